@@ -103,6 +103,10 @@ class Books(msgspec.Struct, frozen=True, dict=True):
                 found[posting.account].append((transaction, index))
         return dict(found)
 
+    def bank_postings(self, account: str) -> list[tuple[Transaction, int]]:
+        """The written postings that a statement for the account reports, by date."""
+        return self.postings.get(account, [])
+
     def entries(self) -> Iterator[Entry]:
         yield from self.transactions
         yield from self.directives

@@ -10,8 +10,11 @@ from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.record import Record
 from ledger_agents.domain.statement import Line
 
-Action = Literal["match", "amend", "transfer", "new", "opening", "balance", "text"]
-"""The first four settle bank lines. The others are an opening balance, assertions alone, and proposed text."""
+Action = Literal["match", "amend", "transfer", "new", "known", "remove", "opening", "balance", "text"]
+"""The first four book bank lines. `known` leaves out a line that seems to repeat an earlier one, and `remove` takes
+out a line that the bank no longer lists. The others are an opening balance, assertions alone, and proposed text."""
+
+Answer = Literal["same", "different", "remove", "keep"]
 
 
 class Change(Record, frozen=True):
@@ -46,6 +49,16 @@ class Candidate:
     reason: str = ""
 
 
+class LineQuestion(Record, frozen=True):
+    """What only a person can say of a bank line: whether it repeats another, or whether the bank took it back."""
+
+    key: str  # the answer is kept under it
+    text: str  # the question, and the evidence
+    answers: tuple[Answer, ...]  # the likelier first; the proposal carries that one out
+    other_line: Line | None = None  # the line that it may repeat
+    entry: Transaction | None = None  # the written entry in question, if there is one
+
+
 class Proposal(Record, frozen=True):
     """Approved or rejected as a whole."""
 
@@ -62,6 +75,7 @@ class Proposal(Record, frozen=True):
     needs_account: bool = False  # the new entry has only the bank's leg, so a person must finish it
     edited_by: str = ""  # a person's choice outlasts later plans
     unmatched: bool = False  # that person says that the line matches nothing
+    question: LineQuestion | None = None
 
     @property
     def new_entry(self) -> Transaction | None:

@@ -24,6 +24,9 @@ class Line(Record, frozen=True):
     balance: Decimal | None = None  # the running balance after this line
     suggested: tuple[str, ...] = ()  # accounts that the user's own importer set
     row: int = 0  # where it is in its file
+    corrects: str = ""  # the bank's id of an earlier line that this one replaces
+    broken_off: bool = False  # the file ends inside this line, so its amount or text may be cut short
+    doubts: tuple[Finding, ...] = ()  # each holds this line for a person
     key: str = ""  # its identity within a ledger; set when statements are merged
     copies: tuple[str, ...] = ()  # the keys that its copies in other statements would have had
 
@@ -51,6 +54,8 @@ class Statement(Record, frozen=True):
     number: str = ""  # the bank's account number
     doubts: tuple[Finding, ...] = ()  # each holds all its lines for a person
     source: str = ""  # the SHA-256 of the file
+    deletes: tuple[str, ...] = ()  # the bank's ids of lines in earlier statements that this one takes back
+    broken_off: bool = False  # the download stopped early, so it may lack lines of its period
 
 
 class Source(Record, frozen=True):
