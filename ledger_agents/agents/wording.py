@@ -36,7 +36,7 @@ def subject(proposal: Proposal) -> str:
     if proposal.lines:
         line = proposal.lines[0]
         return f"{line.date} {line.description} {line.amount:f}"
-    return str(proposal.changes[0].after) if proposal.changes else proposal.action
+    return str(proposal.changes[0].entry) if proposal.changes else proposal.action
 
 
 def finding_lines(proposals: Sequence[Proposal], findings: Findings) -> list[str]:
@@ -62,7 +62,7 @@ def _proposal_detail(proposal: Proposal) -> dict[str, Any]:
         "id": proposal.id,
         "action": proposal.action,
         "lines": [f"{line.account} {line.date} {line.amount:f} {line.description}" for line in proposal.lines],
-        "entries": [change.text or str(change.after) for change in proposal.changes],
+        "entries": [change.text or str(change.entry) for change in proposal.changes],
         "accounts": [posting.account for posting in entry.postings] if entry else [],
         "sure": proposal.sure,
         "reason": proposal.reason,

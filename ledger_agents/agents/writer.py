@@ -50,7 +50,7 @@ class Writer(Agent):
         upkeep = assertion_changes(facts.survey, facts.books, plan.to_write, facts.rules) if asserts else []
         draft, failed = draft_of([*resolved.changes, *upkeep], facts.text)
         for change, refusal in failed:
-            finding = Finding(refusal.code, "block", refusal.message, "Change the entry.", str(change.after))
+            finding = Finding(refusal.code, "block", refusal.message, "Change the entry.", str(change.entry))
             for owner in change.owners or [""]:
                 faults[owner].append(finding)
         if plan.undoes:

@@ -53,7 +53,7 @@ class Posting(Record, frozen=True):
 
     def content(self) -> Self:
         """The posting without the details of how it is written."""
-        return self.but(elided=False, inexact=False, row=0)
+        return self.but(meta=_by_key(self.meta), elided=False, inexact=False, row=0)
 
 
 class Transaction(Record, frozen=True, tag=True):
@@ -70,7 +70,7 @@ class Transaction(Record, frozen=True, tag=True):
 
     def content(self) -> Self:
         """What the entry says, wherever and however it is written."""
-        return self.but(postings=tuple(p.content() for p in self.postings), file="", line=0)
+        return self.but(postings=tuple(p.content() for p in self.postings), meta=_by_key(self.meta), file="", line=0)
 
     def __str__(self) -> str:
         return " ".join([str(self.date), *(f'"{text}"' for text in (self.payee, self.narration) if text)])
@@ -97,6 +97,24 @@ class Directive(Record, frozen=True, tag=True):
 
 Entry = Transaction | Directive
 _E = TypeVar("_E", bound=Entry)
+
+
+def _by_key(meta: Meta) -> Meta:
+    return tuple(sorted(meta)) if len(meta) > 1 else meta
+
+
+def successors(before: Transaction, after: Transaction) -> tuple[list[Posting | None], tuple[Posting, ...]]:
+    """What becomes of each posting of `before` (None if it is removed), and the postings that `after` adds.
+
+    A posting is recognised by its row. A posting without a row takes the place in which it stands.
+    """
+    found: list[Posting | None] = []
+    taken = 0
+    for was in before.postings:
+        stays = taken < len(after.postings) and after.postings[taken].row in (was.row, 0)
+        found.append(after.postings[taken] if stays else None)
+        taken += stays
+    return found, after.postings[taken:]
 
 
 def in_order(entries: Iterable[_E]) -> tuple[_E, ...]:

@@ -18,16 +18,24 @@ Answer = Literal["same", "different", "remove", "keep"]
 
 
 class Change(Record, frozen=True):
-    """An entry as it is, and as it is meant to be. A new entry has no `before`.
+    """An entry as it is, and as it is meant to be. A new entry has no `before`, and a removed entry no `after`.
 
-    A changed transaction keeps its date, texts and metadata, and its postings keep their order. Its flag may change.
-    A posting may gain marks and change its account, amount, currency and weight. Postings may be added at the end.
+    A changed transaction keeps its date, and its postings keep their order. Anything else may change: its first line,
+    its metadata, and each posting's account, amount and marks. Postings may be left out, or added at the end. Make
+    `after` from `before` with `but`, since a posting is recognised by its `row`.
     """
 
     before: Entry | None
-    after: Entry
+    after: Entry | None
     text: str = ""  # a new entry's own spelling, where someone wrote it
     owners: tuple[str, ...] = ()  # in a draft: the proposals that want it; none for the upkeep of assertions
+
+    @property
+    def entry(self) -> Entry:
+        """The entry as it is meant to be, or the entry that is removed."""
+        entry = self.after or self.before
+        assert entry
+        return entry
 
 
 @dataclass(frozen=True, slots=True)

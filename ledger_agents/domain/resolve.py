@@ -6,13 +6,16 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from operator import attrgetter
+from typing import TypeVar
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Entry, Posting, Transaction
+from ledger_agents.domain.entries import Entry, Posting, Transaction, successors
 from ledger_agents.domain.proposal import Change, Proposal
 
 _Place = tuple[str, int]
 _DATE = attrgetter("date")
+_HEAD = ("payee", "narration", "tags", "links", "meta")
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -66,27 +69,59 @@ def _rebased(
     for entry in lookalikes.of(change.before):
         place = entry.file, entry.line
         earlier = next((changes[place] for changes in so_far if place in changes), Change(entry, entry))
-        if after := _merged(change.before, change.after, earlier.after):
-            return place, Change(entry, after, owners=tuple(dict.fromkeys([*earlier.owners, owner])))
+        owners = tuple(dict.fromkeys([*earlier.owners, owner]))
+        try:
+            return place, Change(entry, _merged(change, entry, earlier.after), owners=owners)
+        except _ClashError:
+            continue
     return None
 
 
-def _merged(before: Entry, after: Entry, now: Entry) -> Entry | None:
-    """`now` with the step from `before` to `after` applied, unless it is another entry or the step conflicts."""
-    if _identity(before) != _identity(now):
-        return None
-    if not (isinstance(before, Transaction) and isinstance(after, Transaction) and isinstance(now, Transaction)):
-        return after.but(file=now.file, line=now.line)
-    postings = []
-    for was, meant, present in zip(before.postings, after.postings, now.postings, strict=False):
-        if meant.content() == was.content():
-            postings.append(present)
-        elif present.content() == was.content():
-            postings.append(_with_typed_cheque(meant).but(row=present.row, elided=present.elided))
-        else:
-            return None
-    postings += after.postings[len(before.postings) :]
-    return now.but(flag=after.flag if after.flag != before.flag else now.flag, postings=tuple(postings))
+class _ClashError(Exception):
+    """Two changes want the same part of an entry."""
+
+
+def _merged(change: Change, written: Entry, now: Entry | None) -> Entry | None:
+    """`now` with the change applied. `now` is the written entry as earlier changes of the draft leave it."""
+    before, after = change.before, change.after
+    assert before
+    if now is None:
+        raise _ClashError
+    if not (isinstance(before, Transaction) and isinstance(written, Transaction) and isinstance(now, Transaction)):
+        return _either(written, after and after.but(file=now.file, line=now.line), now)
+    if not isinstance(after, Transaction):
+        # An entry that has gained a mark since is no longer the entry whose removal was proposed.
+        return _either(before.but(flag=now.flag).content(), None, now.content())
+    (meant, added), (present, added_earlier) = successors(before, after), successors(written, now)
+    kept = [_merged_posting(*versions) for versions in zip(before.postings, meant, present, strict=True)]
+    fields = {name: _either(*(getattr(entry, name) for entry in (before, after, now))) for name in _HEAD}
+    return now.but(
+        **fields,
+        flag=after.flag if after.flag != before.flag else now.flag,
+        postings=(*filter(None, kept), *added_earlier, *(posting.but(row=0) for posting in added)),
+    )
+
+
+def _either(was: _T, meant: _T, present: _T) -> _T:
+    """The version that differs from `was`. Only one of the two may."""
+    if meant == was:
+        return present
+    if present == was:
+        return meant
+    raise _ClashError
+
+
+def _merged_posting(was: Posting, meant: Posting | None, present: Posting | None) -> Posting | None:
+    if meant and meant.content() == was.content():
+        return present
+    if present is None:
+        raise _ClashError
+    if meant and len(was.marks) == len(meant.marks) == len(present.marks) > 1:  # each line may correct its own mark
+        marks = tuple(map(_either, was.marks, meant.marks, present.marks))
+        was, meant, present = (posting.but(marks=marks) for posting in (was, meant, present))
+    if present.content() != was.content():
+        raise _ClashError
+    return meant and _as_loaded(meant, was).but(row=present.row, elided=present.elided)
 
 
 def _identity(entry: Entry) -> Hashable:
@@ -96,10 +131,16 @@ def _identity(entry: Entry) -> Hashable:
     return entry.payee, entry.narration, entry.tags, entry.links, entry.meta, legs
 
 
-def _with_typed_cheque(posting: Posting) -> Posting:
-    """A cheque's number that was typed in advance becomes part of the posting's first mark."""
-    typed = dict(posting.meta).get("check")
-    if typed is None or not posting.marks:
-        return posting
-    marks = (posting.marks[0].but(cheque=typed), *posting.marks[1:])
-    return posting.but(marks=marks, meta=tuple(pair for pair in posting.meta if pair[0] != "check"))
+def _as_loaded(posting: Posting, was: Posting) -> Posting:
+    """The posting as the ledger will show it, where its marks and its metadata share a key.
+
+    A cheque's number may have been typed in advance, so it outlasts a mark. It is a part of the first mark, if there is
+    a mark. Another tool's `cleared` is a mark of its own, and goes with the last mark.
+    """
+    meta, marks = dict(posting.meta), posting.marks
+    cheque = meta.pop("check", "") or next((mark.cheque for mark in (*marks[:1], *was.marks[:1]) if mark.cheque), "")
+    if marks:
+        return posting.but(marks=(marks[0].but(cheque=cheque), *marks[1:]), meta=tuple(meta.items()))
+    if was.marks:
+        meta.pop("cleared", None)
+    return posting.but(meta=tuple((meta | {"check": cheque} if cheque else meta).items()))

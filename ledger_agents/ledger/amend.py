@@ -1,17 +1,24 @@
 """Splices that change a written entry. Only the words that differ are touched; the entry is never printed again."""
 
+import datetime as dt
 import re
 from collections.abc import Iterator
+from decimal import Decimal
+from itertools import pairwise, zip_longest
 
 from ledger_agents.domain.draft import Splice
-from ledger_agents.domain.entries import Directive, Entry, Posting, Transaction
+from ledger_agents.domain.entries import Directive, Entry, Meta, Posting, Transaction, successors
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.ledger import render
-from ledger_agents.ledger.marks import mark_meta
+from ledger_agents.ledger.heading import STRING, heading_splices
+from ledger_agents.ledger.marks import mark_keys, mark_meta
 from ledger_agents.ledger.style import Style
 from ledger_agents.ledger.text import FileText
 
-_FLAG = re.compile(r"(\S+[ \t]+)(?:txn|\S)")
+_Edits = dict[str, str | dt.date | Decimal | None]  # metadata by key; None takes the key out
+_META = re.compile(
+    rf"(?P<indent>[ \t]+)(?P<key>[a-z][\w-]*):[ \t]*(?P<value>{STRING}|[^;\r\n]*?(?=[ \t]*(?:[;\r\n]|\Z)))", re.DOTALL
+)
 _POSTING = re.compile(
     r"(?P<lead>[ \t]+(?:\S[ \t]+)?)(?P<account>[^\s;]+)(?P<gap>[ \t]*)(?P<amount>[^;\r\n]*?)(?=\s*(?:;|\Z))"
 )
@@ -22,15 +29,22 @@ def amendment(file: FileText, before: Entry, after: Entry, style: Style) -> list
     if isinstance(before, Directive) and isinstance(after, Directive):
         return [_new_assertion(file, after, style), *_new_metadata(file, before, after)]
     assert isinstance(before, Transaction) and isinstance(after, Transaction)
-    splices = []
-    if before.flag != after.flag:
-        head = _FLAG.sub(lambda found: found[1] + render.word("flag", after.flag), _line(file, before.line), count=1)
-        splices.append(_replaced(file, before.line, head))
     stop = file.after_entry(before.line)
-    for was, meant in zip(before.postings, after.postings, strict=False):
-        block_stop = min([stop, *(before.line + p.row for p in before.postings if p.row > was.row)])
-        splices += _posting_splices(file, before.line + was.row, block_stop, was, meant, style)
-    if added := after.postings[len(before.postings) :]:
+    starts = sorted({before.line + posting.row for posting in before.postings} | {stop})
+    stops = dict(pairwise(starts))
+    splices = list(heading_splices(file, before, after, starts[0]))
+    if edits := _meta_edits(before.meta, after.meta):
+        splices += _meta_splices(file, before.line, starts[0], edits, style.indent)
+    meant, added = successors(before, after)
+    for was, posting in zip(before.postings, meant, strict=True):
+        line = before.line + was.row
+        if posting:
+            splices += _posting_splices(file, line, stops[line], was, posting, style)
+        elif sum(other.row == was.row for other in before.postings) > 1:  # booked as several currencies or lots
+            raise Refusal("cannot-amend", f"A part of the posting `{file.text(line).strip()}` cannot be removed.")
+        else:
+            splices.append(file.replacing(line, file.above_comments(line, stops[line]), b""))
+    if added:
         lines = [line for posting in added for line in render.posting_lines(posting, style)]
         splices.append(file.replacing(stop, stop, render.encoded(lines, file.newline)))
     return splices
@@ -39,18 +53,55 @@ def amendment(file: FileText, before: Entry, after: Entry, style: Style) -> list
 def _posting_splices(
     file: FileText, line: int, stop: int, was: Posting, meant: Posting, style: Style
 ) -> Iterator[Splice]:
-    text = _line(file, line)
+    text = file.text(line)
     if (new_text := _reworded(text, was, meant, style)) != text:
-        yield _replaced(file, line, new_text)
-    typed = dict(was.meta)
-    marks = [pair for n, mark in enumerate(meant.marks, 1) if n > len(was.marks) for pair in mark_meta(mark, n)]
-    if marks:
-        while stop > line + 1 and file.lines(stop - 1).lstrip()[:1] in (b";", b""):  # a comment on the next posting
-            stop -= 1
+        yield file.rewriting(line, line + 1, new_text)
+    if edits := _posting_edits(was, meant):
         own_indent = text[: len(text) - len(text.lstrip())]
         indent = own_indent + style.posting_meta_indent.removeprefix(style.indent)
-        lines = render.metadata((pair for pair in marks if pair[0] not in typed), indent)
-        yield file.replacing(stop, stop, render.encoded(lines, file.newline))
+        yield from _meta_splices(file, line, stop, edits, indent)
+
+
+def _posting_edits(was: Posting, meant: Posting) -> _Edits:
+    """A value that stays keeps its spelling, which may be another tool's."""
+    edits = _meta_edits(was.meta, meant.meta)
+    for position, (old, new) in enumerate(zip_longest(was.marks, meant.marks), 1):
+        if old != new:
+            olds, news = (dict(mark_meta(mark, position)) if mark else {} for mark in (old, new))
+            for key in mark_keys(position):
+                if key in news and news[key] != olds.get(key):
+                    edits[key] = news[key]
+                elif old and key not in news:
+                    edits.setdefault(key, None)
+    if _cheque(was) == _cheque(meant):  # it only moves between the metadata and the first mark
+        edits.pop("check", None)
+    return edits
+
+
+def _cheque(posting: Posting) -> str:
+    return posting.marks[0].cheque if posting.marks else dict(posting.meta).get("check", "")
+
+
+def _meta_edits(before: Meta, after: Meta) -> _Edits:
+    olds, news = dict(before), dict(after)
+    return {key: news.get(key) for key in news | olds if olds.get(key) != news.get(key)}
+
+
+def _meta_splices(file: FileText, owner: int, stop: int, edits: _Edits, indent: str) -> Iterator[Splice]:
+    """Edits the metadata below the line `owner`. A comment beside a value stays, even if the value goes."""
+    fresh = {key: value for key, value in edits.items() if value is not None}
+    for first, after in file.logical_lines(file.after_logical_line(owner), stop):
+        text = file.text(first, after)
+        if (found := _META.match(text)) and found["key"] in edits:
+            rest, value = text[found.end() :], edits[found["key"]]
+            fresh.pop(found["key"], None)
+            if value is not None:
+                yield file.rewriting(first, after, text[: found.start("value")] + render.value(value) + rest)
+            else:
+                yield file.rewriting(first, after, found["indent"] + rest.lstrip() if rest.strip() else "")
+    if fresh:
+        stop = file.above_comments(owner, stop)
+        yield file.replacing(stop, stop, render.encoded(render.metadata(fresh.items(), indent), file.newline))
 
 
 def _reworded(text: str, was: Posting, meant: Posting, style: Style) -> str:
@@ -79,24 +130,17 @@ def _in_place(head: str, amount: str, old: re.Match[str]) -> str:
 
 
 def _new_assertion(file: FileText, after: Directive, style: Style) -> Splice:
-    text = _line(file, after.line)
+    text = file.text(after.line)
     found = _ASSERTED.match(text)
     if not found or not after.amount:
         raise Refusal("cannot-amend", f"The assertion `{text.strip()}` cannot be changed in place.")
     number = render.number(after.amount.number, after.amount.currency, style)
-    return _replaced(file, after.line, _in_place(text[: found.start("gap")], number, found) + text[found.end() :])
+    head = _in_place(text[: found.start("gap")], number, found)
+    return file.rewriting(after.line, after.line + 1, head + text[found.end() :])
 
 
 def _new_metadata(file: FileText, before: Directive, after: Directive) -> Iterator[Splice]:
     for (key, old), (_, new) in zip(before.meta, after.meta, strict=True):
         for line in range(before.line + 1, file.after_entry(before.line)) if old != new else ():
-            if (text := _line(file, line)).lstrip().startswith(f"{key}:"):
-                yield _replaced(file, line, text.replace(old, new, 1))
-
-
-def _line(file: FileText, line: int) -> str:
-    return file.lines(line).decode(errors="surrogateescape")  # a comment may be in any encoding
-
-
-def _replaced(file: FileText, line: int, text: str) -> Splice:
-    return file.replacing(line, line + 1, text.encode(errors="surrogateescape"))
+            if (text := file.text(line)).lstrip().startswith(f"{key}:"):
+                yield file.rewriting(line, line + 1, text.replace(old, new, 1))

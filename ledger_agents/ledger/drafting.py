@@ -16,6 +16,7 @@ from ledger_agents.ledger import includes, render
 from ledger_agents.ledger.amend import amendment
 from ledger_agents.ledger.filing import Filer
 from ledger_agents.ledger.position import Positions
+from ledger_agents.ledger.removal import removed_lines
 from ledger_agents.ledger.style import Style, style_of
 from ledger_agents.ledger.text import FileText, LedgerText, with_newlines
 
@@ -33,7 +34,7 @@ def draft_of(changes: Sequence[Change], text: LedgerText) -> tuple[Draft, list[t
 
 def _reading_order(change: Change) -> tuple[object, ...]:
     """Beancount checks a day's assertions before its transactions."""
-    return change.after.date, isinstance(change.after, Transaction)
+    return change.entry.date, isinstance(change.entry, Transaction)
 
 
 def root_options(options: Options) -> list[str]:
@@ -47,16 +48,23 @@ class _Drafter:
         self._text, self._filer = text, Filer(text)
         self._splices: dict[str, list[Splice]] = defaultdict(list)
         self._blocks: dict[str, list[tuple[int, bytes]]] = defaultdict(list)  # new entries, by the line they precede
+        self._removed: dict[str, list[int]] = defaultdict(list)  # entries, by their first lines
+        self._resumes: dict[tuple[str, int], int] = {}  # where removed lines begin: the line that follows them
         self._models: dict[str, str] = {}  # for a new file: the one that it continues
         self._styles: dict[str, Style] = {}
         self._positions: dict[str, Positions] = {}
 
     def add(self, change: Change) -> None:
-        if before := change.before:
-            splices = amendment(self._text[before.file], before, change.after, self._style(before.file))
-            self._splices[before.file] += splices
-            return
-        filing = self._filer.file_for(change.after)
+        before, after = change.before, change.after
+        if before and after:
+            self._splices[before.file] += amendment(self._text[before.file], before, after, self._style(before.file))
+        elif before:
+            self._removed[before.file].append(before.line)
+        else:
+            self._add_new(change)
+
+    def _add_new(self, change: Change) -> None:
+        filing = self._filer.file_for(change.entry)
         path = filing.path
         if filing.neighbour and not self._text[path].entries:
             self._models.setdefault(path, filing.neighbour.file)
@@ -64,9 +72,9 @@ class _Drafter:
         if change.text:
             block = with_newlines(change.text.encode(), newline)
         else:
-            block = render.encoded(render.entry_lines(change.after, self._style(path)), newline)
+            block = render.encoded(render.entry_lines(change.entry, self._style(path)), newline)
         positions = self._positions.setdefault(path, Positions(self._text[path]))
-        self._blocks[path].append((positions.line_for(change.after, filing), block))
+        self._blocks[path].append((positions.line_for(change.entry, filing), block))
 
     def _model(self, path: str) -> FileText:
         return self._text[self._models.get(path, path)]
@@ -78,8 +86,10 @@ class _Drafter:
 
     def finish(self) -> Draft:
         files = self._text.books.files
+        moved = {path: self._remove(path, firsts) for path, firsts in self._removed.items()}
         for path, blocks in self._blocks.items():
             ordered = sorted(reversed(blocks) if self._positions[path].newest_first else blocks, key=lambda b: b[0])
+            ordered = [(moved.get(path, {}).get(line, line), block) for line, block in ordered]
             for line, group in groupby(ordered, key=lambda block: block[0]):
                 self._splices[path].append(self._insertion(path, line, [block for _, block in group]))
         including = {self._include(path) for path in list(self._blocks) if path not in files}
@@ -93,13 +103,21 @@ class _Drafter:
             )
         )
 
+    def _remove(self, path: str, firsts: list[int]) -> dict[int, int]:
+        """Removes the entries. Returns where a new entry goes instead, if it was to precede one of their lines."""
+        file = self._text[path]
+        runs = removed_lines(file, firsts)
+        self._splices[path] += [file.replacing(run.start, run.stop, b"") for run in runs]
+        self._resumes |= {(path, run.start): run.stop for run in runs}
+        return {line: run.start for run in runs for line in (*run, run.stop)}
+
     def _insertion(self, path: str, line: int, blocks: list[bytes]) -> Splice:
         file, newline = self._text[path], self._model(path).newline
         blank = newline * self._style(path).blank_between
         if path not in self._text.books.files and (roots := root_options(self._text.books.options)):
             blocks = [render.encoded(roots, newline), *blocks]
         above = blank if line > 1 and file.lines(line - 1).strip() else b""
-        below = blank if file.lines(line).strip() else b""
+        below = blank if file.lines(self._resumes.get((path, line), line)).strip() else b""
         return file.replacing(line, line, above + blank.join(blocks) + below)
 
     def _include(self, path: str) -> str | None:
@@ -136,4 +154,4 @@ def _whole_lines(file: FileText, splices: Iterable[Splice]) -> tuple[Splice, ...
     reaches_end = inside and inside[-1].start + len(inside[-1].old) == size
     last = inside.pop() if reaches_end else file.replacing(file.end - 1, file.end, file.lines(file.end - 1))
     added = b"".join(splice.new for splice in ordered if splice.start == size)
-    return (*inside, last.but(new=last.new + file.newline + added))
+    return (*inside, last.but(new=last.new + file.newline * bool(last.new) + added))

@@ -24,6 +24,11 @@ def _keys(position: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
     return keys[: len(_CLEARING)], keys
 
 
+def mark_keys(position: int) -> tuple[str, ...]:
+    """Every key that a posting's first, second, ... mark can have."""
+    return _keys(position)[1]
+
+
 def take_marks(meta: dict[str, Any]) -> tuple[Mark, ...]:
     """Moves the marks out of a posting's metadata."""
     marks: tuple[Mark, ...] = ()

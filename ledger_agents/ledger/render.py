@@ -54,10 +54,12 @@ def aligned(head: str, amount: str, style: Style) -> str:
     return f"{head.ljust(start - 2)}  {amount}"
 
 
+def value(given: str | dt.date | Decimal) -> str:
+    return quoted(given) if isinstance(given, str) else f"{given:f}" if isinstance(given, Decimal) else str(given)
+
+
 def metadata(pairs: Iterable[tuple[str, str | dt.date | Decimal]], indent: str) -> Iterator[str]:
-    for key, value in pairs:
-        text = quoted(value) if isinstance(value, str) else f"{value:f}" if isinstance(value, Decimal) else str(value)
-        yield f"{indent}{word('metadata key', key)}: {text}"
+    return (f"{indent}{word('metadata key', key)}: {value(given)}" for key, given in pairs)
 
 
 def posting_lines(posting: Posting, style: Style) -> Iterator[str]:

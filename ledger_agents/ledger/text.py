@@ -46,10 +46,23 @@ class FileText:
     def lines(self, first: int, stop: int | None = None) -> bytes:
         return self.content[self.offset(first) : self.offset(first + 1 if stop is None else stop)]
 
+    def text(self, first: int, stop: int | None = None) -> str:
+        return self.lines(first, stop).decode(errors="surrogateescape")  # a comment may be in any encoding
+
     def after_logical_line(self, line: int) -> int:
         found = _LOGICAL_LINE.match(self.content, self.offset(line))
         assert found
         return max(self.line_at(found.end()), line + 1)
+
+    def logical_lines(self, first: int, stop: int) -> Iterator[tuple[int, int]]:
+        """Each logical line's first line, and the line that follows it."""
+        while first < stop:
+            yield first, (first := self.after_logical_line(first))
+
+    def above_comments(self, first: int, stop: int) -> int:
+        """The line that follows the last line in the range which is neither blank nor a comment."""
+        lines = self.logical_lines(first, stop)
+        return max(after for line, after in lines if self.lines(line).lstrip()[:1] not in (b";", b""))
 
     def after_entry(self, first: int) -> int:
         """The line that follows the entry's last indented line."""
@@ -82,6 +95,9 @@ class FileText:
 
     def replacing(self, first: int, stop: int, new: bytes) -> Splice:
         return Splice(self.offset(first), self.lines(first, stop), new)
+
+    def rewriting(self, first: int, stop: int, text: str) -> Splice:
+        return self.replacing(first, stop, text.encode(errors="surrogateescape"))
 
 
 class LedgerText:

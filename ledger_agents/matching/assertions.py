@@ -77,7 +77,7 @@ def _corrected(assertion: Directive, asserted: Money, by: Decimal) -> Change:
 
 def _with_banks_figure(change: Change, position: Position | None) -> Change:
     """A late row also changes what the bank says of that day."""
-    assertion = change.after
+    assertion = change.entry
     if not position or not position.start < assertion.date <= shifted(position.end, 1):
         return change
     days = bank_days(position)

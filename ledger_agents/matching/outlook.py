@@ -5,10 +5,10 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
-from itertools import accumulate, zip_longest
+from itertools import accumulate
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Directive, Posting, Transaction, within
+from ledger_agents.domain.entries import Directive, Posting, Transaction, successors, within
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.resolve import resolve
 from ledger_agents.matching.items import Leg
@@ -30,10 +30,12 @@ class Outlook:
         self._moves: dict[tuple[str, str], list[tuple[dt.date, Decimal]]] = defaultdict(list)
         self._totals: dict[tuple[str, str], tuple[list[dt.date], list[Decimal]]] = {}
         for change in resolved.changes:
-            if isinstance(change.after, Transaction):
-                self._take(change.before if isinstance(change.before, Transaction) else None, change.after)
+            if isinstance(entry := change.entry, Transaction):
+                nothing = entry.but(postings=())
+                before = change.before if isinstance(change.before, Transaction) else nothing
+                self._take(before, entry if change.after else nothing)
             elif change.before is None:
-                self.directives.append(change.after)
+                self.directives.append(entry)
         self._repad()
 
     def legs(self, account: str) -> Sequence[Leg]:
@@ -45,7 +47,7 @@ class Outlook:
         return legs + self._added.get(account, [])
 
     def touches(self, account: str) -> bool:
-        return bool(self._added.get(account))
+        return bool(self._added.get(account)) or account in self._left
 
     def balance(self, account: str, currency: str, before: dt.date, *, children: bool = False) -> Decimal:
         booked = self.books.balance(account, currency, before, children=children)
@@ -64,15 +66,19 @@ class Outlook:
                 total += totals[bisect_left(dates, before)]
         return total
 
-    def _take(self, before: Transaction | None, after: Transaction) -> None:
-        for index, (old, new) in enumerate(zip_longest(before.postings if before else (), after.postings)):
-            if old != new:
+    def _take(self, before: Transaction, after: Transaction) -> None:
+        untouched = set()
+        for index, (old, new) in enumerate(zip(before.postings, successors(before, after)[0], strict=True)):
+            if old == new:
+                untouched.add(id(new))
+            else:
+                self.changed.add(_place(before, index))
+                self._left.add(old.account)
+                self._move(old, before.date, -old.number)
+        for index, new in enumerate(after.postings):
+            if id(new) not in untouched:
                 self._added[new.account].append((after, index))
                 self._move(new, after.date, new.number)
-                if before and old:
-                    self.changed.add(_place(before, index))
-                    self._left.add(old.account)
-                    self._move(old, before.date, -old.number)
 
     def _move(self, posting: Posting, date: dt.date, number: Decimal) -> None:
         self._moves[posting.account, posting.currency].append((date, number))

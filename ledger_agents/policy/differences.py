@@ -108,9 +108,9 @@ class Trial:
     def moves(self) -> dict[tuple[str, str], list[Move]]:
         """For each account and currency, the changes that move it, by date."""
         found = defaultdict(list)
-        for change in sorted(self.changes, key=lambda change: change.after.date):
+        for change in sorted(self.changes, key=lambda change: change.entry.date):
             for key, number in net_movements(change.after, change.before).items():
-                found[key].append(Move(change.after.date, number, change))
+                found[key].append(Move(change.entry.date, number, change))
         return dict(found)
 
     def moves_within(self, account: str, currency: str) -> list[Move]:
@@ -122,7 +122,7 @@ class Trial:
         """The changes up to a day that move one of the accounts or their children, or are directives on them."""
         names = set(accounts)
         hit = [moves for (account, _), moves in self.moves.items() if any(within(account, name) for name in names)]
-        directives = [c for c in self.changes if isinstance(c.after, Directive) and c.after.account in names]
+        directives = [c for c in self.changes if isinstance(c.entry, Directive) and c.entry.account in names]
         return [move.change for moves in hit for move in moves if move.date <= until] + directives
 
     def sharing_lots(self, entry: Entry) -> list[Change]:
@@ -134,11 +134,12 @@ class Trial:
     def by_content(self) -> dict[Entry, list[Change]]:
         found = defaultdict(list)
         for change in self.changes:
-            found[change.after.content()].append(change)
+            if change.after:
+                found[change.after.content()].append(change)
         return dict(found)
 
     @cached_property
     def absent(self) -> list[Change]:
         """The new entries that the load lacks, as when Beancount cannot book them."""
         loaded = {heading(entry) for entry in self.came}
-        return [change for change in self.changes if not change.before and heading(change.after) not in loaded]
+        return [change for change in self.changes if not change.before and heading(change.entry) not in loaded]

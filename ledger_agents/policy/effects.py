@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Entry, Transaction
+from ledger_agents.domain.entries import Entry
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import Change
 from ledger_agents.domain.rules import Rules
@@ -36,10 +36,10 @@ def verify_undo(before: Books, after: Books, rules: Rules) -> list[Finding]:
     rebooked = [pair for pair in pairs if moves.is_rebooked(*pair)]
     changes = [Change(*pair) for pair in pairs if pair not in rebooked and not only_clears(pair[1], pair[0])]
     changes += [Change(None, entry) for entry in came]
-    changes += [Change(e, e.but(postings=()) if isinstance(e, Transaction) else e) for e in gone]
+    changes += [Change(entry, None) for entry in gone]
 
     trial = Trial(changes, before, after, complete(rules), gone, came)
-    findings = [f for c in changes for f in about(c.before or c.after, check_lock(c.after, rules))]
+    findings = [f for c in changes for f in about(c.before or c.entry, check_lock(c.entry, rules))]
     findings += [finding for pair in rebooked for finding, _ in moves.rebooking(trial, *pair)]
     findings += [finding for finding, _ in _consequences(trial)]
     return graded(findings, trial.rules)
@@ -75,14 +75,14 @@ def _settings(trial: Trial) -> Iterator[Charge]:
 def _intent(trial: Trial) -> Iterator[Charge]:
     """The load differs by exactly the changes."""
     olds = [change.before for change in trial.changes if change.before]
-    news = [change.after for change in trial.changes]
+    news = [change.after for change in trial.changes if change.after]
     # An entry that one change takes away and another brings shows in neither load's difference.
     surplus, missing = unmatched([*trial.came, *olds], [*trial.gone, *news], key=lambda entry: entry.content())
     intended = {id(entry): change for change in trial.changes for entry in (change.before, change.after)}
     failed = {heading(entry) for entry in [*missing, *surplus] if id(entry) in intended}
     for change in (intended[id(entry)] for entry in [*missing, *surplus] if id(entry) in intended):
         finding = fault("unintended-change", "The ledger would not show this entry as it is proposed.", _LOOK_AROUND)
-        yield about(change.before or change.after, [finding])[0], [change]
+        yield about(change.before or change.entry, [finding])[0], [change]
 
     gone = [entry for entry in missing if id(entry) not in intended and heading(entry) not in failed]
     came = [entry for entry in surplus if id(entry) not in intended and heading(entry) not in failed]

@@ -79,7 +79,7 @@ def _identity(error: LoadError) -> tuple[str, str, str]:
 
 def _charges(trial: Trial, error: LoadError, entry: Entry | None, chart: Chart) -> list[Charge]:
     if entry and (own := trial.by_content.get(entry.content())):
-        return [(finding, own) for finding in about(own[0].before or own[0].after, explain(error, entry, chart))]
+        return [(finding, own) for finding in about(own[0].before or own[0].entry, explain(error, entry, chart))]
     culprits = trial.touching(_ACCOUNT.findall(error.message))
     if entry is None:
         return [(finding_of(error), trial.absent or culprits)]

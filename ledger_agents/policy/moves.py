@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Entry, Money, Transaction
+from ledger_agents.domain.proposal import Change
 from ledger_agents.policy.differences import Charge, Trial, accounts_of, differing, heading, net_movements, unmatched
 from ledger_agents.policy.grading import about, doubt
 from ledger_agents.policy.limits import Limits, check_lock
@@ -74,21 +75,21 @@ def check_plugins_work(trial: Trial) -> Iterator[Charge]:
     gone, came = differing(before.booked, after.booked)
     gone, came = unmatched(gone, came, key=lambda entry: _figures(entry, before))
     written = {heading(entry) for entry in (*trial.gone, *trial.came)}
-    sources: dict[str, list[Transaction]] = defaultdict(list)
+    sources: dict[str, list[tuple[str, Change]]] = defaultdict(list)  # by payee, with the narration
     for change in trial.changes:
-        if isinstance(change.after, Transaction):
-            sources[change.after.payee].append(change.after)
+        for source in (change.before, change.after):
+            if isinstance(source, Transaction):
+                sources[source.payee].append((source.narration, change))
 
     for entry, verb in [*((entry, "change or drop") for entry in gone), *((entry, "add") for entry in came)]:
         if is_padding(entry) or entry.flag == UNREALIZED_FLAG or heading(entry) in written:
             continue
-        origins = [source for source in sources[entry.payee] if source.narration in entry.narration]
+        origins = [change for narration, change in sources[entry.payee] if narration in entry.narration]
         findings = list(check_lock(entry, trial.rules))
         if not origins:
             findings.append(doubt("moved-entry", f"A plugin would {verb} this entry.", "Approve it if it should."))
-        culprits = [change for source in origins for change in trial.by_content[source.content()]]
         for finding in about(entry, findings):
-            yield finding, culprits or trial.touching(accounts_of(entry))
+            yield finding, origins or trial.touching(accounts_of(entry))
 
 
 def _figures(entry: Transaction, books: Books) -> Hashable:

@@ -51,15 +51,17 @@ class Screener:
         proposed = [change.after for change in proposal.changes if isinstance(change.after, Directive)]
         chart = Chart(self.books, proposed) if proposed else self.chart
         for change in proposal.changes:
-            if not change.before or not only_clears(change.before, change.after):
-                yield from about(change.before or change.after, self._change(change, proposal, chart))
+            if not (change.before and change.after and only_clears(change.before, change.after)):
+                yield from about(change.before or change.entry, self._change(change, proposal, chart))
         if proposal.action == "text":
             yield from self._typed(proposal.changes, chart)
 
     def _change(self, change: Change, proposal: Proposal, chart: Chart) -> Iterator[Finding]:
         """What holds for every change. An amendment answers only for what it changes."""
-        entry = change.after
+        entry = change.entry
         yield from check_lock(entry, self.rules)
+        if not change.after:
+            return
         if not change.before:
             yield from validity.forged_location(entry)
             yield from placement.check_future(entry, self.today, self.rules)
@@ -86,11 +88,11 @@ class Screener:
         return not (settled or proposal.action == "opening" or any(line.account == account for line in proposal.lines))
 
     def _typed(self, changes: Sequence[Change], chart: Chart) -> Iterator[Finding]:
-        entries = [change.after for change in changes]
+        entries = [change.entry for change in changes]
         dates = [entry.date for entry in entries if isinstance(entry, Transaction)]
         period = placement.Period(self.history, dates, self.today, self.rules)
         typed = Typed(self.duplicates, entries)
         for change in changes:
-            entry = change.after
+            entry = change.entry
             own = period.check(entry.date) if isinstance(entry, Transaction) else directives.check_kind(entry, chart)
             yield from about(entry, [*own, *typed.check(entry), *directives.check_wording(entry, change.text)])

@@ -92,7 +92,7 @@ def _queued(review: Review, received: Mapping[str, Received], run: Run) -> list[
 
 def judged(proposal: Proposal, findings: Sequence[Finding], run: str) -> Queued:
     """Its version covers what would be written and what is said against it, and not its wording or confidence."""
-    entries = [(c.before and c.before.content(), c.after.content()) for c in proposal.changes]
+    entries = [(c.before and c.before.content(), c.after and c.after.content()) for c in proposal.changes]
     version = short_id([proposal.action, entries, sorted({(f.rule, f.verdict) for f in findings})])
     status: queue.Status = "blocked" if verdict_of(findings) == "block" else "waiting"
     return Queued(proposal, tuple(findings), version, run, (), status=status)

@@ -118,7 +118,7 @@ class ProposalDocument(Document):
             confidence=proposal.confidence,
             reason=proposal.reason,
             lines=[BankLine.of(line) for line in proposal.lines],
-            entries=[EntryDocument.of(change.after) for change in proposal.changes],
+            entries=[EntryDocument.of(change.after) for change in proposal.changes if change.after],
             needs_account=proposal.needs_account,
             suggestions=proposal.suggestions,
             runners_up=proposal.runners_up,

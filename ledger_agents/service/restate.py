@@ -3,7 +3,7 @@
 from typing import Any
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Transaction
+from ledger_agents.domain.entries import Transaction, successors
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.resolve import resolve
 from ledger_agents.matching.items import CandidateIds, Item
@@ -32,7 +32,9 @@ class Restater:
             self._ids.candidate(Item.of(change.before, index)).id
             for change in resolve([proposal], self._books).changes
             if isinstance(change.before, Transaction) and isinstance(change.after, Transaction)
-            for index, (was, now) in enumerate(zip(change.before.postings, change.after.postings, strict=False))
-            if was.account == account and was.marks != now.marks
+            for index, (was, now) in enumerate(
+                zip(change.before.postings, successors(change.before, change.after)[0], strict=True)
+            )
+            if now and was.account == account and was.marks != now.marks
         ]
         return {"match": cleared} if cleared else {}

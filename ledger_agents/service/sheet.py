@@ -51,7 +51,7 @@ class Row(Record, frozen=True):
     @property
     def date(self) -> dt.date:
         changes = self.item.proposal.changes if self.item else ()
-        return self.lines[0].date if self.lines else changes[0].after.date if changes else dt.date.max
+        return self.lines[0].date if self.lines else changes[0].entry.date if changes else dt.date.max
 
     @property
     def accounts(self) -> list[str]:

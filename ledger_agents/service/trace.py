@@ -60,7 +60,7 @@ def _marks(entry: Entry) -> list[BankLine]:
 def _made(proposal: Proposal, entry: Entry, marks: list[BankLine]) -> bool:
     if proposal.lines:
         return any(BankLine.of(line) in marks for line in proposal.lines)
-    return any(_outline(change.after) == _outline(entry) for change in proposal.changes)
+    return any(_outline(change.entry) == _outline(entry) for change in proposal.changes)
 
 
 def _outline(entry: Entry) -> object:

@@ -123,7 +123,7 @@ def set_planned_for(session: Session, ledger: str, state: str) -> None:
 
 def _row(ledger: str, item: Queued) -> dict[str, Any]:
     proposal = item.proposal
-    dates = [line.date for line in proposal.lines] + [change.after.date for change in proposal.changes]
+    dates = [line.date for line in proposal.lines] + [change.entry.date for change in proposal.changes]
     return {
         "ledger": ledger,
         "id": proposal.id,

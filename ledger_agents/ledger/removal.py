@@ -1,0 +1,31 @@
+"""The lines that go when entries are removed. Comments inside an entry go with it, and comments around it stay."""
+
+from collections.abc import Iterable
+
+from ledger_agents.ledger.text import FileText
+
+
+def removed_lines(file: FileText, firsts: Iterable[int]) -> list[range]:
+    """The entries that begin on these lines, each with a blank line if two blank lines would otherwise meet."""
+    runs: list[range] = []
+    for first in sorted(firsts):
+        start = runs.pop().start if runs and not file.lines(runs[-1].stop, first).strip() else first
+        runs.append(range(start, _after_own_lines(file, first)))
+    return [_with_blank_line(file, run) for run in runs]
+
+
+def _after_own_lines(file: FileText, first: int) -> int:
+    """An indented comment belongs to the entry unless a blank line or an unindented comment comes between them."""
+    end = file.after_entry(first)
+    stop = file.above_comments(first, end)
+    while stop < end and file.lines(stop).strip() and not file.lines(stop).startswith(b";"):
+        stop += 1
+    return stop
+
+
+def _with_blank_line(file: FileText, run: range) -> range:
+    if file.lines(run.stop).strip():
+        return run
+    if run.start == 1:
+        return range(1, min(run.stop + 1, file.end))
+    return run if file.lines(run.start - 1).strip() else range(run.start - 1, run.stop)
