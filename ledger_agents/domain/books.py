@@ -12,6 +12,7 @@ from typing import Literal, Self
 import msgspec
 
 from ledger_agents.domain.entries import Directive, Entry, Meta, Money, Transaction, within
+from ledger_agents.domain.funds import find_funds, reported
 from ledger_agents.domain.record import Record, digest, sha256
 
 Kind = Literal["assets", "liabilities", "equity", "income", "expenses"]
@@ -103,9 +104,41 @@ class Books(msgspec.Struct, frozen=True, dict=True):
                 found[posting.account].append((transaction, index))
         return dict(found)
 
+    def funds_of(self, account: str) -> tuple[str, ...]:
+        """The sub-accounts that a statement for the account covers, because they share out its money."""
+        if account not in self.known_funds:
+            self.known_funds[account] = find_funds(self, account)
+        return self.known_funds[account]
+
     def bank_postings(self, account: str) -> list[tuple[Transaction, int]]:
-        """The written postings that a statement for the account reports, by date."""
-        return self.postings.get(account, [])
+        """The written postings that a statement for the account reports, by date.
+
+        Those of its funds are among them, except for moves between funds. One line may clear several of an entry's.
+        """
+        if not (funds := self.funds_of(account)):
+            return self.postings.get(account, [])
+        if account not in self._bank_postings:
+            names = frozenset((account, *funds))
+            self._bank_postings[account] = [(t, index) for t in self.transactions for index in reported(t, names)]
+        return self._bank_postings[account]
+
+    def bank_balance(self, account: str, currency: str, before: dt.date) -> Decimal:
+        """The booked balance of the account and its funds at the start of a day."""
+        return sum((self.balance(name, currency, before) for name in (account, *self.funds_of(account))), Decimal(0))
+
+    @cached_property
+    def reconciled_accounts(self) -> set[str]:
+        """The accounts that have an assertion with a bank's balance."""
+        return {d.account for d in self.of_kind("balance") if any(key == "bank_balance" for key, _ in d.meta)}
+
+    @cached_property
+    def known_funds(self) -> dict[str, tuple[str, ...]]:
+        """The answers of `funds_of` so far. Books that are derived from these take them over."""
+        return {}
+
+    @cached_property
+    def _bank_postings(self) -> dict[str, list[tuple[Transaction, int]]]:
+        return {}
 
     def entries(self) -> Iterator[Entry]:
         yield from self.transactions

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ledger_agents.domain.errors import Ambiguous, Choice, Refusal
+from ledger_agents.domain.funds import NUMBER_KEY
 from ledger_agents.domain.statement import Line, Source, Statement
 from ledger_agents.statements.history import History, sampled
 from ledger_agents.statements.memory import Memory
@@ -14,7 +15,6 @@ from ledger_agents.statements.text import excerpt
 SKIP = "skip"
 FEWEST_POSTINGS = 3
 CLEAR_LEAD = 4
-_NUMBER_KEY = re.compile(r"number|iban|acct|account[-_]?(id|no)|last[-_]?(4|four)|^card$|^account$", re.IGNORECASE)
 _MASK = re.compile(r"[*•…]|[xX]{2,}|\.\.\.")
 _SHORTEST_NUMBER = 4
 _OFFERED = 20
@@ -99,7 +99,7 @@ class Accounts:
 
     def _declares(self, account: str, number: str) -> bool:
         meta = self._books.accounts[account].meta
-        return any(_NUMBER_KEY.search(key) and _same_number(value, number) for key, value in meta)
+        return any(NUMBER_KEY.search(key) and _same_number(value, number) for key, value in meta)
 
     def _by_overlap(self, lines: Sequence[Line]) -> str:
         """The account that already has clearly the most of the lines. A card's may be written flipped."""

@@ -61,7 +61,7 @@ class History:
         """Payees by the first word of their name, or of the bank's text for them."""
         if account not in self._payees:
             sides: dict[str, list[int]] = defaultdict(list)
-            for transaction, index in self.books.postings.get(account, [])[-_RECENT_POSTINGS:]:
+            for transaction, index in self.books.bank_postings(account)[-_RECENT_POSTINGS:]:
                 posting = transaction.postings[index]
                 for text in (transaction.payee or transaction.narration, *(mark.text for mark in posting.marks)):
                     if word := _WORD.search(plain(text)):

@@ -72,7 +72,7 @@ def _strange_deposits(lines: Sequence[Line], weights: Sequence[int], account: st
     """Bare positive amounts, of which a ledger that knows the account well knows nothing: no payee, and no transfer."""
     if any(weights) or any(line.amount < 0 or line.balance is not None for line in lines):
         return False
-    well_known = len(history.books.postings.get(account, ())) >= _WELL_KNOWN
+    well_known = len(history.books.bank_postings(account)) >= _WELL_KNOWN
     return well_known and not history.familiar(account, lines) and not history.overlap(lines, or_flipped=True)
 
 

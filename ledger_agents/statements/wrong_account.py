@@ -48,7 +48,7 @@ def _holder_of_postings(account: str, lines: Sequence[Line], history: History) -
 def _holder_of_payees(account: str, lines: Sequence[Line], accounts: Accounts) -> str:
     history = accounts.history
     payees = list({line.description[:_PAYEE_LETTERS]: line for line in lines}.values())
-    if len(payees) < _FEWEST_PAYEES or len(history.books.postings.get(account, ())) < _ESTABLISHED:
+    if len(payees) < _FEWEST_PAYEES or len(history.books.bank_postings(account)) < _ESTABLISHED:
         return ""
     if history.familiar(account, payees) > _STRANGE * len(payees):
         return ""
