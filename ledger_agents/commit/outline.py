@@ -54,6 +54,11 @@ class Outline:
                 found[day].append(self._block(index))
         return found
 
+    def after_day(self, day: bytes) -> int:
+        """Where the last entry up to that day ends. Without such an entry, the end of the file."""
+        earlier = [(other, index) for index, other in enumerate(self._days) if other <= day]
+        return self._block(max(earlier)[1]).end if earlier else len(self.content)
+
     def _block(self, index: int) -> Block:
         if index not in self._blocks:
             start = self._starts[index]

@@ -23,7 +23,8 @@ class Search:
     ) -> None:
         self._path, self._content, self._traces = path, content, traces
         self._newline = FileText(content, []).newline
-        self._days = Outline(content).on_days(traces.days)
+        self._outline = Outline(content)
+        self._days = self._outline.on_days(traces.days)
         self._known = Counter(mark for marks in traces.days.values() for mark in marks)
         replaced = {fingerprint(trace.old) for trace in traces.entries}
         self._twins: dict[str, list[Block]] = defaultdict(list)
@@ -94,11 +95,10 @@ class Search:
         candidates = [unedited] if unedited else self._edited(trace) if trace.old else []
         merged = [(block, text) for block in candidates if (text := _unmerged(trace, block.text, self._newline))]
         if len(merged) != 1:
-            head = squeezed(trace.new.partition(b"\n")[0]).decode(errors="replace")
             raise Conflict(
                 "cannot-undo",
-                f"{self._path}: the entry `{head}`, or one just like it, has been edited, moved or removed since the "
-                "commit. Undo the later commit that changed it first, or edit the file by hand.",
+                f"{self._path}: the entry `{_head(trace.new)}`, or one just like it, has been edited, moved or removed "
+                "since the commit. Undo the later commit that changed it first, or edit the file by hand.",
             )
         block, text = merged[0]
         self._taken.add(block.start)
@@ -115,15 +115,23 @@ class Search:
         return Splice(start, self._content[start:end], b"")
 
     def _reinsertion(self, trace: Trace) -> Splice:
-        """Where it stood, if the text above is still there and no entry goes on below. Else at the end."""
-        text = with_newlines(trace.above + trace.old + trace.below, self._newline)
+        """Where it stood, if the text above is still there and no entry goes on below. Else by its date."""
+        if not self._shows(trace):
+            raise Conflict(
+                "cannot-undo", f"{self._path}: the entry `{_head(trace.old)}` is in the ledger again already."
+            )
+        above, below = trace.above, trace.below
         start = self._content.find(trace.lead) + len(trace.lead)
-        if self._content.count(trace.lead) == 1 and self._content[start : start + 1] not in b" \t":
-            return Splice(start, b"", text)
-        last_line = self._content[self._content.rfind(b"\n") + 1 :]
-        return Splice(
-            len(self._content) - len(last_line), last_line, last_line + self._newline * bool(last_line) + text
-        )
+        is_found = not trace.lead or self._content.count(trace.lead) == 1
+        if not is_found or self._content[start : start + 1] in (b" ", b"\t"):
+            start, above, below = self._outline.after_day(trace.day), above or below, b""
+        text = with_newlines(above + trace.old + below, self._newline)
+        open_line = self._content[self._content.rfind(b"\n", 0, start) + 1 : start]  # a last line without a line end
+        return Splice(start - len(open_line), open_line, open_line + self._newline * bool(open_line) + text)
+
+
+def _head(entry: bytes) -> str:
+    return squeezed(entry.partition(b"\n")[0]).decode(errors="replace")
 
 
 def _without_overlap(splices: Iterable[Splice]) -> Iterator[Splice]:
@@ -157,5 +165,7 @@ def _unmerged(trace: Trace, current: bytes, newline: bytes) -> bytes | None:
             return None
         for index in range(first, stop):
             lines[now[index]] = b""
+        if restored and lines[now[own[0]]]:
+            lines[now[own[0]]] = lines[now[own[0]]].rstrip(b"\r\n") + newline  # a file's last line may lack one
         lines[now[own[0]]] += b"".join(line.rstrip(b"\r\n") + newline for line in restored)
     return b"".join(lines)

@@ -10,17 +10,8 @@ def removed_lines(file: FileText, firsts: Iterable[int]) -> list[range]:
     runs: list[range] = []
     for first in sorted(firsts):
         start = runs.pop().start if runs and not file.lines(runs[-1].stop, first).strip() else first
-        runs.append(range(start, _after_own_lines(file, first)))
+        runs.append(range(start, file.after_entry(first)))
     return [_with_blank_line(file, run) for run in runs]
-
-
-def _after_own_lines(file: FileText, first: int) -> int:
-    """An indented comment belongs to the entry unless a blank line or an unindented comment comes between them."""
-    end = file.after_entry(first)
-    stop = file.above_comments(first, end)
-    while stop < end and file.lines(stop).strip() and not file.lines(stop).startswith(b";"):
-        stop += 1
-    return stop
 
 
 def _with_blank_line(file: FileText, run: range) -> range:

@@ -53,6 +53,6 @@ def written(books, *changes):
     after = load_books(books.main, overlay_of(draft))
     assert len(after.errors) <= len(books.errors), after.errors
     contents = [entry.content() for entry in after.entries()]
-    assert all(change.after.content() in contents for change in changes)
+    assert all(change.after.content() in contents for change in changes if change.after)
     folder = books.main.removesuffix("main.beancount")
     return {edit.path.removeprefix(folder): edit.after.decode(errors="replace") for edit in draft.edits}

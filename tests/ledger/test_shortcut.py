@@ -67,6 +67,8 @@ def drafts(draw, books):
     for entry in books.transactions:
         if entry.postings and draw(st.integers(0, 3)) == 0:
             changes.append(Change(entry, with_posting(entry, 0, marks=(Mark(entry.date, "TEXT"),))))
+        elif draw(st.integers(0, 7)) == 0:
+            changes.append(Change(entry, draw(st.sampled_from([None, entry.but(payee="Other", tags=("new",))]))))
     if draw(st.integers(0, 4)) == 0:
         changes.append(Change(None, Directive(dt.date.fromisoformat(draw(days)), "open", draw(openable))))
     if draw(st.booleans()):

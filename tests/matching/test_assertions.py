@@ -2,6 +2,7 @@ from decimal import Decimal
 
 import pytest
 
+from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.matching.assertions import assertion_changes, own_assertion_corrections
 from ledger_agents.matching.survey import Survey
 from tests.matching.desk import CHART, GIRO, Desk, day, entry, opening, statement
@@ -102,3 +103,10 @@ def test_damage_to_a_cleared_posting_keeps_failing_unless_it_is_an_undo():
 def test_a_users_assertion_is_never_changed():
     desk = Desk(START, f"2026-03-31 balance {GIRO} 1000.00 EUR\n", entry("03-28 -12.34 Tailor"))
     assert corrections(desk) == own_assertion_corrections(desk.books, desk.rules) == []
+
+
+def test_the_assertion_follows_the_removal_of_a_cleared_entry():
+    desk = reconciled()
+    removal = Proposal("fee", "remove", (), (Change(desk.books.transactions[-1], None),), "")
+    (change,) = assertion_changes(Survey(), desk.books, [removal], desk.rules)
+    assert change.after.amount.number == Decimal("980.00")

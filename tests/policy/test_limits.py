@@ -3,6 +3,7 @@
 import pytest
 
 from ledger_agents.domain.findings import Finding
+from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.policy.screen import REVISABLE, screen
 from tests.policy.gate import BOOKS, TODAY, bank_line, cleared, entry, review, rules_from, verdicts, verdicts_on
 from tests.support import books_from
@@ -140,3 +141,11 @@ def test_clearing_passes_in_a_locked_period_and_against_a_chart_rule():
 def test_an_amendment_answers_only_for_what_it_changes(amount, limit, expected):
     books = books_from(BOOKS + NOVEL)
     assert judged(cleared(books.transactions[-1], amount), chart(limit), books) == expected
+
+
+@pytest.mark.parametrize(("lock", "expected"), [("2023-05-24", {}), ("2023-05-25", {"locked-period": "block"})])
+def test_a_removal_and_a_corrected_amount_respect_the_lock(lock, expected):
+    books = books_from(BOOKS)
+    wages = books.transactions[-1]
+    for proposal in (Proposal("cleared", "remove", (), (Change(wages, None),), ""), cleared(wages, "-2151.00")):
+        assert verdicts(review([proposal], books, f"locked_through: {lock}").get("cleared", [])) == expected
