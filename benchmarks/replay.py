@@ -1,10 +1,11 @@
 """Replays ledgers through the reviewer a month at a time, and counts the entries that each rule would stop.
 
-    python -m benchmarks.replay LEDGER... [--daily] [--show RULE] [--mistakes]
+    python -m benchmarks.replay LEDGER... [--daily] [--whole] [--show RULE] [--mistakes]
 
 Each transaction is proposed as text, with the earlier months and the whole chart as the ledger. The books are taken to
 be right, so every finding is a false alarm. Exits 1 if a ledger misses the target. `--mistakes` then spoils the same
-entries in known ways, and counts how many are stopped.
+entries in known ways, and counts how many are stopped. `--whole` proposes each period as one text, and counts
+the entries that its findings name.
 """
 
 import argparse
@@ -25,6 +26,7 @@ from ledger_agents.domain.rules import Rules
 from ledger_agents.ledger.load import load_books
 from ledger_agents.policy.duplicates import exact_key
 from ledger_agents.policy.effects import verify
+from ledger_agents.policy.grading import named
 from ledger_agents.policy.rules_file import load_rules
 from ledger_agents.policy.screen import screen
 
@@ -69,18 +71,25 @@ def as_text(entries: Sequence[Transaction]) -> list[Proposal]:
     return [Proposal(change.owners[0], "text", (), (change,), "") for change in changes]
 
 
-def replay(books: Books, rules: Rules, *, daily: bool) -> Iterator[tuple[Transaction, list[Finding]]]:
+def screen_as_one(proposals: list[Proposal], books: Books, rules: Rules, today: dt.date) -> dict[str, list[Finding]]:
+    """Returns the findings on each proposal's entry when all of them come in one text."""
+    changes = [p.changes[0].but(after=p.changes[0].entry.but(file=p.id)) for p in proposals]  # names it in findings
+    found = screen([Proposal("all", "text", (), tuple(changes), "")], books, rules, today)["all"]
+    return {p.id: [f for f in found if f.entry == named(c.entry)] for p, c in zip(proposals, changes, strict=True)}
+
+
+def replay(books: Books, rules: Rules, *, daily: bool, whole: bool) -> Iterator[tuple[Transaction, list[Finding]]]:
     for before, entries, after in periods(books, daily=daily):
         proposals = as_text(entries)
-        screened = screen(proposals, before, rules, entries[-1].date)
+        screened = (screen_as_one if whole else screen)(proposals, before, rules, entries[-1].date)
         verified = verify([proposal.changes[0] for proposal in proposals], before, after, rules)
         for proposal, entry in zip(proposals, entries, strict=True):
             yield entry, screened[proposal.id] + verified.get(proposal.id, [])
 
 
-def report_false_alarms(books: Books, rules: Rules, show: str | None, *, daily: bool) -> bool:
+def report_false_alarms(books: Books, rules: Rules, show: str | None, *, daily: bool, whole: bool) -> bool:
     seen, verdicts, by_rule, repeats = set(), Counter[str](), Counter[str](), 0
-    for entry, findings in replay(books, rules, daily=daily):
+    for entry, findings in replay(books, rules, daily=daily, whole=whole):
         if exact_key(entry) in seen:
             findings = [finding for finding in findings if finding.rule != "duplicate"]
             repeats += 1
@@ -115,13 +124,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("ledgers", nargs="+")
     parser.add_argument("--daily", action="store_true", help="replay a day at a time")
+    parser.add_argument("--whole", action="store_true", help="propose each period as one text")
     parser.add_argument("--show", metavar="RULE", help="list this rule's findings")
     parser.add_argument("--mistakes", action="store_true", help="also count the spoiled entries that are stopped")
     options = parser.parse_args()
     met = True
     for path in map(os.path.abspath, options.ledgers):
         books, rules = load_books(path), load_rules(path).rules
-        met &= report_false_alarms(books, rules, options.show, daily=options.daily)
+        met &= report_false_alarms(books, rules, options.show, daily=options.daily, whole=options.whole)
         if options.mistakes:
             report_mistakes(books, rules)
     sys.exit(0 if met else 1)

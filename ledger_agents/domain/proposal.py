@@ -14,6 +14,9 @@ Action = Literal["match", "amend", "transfer", "new", "known", "remove", "openin
 """The first four book bank lines. `known` leaves out a line that seems to repeat an earlier one, and `remove` takes
 out a line that the bank no longer lists. The others are an opening balance, assertions alone, and proposed text."""
 
+Part = Literal["words", "accounts", "shares", "amounts", "date", "occurrence"]
+"""What an author can write of an entry. `shares` divide a given amount; `occurrence` says that the entry is new."""
+
 Answer = Literal["same", "different", "remove", "keep"]
 
 
@@ -82,7 +85,9 @@ class Proposal(Record, frozen=True):
     doubts: tuple[Finding, ...] = ()  # what reading found; the reviewer adds them to its own findings
     needs_account: bool = False  # the new entry has only the bank's leg, so a person must finish it
     edited_by: str = ""  # a person's choice outlasts later plans
+    edited_parts: tuple[Part, ...] = ()  # what that person wrote, besides the words
     unmatched: bool = False  # that person says that the line matches nothing
+    parted_from: tuple[Line, ...] = ()  # the lines that were in one proposal with this line until then
     question: LineQuestion | None = None
 
     @property

@@ -27,6 +27,7 @@ class Line(Record, frozen=True):
     corrects: str = ""  # the bank's id of an earlier line that this one replaces
     broken_off: bool = False  # the file ends inside this line, so its amount or text may be cut short
     doubts: tuple[Finding, ...] = ()  # each holds this line for a person
+    typed: bool = False  # an assistant wrote its statement, so it is no bank's word
     key: str = ""  # its identity within a ledger; set when statements are merged
     copies: tuple[str, ...] = ()  # the keys that its copies in other statements would have had
 
@@ -56,6 +57,7 @@ class Statement(Record, frozen=True):
     source: str = ""  # the SHA-256 of the file
     deletes: tuple[str, ...] = ()  # the bank's ids of lines in earlier statements that this one takes back
     broken_off: bool = False  # the download stopped early, so it may lack lines of its period
+    typed: bool = False  # an assistant wrote it, so its balances are no bank's word
 
 
 class Source(Record, frozen=True):
@@ -65,3 +67,4 @@ class Source(Record, frozen=True):
     data: bytes
     account: str = ""
     answers: Mapping[str, str] = {}  # by a question's topic; they override what would be inferred
+    typed: bool = False  # an assistant wrote the data

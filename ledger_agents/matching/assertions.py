@@ -1,5 +1,6 @@
 """The `balance` assertions that the product writes, and keeps true."""
 
+import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -80,6 +81,8 @@ def _with_banks_figure(change: Change, position: Position | None) -> Change:
     assertion = change.entry
     if not position or not position.start < assertion.date <= shifted(position.end, 1):
         return change
+    if any(statement.typed for statement in position.statements):
+        return change
     days = bank_days(position)
     if (day := max((day for day in days if day < assertion.date), default=None)) is None:
         return change
@@ -116,6 +119,8 @@ def _assertion(position: Position, outlook: Outlook, rules: Rules) -> Directive 
     account, currency, date = position.account, position.currency, shifted(position.end, 1)
     opened = outlook.books.accounts.get(account)
     if not opened or not opened.is_open(date) or not opened.takes(currency) or position.bank_balance is None:
+        return None
+    if position.last.typed or position.end > dt.date.today():  # no bank has said so, or can know it yet
         return None
     bank = Money(position.bank_balance, currency)
     # Adding a zero gives the amount the bank's decimal places.

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.days import shifted as shifted
 from ledger_agents.domain.entries import Mark, Posting, Transaction, within
 from ledger_agents.domain.proposal import Candidate
 from ledger_agents.domain.record import digest
@@ -80,11 +81,6 @@ class CandidateIds:
 def cheque_of(line: Line) -> str | None:
     """Like `Item.cheque`. Some banks fill the column for cheque numbers with zeros."""
     return line.cheque.lstrip("0") or cheque_in(line.description)
-
-
-def shifted(date: dt.date, count: int) -> dt.date:
-    """A date some days away, within the calendar."""
-    return dt.date.fromordinal(min(max(date.toordinal() + count, 1), dt.date.max.toordinal()))
 
 
 def entries_on(books: Books, date: dt.date) -> Iterator[Transaction]:

@@ -26,22 +26,29 @@ class Amounts:
 
     def check(self, entry: Transaction) -> Iterator[Finding]:
         telling = self.history.telling_legs(entry)
-        odd = [finding for leg in telling if (finding := self._slipped(entry, leg) or self._outsized(leg))]
+        odd = [finding for leg in telling if (finding := self._slipped(entry, leg) or self._too_much_for(leg))]
         own = [leg for leg in net_legs(entry) if self.books.is_own(leg.account) and not leg.weight]
-        yield from odd or filter(None, (self._overdrawn(leg) or self._beyond_the_ledger(leg) for leg in own))
-        if len(entry.postings) == 2:
-            yield from self._account(entry)
+        yield from odd or filter(None, map(self._too_much_from, own))
+
+    def _too_much_for(self, leg: Posting) -> Finding | None:
+        return _too_much(leg, self.outsized(leg, self.history.of_account(leg.account, leg.currency), Series()))
+
+    def _too_much_from(self, leg: Posting) -> Finding | None:
+        seen = self.history.of_account(leg.account, leg.currency)
+        return _too_much(leg, self.overdrawn(leg, seen, leg.number) or self.beyond_the_ledger(leg, seen, Series()))
 
     def _slipped(self, entry: Transaction, leg: Posting) -> Finding | None:
         usual = self.history.with_payee(entry, leg)
-        if len(usual) < self.habit or not (meant := self._unslipped(leg.number, usual)):
+        if not (meant := self.unslipped(leg.number, usual)):
             return None
         known = " to ".join(f"{size:f}" for size in dict.fromkeys((usual.sizes[0], usual.sizes[-1])))
         message = f"{leg.account} gets {_money(leg)}; with this payee it has been {known}."
         return doubt("slipped-decimal", message, f"Was {meant:f} meant? {_CHECK_AMOUNT}", leg.account)
 
-    def _unslipped(self, number: Decimal, usual: Series) -> Decimal | None:
+    def unslipped(self, number: Decimal, usual: Series) -> Decimal | None:
         """The usual amount of which this one is a tenfold, a hundredth, and so on."""
+        if len(usual) < self.habit:
+            return None
         size, least, most = abs(number), usual.sizes[0], usual.sizes[-1]
         factor = self.thresholds["slip_factor"]
         if size > max(_high(usual) * factor, most * _MARGIN):
@@ -53,34 +60,38 @@ class Amounts:
             return None
         return next((amount for amount in meant if least / _MARGIN <= amount <= most * _MARGIN), None)
 
-    def _outsized(self, leg: Posting) -> Finding | None:
-        seen = self.history.of_account(leg.account, leg.currency)
+    def outsized(self, leg: Posting, seen: Series, pieces: Series) -> str:
+        """Returns the evidence that the leg is far more than its account has seen. `pieces` are a part of the leg."""
         if len(seen) < self.habit:
-            return self._beyond_the_ledger(leg)
+            return self.beyond_the_ledger(leg, seen, pieces)
         if abs(leg.number) <= max(_high(seen) * self.thresholds["amount_factor"], seen.sizes[-1] * _MARGIN):
-            return None
-        return _too_much(leg, f"The most it has seen is {seen.sizes[-1]:f}.")
+            return ""
+        return f"The most it has seen is {seen.sizes[-1]:f}."
 
-    def _beyond_the_ledger(self, leg: Posting) -> Finding | None:
-        seen, size = self.history.of_account(leg.account, leg.currency), abs(leg.number)
+    def beyond_the_ledger(self, leg: Posting, seen: Series, pieces: Series) -> str:
+        size = abs(leg.number)
         if seen and size <= seen.sizes[-1]:  # spares a look at the whole ledger
-            return None
-        count, largest = self.history.largest(leg.currency)
-        if count < OUTLIERS or size <= largest * self.thresholds["slip_factor"]:
-            return None
-        return _too_much(leg, f"The most any account has seen is {largest:f}.")
+            return ""
+        sizes, ours = self.history.sizes(leg.currency), set(pieces.sizes)
+        largest = next((each for each in sizes if each not in ours), None)
+        if len(sizes) < OUTLIERS or largest is None or size <= largest * self.thresholds["slip_factor"]:
+            return ""
+        return f"The most any account has seen is {largest:f}."
 
-    def _overdrawn(self, leg: Posting) -> Finding | None:
-        """More than the account has ever moved, and more than it holds."""
+    def overdrawn(self, leg: Posting, seen: Series, change: Decimal) -> str:
+        """Returns the evidence that the leg is a record withdrawal, and that the account cannot bear the change."""
         if leg.number >= 0 or self.books.kind_of(leg.account) != "assets":
-            return None
-        seen = self.history.of_account(leg.account, leg.currency)
-        if len(seen) < self.habit or -leg.number <= seen.sizes[-1] * _MARGIN or seen.lowest_total < 0:
-            return None
+            return ""
+        if len(seen) < self.habit or -leg.number <= seen.sizes[-1] * _MARGIN:
+            return ""
+        if self.history.of_account(leg.account, leg.currency).lowest_total < 0:
+            return ""
         held = self.books.balance(leg.account, leg.currency, dt.date.max)
-        return _too_much(leg, f"It holds {held:f}, and has never been overdrawn.") if held + leg.number < 0 else None
+        return f"It holds {held:f}, and has never been overdrawn." if held + change < 0 else ""
 
-    def _account(self, entry: Transaction) -> Iterator[Finding]:
+    def check_accounts(self, entry: Transaction) -> Iterator[Finding]:
+        if len(entry.postings) != 2:
+            return
         one, other = entry.postings
         kinds = {self.books.kind_of(leg.account) for leg in entry.postings}
         if kinds == {"income", "expenses"} and other.account not in self.history.partners(one.account):
@@ -99,8 +110,9 @@ class Amounts:
                 yield doubt("unusual-account", message, f"Use {usual.name}, or approve the change.", leg.account)
 
 
-def _too_much(leg: Posting, evidence: str) -> Finding:
-    return doubt("unusual-amount", f"{leg.account} gets {_money(leg)}. {evidence}", _CHECK_AMOUNT, leg.account)
+def _too_much(leg: Posting, evidence: str) -> Finding | None:
+    message = f"{leg.account} gets {_money(leg)}. {evidence}"
+    return doubt("unusual-amount", message, _CHECK_AMOUNT, leg.account) if evidence else None
 
 
 def _money(leg: Posting) -> Money:

@@ -1,7 +1,7 @@
 """Judges the entries that are not transactions, and what typed text says besides its figures."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from pathlib import PureWindowsPath
 
@@ -9,7 +9,6 @@ from ledger_agents.domain.entries import Directive, Entry, Transaction
 from ledger_agents.domain.findings import Finding
 from ledger_agents.policy.chart import Chart
 from ledger_agents.policy.grading import doubt, fault
-from ledger_agents.policy.validity import metadata
 
 _IF_MEANT = "Approve it if you mean to."
 _AFTER_CLOSE = ("balance", "note", "document")  # Beancount allows these on a closed account
@@ -66,20 +65,22 @@ def check_kind(directive: Directive, chart: Chart) -> Iterator[Finding]:
             yield doubt("custom-directive", f"Plugins and tools take orders from {values[0]!r}.", _IF_MEANT)
 
 
-def check_wording(entry: Entry, spelling: str) -> Iterator[Finding]:
-    """`spelling` is the entry as it would be written, with its comments."""
-    strings = [entry.payee, entry.narration] if isinstance(entry, Transaction) else list(entry.values)
-    strings += [value for _, value in metadata(entry)]
+def check_wording(spelling: str, strings: Sequence[str], meta: Iterable[tuple[str, str]]) -> Iterator[Finding]:
+    """`spelling` is the entry as its author wrote it, with its comments."""
     hidden = [*map(_IN_TEXT.search, [spelling, *strings]), *map(_IN_STRING.search, strings)]
     if found := next(filter(None, hidden), None):
         message = f"Its text holds {found[0]!a}, so it may not read as what it is."
         yield doubt("hidden-text", message, "Take that out, or check the quotes and the indents around it.")
-    for key, value in metadata(entry):
+    for key, value in meta:
         path = PureWindowsPath(value)  # it knows both kinds of slash
         if key.startswith(_PATH_KEYS) and "://" not in value and (path.anchor or ".." in path.parts):
             yield _names_file(value)
         if key in _CLAIMS:
             yield doubt("claims-cleared", f"Its {key} says that {_CLAIMS[key]}.", "Take that metadata out.")
+
+
+def check_marks(entry: Entry) -> Iterator[Finding]:
+    """Judges an entry that comes with no bank line."""
     for leg in entry.postings if isinstance(entry, Transaction) else ():
         if leg.marks:
             message = f"It marks {leg.account} as cleared by the bank, which could hide a real bank line."

@@ -74,9 +74,9 @@ class Duplicates:
                 return
 
     def _doubles(self, entry: Transaction, leg: Posting, above: Transaction) -> bool:
-        if days := _days(above, entry):
-            return self._is_too_soon(leg, above, days)
-        return self._is_same_payment(entry, above, days) and not self._is_habit(leg, above)
+        days = _days(above, entry)
+        is_repeat = not days and self._is_same_payment(entry, above, days) and not self._is_habit(leg, above)
+        return is_repeat or self._is_too_soon(leg, above, days)
 
     def _twin(self, entry: Transaction, leg: Posting) -> Transaction | None:
         equals = self._by_amount(leg.account).get(leg.number, [])
@@ -87,11 +87,14 @@ class Duplicates:
             return exact
         for other in near[:MAX_NEIGHBOURS]:
             days = _days(other, entry)
-            if days <= self.thresholds["duplicate_days"]:
-                if self._is_same_payment(entry, other, days) and not self._is_habit(leg, other):
+            is_close = days <= self.thresholds["duplicate_days"]
+            if is_close and self._is_same_payment(entry, other, days) and not self._is_habit(leg, other):
+                return other
+            if self.history.name(other) == self.history.name(entry):
+                if self._is_too_soon(leg, other, days):  # whatever reference its author gives it
                     return other
-            elif self.history.name(other) == self.history.name(entry):
-                return other if self._is_too_soon(leg, other, days) else None
+                if not is_close:
+                    return None
         return None
 
     def _is_same_payment(self, entry: Transaction, other: Transaction, days: int) -> bool:

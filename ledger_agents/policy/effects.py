@@ -1,6 +1,5 @@
 """Judges a draft by what its trial load shows: the intended entries appear, and nothing else moves."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -15,7 +14,6 @@ from ledger_agents.policy.grading import about, fault, graded
 from ledger_agents.policy.limits import check_lock, only_clears
 from ledger_agents.policy.rules_file import complete
 
-_OPTION = re.compile(rb"\noption\b[^\r\n]*")
 _LOOK_AROUND = "Look for an open quote, pushtag or pushmeta where it would go in the ledger."
 
 
@@ -61,9 +59,7 @@ def _consequences(trial: Trial) -> Iterator[Charge]:
 
 def _settings(trial: Trial) -> Iterator[Charge]:
     before, after = trial.before, trial.after
-    old_text, new_text = before.files[before.main], after.files[after.main]
-    options_stay = old_text == new_text or _OPTION.findall(old_text) == _OPTION.findall(new_text)
-    if not options_stay or before.options.but(includes=()) != after.options.but(includes=()):
+    if before.options.but(includes=()) != after.options.but(includes=()):
         yield fault("unintended-change", "The ledger's options or plugins would change.", "Change them by hand."), ()
     filled = {entry.file for entry in trial.came}
     for path in sorted(before.files.keys() ^ after.files.keys()):

@@ -14,6 +14,7 @@ VALIDITY = (
     "forged-location",
     "no-postings",
     "no-account",
+    "typed-statement",
     "unbalanced",
     "unknown-account",
     "not-yet-open",

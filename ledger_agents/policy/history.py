@@ -35,7 +35,8 @@ class History:
         self._name = cache(lambda text: " ".join(words(text)))
         self.of_account = cache(self._of_account)
         self.of_payee = cache(self._of_payee)
-        self.largest = cache(self._largest)
+        self.unconfirmed = cache(self._unconfirmed)
+        self.sizes = cache(self._sizes)
         self.currencies_of = cache(lambda account: Counter(leg.currency for _, leg in self.legs(account)))
         self.partners = cache(self._partners)
         self._spellings = cache(self._names_by_start)
@@ -46,12 +47,29 @@ class History:
         """Who the entry is with, without the digits and letter case that differ from one entry to the next."""
         return self._name(entry.payee or entry.narration)
 
-    def with_payee(self, entry: Transaction, leg: Posting) -> Series:
-        """The payee's amounts in the leg's account. A new spelling counts as the known one that starts the same."""
+    def known_name(self, entry: Transaction, account: str) -> str:
+        """Returns the entry's name. A new spelling counts as the account's known one that starts the same."""
         name = self.name(entry)
         if name and name not in self.by_name:
-            name = self._spellings(leg.account).get(tuple(name.split()[:NAME_WORDS]), name)
-        return self.of_payee(name).get((leg.account, leg.currency)) or Series()
+            return self._spellings(account).get(tuple(name.split()[:NAME_WORDS]), name)
+        return name
+
+    def with_payee(self, entry: Transaction, leg: Posting) -> Series:
+        """The payee's amounts in the leg's account."""
+        return self.of_payee(self.known_name(entry, leg.account)).get((leg.account, leg.currency)) or Series()
+
+    def amounts(self, account: str, currency: str, name: str) -> Series:
+        """Returns the account's amounts; with a name, only that payee's."""
+        return self.of_payee(name).get((account, currency), Series()) if name else self.of_account(account, currency)
+
+    def _unconfirmed(self, account: str, currency: str, name: str) -> Series:
+        """Returns those of `amounts` whose entries no bank has cleared."""
+        named = ((entry, leg) for entry in self.by_name.get(name, ()) for leg in entry.postings)
+        return Series(
+            (entry.date, leg.number)
+            for entry, leg in (named if name else self.legs(account))
+            if (leg.account, leg.currency) == (account, currency) and not any(p.marks for p in entry.postings)
+        )
 
     def _names_by_start(self, account: str) -> dict[tuple[str, ...], str]:
         counts = Counter(self.name(entry) for entry, _ in self.legs(account))
@@ -108,10 +126,9 @@ class History:
     def _all_legs(self, currency: str) -> Iterator[Posting]:
         return (leg for entry in self.books.transactions for leg in entry.postings if leg.currency == currency)
 
-    def _largest(self, currency: str) -> tuple[int, Decimal]:
-        """How many postings the currency has had, and the largest."""
-        sizes = [abs(leg.number) for leg in self._all_legs(currency)]
-        return len(sizes), max(sizes, default=Decimal(0))
+    def _sizes(self, currency: str) -> list[Decimal]:
+        """Returns the sizes of all the currency's postings, largest first."""
+        return sorted((abs(leg.number) for leg in self._all_legs(currency)), reverse=True)
 
     def _counts_in_cents(self, currency: str) -> bool:
         """Whether the currency's typed amounts hardly ever have more than two decimal places."""

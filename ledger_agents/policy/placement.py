@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cache
 
 from ledger_agents.domain.books import Account
-from ledger_agents.domain.entries import Entry, Transaction
+from ledger_agents.domain.entries import Directive, Entry, Transaction
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.rules import Rules
 from ledger_agents.policy.grading import doubt
@@ -67,6 +67,9 @@ def check_effect(entry: Transaction) -> Iterator[Finding]:
 def check_future(entry: Entry, today: dt.date, rules: Rules) -> Iterator[Finding]:
     if (days := (entry.date - today).days) > rules.thresholds["future_days"]:
         yield doubt("far-date", f"{entry.date} is {days:,} days from today.", _CHECK_DATE)
+    elif days > 0 and isinstance(entry, Directive) and entry.kind == "balance":
+        message = f"It asserts a balance for {entry.date}, which has not come. Entries until then would break it."
+        yield doubt("far-date", message, "Check the date, or assert the balance on that day.", entry.account)
 
 
 class Period:

@@ -1,15 +1,18 @@
 """A run of past amounts, and what the checks ask of it."""
 
 import datetime as dt
-from bisect import bisect_right
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate
 from operator import itemgetter
 
+from ledger_agents.domain.days import shifted
+
 Dated = tuple[dt.date, Decimal]
+_MONTH = 31  # days; a past of a few days is taken to stand for a month
 
 
 class Series:
@@ -39,8 +42,42 @@ class Series:
         return sum(number > 0 for _, number in self.amounts)
 
     @cached_property
+    def _totals(self) -> list[Decimal]:
+        return list(accumulate((number for _, number in self.amounts), initial=Decimal(0)))
+
+    @cached_property
     def lowest_total(self) -> Decimal:
-        return min(accumulate(number for _, number in self.amounts), default=Decimal(0))
+        return min(self._totals)
+
+    @property
+    def total(self) -> Decimal:
+        return self._totals[-1]
+
+    def _span(self, first: dt.date, last: dt.date) -> tuple[int, int]:
+        return bisect_left(self.amounts, first, key=itemgetter(0)), bisect_right(self.amounts, last, key=itemgetter(0))
+
+    def between(self, first: dt.date, last: dt.date) -> "Series":
+        return Series(self.amounts[slice(*self._span(first, last))])
+
+    def count_between(self, first: dt.date, last: dt.date) -> int:
+        start, stop = self._span(first, last)
+        return stop - start
+
+    def total_between(self, first: dt.date, last: dt.date) -> Decimal:
+        start, stop = self._span(first, last)
+        return self._totals[stop] - self._totals[start]
+
+    def without(self, other: "Series") -> "Series":
+        return Series(sorted((Counter(self.amounts) - Counter(other.amounts)).elements())) if other else self
+
+    def busiest(self, days: int, direction: Decimal) -> Decimal:
+        """Returns the most that moved in a direction within some days. A shorter past is scaled up to that length."""
+        one_way = Series(dated for dated in self.amounts if dated[1] * direction > 0)
+        if not one_way:
+            return Decimal(0)
+        most = max(abs(one_way.total_between(day, shifted(day, days - 1))) for day in dict(one_way.amounts))
+        covered = (self.amounts[-1][0] - self.amounts[0][0]).days + 1
+        return most * max(Decimal(1), Decimal(days) / max(covered, _MONTH))
 
     def count(self, number: Decimal) -> int:
         return len(self.dates.get(number, ()))

@@ -54,7 +54,7 @@ def _errors(books: Books) -> Iterator[Finding]:
 
 
 def _in_itself(entry: Transaction, books: Books, limits: Limits, today: dt.date, rules: Rules) -> Iterator[Finding]:
-    yield from validity.forged_location(entry)
+    yield from validity.forged_location(validity.metadata(entry))
     yield from validity.check_sum(entry, books)
     yield from limits.check(entry)
     yield from placement.check_future(entry, today, rules)
@@ -64,9 +64,11 @@ def _recent(books: Books, rules: Rules, since: dt.date) -> Iterator[Finding]:
     split = bisect_left(books.transactions, since, key=DATE)
     history = History(msgspec.structs.replace(books, transactions=books.transactions[:split]))
     accounts = placement.Accounts(history, rules)
-    typed = Typed(Duplicates(history, rules.thresholds), books.transactions[split:])
+    typed = Typed(Duplicates(history, rules.thresholds), Limits(books, rules), books.transactions[split:])
     for entry in books.transactions[split:]:
         findings = [finding for leg in entry.postings for finding in accounts.check(leg.account, entry)]
-        slips = [*typed.check(entry), *placement.check_effect(entry)]
-        confirmed = any(leg.marks for leg in entry.postings)  # by the bank
-        yield from about(entry, findings if confirmed else findings + slips)
+        repeats = list(typed.check_occurrence(entry))  # of every entry, since a typed one may repeat a cleared one
+        if not any(leg.marks for leg in entry.postings):
+            findings += [*repeats, *typed.check_amounts(entry), *typed.amounts.check_accounts(entry)]
+            findings += [*typed.currencies.check(entry), *placement.check_effect(entry)]
+        yield from about(entry, findings)

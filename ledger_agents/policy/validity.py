@@ -1,7 +1,7 @@
 """What makes an entry invalid in itself. Beancount accepts some of it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import MAX_PREC, Context, Decimal
 
 from ledger_agents.domain.books import Books
@@ -22,8 +22,8 @@ def metadata(entry: Entry) -> Iterator[tuple[str, str]]:
             yield from posting.meta
 
 
-def forged_location(entry: Entry) -> Iterator[Finding]:
-    for key, value in metadata(entry):
+def forged_location(meta: Iterable[tuple[str, str]]) -> Iterator[Finding]:
+    for key, value in meta:
         if key in _PLACE_KEYS:
             message = f"The metadata {key}: {value!r} would replace the entry's real place in the ledger."
             yield fault("forged-location", message, "Take it out, or give the key another name.")

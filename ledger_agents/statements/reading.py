@@ -47,6 +47,8 @@ def read_source(source: Source, books: Books | None, memory: Memory, importers: 
     reader = _Reader(source, books, memory)
     parsed = imported if imported and imported.statements else reader.parse()
     statements = reader.finish(parsed)
+    if source.typed:
+        statements = tuple(s.but(typed=True, lines=tuple(x.but(typed=True) for x in s.lines)) for s in statements)
     skipped = tuple(sorted(parsed.skipped, key=lambda row: row.row))
     return Reading(
         statements,
@@ -100,7 +102,8 @@ class _Reader:
             groups.setdefault(statement.account, []).append(statement)
         finished = [self._checked(parsed, group) for group in groups.values()]
         for statements, sign in finished:  # only now, when nothing can be refused any more
-            self._remember(parsed, statements, sign)
+            if not self._source.typed:  # typed text proves nothing about a bank's files
+                self._remember(parsed, statements, sign)
         return tuple(statement for statements, _ in finished for statement in statements)
 
     def _checked(self, parsed: Parsed, statements: list[Statement]) -> tuple[list[Statement], SignVerdict]:

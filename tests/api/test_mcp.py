@@ -90,7 +90,11 @@ def test_with_apply_what_passes_is_written_and_what_is_held_never_is(tmp_path, h
         assert run["lines"][0]["date"] == "2026-04-03"
 
         text = "date,description,amount\n2026-10-15,MARLOW 1,-18.40\n2026-10-16,FENWICK NURSERY,-480.00\n"
-        run = await assistant.call("reconcile_statements", files=[file | {"name": "october.csv", "text": text}])
+        (tmp_path / "inbox").mkdir()
+        (tmp_path / "inbox" / "october.csv").write_text(text)
+        typed = await assistant.call("reconcile_statements", files=[file | {"name": "october.csv", "text": text}])
+        assert typed["counts"] == {"waiting": 2}
+        run = await assistant.call("reconcile_statements", files=[{"name": "october.csv", "account": "Assets:Bank"}])
         assert [line["status"] for line in run["lines"]] == ["applied", "waiting"]
 
     converse(conversation, home, main, "--apply")

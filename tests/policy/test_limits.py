@@ -44,7 +44,7 @@ def test_a_chart_rule_blocks_unless_it_says_hold(rule, broken, kept):
 )
 def test_a_limit_counts_the_accounts_whole_movement(legs):
     text = f'2023-06-05 * "Refund or not"\n  {legs}\n  Assets:Giro'
-    assert verdicts_on(text, rules=chart("max_amount: 30 EUR")) == {"max-amount": "block"}
+    assert verdicts_on(text, rules=chart("max_amount: 30 EUR"))["max-amount"] == "block"
 
 
 def test_required_metadata_may_be_on_the_entry_or_the_posting_but_not_blank_or_on_another_leg():

@@ -13,6 +13,8 @@ LOTS = """
   Assets:Giro
 """
 DAILY_ROLL = "".join(entry(f"05-{day}", "Kiosk", "1.20") for day in range(20, 26))
+TWO_REFUNDS = [("01", "14.00"), ("06", "-14.00"), ("11", "14.00"), ("16", "-14.00")]
+FOLIO = ("Expenses:Books 9.00 EUR", "Assets:Giro")
 DRAWINGS = "".join(entry(f"0{month}-28", "Me", "100.00", "Equity:Drawings", "Assets:Giro") for month in (3, 4, 5))
 
 
@@ -35,7 +37,17 @@ HARMLESS = {
     "a bonus": (entry("06-15", "Tramways Ltd", "-6000.00", "Income:Wages", "Assets:Giro"), ""),
     "a whole refund": (entry("06-05", "Quayside Market", "-58.66"), ""),
     "a small refund": (entry("06-05", "Quayside Market", "-7.99"), ""),
-    "a refund that says so": (entry("06-05", "Refund of a novel", "-14.00", "Expenses:Books"), ""),
+    "two purchases with their refunds": (
+        "".join(entry(f"06-{day}", "Folio", n, "Expenses:Books") for day, n in TWO_REFUNDS),
+        "",
+    ),
+    "a narration with a line like an include": (legs(*FOLIO, head='2023-06-05 * "Prices\ninclude VAT"'), ""),
+    "a note with lines like options": ('2023-06-05 note Assets:Giro "Asked for an\noption, and a\nplugin too"', ""),
+    "three months at once": (
+        "".join(entry(f"0{n}-02", *RENT) + entry(f"0{n}-09", "Quayside Market", f"6{n}.15") for n in (6, 7, 8)),
+        "",
+    ),
+    "an assertion for this morning": (f"2023-06-20 balance Assets:Giro {GIRO} EUR", ""),
     "a purchase with its refund": (
         entry("06-05", "Folio", "14.00", "Expenses:Books") + entry("06-07", "Folio", "-14.00", "Expenses:Books"),
         "",
@@ -107,6 +119,9 @@ INVALID = {
         '2023-06-01 custom "fava-extension" "anything"',
         '2023-06-01 custom "fava-option" "import-config" "anything.py"',
         'option "title" "Mine"',
+        '* A heading with one "\ninclude "other.beancount"\n' + legs(*FOLIO),
+        '; A comment with one "\nplugin "os"\n' + legs(*FOLIO),
+        legs(*FOLIO, head='2023-06-05 * "Prices\ninclude VAT"') + "pushtag #mine",
     ],
     "broken-assertion": ["2023-06-01 balance Assets:Giro 1.00 EUR"],
     "ledger-error": ["2023-06-01 open Assets:Giro", "2023-02-01 close Expenses:Flat"],
@@ -123,6 +138,7 @@ DOUBTFUL = {
         (DOLLARS, DOLLARS),
         (entry("05-09", "Quayside Market", "58.66", source="Assets:Purse"), ""),
         (entry("06-02", *RENT) + entry("06-05", *RENT), ""),
+        ("".join(entry("06-02", f"Lindenhof Lettings {n}", *RENT[1:]) for n in (1001, 1002)), ""),
         (entry("06-05", "Folio", "9.00") + entry("06-05", "FOLIO", "9.00"), ""),
     ],
     "swapped-sign": [
@@ -131,6 +147,10 @@ DOUBTFUL = {
         (entry("06-02", "Lindenhof Lettings", "860.00", "Income:Gains", "Assets:Giro"), ""),
         (entry("06-05", "Quayside Market", "-61.20"), ""),
         (entry("06-05", "Folio", "-9.00", "Expenses:Books"), ""),
+        (entry("06-05", "Refund of a novel", "-14.00", "Expenses:Books"), ""),
+        (entry("06-02", "Lindenhof Lettings, no refund", "-860.00", "Expenses:Flat", "Assets:Giro"), ""),
+        (entry("06-15", "Quayside Market", "-58.66"), entry("05-20", "Quayside Market", "-58.66")),
+        (entry("06-15", "Quayside Market", "-61.20"), entry("06-14", "Quayside Market", "-1.00")),
         (entry("06-05", "Visa payment", "-300.00", "Liabilities:Visa", "Assets:Giro"), ""),
     ],
     "slipped-decimal": [
@@ -171,6 +191,7 @@ DOUBTFUL = {
         (entry("9999-12-31", "Folio", "9.00"), ""),
         (entry("2022-06-05", "Folio", "9.00"), ""),
         (entry("2022-12-05", "Folio", "9.00"), ""),
+        (f"2023-06-21 balance Assets:Giro {GIRO} EUR", ""),
         (f"2024-06-01 balance Assets:Giro {GIRO} EUR", ""),
     ],
     "no-effect": [(entry("06-05", "Fee", "4.00", "Assets:Giro", "Assets:Giro"), "")],

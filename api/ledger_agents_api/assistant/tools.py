@@ -40,7 +40,9 @@ class StatementFile(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     name: str = Field(description="As `list_statements` gives it. With `text`, any name, such as october.csv.")
-    text: str | None = Field(default=None, description="The file's exact content, if it is not in that list.")
+    text: str | None = Field(
+        default=None, description="The file's exact content, if it is not in that list. Its lines wait for a person."
+    )
     account: str = Field(default="", description="The ledger's account that it is a statement of.")
     answers: dict[Topic, str] = Field(default={}, description="A choice's `value`, by the question's `topic`.")
 
@@ -107,7 +109,9 @@ class Tools:
         run = reconcile(self.ledger, list(map(self._source, files)), "sure" if self._writes() else "none", self.actor)
         counts = Counter(line.status for line in run.lines)
         if len(run.lines) > MOST_LINES or len(run.diff) > MOST_DIFF:
-            lines = sorted(run.lines, key=lambda line: (_ATTENTION.index(line.status), line.sure))[:MOST_LINES]
+            lines = sorted(
+                run.lines, key=lambda line: (_ATTENTION.index(line.status), line.sure, line.confidence or 0)
+            )[:MOST_LINES]
             note = f"The diff is left out, and `lines` has at most {MOST_LINES}. `list_proposals` pages through all."
             run = run.model_copy(update={"lines": lines, "diff": "", "notes": [*run.notes, note]})
         return Reconciled(**dict(run), counts=dict(counts.items()))
@@ -127,7 +131,7 @@ class Tools:
             raise Refusal("empty", f"{file.name}: `text` is empty. Leave it out to read the file of that name.")
         data = content_of(self.folder, file.name) if file.text is None else file.text.encode(errors="replace")
         check_size(file.name, len(data))
-        return source_of(file_name(file.name), data, file.account, file.answers)
+        return source_of(file_name(file.name), data, file.account, file.answers).but(typed=file.text is not None)
 
 
 def _next_step(document: ProposeDocument) -> str:
