@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from ledger_agents.agents.work import Facts, Findings, Plan, state_of
 from ledger_agents.categories.propose import Categoriser
+from ledger_agents.domain.combined import Combined
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.record import short_id
 from ledger_agents.domain.resolve import resolve
+from ledger_agents.domain.statement import Line
 from ledger_agents.matching.assertions import assertion_changes
-from ledger_agents.matching.plan import plan as match
+from ledger_agents.matching.funds import plan_with_funds, with_fund_findings
 from ledger_agents.policy.screen import REVISABLE
 
 MOST_REVISIONS = 3
@@ -22,10 +24,13 @@ class Learnt:
     def __init__(self) -> None:
         self._kept: tuple[str, Categoriser] | None = None
 
-    def categoriser(self, facts: Facts) -> Categoriser:
-        state = state_of(facts.books, facts.rules_file)
+    def categoriser(self, facts: Facts, lines: Sequence[Line] = ()) -> Categoriser:
+        """For the lines of the facts' statements, and for `lines`."""
+        accounts = {*(account for account, _ in facts.survey.pockets), *(line.account for line in lines)}
+        funded = Combined(facts.books, accounts).funded
+        state = " ".join([state_of(facts.books, facts.rules_file), *funded])
         if not self._kept or self._kept[0] != state:
-            self._kept = state, Categoriser(facts.books, facts.rules)
+            self._kept = state, Categoriser(facts.books, facts.rules, funded)
         return self._kept[1]
 
 
@@ -37,13 +42,14 @@ def first_plan(facts: Facts, learnt: Learnt) -> list[Proposal]:
     lines = [line for line in facts.survey.open if line.key not in settled]
     fresh = learnt.categoriser(facts).propose(lines, corrections=edited) if lines else []
     fresh += [proposal for proposal in edited if proposal.action == "new" and not proposal.unmatched]
-    proposals = [*match(facts.survey, fresh, facts.books, facts.rules, pinned), *pinned]
+    proposals = [*plan_with_funds(facts.survey, fresh, facts.books, facts.rules, pinned), *pinned]
     if due := assertion_changes(facts.survey, facts.books, (), facts.rules):
         reason = "; ".join(f"{'Corrects' if change.before else 'Asserts'} {change.after}" for change in due)
         # It stands for what is due even if nothing else is written. The writer works the changes out with each draft.
         proposals.append(Proposal(short_id(reason), "balance", (), (), reason, sure=True, confidence=1.0))
     dismissed = {proposal.id for proposal in facts.backlog.rejected if not proposal.lines}
-    return _with_doubts([proposal for proposal in proposals if proposal.id not in dismissed], facts)
+    proposals = _with_doubts([proposal for proposal in proposals if proposal.id not in dismissed], facts)
+    return with_fund_findings(proposals, facts.survey, facts.books)
 
 
 def _edits_that_still_apply(facts: Facts) -> list[Proposal]:

@@ -1,7 +1,7 @@
 """Which accounts may be offered for a line."""
 
 from ledger_agents.categories.opinions import Guess
-from ledger_agents.domain.books import Books
+from ledger_agents.domain.combined import Combined
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line
 
@@ -10,18 +10,19 @@ _LATEST_POSTINGS = 100
 
 
 class Allowed:
-    def __init__(self, books: Books, rules: Rules) -> None:
-        self._books = books
+    def __init__(self, combined: Combined, rules: Rules) -> None:
+        self._books = books = combined.books
+        self._banks = combined.banks
         self._kinds = {name: books.kind_of(name) for name in books.accounts}
         self._accounts = {
             name: account
             for name, account in books.accounts.items()
-            if rules.postable(name) and not rules.is_placeholder(name)
+            if (rules.postable(name) or name in combined.funded) and not rules.is_placeholder(name)
         }
 
     def takes(self, line: Line, name: str, currency: str = "") -> bool:
         account = self._accounts.get(name)
-        if not account or name == line.account:
+        if not account or self._banks.get(name, name) == line.account:
             return False
         return account.is_open(line.date) and account.takes(currency or line.currency)
 

@@ -1,6 +1,6 @@
 """A new entry for each bank line: by a rule, by a person's correction, or as the ledger has taught."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -14,6 +14,8 @@ from ledger_agents.categories.payees import Style
 from ledger_agents.categories.waiting import Corrections, refunds
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.category_rule import CategoryRule
+from ledger_agents.domain.combined import Combined
+from ledger_agents.domain.fund_habits import FundHabits
 from ledger_agents.domain.proposal import Proposal, Suggestion
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line
@@ -23,8 +25,11 @@ REFUND = 0.9  # likewise, that a refund goes where its purchase went
 
 
 class Categoriser:
-    def __init__(self, books: Books, rules: Rules) -> None:
-        self.books, self.rules, self.allowed = books, rules, Allowed(books, rules)
+    def __init__(self, books: Books, rules: Rules, accounts: Iterable[str] = ()) -> None:
+        """`accounts` are those that have statements. Their funds count as one account, until an entry is made."""
+        self._combined = Combined(books, accounts)
+        self._funds = FundHabits(self._combined)
+        self.books, self.rules, self.allowed = self._combined.books, rules, Allowed(self._combined, rules)
 
     @cached_property
     def _learnt(self) -> Learnt:
@@ -45,7 +50,8 @@ class Categoriser:
         self, lines: Sequence[Line], corrections: Sequence[Proposal] = (), avoid: Mapping[str, frozenset[str]] = {}
     ) -> list[Proposal]:
         """`avoid` has, by a line's key, the accounts that the reviewer has refused for it."""
-        found, corrected = self.opinions(lines, avoid), Corrections(corrections)
+        found, corrected = self.opinions(lines, avoid), Corrections(list(map(self._combined.proposal, corrections)))
+        funds = FundHabits(self._combined, corrections) if corrections else self._funds
         refused = [avoid.get(line.key, frozenset()) for line in lines]
         choices = [self._by_history(*each) for each in zip(lines, found, refused, strict=True)]
         told = [self._as_told(*each, corrected) for each in zip(lines, found, choices, refused, strict=True)]
@@ -53,10 +59,13 @@ class Categoriser:
         for at, purchase in refunds(lines):
             if not told[at] and not refused[at] and not any(guess.purchase for guess in found[at].guesses):
                 choices[at] = self._as_refund(lines[at], choices[at], lines[purchase], choices[purchase])
-        proposals = [self.proposal(*each) for each in zip(lines, found, choices, strict=True)]
+        proposals = [funds.placed(self._combined_proposal(*each)) for each in zip(lines, found, choices, strict=True)]
         return [_revision(p, accounts) if accounts else p for p, accounts in zip(proposals, refused, strict=True)]
 
     def proposal(self, line: Line, opinion: Opinion, choice: Choice) -> Proposal:
+        return self._funds.placed(self._combined_proposal(line, opinion, choice))
+
+    def _combined_proposal(self, line: Line, opinion: Opinion, choice: Choice) -> Proposal:
         return choice.proposal(line, *self._style.texts(line, opinion.alike, choice.account))
 
     def _by_history(self, line: Line, opinion: Opinion, refused: frozenset[str]) -> Choice:
@@ -80,8 +89,9 @@ class Categoriser:
         self, line: Line, opinion: Opinion, learnt: Choice, refused: frozenset[str], corrections: Corrections
     ) -> Choice | None:
         # A rule for a transfer may also match the other side's statement, where it names the line's own account.
+        funds = self._combined.written.funds_of(line.account)
         for rule in self.rules.categorize:
-            if rule.matches(line) and not rule.accounts() & {line.account, *refused}:
+            if rule.matches(line) and not rule.accounts() & {line.account, *funds, *refused}:
                 return _by_rule(line, opinion, learnt, rule)
         return self._as_corrected(line, learnt, refused, corrections) or self._as_imported(line, learnt, refused)
 

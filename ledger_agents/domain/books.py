@@ -137,6 +137,11 @@ class Books(msgspec.Struct, frozen=True, dict=True):
         return {}
 
     @cached_property
+    def combined(self) -> dict[tuple[str, ...], "Books"]:
+        """These books with the funds of some accounts combined, by those accounts, as far as they were asked for."""
+        return {}
+
+    @cached_property
     def _bank_postings(self) -> dict[str, list[tuple[Transaction, int]]]:
         return {}
 

@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import accumulate
 
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.combined import Combined
 from ledger_agents.domain.entries import Directive, Money, within
 from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.domain.rules import Rules
@@ -94,6 +95,7 @@ def _with_banks_figure(change: Change, position: Position | None) -> Change:
 def _is_innocent(books: Books, assertion: Directive, asserted: Money, excess: Decimal) -> bool:
     """Whether entries that the bank had not seen explain a failure. It must stay if a cleared posting was changed."""
     day, currency = assertion.date, asserted.currency
+    books = Combined(books, [assertion.account]).books
     parts = [name for name in books.postings if within(name, assertion.account)]
     legs = [leg for name in parts for leg in legs_between(books, name, shifted(day, -LATEST), shifted(day, -1))]
     unmarked = [Item.of(entry, i) for entry, i in legs if entry.postings[i].currency == currency]

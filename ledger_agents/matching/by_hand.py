@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Sequence
 
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.combined import Combined
 from ledger_agents.domain.errors import Conflict, Refusal
 from ledger_agents.domain.proposal import Action, Candidate, Proposal
 from ledger_agents.domain.statement import Line
@@ -18,6 +19,7 @@ DAYS_PER_POINT = 30  # a month's distance costs as much as the wrong name
 
 def candidates(line: Line, books: Books) -> list[Candidate]:
     """The uncleared postings that a person might pick for a line, best first."""
+    books = Combined(books, [line.account]).books
     legs = legs_between(books, line.account, shifted(line.date, -DAYS_BACK), shifted(line.date, DAYS_AHEAD))
     items = sorted(uncleared(books, legs, line.account, line.currency), key=lambda item: -_appeal(line, item))
     ids = CandidateIds(books)
@@ -49,7 +51,10 @@ def match_by_hand(lines: Sequence[Line], candidate_ids: Sequence[str], books: Bo
     if len({(line.account, line.currency) for line in lines}) > 1:
         raise Refusal("mixed-lines", "These lines are of several accounts or currencies. Match each by itself.")
     lines = sorted({line.key: line for line in lines}.values(), key=lambda line: (line.date, line.key))
-    items = sorted((_item(name, lines[0], books) for name in dict.fromkeys(candidate_ids)), key=lambda i: i.date)
+    combined = Combined(books, [lines[0].account])
+    items = sorted(
+        (_item(name, lines[0], combined.books) for name in dict.fromkeys(candidate_ids)), key=lambda i: i.date
+    )
     names = ", ".join(str(item.entry) for item in items)
     bank, typed = total(lines), total(items)
     changes = settle(lines, items)
@@ -62,6 +67,7 @@ def match_by_hand(lines: Sequence[Line], candidate_ids: Sequence[str], books: Bo
         )
     reason = f"Matched by hand to {names}" + (f", amended from {typed:f} to {bank:f}" if bank != typed else "")
     action: Action = "match" if bank == typed else "amend"
+    changes = tuple(map(combined.as_written, changes))
     return Proposal(min(line.key for line in lines), action, tuple(lines), changes, reason, confidence=1.0)
 
 

@@ -49,7 +49,9 @@ def _may_lack_history(survey: Survey, pocket: Pocket, books: Books) -> bool:
     legs = ((entry, entry.postings[index]) for entry, index in books.postings.get(pocket[0], ()))
     first = next((entry.date for entry, posting in legs if posting.currency == pocket[1]), start)
     padded = any(within(pocket[0], pad.account) for pad in books.of_kind("pad"))
-    return first >= shifted(start, -IN_FLIGHT_DAYS) and not padded
+    # A pad on a fund is no written posting, but gives the account a balance.
+    filled = any(leg.account == pocket[0] for entry in books.generated if entry.date <= start for leg in entry.postings)
+    return first >= shifted(start, -IN_FLIGHT_DAYS) and not padded and not filled
 
 
 def _opening_leg(survey: Survey, pocket: Pocket, outlook: Outlook) -> Posting | None:

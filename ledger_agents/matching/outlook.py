@@ -8,6 +8,7 @@ from decimal import Decimal
 from itertools import accumulate
 
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.combined import Combined
 from ledger_agents.domain.entries import Directive, Posting, Transaction, successors, within
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.resolve import resolve
@@ -18,7 +19,7 @@ Place = tuple[str, int, int]  # of a posting: its entry's file and line, and its
 
 class Outlook:
     def __init__(self, books: Books, proposals: Sequence[Proposal]) -> None:
-        self.books = books
+        self.books, self._proposals = books, proposals
         self.changed: set[Place] = set()
         resolved = resolve(proposals, books)
         lost = {proposal.id for proposal in resolved.lost}
@@ -37,6 +38,11 @@ class Outlook:
             elif change.before is None:
                 self.directives.append(entry)
         self._repad()
+
+    def as_seen_by_bank(self, account: str) -> "Outlook":
+        """The same outlook with the account's funds combined."""
+        combined = Combined(self.books, [account])
+        return Outlook(combined.books, list(map(combined.proposal, self._proposals))) if combined.funded else self
 
     def legs(self, account: str) -> Sequence[Leg]:
         """The account's postings: the untouched ones by date, then the others."""

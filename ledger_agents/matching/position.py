@@ -16,6 +16,7 @@ from ledger_agents.matching.timing import LATEST, Timing
 class Position:
     def __init__(self, survey: Survey, pocket: Pocket, outlook: Outlook) -> None:
         self.account, self.currency = pocket
+        outlook = outlook.as_seen_by_bank(self.account)
         self.outlook, self.statements, self.lines = outlook, survey.pockets[pocket], survey.lines_of(pocket)
         self.last = bank.last_statement(self.statements)
         self.bank_balance = bank.closing_balance(self.last)

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from ledger_agents.agents.wording import subject
 from ledger_agents.agents.work import Facts
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.combined import Combined, spread
 from ledger_agents.domain.entries import Directive, Posting, Transaction
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.proposal import Proposal
@@ -104,7 +105,7 @@ def _as_new_entries(run: Run, proposal: Proposal, change: Edit) -> list[Proposal
     books, fresh = run.ledger.books(), [proposal]
     if proposal.action != "new" and (change.unmatch or rebooks):
         facts = Facts(run.ledger.session.text(), load_rules(run.ledger.main))
-        fresh = run.ledger.learnt.categoriser(facts).propose(proposal.lines)
+        fresh = run.ledger.learnt.categoriser(facts, proposal.lines).propose(proposal.lines)
         fresh = [new.but(unmatched=True) for new in fresh]
     elif not proposal.new_entry:
         raise Refusal(
@@ -125,27 +126,36 @@ def _with_fields(proposal: Proposal, change: Edit, books: Books, actor: str) -> 
         narration=entry.narration if change.narration is None else change.narration.strip(),
         tags=tags,
         meta=entry.meta if change.meta is None else tuple(change.meta.items()),
-        postings=_legs(entry, splits, books) if splits else entry.postings,
+        postings=_legs(entry, splits, books, proposal.lines[0].account) if splits else entry.postings,
     )
     render.entry_lines(entry, Style())  # refuses what cannot be written, while the person is still there
     if splits:
-        proposal = proposal.but(needs_account=False, confidence=1.0, reason=f"Chosen by {actor}")
+        is_unfinished = len(Combined(books, [proposal.lines[0].account]).entry(entry).postings) < 2
+        proposal = proposal.but(needs_account=is_unfinished, confidence=1.0, reason=f"Chosen by {actor}")
     return proposal.with_entry(entry)
 
 
-def _legs(entry: Transaction, splits: Sequence[Split], books: Books) -> tuple[Posting, ...]:
-    bank = entry.postings[0]
-    rest = -bank.number - sum(split.amount for split in splits if split.amount is not None)
-    blanks = sum(split.amount is None for split in splits)
-    if blanks > 1 or (rest and not blanks):
-        raise Refusal(
-            "bad-split", f"The legs must sum to {-bank.number:f} {bank.currency}. Leave one amount out for the rest."
-        )
-    spelt = {name.casefold(): name for name in books.accounts}
+def _legs(entry: Transaction, splits: Sequence[Split], books: Books, account: str) -> tuple[Posting, ...]:
+    """Splits that name funds of the line's account replace the bank's side, and the others replace the other side."""
+    combined = Combined(books, [account])
+    bank = combined.entry(entry).postings[0]
+    spelt = {name.casefold(): name for name in books.accounts} | {name: name for name in books.accounts}
     names = [split.account.strip() for split in splits]
-    accounts = [name if name in books.accounts else spelt.get(name.casefold(), name) for name in names]
-    amounts = [rest if split.amount is None else split.amount for split in splits]
-    return (bank, *(Posting(account, amount, bank.currency) for account, amount in zip(accounts, amounts, strict=True)))
+    named = [(spelt.get(x) or spelt.get(x.casefold(), x), s.amount) for x, s in zip(names, splits, strict=True)]
+    funds = _shares([each for each in named if each[0] in combined.banks], bank.number, bank.currency)
+    others = _shares([each for each in named if each[0] not in combined.banks], -bank.number, bank.currency)
+    own = [leg for leg in entry.postings if leg is entry.postings[0] or leg.account in combined.banks]
+    if funds:
+        funds = [bank.but(account=funds[0].account)] if len(funds) == 1 else spread(bank.but(marks=()), bank, funds)
+    return (*(funds or own), *(others or (leg for leg in entry.postings if leg not in own)))
+
+
+def _shares(splits: Sequence[tuple[str, Decimal | None]], total: Decimal, currency: str) -> list[Posting]:
+    rest = total - sum(amount for _, amount in splits if amount is not None)
+    blanks = sum(amount is None for _, amount in splits)
+    if splits and (blanks > 1 or (rest and not blanks)):
+        raise Refusal("bad-split", f"The legs must sum to {total:f} {currency}. Leave one amount out for the rest.")
+    return [Posting(account, rest if amount is None else amount, currency) for account, amount in splits]
 
 
 def open_account(ledger: Ledger, account: str, date: dt.date | None, actor: str) -> DecisionDocument:

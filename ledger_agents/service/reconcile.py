@@ -6,6 +6,7 @@ from functools import partial
 
 from ledger_agents.agents.wording import about_errors
 from ledger_agents.agents.work import Facts
+from ledger_agents.domain.entries import within
 from ledger_agents.domain.statement import Line, Source
 from ledger_agents.service.backlog import plan_all, waiting
 from ledger_agents.service.documents import Apply, LineOutcome, ProposalDocument, RunDocument, is_sure, other_accounts
@@ -64,7 +65,9 @@ def _belongs(item: Queued, keys: set[str], accounts: set[str]) -> bool:
     """Whether this run's files are about it. Other files' lines keep waiting, whatever `--apply` says."""
     proposal = item.proposal
     if proposal.action == "opening":
-        return bool(proposal.new_entry and any(p.account in accounts for p in proposal.new_entry.postings))
+        return bool(
+            proposal.new_entry and any(within(p.account, a) for p in proposal.new_entry.postings for a in accounts)
+        )
     return proposal.action == "balance" or any(line.key in keys for line in proposal.lines)
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.combined import Combined
 from ledger_agents.domain.entries import Transaction, successors
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.resolve import resolve
@@ -11,7 +12,8 @@ from ledger_agents.matching.items import CandidateIds, Item
 
 class Restater:
     def __init__(self, books: Books) -> None:
-        self._books, self._ids = books, CandidateIds(books)
+        self._books = books
+        self._ids: dict[int, CandidateIds] = {}
 
     def as_edit(self, proposal: Proposal) -> dict[str, Any]:
         """The fields of an `Edit`. They say nothing of the booking where no single edit could make it."""
@@ -22,15 +24,19 @@ class Restater:
             return self._match(proposal) if len(proposal.lines) == 1 else {}
         texts = {"payee": entry.payee, "narration": entry.narration, "tags": entry.tags, "meta": dict(entry.meta)}
         bank, *legs = entry.postings
+        if self._books.funds_of(proposal.lines[0].account) and legs:
+            legs = [*legs, bank]  # an edit can choose the fund too
         if not legs or len(proposal.lines) > 1 or any(leg.currency != bank.currency for leg in legs):
             return texts
         return texts | {"splits": [{"account": leg.account, "amount": f"{leg.number:f}"} for leg in legs]}
 
     def _match(self, proposal: Proposal) -> dict[str, Any]:
         account = proposal.lines[0].account
+        combined = Combined(self._books, [account])
+        ids = self._ids.setdefault(id(combined.books), CandidateIds(combined.books))
         cleared = [
-            self._ids.candidate(Item.of(change.before, index)).id
-            for change in resolve([proposal], self._books).changes
+            ids.candidate(Item.of(change.before, index)).id
+            for change in resolve([combined.proposal(proposal)], combined.books).changes
             if isinstance(change.before, Transaction) and isinstance(change.after, Transaction)
             for index, (was, now) in enumerate(
                 zip(change.before.postings, successors(change.before, change.after)[0], strict=True)

@@ -4,11 +4,14 @@ import datetime as dt
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from functools import cached_property
 from operator import attrgetter
 
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.combined import Combined
+from ledger_agents.domain.funds import find_bank_account
 from ledger_agents.domain.statement import Line
 from ledger_agents.statements.text import plain
 
@@ -24,8 +27,9 @@ def sampled(lines: Sequence[Line]) -> Sequence[Line]:
 
 
 class History:
-    def __init__(self, books: Books) -> None:
-        self.books = books
+    def __init__(self, books: Books, given: Iterable[str] = ()) -> None:
+        """`given` are the accounts that the user has named for the file."""
+        self.books, self.given = books, given
         self._payees: dict[str, dict[str, int]] = {}
 
     def holders(self, lines: Sequence[Line]) -> list[set[str]]:
@@ -37,12 +41,17 @@ class History:
         end = bisect_right(transactions, max(map(by_date, lines)) + _LAG, key=by_date)
         wanted = {line.amount for line in lines if line.amount}
         found: dict[tuple[Decimal, dt.date], set[str]] = defaultdict(set)
-        for transaction in transactions[start:end]:
+        for transaction in map(self._combined.entry, transactions[start:end]):
             for posting in transaction.postings:
                 if posting.number in wanted and self.books.is_own(posting.account):
                     found[posting.number, transaction.date].add(posting.account)
         days = [dt.timedelta(offset) for offset in range(-_LAG.days, _LAG.days + 1)]
         return [{a for day in days for a in found.get((line.amount, line.date + day), ())} for line in lines]
+
+    @cached_property
+    def _combined(self) -> Combined:
+        """A fund's lines count for its bank account."""
+        return Combined(self.books, {*self.given, *(find_bank_account(self.books, x) for x in self.books.accounts)})
 
     def overlap(self, lines: Sequence[Line], *, or_flipped: bool = False) -> Counter[str]:
         """How many of the lines each account has. With `or_flipped`, in whichever sign it has more."""
@@ -59,6 +68,8 @@ class History:
 
     def _payees_of(self, account: str) -> dict[str, int]:
         """Payees by the first word of their name, or of the bank's text for them."""
+        if self._combined.banks.get(account, account) != account:
+            return {}
         if account not in self._payees:
             sides: dict[str, list[int]] = defaultdict(list)
             for transaction, index in self.books.bank_postings(account)[-_RECENT_POSTINGS:]:

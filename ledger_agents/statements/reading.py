@@ -65,7 +65,7 @@ def read_source(source: Source, books: Books | None, memory: Memory, importers: 
 class _Reader:
     def __init__(self, source: Source, books: Books | None, memory: Memory) -> None:
         self._source, self._books, self._memory = source, books, memory
-        self._history = History(books) if books else None
+        self._history = History(books, given_accounts(source).values()) if books else None
         self._accounts = Accounts(source, self._history, memory) if self._history else None
         self._given = given_accounts(source)
 
