@@ -16,7 +16,7 @@ from functools import cached_property
 import msgspec
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Entry, Mark, Money, Posting, Transaction
+from ledger_agents.domain.entries import Entry, Mark, Money, Posting, Transaction, successors
 from ledger_agents.domain.proposal import Change, Proposal
 
 
@@ -48,10 +48,10 @@ class Combined:
     def proposal(self, proposal: Proposal) -> Proposal:
         if not self.funded:
             return proposal
-        changes = (c.but(before=c.before and self._any(c.before), after=self._any(c.after)) for c in proposal.changes)
+        changes = (c.but(before=self._any(c.before), after=self._any(c.after)) for c in proposal.changes)
         return proposal.but(changes=tuple(changes))
 
-    def _any(self, entry: Entry) -> Entry:
+    def _any(self, entry: Entry | None) -> Entry | None:
         return self.entry(entry) if isinstance(entry, Transaction) else entry
 
     def _groups(self, entry: Transaction) -> list[list[int]]:
@@ -61,20 +61,23 @@ class Combined:
             bank = None if leg.cost else self.banks.get(leg.account)
             groups[(bank, leg.currency, leg.weight and leg.weight.currency) if bank else index].append(index)
         legs = entry.postings
-        return [g for g in groups.values() if len(g) == 1 or sum(legs[index].number for index in g)]
+        sums = ((group, sum(legs[index].number for index in group)) for group in groups.values())
+        return [group for group, number in sums if number or len(group) == 1]
 
     def as_written(self, change: Change) -> Change:
         """A change to a combined entry, made to the written entry."""
         before, after = change.before, change.after
-        if not self.funded or not isinstance(before, Transaction) or not isinstance(after, Transaction):
+        if not self.funded or not isinstance(before, Transaction):
             return change
         written = self._by_place[before.file, before.line]
-        postings = [*written.postings, *after.postings[len(before.postings) :]]
-        for group, was, meant in zip(self._groups(written), before.postings, after.postings, strict=False):
+        if not isinstance(after, Transaction):
+            return change.but(before=written)
+        postings, (kept, added) = dict(enumerate(written.postings)), successors(before, after)
+        for group, was, meant in zip(self._groups(written), before.postings, kept, strict=True):
             if was != meant:
-                for index, leg in zip(group, spread(was, meant, [postings[i] for i in group]), strict=True):
-                    postings[index] = leg
-        return change.but(before=written, after=after.but(postings=tuple(postings)))
+                legs = [postings.pop(index) for index in group]
+                postings.update(zip(group, spread(was, meant, legs), strict=True) if meant else ())
+        return change.but(before=written, after=after.but(postings=(*map(postings.get, sorted(postings)), *added)))
 
     @cached_property
     def _by_place(self) -> dict[tuple[str, int], Transaction]:
@@ -104,14 +107,9 @@ def spread(was: Posting, meant: Posting, legs: Sequence[Posting]) -> list[Postin
     if len(legs) == 1:
         return [meant.but(account=legs[0].account) if meant.account == was.account else meant]
     numbers = _shared_out(meant.number, [leg.number for leg in legs], in_proportion=meant.currency != was.currency)
-    legs = [
-        leg.but(
-            number=number,
-            currency=meant.currency,
-            account=meant.account if meant.account != was.account else leg.account,
-        )
-        for leg, number in zip(legs, numbers, strict=True)
-    ]
+    legs = [leg.but(number=number, currency=meant.currency) for leg, number in zip(legs, numbers, strict=True)]
+    if meant.account != was.account:
+        legs = [leg.but(account=meant.account) for leg in legs]
     if meant.weight:
         weights = _shared_out(meant.weight.number, numbers, in_proportion=True)
         legs = [leg.but(weight=Money(n, meant.weight.currency)) for leg, n in zip(legs, weights, strict=True)]

@@ -25,9 +25,9 @@ def cleared_lines(
 ) -> list[Line]:
     """Those dated in a period. The lines that the bank has `reported` fill in what other tools' marks leave out."""
     first, last = period
-    dates = _Dates(books.postings.get(account, ()), reported)
+    dates = _Dates(books.bank_postings(account), reported)
     shares: dict[Mark, list[Decimal]] = defaultdict(list)
-    for entry, index in books.postings.get(account, ()):
+    for entry, index in books.bank_postings(account):
         posting = entry.postings[index]
         for mark in posting.marks or (marks_of(books, entry, index) if entry.meta else ()):
             if mark.date is None:

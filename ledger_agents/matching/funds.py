@@ -46,7 +46,7 @@ def plan_with_funds(
 
 
 def with_fund_findings(proposals: list[Proposal], survey: Survey, books: Books) -> list[Proposal]:
-    """Blocks an account's proposals until the ledger says which of its sub-accounts are funds, where that is in doubt."""
+    """Blocks an account's proposals while it is in doubt which of its sub-accounts are funds."""
     found = {
         pocket[0]: finding for pocket in survey.pockets if (finding := next(_findings(survey, pocket, books), None))
     }

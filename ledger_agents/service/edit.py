@@ -59,6 +59,12 @@ class Edit(BaseModel):
 
     account: _Text | None = Field(default=None, description="Books the line to this account, as a new entry.")
     splits: list[Split] | None = Field(default=None, min_length=1, max_length=_MOST_ITEMS, description="Or to several.")
+    funds: list[Split] | None = Field(
+        default=None,
+        min_length=1,
+        max_length=_MOST_ITEMS,
+        description="The funds that the line moves, where its account has some. `account` may also name a fund.",
+    )
     payee: _Text | None = None
     narration: _Text | None = None
     tags: list[_Text] | None = Field(default=None, max_length=_MOST_ITEMS)
@@ -120,6 +126,7 @@ def _with_fields(proposal: Proposal, change: Edit, books: Books, actor: str) -> 
     entry = proposal.new_entry
     assert entry
     splits = change.splits or ([Split(account=change.account)] if change.account is not None else None)
+    splits = [*(splits or ()), *(change.funds or ())]
     tags = entry.tags if change.tags is None else tuple(sorted({tag.strip().lstrip("#") for tag in change.tags} - {""}))
     entry = entry.but(
         payee=entry.payee if change.payee is None else change.payee.strip(),

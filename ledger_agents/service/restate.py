@@ -1,10 +1,11 @@
 """A proposal as the edit that would make it. It fills an editing form, and takes a later edit back."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.combined import Combined
-from ledger_agents.domain.entries import Transaction, successors
+from ledger_agents.domain.entries import Posting, Transaction, successors
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.resolve import resolve
 from ledger_agents.matching.items import CandidateIds, Item
@@ -22,13 +23,19 @@ class Restater:
             return {}
         if entry is None:
             return self._match(proposal) if len(proposal.lines) == 1 else {}
-        texts = {"payee": entry.payee, "narration": entry.narration, "tags": entry.tags, "meta": dict(entry.meta)}
-        bank, *legs = entry.postings
-        if self._books.funds_of(proposal.lines[0].account) and legs:
-            legs = [*legs, bank]  # an edit can choose the fund too
+        texts: dict[str, Any] = {
+            "payee": entry.payee,
+            "narration": entry.narration,
+            "tags": entry.tags,
+            "meta": dict(entry.meta),
+        }
+        combined = Combined(self._books, [proposal.lines[0].account])
+        bank, *legs = combined.entry(entry).postings
+        if combined.funded and len(proposal.lines) == 1:
+            texts["funds"] = _splits(leg for leg in entry.postings if leg.account in combined.banks)
         if not legs or len(proposal.lines) > 1 or any(leg.currency != bank.currency for leg in legs):
             return texts
-        return texts | {"splits": [{"account": leg.account, "amount": f"{leg.number:f}"} for leg in legs]}
+        return texts | {"splits": _splits(legs)}
 
     def _match(self, proposal: Proposal) -> dict[str, Any]:
         account = proposal.lines[0].account
@@ -44,3 +51,7 @@ class Restater:
             if now and was.account == account and was.marks != now.marks
         ]
         return {"match": cleared} if cleared else {}
+
+
+def _splits(legs: Iterable[Posting]) -> list[dict[str, str]]:
+    return [{"account": leg.account, "amount": f"{leg.number:f}"} for leg in legs]

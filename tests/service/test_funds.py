@@ -38,7 +38,7 @@ def charity(desk):
 
 
 def legs(proposal):
-    return [(leg.account, str(leg.number)) for entry in proposal.entries for leg in entry.postings]
+    return [(leg.account, str(leg.amount)) for entry in proposal.entries for leg in entry.postings]
 
 
 def test_one_line_surely_clears_an_entry_that_is_split_over_funds(charity):
@@ -77,7 +77,7 @@ def test_a_person_matches_a_split_entry_by_hand(charity):
     charity.type_in(GIFT)
     charity.reconcile(statement("2025-02-20,COUNTER CREDIT,125.00"))
     (proposal,) = charity.waiting()
-    best = review.candidates(charity.ledger, proposal.id)[0]
+    best = review.candidates_for(charity.ledger, proposal.id)[0]
     assert best.amount == Decimal("121.30")
     charity.approve(charity.edit(proposal, match=[best.id]))
     assert (charity.balance(GENERAL), charity.balance(ROOF)) == ("941.30", "483.70")
@@ -91,7 +91,7 @@ def test_a_person_chooses_the_fund_and_similar_lines_follow(charity):
     assert legs(first) == [(GENERAL, "-60.00"), ("Expenses:Repairs", "60.00")]
     first = charity.edit(first, account=ROOF)
     assert {legs(proposal)[0][0] for proposal in charity.waiting()} == {ROOF}
-    charity.edit(first, splits=[{"account": ROOF, "amount": "-45.00"}, {"account": GENERAL}])
+    charity.edit(first, funds=[{"account": ROOF, "amount": "-45.00"}, {"account": GENERAL}])
     decide.approve_every(charity.ledger, "all", "ann")
     assert (charity.balance(GENERAL), charity.balance(ROOF)) == ("865.00", "320.00")
     assert {line.status for line in charity.reconcile(lines).lines} == {"known"}
@@ -118,7 +118,7 @@ def test_a_transfer_with_another_account_is_written_once(charity, order, typed):
 def test_a_first_opening_balance_goes_to_a_fund(desk):
     desk.main.write_text(chart(GENERAL, ROOF) + GIFT)
     desk.reconcile(statement(GIFT_LINE), apply="all")
-    assert (desk.balance(GENERAL), desk.balance(BANK)) == ("1341.30", "0")
+    assert (desk.balance("Equity:Opening"), desk.balance(BANK)) == ("-1300.00", "0")
 
 
 def test_a_padded_fund_gets_no_second_opening_balance(desk):
