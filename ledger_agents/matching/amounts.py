@@ -52,7 +52,12 @@ class Amounts:
         """Turns a density over amounts into the probability of this very one."""
         if amount % 1:
             return (1 - self._whole) * CENT
-        return self._whole * sum(step * share for step, share in ROUND_STEPS if int(amount) % step == 0)
+        return self._whole * round_step(amount)
+
+
+def round_step(amount: Decimal) -> float:
+    """Turns a density over whole amounts into the probability of this amount, which is higher the rounder it is."""
+    return sum(step * share for step, share in ROUND_STEPS if int(amount) % step == 0)
 
 
 def takes_tips(text: str) -> bool:

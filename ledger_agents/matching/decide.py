@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
+from decimal import Decimal
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Money, Posting, Transaction
@@ -51,7 +52,8 @@ class Decisions:
         line = fresh.lines[0]
         rivals = [(self._threat(option, line), option) for option in self.options.get(line.key, ())]
         if sum(threat for threat, _ in rivals) <= 1 - SURE:
-            return fresh.but(sure=False) if fresh.sure and self.transfers.is_one_sided(fresh) else fresh
+            doubt = self.transfers.doubt_about(fresh) if fresh.sure else ""
+            return fresh.but(sure=False, reason=f"{fresh.reason.rstrip('.')}. {doubt}") if doubt else fresh
         best = max(rivals, key=lambda rival: rival[0])[1]
         if best.items:
             doubt = f"It may instead belong to {', '.join(str(item.entry) for item in best.items)}"
@@ -83,13 +85,16 @@ class Decisions:
     def _chosen(self, option: Option) -> list[Proposal]:
         lines, items, confidence = option.lines, option.items, self._confidence(option)
         if option.kind == "transit":
-            return [self._through(lines[0], items[0].posting.account, str(items[0].entry))]
+            return [self._through(lines[0], items[0].posting.account, str(items[0].entry), -items[0].amount, option)]
         if not items and (via := self.transfers.transit_account(*lines)):
-            return [self._through(x, via, f"the line of {y.date} in {y.account}") for x, y in (lines, lines[::-1])]
+            out, into = lines
+            sides = (out, into, -out.amount), (into, out, out.amount)
+            return [self._through(x, via, f"the line of {y.date} in {y.account}", n, option) for x, y, n in sides]
         action, changes, reason = self._effect(option)
         sure = self._is_sure(option, confidence)
         key, runners_up = min(line.key for line in lines), self._runners_up(lines, items)
-        return [Proposal(key, action, lines, changes, reason, sure, round(confidence, 4), runners_up=runners_up)]
+        proposal = Proposal(key, action, lines, changes, reason, sure, round(confidence, 4), runners_up=runners_up)
+        return [self.transfers.fees.booked(proposal) if option.less_fee else proposal]
 
     def _is_sure(self, option: Option, confidence: float) -> bool:
         if option.kind != "exact":
@@ -129,6 +134,11 @@ class Decisions:
             leg = converted(item.posting, line).but(marks=(line.mark(),))
             reason = f"The other side of {item.entry}, which was booked to {item.posting.account}"
             return "transfer", (Change(item.entry, confirmed(with_posting(item.entry, item.index, leg))),), reason
+        if option.less_fee:
+            entry = item.entry
+            for each, its in zip(lines, items, strict=True):
+                entry = with_posting(entry, its.index, its.posting.but(number=each.amount, marks=(each.mark(),)))
+            return "amend", (Change(item.entry, confirmed(entry)),), f"The transfer in {item.entry}"
         if option.kind == "amend":
             amended = settle(lines, items) if len(items) == 1 else (settle_each(lines, items),)
             assert amended and amended[0]
@@ -159,16 +169,19 @@ class Decisions:
                 return entry.but(date=date, flag="*", postings=legs)
         return Transaction(date, "*", "", out.description, legs)
 
-    def _through(self, line: Line, account: str, other_side: str) -> Proposal:
+    def _through(self, line: Line, account: str, other_side: str, number: Decimal, option: Option) -> Proposal:
+        """An entry of the line's own. Where a fee was lost, the transit account takes `number`."""
         fresh = self.fresh[line.key]
         entry = fresh.new_entry
         assert entry
         reason = f"The other side of {other_side}, through {account}"
-        if [posting.account for posting in entry.postings[1:]] == [account]:
-            return fresh.but(action="transfer", reason=reason)
-        legs = (entry.postings[0], Posting(account, -line.amount, line.currency))
+        number = number if option.less_fee else -line.amount
+        if [(posting.account, posting.number) for posting in entry.postings[1:]] == [(account, number)]:
+            return fresh.but(action="transfer", reason=reason, sure=fresh.sure and not option.less_fee)
+        legs = (entry.postings[0], Posting(account, number, line.currency))
         changes = (Change(None, Transaction(line.date, "*", "", line.description, legs)),)
-        return Proposal(fresh.id, "transfer", fresh.lines, changes, reason, confidence=fresh.confidence)
+        proposal = Proposal(fresh.id, "transfer", fresh.lines, changes, reason, confidence=fresh.confidence)
+        return proposal if number == -line.amount else self.transfers.fees.booked(proposal)
 
     def _runners_up(self, lines: Sequence[Line], chosen: Sequence[Item]) -> tuple[Candidate, ...]:
         options = [option for line in lines for option in self.options[line.key]]

@@ -38,10 +38,6 @@ class Evidence:
         self._reported = Counter(line.amount for line in self.lines)
         self.foreign_items = [item for item in _typed_abroad(survey, pocket[0], books, legs) if item.place not in taken]
 
-    def rate_of_amount(self, line: Line) -> float:
-        """Lines a day with this amount."""
-        return self.history.per_day * self.history.amounts.share(line.amount, without=1)
-
     def surprise(self, line: Line, named: float, unnamed: float, repeats: float = 0.0) -> float:
         """The weight of a line's text and amount both being foretold by an entry, given how well the text fits.
 
@@ -51,7 +47,7 @@ class Evidence:
         text, amount = self.history.share_of_text(line), self.history.share_of_amount(line)
         untyped = self._untyped_share(line.amount)
         rate = (self.history.per_day * text + RETURN_VISITS) * amount * untyped + repeats
-        return named * text / rate + min(unnamed / (self.rate_of_amount(line) * untyped), 1 / rate)
+        return named * text / rate + min(unnamed / (self.history.rate_of_amount(line) * untyped), 1 / rate)
 
     def _untyped_share(self, amount: Decimal) -> float:
         """Lines that typed entries account for are no sign that such lines come by themselves."""

@@ -177,6 +177,14 @@ class History:
             self._habits[label] = Habit(precedents, max(len(amounts), 1), Counter(amounts), accounts)
         return self._habits[label]
 
+    def rate_of_amount(self, line: Line) -> float:
+        """Other lines a day with this amount."""
+        return self.per_day * self.amounts.share(line.amount, without=1)
+
+    def rate_of_twins(self, line: Line) -> float:
+        """Other lines a day with this amount and this text."""
+        return self.per_day * max(self.habit(line).amounts[line.amount] - 1, 0) / self.size
+
     def share_of_text(self, line: Line) -> float:
         return self.habit(line).count / self.size
 

@@ -112,7 +112,7 @@ class Names:
 
     def account_chance(self, line: Line, account: str, prior: float) -> float:
         """That the line belongs in the account, by the lines with its text and by the categoriser's suggestions."""
-        suggestions = self.fresh[line.key].suggestions
+        suggestions = self.fresh[line.key].suggestions if line.key else ()
         suggested = TRUST_IN_SUGGESTIONS * sum(s.confidence for s in suggestions if s.account == account)
         rest = 1 - TRUST_IN_SUGGESTIONS * min(sum(s.confidence for s in suggestions), 1)
         accounts = self.history.habit(line).accounts

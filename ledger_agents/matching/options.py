@@ -30,6 +30,7 @@ class Option:
     why: str = ""
     thin: bool = False  # the evidence is of a kind that misleads more often than its odds say
     rival: bool = False  # the line names another well-known payee
+    less_fee: bool = False  # a transfer of which less arrived than left
     chance: float = 0.0  # once weighed against all the others
     members: tuple[Hashable, ...] = field(init=False)  # what it uses up: its lines' keys, and its items
 

@@ -28,6 +28,8 @@ from ledger_agents.matching.settle import settle_each, total
 from ledger_agents.matching.solver import choose, weigh
 from ledger_agents.matching.sums import group_options, leg_options, net_options, part_options
 from ledger_agents.matching.survey import Survey
+from ledger_agents.matching.transfer_odds import TransferOdds
+from ledger_agents.matching.transfer_words import OwnAccounts
 from ledger_agents.matching.transfers import Transfers
 from ledger_agents.matching.twins import told_apart
 from ledger_agents.matching.typed_transfers import with_typed_transfers
@@ -48,12 +50,13 @@ def plan(
     outlook, rates = Outlook(books, pinned), Rates(books)
     pockets = sorted({(proposal.lines[0].account, proposal.lines[0].currency) for proposal in fresh})
     evidence = {pocket: Evidence(survey, pocket, books, by_key, outlook.changed) for pocket in pockets}
-    transfers = Transfers(evidence, books, rules, rates)
+    odds = TransferOdds(evidence, books, rates, OwnAccounts(books, survey.statements))
+    transfers = Transfers(evidence, books, rules, odds)
 
     options = [option for its in evidence.values() for option in exact_options(its, its.lines, its.items)]
     options += [option for its in evidence.values() for option in leg_options(its, its.lines, its.recent_items)]
     options += [*transfers.between_lines(), *transfers.with_written(outlook.changed)]
-    options = with_typed_transfers(options, evidence)
+    options = with_typed_transfers(options, evidence, odds)
     taken = _weigh(options)
     options += [option for its in evidence.values() for option in _wider_options(its, taken, rates)]
     for option in options:
@@ -107,7 +110,7 @@ def _by_opening_balance(
     """The bank's opening balance tells which older postings were outstanding. Yields factors for their odds."""
     timing, (account, currency) = evidence.timing, evidence.pocket
     older = [item for item in evidence.items if item.date < timing.start and not opens_account(outlook.books, item)]
-    if all(not taken[item] or timing.is_watched(item.date) for item in older):
+    if all(not taken[item] or timing.watch.covers(item.date) for item in older):
         return
     balance = first_balance(evidence.statements, survey.lines_of(evidence.pocket))
     if balance is None:
@@ -139,8 +142,9 @@ def _without_clashes(chosen: Sequence[Option]) -> list[Option]:
             options.sort(key=lambda option: option.kind != "amend")
             lines, items = tuple(o.lines[0] for o in options), tuple(o.items[0] for o in options)
             joins = all(o.kind in ("exact", "amend") and len(o.members) == 2 for o in options)
-            if joins and settle_each(lines, items):
-                joint.append(Option("amend", lines, items, amends[0].odds, amends[0].why))
+            less_fee = any(option.less_fee for option in amends) and total(lines) < 0
+            if joins and (less_fee or settle_each(lines, items)):
+                joint.append(Option("amend", lines, items, amends[0].odds, amends[0].why, less_fee=less_fee))
                 dropped.update(options)
             dropped.update(amends)
     return [option for option in chosen if option not in dropped] + joint

@@ -197,7 +197,7 @@ def leg_options(evidence: Evidence, lines: Sequence[Line], items: Sequence[Item]
             if len(parts) > 1 and total(parts) == item.amount and (parts[-1].date - parts[0].date).days <= PARCEL_DAYS:
                 fits = (evidence.names.fit(item, part) for part in parts)
                 texts = math.prod(max(fit.named, 1) for fit in fits)
-                by_chance = math.prod(min(evidence.rate_of_amount(part), 1) for part in parts)
+                by_chance = math.prod(min(evidence.history.rate_of_amount(part), 1) for part in parts)
                 if (odds := BY_LEGS * evidence.timing.odds(item, parts[0]) * texts / by_chance) > NEGLIGIBLE:
                     yield Option("sum", tuple(parts), (item,), odds)
 

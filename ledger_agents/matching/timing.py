@@ -18,10 +18,11 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.matching.history import History, main_account
 from ledger_agents.matching.items import Item, Leg, cheque_of
-from ledger_agents.matching.survey import Pocket, period_of
+from ledger_agents.matching.survey import Period, Pocket, period_of
 from ledger_agents.matching.words import without_digits
 
-EARLIEST, LATEST = -10, 400  # days from an entry to its bank line
+EARLIEST, LATEST = -45, 400  # days from an entry to its bank line
+TYPED_LATE = 10  # days after its line, up to which an entry may well carry the day on which it was typed
 NEVER = 0.005  # the share of typed entries that no line will ever clear
 OVERLOOKED = 1e-4  # the share of those that cleared on a day that only marks vouch for, and got no mark
 PRIOR_WEIGHT = 20  # as many observed lags count as much as the assumed ones
@@ -51,6 +52,10 @@ class Lags:
     def before(self, lag: int) -> float:
         return self._sums[min(max(lag - EARLIEST, 0), len(self._shares))]
 
+    def reversed(self) -> "Lags":
+        """The same, counted from the later event back to the earlier."""
+        return Lags.assumed(lambda lag: self.at(-lag))
+
     def learnt(self, observed: Iterable[int]) -> "Lags":
         """Entries made from bank lines all have no lag, so the share of that day is not learnt."""
         counts = Counter(lag for lag in observed if lag and EARLIEST <= lag <= LATEST)
@@ -65,22 +70,69 @@ class Lags:
 
 
 def _tail(lag: int) -> float:
-    return 0.03 / math.pow(abs(lag) + 4, 1.7)
+    """Unusual lags. An entry is seldom dated long after its line."""
+    return 0.03 / math.pow(abs(lag) + 4, 1.7) * math.exp(min(lag + TYPED_LATE, 0) / TYPED_LATE)
 
 
 ORDINARY = Lags.assumed(
     lambda lag: _tail(lag) + (0.015 * 0.4 ** (-lag - 1) if lag < 0 else min(0.42 * 0.64**lag, 0.24))
 )
 CHEQUES = Lags.assumed(lambda lag: _tail(lag) + (0 if lag < 0 else 0.06 * min((lag + 1) / 4, 1) * math.exp(-lag / 15)))
-TRANSFERS = Lags.assumed(
-    lambda lag: _tail(lag) + (0.25 * 0.5**-lag if lag < 0 else 0.25 * 0.65**lag + 0.003 * math.exp(-lag / 15))
+# From the day on which a transfer leaves to the day on which it arrives, and the other way round.
+ARRIVALS = Lags.assumed(
+    lambda lag: _tail(lag) + (0.25 * 0.4**-lag if lag < 0 else 0.25 * 0.65**lag + 0.005 * math.exp(-lag / 20))
 )
+DEPARTURES = ARRIVALS.reversed()
+
+
+class Watch:
+    """The days on which an account's lines are known."""
+
+    def __init__(self, legs: Sequence[Leg], periods: Sequence[Period], history: History, end: dt.date) -> None:
+        marked = {mark.date or entry.date for entry, index in legs for mark in entry.postings[index].marks}
+        spans = [*((date, date) for date in marked if date <= end), *periods]
+        lull = min(max(LULL_FACTOR / history.per_day, SHORTEST_BREAK), LONGEST_LULL)
+        self._spans = _joined(sorted((first.toordinal(), last.toordinal()) for first, last in spans), lull)
+
+    def covers(self, date: dt.date) -> bool:
+        day = date.toordinal()
+        position = bisect_left(self._spans, day, key=lambda span: span[1])
+        return position < len(self._spans) and self._spans[position][0] <= day
+
+    def share(self, date: dt.date, lags: Lags) -> float:
+        """The chance that a line which follows the date by one of the lags falls on a watched day."""
+        day = date.toordinal()
+        low = bisect_left(self._spans, day + EARLIEST, key=lambda span: span[1])
+        high = bisect_left(self._spans, day + LATEST + 1, key=lambda span: span[0])
+        return sum(lags.before(last + 1 - day) - lags.before(first - day) for first, last in self._spans[low:high])
+
+
+class Transits:
+    """The days from another account's line to this account's, as the ledger's transfers between the two have taken."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._lags: dict[tuple[str, bool], Lags] = {}
+
+    def of(self, other: str, *, arriving: bool) -> Lags:
+        if (other, arriving) not in self._lags:
+            observed = (
+                (p.mark.date - mark.date).days
+                for p in self._history.precedents
+                if p.account == other and (p.amount > 0) == arriving and p.mark and p.mark.date
+                for posting in p.entry.postings
+                for mark in posting.marks
+                if posting.account == other and mark.date
+            )
+            self._lags[other, arriving] = (ARRIVALS if arriving else DEPARTURES).learnt(observed)
+        return self._lags[other, arriving]
 
 
 @dataclass(slots=True)
 class Prospect:
     """Probabilities for an item that has no mark, before any line is looked at."""
 
+    day: dt.date  # from which the lags count: the entry's, or that on which its other side cleared
     lags: Lags  # unless it is a cheque
     ahead: float  # that it was typed before the bank reported it
     pending: float  # that it clears after the statements' last day
@@ -105,11 +157,8 @@ class Timing:
         self.books, self.pocket, self.history = books, pocket, history
         self.periods = periods = [period_of(statement) for statement in statements]
         self.start, self.end = min(first for first, _ in periods), max(last for _, last in periods)
-        marked = {mark.date or entry.date for entry, index in legs for mark in entry.postings[index].marks}
-        spans = [(date, date) for date in marked if date <= self.end] + periods
-        lull = min(max(LULL_FACTOR / history.per_day, SHORTEST_BREAK), LONGEST_LULL)
-        self._watched = _joined(sorted((first.toordinal(), last.toordinal()) for first, last in spans), lull)
-        self._fates: dict[tuple[int, Lags, float], tuple[float, float]] = {}
+        self.watch, self.transits = Watch(legs, periods, history, self.end), Transits(history)
+        self._fates: dict[tuple[dt.date, Lags, float], tuple[float, float]] = {}
         self._prospects: dict[Item, Prospect] = {}
 
     @cached_property
@@ -135,36 +184,32 @@ class Timing:
                     dates.append(assertion.date)
         return max(dates)
 
-    def is_watched(self, date: dt.date) -> bool:
-        day = date.toordinal()
-        position = bisect_left(self._watched, day, key=lambda span: span[1])
-        return position < len(self._watched) and self._watched[position][0] <= day
-
     def prospect(self, item: Item) -> Prospect:
         if item not in self._prospects:
             self._prospects[item] = self._prospect(item)
         return self._prospects[item]
 
     def _prospect(self, item: Item) -> Prospect:
-        usual = TRANSFERS if any(other.marks for other in item.entry.postings) else self._learnt[0]
-        key = item.date.toordinal(), usual, self._cheque_chance(item)
+        day, usual = item.date, self._learnt[0]
+        if cleared := next((other for other in item.entry.postings if other.marks), None):
+            day, usual = cleared.marks[0].date or day, self.transits.of(cleared.account, arriving=item.amount > 0)
+            if cleared.account == item.posting.account:  # the rest of a posting follows its first part
+                usual = ARRIVALS
+        elif item.amount > 0 and self.books.is_own(sender := main_account(item.entry, item.posting.account)):
+            usual = self.transits.of(sender, arriving=True)
+        key = day, usual, self._cheque_chance(item)
         if key not in self._fates:
             self._fates[key] = self._fate(*key)
         watched, pending = self._fates[key]
-        ahead = 1.0 if usual is TRANSFERS or self.is_watched(item.date) else self._typed_ahead(item)
+        ahead = 1.0 if cleared or self.watch.covers(item.date) else self._typed_ahead(item)
         unseen = 1 - ahead + ahead * max(1 - watched - pending, 0) + OVERLOOKED * (item.date < self.start)
-        return Prospect(usual, ahead, ahead * pending, unseen, (self.end - item.date).days)
+        return Prospect(day, usual, ahead, ahead * pending, unseen, (self.end - item.date).days)
 
-    def _fate(self, day: int, usual: Lags, cheque: float) -> tuple[float, float]:
+    def _fate(self, day: dt.date, usual: Lags, cheque: float) -> tuple[float, float]:
         """The chances that an entry typed on a day clears on a watched day, and after the statements."""
-
-        def before(date: int) -> float:
-            return (1 - cheque) * usual.before(date - day) + cheque * self._learnt[1].before(date - day)
-
-        low = bisect_left(self._watched, day + EARLIEST, key=lambda span: span[1])
-        high = bisect_left(self._watched, day + LATEST + 1, key=lambda span: span[0])
-        watched = sum(before(last + 1) - before(first) for first, last in self._watched[low:high])
-        return watched, 1 - before(self.end.toordinal() + 1)
+        kinds = (1 - cheque, usual), (cheque, self._learnt[1])
+        watched = sum(share * self.watch.share(day, lags) for share, lags in kinds if share)
+        return watched, 1 - sum(share * lags.before((self.end - day).days + 1) for share, lags in kinds)
 
     def _cheque_chance(self, item: Item) -> float:
         if item.cheque is not None:
@@ -184,7 +229,8 @@ class Timing:
 
     def odds(self, item: Item, line: Line) -> float:
         """That the item clears on the line's day, against its having no line here at all."""
-        prospect, lag = self.prospect(item), (line.date - item.date).days
+        prospect = self.prospect(item)
+        lag = (line.date - prospect.day).days
         if cheque_of(line) is not None:
             share = self._learnt[1].at(lag)
         elif item.cheque is not None:

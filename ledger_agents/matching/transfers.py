@@ -1,74 +1,79 @@
-"""Options in which money moves between two of the user's accounts."""
+"""Options in which money moves between two of the user's accounts, and nobody typed that in."""
 
 import datetime as dt
-import re
+from collections import defaultdict, deque
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property, partial
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Directive, Mark, Money, within
-from ledger_agents.domain.folding import folded
+from ledger_agents.domain.entries import Directive, Mark, within
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line
 from ledger_agents.matching.assertions import SIGNATURE
 from ledger_agents.matching.evidence import Evidence
+from ledger_agents.matching.fees import Fees, classes_near, fee_chance, size_class
 from ledger_agents.matching.items import Item, legs_between, shifted
 from ledger_agents.matching.options import NEGLIGIBLE, Kind, Option, Shelf
 from ledger_agents.matching.outlook import Place
-from ledger_agents.matching.rates import Rates
 from ledger_agents.matching.survey import Pocket
-from ledger_agents.matching.timing import TRANSFERS
-from ledger_agents.matching.words import presence, references, words
+from ledger_agents.matching.timing import EARLIEST
+from ledger_agents.matching.transfer_odds import Side, TransferOdds, is_less_fee
+from ledger_agents.matching.transfer_words import is_called_transit
 
-USUAL_TRANSIT, LONG_TRANSIT, LONGEST_TRANSIT = 3, 10, 25  # days
-NEAREST = 6
-ANY_LINE, TELLING_LINE = 0.02, 0.4  # the chance of a transfer: for an unknown text, and for one that hints at it
-TELLING_OF_ANOTHER = 0.1  # the text names a third account of the user's
-CERTAIN = 0.98
-SUPPORTED = 0.3  # both sides must look this much like a transfer for it to be sure
+USUAL_TRANSIT, LONG_TRANSIT, LONGEST_TRANSIT = 3, 10, -EARLIEST  # days; a transfer that takes long is never sure
+NEAREST = 6  # lines or postings that are looked at for each amount
 CHOSEN = 0.5  # from this chance on, the ledger's habit is to book a text to a transit account
-# Only a prior, for a text that the ledger has not seen.
-_TELLING = re.compile(
-    r"tran?sf|trasf|xfer|\btfr\b|umbuch|ubertrag|virement|traspaso|overboek|overfor|giroconto|przelew|top.?up|"
-    r"autopay|thank you|exchange|conver|credit card|card payment$"
-)
-_TRANSIT_ACCOUNT = re.compile(r"transit|transfer|clearing|zero.?sum|in.?flight|umbuch|virement")
+# What the other leg of a side that is written already multiplies its odds by.
+SENT_INTO_TRANSIT = 1000.0
+CONFIRMED = 0.05  # someone has confirmed a category
+CONFIRMED_TRANSFER = 0.001  # someone has confirmed a transfer with a third account
+HINT = 0.05  # the odds from which a text is worth the search for a partner with another amount
 
 
 class Transfers:
-    def __init__(self, evidence: Mapping[Pocket, Evidence], books: Books, rules: Rules, rates: Rates) -> None:
-        self.evidence, self.books, self.rules, self.rates = evidence, books, rules, rates
+    def __init__(self, evidence: Mapping[Pocket, Evidence], books: Books, rules: Rules, odds: TransferOdds) -> None:
+        self.evidence, self.books, self.rules, self.odds = evidence, books, rules, odds
+        self.fees = Fees(books, rules)
         self._legs: dict[tuple[str, int], Item] = {}  # one item for each, so that two accounts compete for it
+        self._in_transit: dict[str, set[Place]] = {}
 
     def between_lines(self) -> Iterator[Option]:
         """Both sides are open lines."""
         for pocket, receiving in self.evidence.items():
-            shelf = Shelf((line for line in receiving.lines if line.amount > 0), _keys_of_line)
-            for out in (line for other, its in self.evidence.items() if other != pocket for line in its.lines):
-                if out.amount < 0:
-                    for into in _counterparts(shelf, out, pocket[1]):
-                        yield from self._pair(out, into)
+            for other, sending in self.evidence.items():
+                if other != pocket:
+                    yield from self._between([x for x in sending.lines if x.amount < 0], receiving)
 
-    def _pair(self, out: Line, into: Line) -> Iterator[Option]:
-        lag = (into.date - out.date).days
-        if not self._is_in_time(lag, into, out.date):
-            return
-        via = self.transit_account(out, into)
-        chances = self.chance(out, via or into.account), self.chance(into, via or out.account)
-        sent = Money(out.amount, out.currency)
-        odds = _odds(chances[0]) * self._arrival(sent, out.original, into, chances[1]) * TRANSFERS.at(lag)
-        if odds > NEGLIGIBLE:
-            thin = min(chances) < SUPPORTED or out.currency != into.currency or lag > LONG_TRANSIT
-            yield Option("transfer", (out, into), (), odds, thin=thin)
+    def _between(self, sent: Sequence[Line], receiving: Evidence) -> Iterator[Option]:
+        received = [line for line in receiving.lines if line.amount > 0] if sent else []
+        shelf = Shelf(received, lambda line: self._keys(line, sent[0].account, sent[0].currency))
+        for out in sent if received else ():
+            window = out.date, shifted(out.date, USUAL_TRANSIT)
+            for into in self._partners(shelf, out, window, receiving.pocket[0]):
+                via = self.transit_account(out, into)
+                weighed = self.odds.of_pair(Side(out, via=via), Side(into, via=via))
+                if weighed.odds > NEGLIGIBLE:
+                    is_plain = (out.amount, out.currency) == (-into.amount, into.currency)
+                    thin = not (weighed.supported and is_plain and abs((into.date - out.date).days) <= LONG_TRANSIT)
+                    yield Option("transfer", (out, into), (), weighed.odds, thin=thin, less_fee=is_less_fee(out, into))
 
-    def _is_in_time(self, lag: int, line: Line, other_day: dt.date) -> bool:
-        """After a long wait, an equal amount is the next such transfer, unless the bank shows none in between."""
-        if not LONG_TRANSIT < lag <= LONGEST_TRANSIT:
-            return abs(lag) <= LONG_TRANSIT
-        evidence = self._evidence(line)
-        return evidence.timing.is_watched(other_day) or evidence.history.amounts.counts[line.amount] == 1
+    def _keys(self, line: Line, account: str, currency: str) -> list[Hashable]:
+        """The keys under which the lines of another account and currency look for this line."""
+        if line.currency != currency:
+            return [line.amount > 0]  # any amount might do
+        return [(line.amount,), (*size_class(line.amount), self.odds.of_text(line, account) >= HINT)]
+
+    def _partners(self, shelf: Shelf[Line], line: Line, window: tuple[dt.date, dt.date], account: str) -> list[Line]:
+        """The lines that could be the other side: by amount, in another currency, or with a fee if a text hints."""
+        found = [x for key in ((-line.amount,), line.amount < 0) for x in shelf.near(key, *window, NEAREST)]
+        hints = (True, False) if self.odds.of_text(line, account) >= HINT else (True,)
+        for key in ((*size, hint) for size in classes_near(-line.amount) for hint in hints):
+            for other in shelf.near(key, *window, NEAREST):
+                if fee_chance(*sorted((line.amount, other.amount))):
+                    found.append(other)
+        return found
 
     def day_of(self, out: Line, into: Line) -> dt.date:
         """The day the money first moved, unless the other account was not yet open, or is asserted without it."""
@@ -87,7 +92,7 @@ class Transfers:
     def transit_account(self, out: Line, into: Line) -> str:
         """The account through which the ledger is used to sending such a transfer, if any."""
         for line in (out, into):
-            best = self._evidence(line).names.fresh[line.key].suggestions[:1]
+            best = self.evidence[line.account, line.currency].names.fresh[line.key].suggestions[:1]
             for account in (s.account for s in best if s.confidence >= CHOSEN and self.books.is_own(s.account)):
                 if account not in (out.account, into.account) and self._is_transit(account):
                     return account
@@ -100,135 +105,93 @@ class Transfers:
         return not reported and not any(entry.postings[index].marks for entry, index in recent)
 
     def with_written(self, taken: Collection[Place]) -> Iterator[Option]:
-        """One side was written earlier, with a guess or a transit account for the other."""
-        for pocket, evidence in self.evidence.items():
-            legs = [leg for leg in self._far_legs(pocket[0], evidence.lines) if leg.place not in taken]
-            shelf = Shelf(legs, partial(self._keys_of_leg, pocket[1]))
-            for line in (line for line in evidence.lines if legs and line.amount):
-                window = shifted(line.date, -2), shifted(line.date, 2)
-                near = shelf.near(line.amount, *window, NEAREST)
-                for leg in near + shelf.near("in" if line.amount > 0 else "out", *window, NEAREST):
-                    yield from self._second_side(line, leg)
+        """One side was written earlier, with a guess, a category or a transit account for the other."""
+        for (account, currency), evidence in self.evidence.items():
+            for other in (name for name in self.books.postings if name != account and self.books.is_own(name)):
+                far = (leg for leg in self._far_legs(other, evidence) if leg.place not in taken)
+                legs = {_first_side(leg).but(row=row): leg for row, leg in enumerate(far)}  # twins stay apart
+                usable = [x for x, leg in legs.items() if x.currency == currency or self._is_guess(leg)]
+                shelf = Shelf(usable, partial(self._keys, account=account, currency=currency))
+                for line in (line for line in evidence.lines if usable and line.amount):
+                    window = shifted(line.date, -2), shifted(line.date, 2)
+                    for first in self._partners(shelf, line, window, other):
+                        yield from self._second_side(line, first, legs[first])
 
-    def _keys_of_leg(self, currency: str, leg: Item) -> list[Hashable]:
-        """In another currency any amount on the right side might do."""
-        if leg.posting.currency == currency:
-            return [leg.amount]
-        return ["in" if leg.amount > 0 else "out"] if self._is_guess(leg) else []
-
-    def _far_legs(self, account: str, lines: Sequence[Line]) -> Iterator[Item]:
-        """The second legs of two-legged entries whose first leg another bank has cleared, or was sent into transit."""
-        first, last = shifted(lines[0].date, -LONGEST_TRANSIT), shifted(lines[-1].date, LONGEST_TRANSIT)
-        for other in self.books.postings:
-            if other != account and self.books.is_own(other):
-                for entry, index in legs_between(self.books, other, first, last):
-                    far = entry.postings[index - 1]
-                    if len(entry.postings) != 2 or far.marks or far.weight or far.account == account or not far.number:
-                        continue
-                    if entry.postings[index].marks or _TRANSIT_ACCOUNT.search(folded(far.account)):
-                        yield self._legs.setdefault((entry.file, entry.line), Item.of(entry, 1 - index))
+    def _far_legs(self, account: str, evidence: Evidence) -> Iterator[Item]:
+        """The second legs of the account's two-legged entries that its bank has cleared, or that went into transit."""
+        first, last = evidence.lines[0].date, evidence.lines[-1].date
+        days = shifted(first, -LONGEST_TRANSIT), shifted(last, LONGEST_TRANSIT)
+        for entry, index in legs_between(self.books, account, *days):
+            far = entry.postings[index - 1]
+            if len(entry.postings) != 2 or far.marks or far.weight or far.account == evidence.pocket[0]:
+                continue
+            near = entry.postings[index]
+            if far.number and near.number and (near.marks or is_called_transit(far.account)):
+                yield self._legs.setdefault((entry.file, entry.line), Item.of(entry, 1 - index))
 
     def _is_guess(self, leg: Item) -> bool:
         return leg.entry.flag == "!" or self.rules.is_placeholder(leg.posting.account)
 
-    def _second_side(self, line: Line, leg: Item) -> Iterator[Option]:
-        near = leg.entry.postings[1 - leg.index]
-        mark = near.marks[0] if near.marks else Mark()
-        lag = (line.date - (mark.date or leg.date)).days * (1 if line.amount > 0 else -1)
-        if not self._is_in_time(lag, line, leg.date):
-            return
-        kind: Kind = "doubt"
-        first, chance = self._prior(mark.text, near.account, line.account), self.chance(line, near.account)
-        if near.marks and self._is_guess(leg):
-            kind = "mend"
+    def _second_side(self, line: Line, first: Line, leg: Item) -> Iterator[Option]:
+        kind: Kind = "mend"
+        booked_to, via = leg.posting.account, ""
+        is_cleared = bool(leg.entry.postings[1 - leg.index].marks)
+        if is_cleared and self._is_guess(leg):
+            weight = 1.0
         elif self._is_in_transit(leg):
-            kind, chance = "transit", max(chance, self.chance(line, leg.posting.account))
-            first = CERTAIN if _TRANSIT_ACCOUNT.search(folded(leg.posting.account)) else first
-        elif self._would_double(line, leg):
-            kind = "mend"
+            kind, via, weight = "transit", booked_to, SENT_INTO_TRANSIT if is_called_transit(booked_to) else 1.0
         else:
-            first *= ANY_LINE  # someone has confirmed the other account
-        odds = _odds(first) * self._arrival(Money(near.number, near.currency), None, line, chance) * TRANSFERS.at(lag)
-        if odds > NEGLIGIBLE:
-            yield Option(kind, (line,), (leg,), odds, "it may be the other side of a transfer", thin=True)
-
-    def _would_double(self, line: Line, leg: Item) -> bool:
-        """As a new entry, the line would move the other account again, by an amount that its bank has shown once."""
-        entry = self._evidence(line).names.fresh[line.key].new_entry
-        near = leg.entry.postings[1 - leg.index]
-        moves = entry and any((p.account, p.number) == (near.account, near.number) for p in entry.postings)
-        return bool(moves and near.marks) and not self.books.is_own(leg.posting.account)
+            kind = "mend" if is_cleared and not is_called_transit(booked_to) else "doubt"
+            weight = CONFIRMED_TRANSFER if self.books.is_own(booked_to) else CONFIRMED
+        out, into = sorted((Side(first, weight), Side(line, via=via)), key=lambda side: side.line.amount)
+        if (odds := self.odds.of_pair(out, into).odds) > NEGLIGIBLE:
+            why = "it may be the other side of a transfer"
+            yield Option(kind, (line,), (leg,), odds, why, thin=True, less_fee=is_less_fee(out.line, into.line))
 
     def _is_in_transit(self, leg: Item) -> bool:
         """Whether the amount went into a transit account, and has not come out."""
         account = leg.posting.account
         if not self.books.is_own(account) or not self._is_transit(account):
             return False
-        around = legs_between(self.books, account, *(shifted(leg.date, n) for n in (-LONG_TRANSIT, LONG_TRANSIT)))
-        numbers = [entry.postings[index].number for entry, index in around]
-        return numbers.count(leg.amount) > numbers.count(-leg.amount)
+        if account not in self._in_transit:
+            self._in_transit[account] = _unanswered([Item.of(*each) for each in self.books.postings[account]])
+        return leg.place in self._in_transit[account]
 
-    def is_one_sided(self, fresh: Proposal) -> bool:
-        """Whether a new entry moves money to an account whose statement covers that time, and does not show it."""
+    def doubt_about(self, fresh: Proposal) -> str:
+        """What speaks against a new entry's other accounts, or nothing."""
         line, entry = fresh.lines[0], fresh.new_entry
-        others = [self.evidence.get((p.account, p.currency)) for p in entry.postings[1:]] if entry else []
-        days = line.date, shifted(line.date, USUAL_TRANSIT)
-        return any(other and all(map(other.timing.is_watched, days)) for other in others)
+        others = entry.postings[1:] if entry else ()
+        numbered = self.odds.own.numbered(f"{line.description} {line.counterparty}", line.account)
+        if numbered and not any(p.account in numbered or is_called_transit(p.account) for p in others):
+            return f"Its text has the number of {min(numbered)}"
+        for posting in (posting for posting in others if self.books.is_own(posting.account)):
+            watch = self.odds.watch(posting.account, posting.currency)
+            if watch.covers(line.date) and watch.covers(
+                shifted(line.date, USUAL_TRANSIT * (1 if line.amount < 0 else -1))
+            ):
+                return f"The statements of {posting.account} for those days show no other side"
+        return ""
 
-    def _evidence(self, line: Line) -> Evidence:
-        return self.evidence[line.account, line.currency]
 
-    def chance(self, line: Line, account: str) -> float:
-        """That the line is a transfer with the account, by its text alone."""
-        names = self._evidence(line).names
-        prior = self._prior(line.description, line.account, account)
-        known = names.history.habit(line).accounts.total() or names.fresh[line.key].sure
-        chance = names.account_chance(line, account, prior)
-        return min(chance if known else max(chance, prior / 2), CERTAIN)
+def _first_side(leg: Item) -> Line:
+    """The bank line that the entry's other posting records."""
+    near = leg.entry.postings[1 - leg.index]
+    mark = near.marks[0] if near.marks else Mark()
+    text = mark.text or leg.text
+    return Line(mark.date or leg.date, near.number, near.currency, text, near.account)
 
-    def _prior(self, text: str, own: str, account: str) -> float:
-        """A text in the `own` account hints at a transfer by a word for one, or by the other's name or number."""
-        numbers = [s.number for p, its in self.evidence.items() if p[0] == account for s in its.statements]
-        endings = [number[-4:] for number in " ".join(numbers).split()]
-        if _names(text, account) or any(reference[-4:] in endings for reference in references(text)):
-            return TELLING_LINE
-        if not _TELLING.search(folded(text)):
-            return ANY_LINE
-        third = not _names(text, own) and any(_names(text, other) for other in self._own_accounts)
-        return TELLING_OF_ANOTHER if third else TELLING_LINE
 
-    @cached_property
-    def _own_accounts(self) -> list[str]:
-        own = filter(self.books.is_own, self.books.accounts)
-        return [name for name in own if not _TRANSIT_ACCOUNT.search(folded(name))]
-
-    def _arrival(self, sent: Money, original: Money | None, line: Line, chance: float) -> float:
-        """How much likelier the line is as the other side of what was sent than as a line of its own."""
-        evidence = self._evidence(line)
-        stated = {(abs(money.number), money.currency) for money in (original, line.original) if money}
-        sides = {(abs(sent.number), sent.currency), (abs(line.amount), line.currency)}
-        if sent.currency == line.currency or stated & sides:
-            amount = 1.0
+def _unanswered(postings: Sequence[Item]) -> set[Place]:
+    """Of a transit account's postings, those that no posting of the opposite amount empties, oldest first."""
+    waiting: dict[Decimal, deque[Item]] = defaultdict(deque)
+    left: set[Place] = set()
+    for posting in postings:
+        earlier = waiting[-posting.amount]
+        while earlier and (posting.date - earlier[0].date).days > LONGEST_TRANSIT:
+            earlier.popleft()
+        if earlier:
+            left.remove(earlier.popleft().place)
         else:
-            amount = self.rates.density(sent.number, sent.currency, line) * evidence.history.amounts.step(line.amount)
-        text = min(_odds(chance) / _odds(ANY_LINE), 1 / ANY_LINE)
-        return amount * text / evidence.rate_of_amount(line)
-
-
-def _odds(chance: float) -> float:
-    return chance / (1 - chance)
-
-
-def _names(text: str, account: str) -> bool:
-    names = words(account.partition(":")[2].rpartition(":")[2])
-    return any(presence(name, text) for name in names if name not in ("card", "bank"))
-
-
-def _keys_of_line(line: Line) -> list[Decimal | None]:
-    return [line.amount, None]
-
-
-def _counterparts(shelf: Shelf[Line], out: Line, currency: str) -> list[Line]:
-    return shelf.near(
-        -out.amount if currency == out.currency else None, out.date, shifted(out.date, USUAL_TRANSIT), NEAREST
-    )
+            waiting[posting.amount].append(posting)
+            left.add(posting.place)
+    return left

@@ -18,6 +18,7 @@ from ledger_agents.domain.proposal import Proposal
 from ledger_agents.ledger import render
 from ledger_agents.ledger.style import Style
 from ledger_agents.matching.by_hand import match_by_hand
+from ledger_agents.matching.fees import with_fee_account
 from ledger_agents.policy.rules_file import load_rules
 from ledger_agents.service.backlog import waiting
 from ledger_agents.service.current import as_seen, brought_up_to_date, replanned
@@ -91,6 +92,8 @@ def _edit(run: Run, name: str, version: str | None, change: Edit) -> DecisionDoc
     books = run.ledger.books()
     if change.match:
         edited = [match_by_hand([line for each in chosen for line in each.proposal.lines], change.match, books)]
+    elif item.proposal.needs_account and item.proposal.action != "new" and change.account is not None:
+        edited = [with_fee_account(item.proposal, change.account.strip())]
     else:
         edited = _as_new_entries(run, item.proposal, change)
     run.summary = f"Edits {subject(item.proposal)}."
