@@ -1,0 +1,30 @@
+import pytest
+
+from tests.service.desk import BANK, SAVINGS, entry, statement
+
+SENT = statement("2025-06-03,WIRE TO SAVINGS,-600.00")
+RECEIVED = statement("2025-06-05,WIRE FROM BANK,592.00", account=SAVINGS, name="savings.csv")
+TYPED = pytest.mark.parametrize(
+    "typed", ["", entry("2025-06-02", "Saving up", "-600.00", SAVINGS)], ids=["new", "typed"]
+)
+
+
+@TYPED
+@pytest.mark.parametrize("runs", [[(SENT, RECEIVED)], [(SENT,), (RECEIVED,)], [(RECEIVED,), (SENT,)]])
+def test_a_transfers_fee_is_written_to_the_account_for_bank_fees(desk, typed, runs):
+    desk.type_in("2025-01-01 open Expenses:Bank-Charges USD\n" + typed)
+    desk.set_rules("placeholder: Expenses:Gifts")
+    for sources in runs:
+        desk.reconcile(*sources, apply="all")
+    assert [desk.balance(a) for a in (BANK, SAVINGS, "Expenses:Bank-Charges")] == ["200.00", "592.00", "8.00"]
+    assert not desk.waiting()
+
+
+@TYPED
+def test_a_person_chooses_the_account_for_a_fee_where_the_ledger_has_none(desk, typed):
+    desk.type_in(typed)
+    desk.reconcile(SENT, RECEIVED, apply="all")
+    (transfer,) = desk.waiting()
+    assert transfer.needs_account
+    desk.approve(desk.edit(transfer, account="Expenses:Gifts"))
+    assert [desk.balance(a) for a in (BANK, SAVINGS, "Expenses:Gifts")] == ["200.00", "592.00", "8.00"]
