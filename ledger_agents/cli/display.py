@@ -1,20 +1,30 @@
 """Documents as people read them in a terminal."""
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from rich.text import Text
 
 from ledger_agents.cli.common import console, plain
 from ledger_agents.domain.findings import Finding
+from ledger_agents.domain.proposal import DOUBTFUL_LINE
 from ledger_agents.domain.reconciliation import Reconciliation
-from ledger_agents.service.documents import BankLine, DecisionDocument, LineOutcome, ProposalDocument, RunDocument
+from ledger_agents.service.documents import (
+    BankLine,
+    DecisionDocument,
+    LineOutcome,
+    ProposalDocument,
+    QuestionDocument,
+    RunDocument,
+)
 
 _STYLES = {
     "applied": "green",
     "sure": "green",
     "waiting": "yellow",
     "held": "yellow",
+    "question": "yellow",
     "blocked": "red",
     "hold": "yellow",
     "block": "red",
@@ -51,12 +61,46 @@ def finding_lines(findings: Iterable[Finding], indent: str = _INDENT) -> list[Se
 
 
 def _state(status: str, sure: bool, findings: Sequence[Finding]) -> tuple[str, str]:
-    word = status if status != "waiting" else "sure" if sure else "held" if findings else "waiting"
+    held = "question" if any(finding.rule == DOUBTFUL_LINE for finding in findings) else "held"
+    word = status if status != "waiting" else "sure" if sure else held if findings else "waiting"
     return word, _STYLES.get(word, "dim")
 
 
 def _bank_line(line: BankLine) -> str:
     return f"{line.date} {line.amount:>12,f}  {line.description}"
+
+
+def _reason(item: LineOutcome | ProposalDocument) -> str:
+    return "" if item.question and item.reason in item.question.text else item.reason
+
+
+def _details(item: LineOutcome | ProposalDocument) -> list[Sequence[Part]]:
+    """The question stands in for the finding that asks it."""
+    findings = [finding for finding in item.findings if not item.question or finding.rule != DOUBTFUL_LINE]
+    return [
+        *([_INDENT, str(correction)] for correction in item.corrections),
+        *finding_lines(findings),
+        *(_question_lines(item.question) if item.question else ()),
+    ]
+
+
+def _question_lines(question: QuestionDocument) -> Iterator[Sequence[Part]]:
+    """Dates and amounts stand below the line's own, so that the eye can compare them."""
+    yield [_INDENT, (question.text, "yellow")]
+    if question.other_line:
+        yield [(f"{'  before':<9}", "dim"), _bank_line(question.other_line)]
+    if entry := question.entry:
+        words = " · ".join(filter(None, (entry.payee, entry.narration)))
+        place = f"  {os.path.basename(entry.place or '')}"
+        yield [(f"{'  entry':<9}", "dim"), f"{entry.date} {'':>12}  {words}", (place, "dim")]
+        yield from ([f"{'':<20}{posting.amount:>12,f}  {posting.account}"] for posting in entry.postings)
+    for number, each in enumerate(question.answers, 1):
+        yield [_INDENT, (f"{number}. {each.answer:<10}", "bold"), each.label, (" (likelier)" * (number == 1), "dim")]
+
+
+def answer_hint(items: Iterable[LineOutcome | ProposalDocument], ledger: str) -> list[str]:
+    count = sum(bool(item.question) for item in items)
+    return [f"Questions: {count:,}. To settle one: ledger-agents answer {ledger} ID ANSWER"] * bool(count)
 
 
 def _outcome_lines(line: LineOutcome) -> list[Sequence[Part]]:
@@ -65,8 +109,8 @@ def _outcome_lines(line: LineOutcome) -> list[Sequence[Part]]:
     name = f"  [{line.proposal}]" if line.status in ("waiting", "blocked") else ""
     return [
         [(f"{word:<8}", style), " ", _bank_line(line), (name, "dim")],
-        [_INDENT, (line.action + target, "bold"), "  ", (line.reason, "dim")],
-        *finding_lines(line.findings),
+        [_INDENT, (line.action + target, "bold"), "  ", (_reason(line), "dim")],
+        *_details(line),
     ]
 
 
@@ -76,7 +120,7 @@ def proposal_lines(proposal: ProposalDocument) -> list[Sequence[Part]]:
     accounts = dict.fromkeys(p.account for entry in proposal.entries for p in entry.postings if p.account not in own)
     subjects = [f"{_bank_line(line)}  ({line.account})" for line in proposal.lines] or [
         " ".join(f"{entry.date} {entry.payee} {entry.narration.removeprefix(str(entry.date))}".split())
-        for entry in proposal.entries[:5]
+        for entry in [*proposal.entries, *proposal.removed][:5]
     ]
     first, *more = subjects or ["Balance assertions"]
     return [
@@ -86,9 +130,9 @@ def proposal_lines(proposal: ProposalDocument) -> list[Sequence[Part]]:
             _INDENT,
             (proposal.action + (f" → {', '.join(accounts)}" if accounts else ""), "bold"),
             "  ",
-            (proposal.reason, "dim"),
+            (_reason(proposal), "dim"),
         ],
-        *finding_lines(proposal.findings),
+        *_details(proposal),
     ]
 
 
@@ -145,6 +189,7 @@ def _next_steps(run: RunDocument, ledger: str) -> list[str]:
     steps.append(
         f"Written. To take it back: ledger-agents undo {ledger} {run.commit}" if run.commit else "Nothing was written."
     )
+    steps += answer_hint([*run.lines, *run.other_proposals], ledger)
     return steps + [f"To decide what waits: ledger-agents review {ledger}"] * bool(open_ones)
 
 

@@ -18,6 +18,7 @@ Part = Literal["words", "accounts", "shares", "amounts", "date", "occurrence"]
 """What an author can write of an entry. `shares` divide a given amount; `occurrence` says that the entry is new."""
 
 Answer = Literal["same", "different", "remove", "keep"]
+DOUBTFUL_LINE = "doubtful-line"  # the finding that holds a proposal with a question
 
 
 class Change(Record, frozen=True):

@@ -57,6 +57,7 @@ class LedgerDigest(Document):
     booked: int = Field(default=0, description="Bank lines that this night wrote.")
     waiting: int = Field(default=0, description="Proposals that wait, from this night or earlier.")
     blocked: int = 0
+    questions: int = Field(default=0, description="Of the waiting and the blocked: those that need an answer.")
     booked_lines: list[DigestLine] = Field(default=[], description=f"The first {MOST_LINES}.")
     waiting_lines: list[DigestLine] = Field(default=[], description=f"The first {MOST_LINES}.")
     blocked_lines: list[DigestLine] = Field(default=[], description=f"The first {MOST_LINES}.")

@@ -8,9 +8,10 @@ from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
 
 from ledger_agents.domain.entries import Entry, Transaction
 from ledger_agents.domain.findings import Finding, Verdict, verdict_of
-from ledger_agents.domain.proposal import Action, Candidate, Suggestion
+from ledger_agents.domain.proposal import Action, Answer, Candidate, Suggestion
 from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.domain.statement import Line
+from ledger_agents.service.describe import Correction, answer_label, corrections, removed_entries
 from ledger_agents.store.queue import Queued, Status
 
 Apply = Literal["none", "sure", "all"]
@@ -71,6 +72,36 @@ class EntryDocument(Document):
         )
 
 
+class AnswerDocument(Document):
+    answer: Answer
+    label: str = Field(description="What it means, for a button.")
+
+
+class QuestionDocument(Document):
+    """What only a person can say of a bank line: whether it repeats another, or whether the bank took it back."""
+
+    text: str
+    answers: list[AnswerDocument] = Field(description="The likelier first. Approving the proposal takes that one.")
+    other_line: BankLine | None = Field(description="The line that it may repeat.")
+    entry: EntryDocument | None = Field(description="The written entry in question.")
+
+    @classmethod
+    def of(cls, item: Queued) -> Self | None:
+        """None unless a question waits."""
+        proposal, question = item.proposal, item.open_question
+        if not question:
+            return None
+        return cls(
+            text=question.text,
+            answers=[AnswerDocument(answer=each, label=answer_label(proposal, each)) for each in question.answers],
+            other_line=BankLine.of(question.other_line) if question.other_line else None,
+            entry=EntryDocument.of(question.entry) if question.entry else None,
+        )
+
+
+_CORRECTIONS = "What the line changes in a written posting: its amount, or the bank's date, text or id."
+
+
 def is_sure(item: Queued) -> bool:
     """Whether `--apply sure` writes it."""
     return item.proposal.sure and not item.findings
@@ -94,6 +125,9 @@ class ProposalDocument(Document):
     reason: str
     lines: list[BankLine]
     entries: list[EntryDocument]
+    removed: list[EntryDocument] = Field(description="Written entries that it takes out.")
+    corrections: list[Correction] = Field(description=_CORRECTIONS)
+    question: QuestionDocument | None
     needs_account: bool = Field(description="It cannot be approved until someone chooses an account.")
     suggestions: tuple[Suggestion, ...]
     runners_up: tuple[Candidate, ...]
@@ -119,6 +153,9 @@ class ProposalDocument(Document):
             reason=proposal.reason,
             lines=[BankLine.of(line) for line in proposal.lines],
             entries=[EntryDocument.of(change.after) for change in proposal.changes if change.after],
+            removed=[EntryDocument.of(entry) for entry in removed_entries(proposal)],
+            corrections=corrections(proposal),
+            question=QuestionDocument.of(item),
             needs_account=proposal.needs_account,
             suggestions=proposal.suggestions,
             runners_up=proposal.runners_up,
@@ -133,7 +170,7 @@ class ProposalDocument(Document):
 
 
 class LineOutcome(BankLine):
-    action: Action | Literal["known"]
+    action: Action
     status: Status | Literal["known"]
     sure: bool = Field(False, description="`--apply sure` would write it.")
     confidence: float | None = None
@@ -142,7 +179,9 @@ class LineOutcome(BankLine):
     suggestions: tuple[Suggestion, ...] = ()
     runners_up: tuple[Candidate, ...] = ()
     findings: tuple[Finding, ...] = ()
-    proposal: str | None = Field(None, description="The id to approve, edit or reject.")
+    corrections: list[Correction] = Field([], description=_CORRECTIONS)
+    question: QuestionDocument | None = None
+    proposal: str | None = Field(None, description="The id to approve, answer, edit or reject.")
     version: str | None = None
 
 

@@ -9,7 +9,16 @@ from ledger_agents.agents.work import Facts
 from ledger_agents.domain.entries import within
 from ledger_agents.domain.statement import Line, Source
 from ledger_agents.service.backlog import plan_all, waiting
-from ledger_agents.service.documents import Apply, LineOutcome, ProposalDocument, RunDocument, is_sure, other_accounts
+from ledger_agents.service.describe import corrections
+from ledger_agents.service.documents import (
+    Apply,
+    LineOutcome,
+    ProposalDocument,
+    QuestionDocument,
+    RunDocument,
+    is_sure,
+    other_accounts,
+)
 from ledger_agents.service.run import Run, perform
 from ledger_agents.service.standing import record_standing
 from ledger_agents.service.workspace import Ledger
@@ -94,6 +103,8 @@ def _outcome(line: Line, by_key: Mapping[str, Queued], facts: Facts) -> LineOutc
         suggestions=item.proposal.suggestions,
         runners_up=item.proposal.runners_up,
         findings=item.findings,
+        corrections=corrections(item.proposal),
+        question=QuestionDocument.of(item),
         proposal=item.proposal.id,
         version=item.version,
     )

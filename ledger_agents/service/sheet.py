@@ -22,7 +22,7 @@ from ledger_agents.store.queue import Queued
 from ledger_agents.store.statements import Standing
 
 State = Literal[
-    "blocked", "missing", "unfinished", "held", "unsure", "edited", "sure", "written", "rejected", "cleared"
+    "blocked", "missing", "question", "unfinished", "held", "unsure", "edited", "sure", "written", "rejected", "cleared"
 ]
 """Most in need of attention first. `missing` was cleared, and is no longer in the ledger."""
 
@@ -139,6 +139,8 @@ def _state(item: Queued, missing: set[str]) -> State:
         return "missing" if any(line.key in missing for line in proposal.lines) else "written"
     if item.status != "waiting":
         return item.status
+    if proposal.question:
+        return "question"
     if proposal.needs_account:
         return "unfinished"
     return "held" if item.findings else "sure" if is_sure(item) else "edited" if proposal.edited_by else "unsure"

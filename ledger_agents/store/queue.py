@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from sqlmodel import Session, SQLModel
 
 from ledger_agents.domain.findings import Finding
-from ledger_agents.domain.proposal import Proposal
+from ledger_agents.domain.proposal import LineQuestion, Proposal
 from ledger_agents.domain.record import Record
 from ledger_agents.store.clock import timestamp
 from ledger_agents.store.database import Store
@@ -34,6 +34,10 @@ class Queued(Record, frozen=True):
     commit: str | None = None
     decided_by: str | None = None
     decided_at: str | None = None
+
+    @property
+    def open_question(self) -> LineQuestion | None:
+        return self.proposal.question if self.status in OPEN else None
 
 
 def _read(

@@ -1,4 +1,4 @@
-"""What an assistant can do. No tool approves, rejects or undoes. The docstrings are what the assistant reads."""
+"""What an assistant can do. No tool approves, answers, rejects or undoes. The assistant reads the docstrings."""
 
 import datetime as dt
 from collections import Counter
@@ -14,7 +14,7 @@ from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Source
 from ledger_agents.service import review
 from ledger_agents.service.chart import Chart, chart
-from ledger_agents.service.documents import Document, ProposeDocument, RunDocument
+from ledger_agents.service.documents import Document, LineOutcome, ProposeDocument, RunDocument
 from ledger_agents.service.entries import EntryPage, EntrySearch, search_entries
 from ledger_agents.service.propose import propose
 from ledger_agents.service.reconcile import reconcile
@@ -94,7 +94,8 @@ class Tools:
     def list_proposals(
         self, status: tuple[Status, ...] = OPEN, offset: Offset = 0, limit: _Limit = PAGE
     ) -> QueueDocument:
-        """What waits for a person, or what they decided, and each account's reconciliation statement."""
+        """What waits for a person, or what they decided, and each account's reconciliation statement.
+        A proposal's `question` is for the user alone. Tell them its text and answers."""
         return review.list_proposals(self.ledger, self.actor, status, offset, limit)
 
     def list_statements(self, offset: Offset = 0, limit: _Limit = PAGE) -> StatementList:
@@ -105,13 +106,12 @@ class Tools:
     def reconcile_statements(self, files: Annotated[list[StatementFile], Field(min_length=1)]) -> Reconciled:
         """Matches bank statements against the ledger, and proposes entries for what is new. Give several accounts'
         files together, so that transfers pair. A file may be given again: no line is booked twice.
-        If the error is `ambiguous`, put its question to the user, and call again with `answers`."""
+        If the error is `ambiguous`, put its question to the user, and call again with `answers`.
+        A line's own `question` is different: only the user can settle it, with `ledger-agents review`. Tell them."""
         run = reconcile(self.ledger, list(map(self._source, files)), "sure" if self._writes() else "none", self.actor)
         counts = Counter(line.status for line in run.lines)
         if len(run.lines) > MOST_LINES or len(run.diff) > MOST_DIFF:
-            lines = sorted(
-                run.lines, key=lambda line: (_ATTENTION.index(line.status), line.sure, line.confidence or 0)
-            )[:MOST_LINES]
+            lines = sorted(run.lines, key=_attention)[:MOST_LINES]
             note = f"The diff is left out, and `lines` has at most {MOST_LINES}. `list_proposals` pages through all."
             run = run.model_copy(update={"lines": lines, "diff": "", "notes": [*run.notes, note]})
         return Reconciled(**dict(run), counts=dict(counts.items()))
@@ -132,6 +132,10 @@ class Tools:
         data = content_of(self.folder, file.name) if file.text is None else file.text.encode(errors="replace")
         check_size(file.name, len(data))
         return source_of(file_name(file.name), data, file.account, file.answers).but(typed=file.text is not None)
+
+
+def _attention(line: LineOutcome) -> tuple[int, bool, bool, float]:
+    return _ATTENTION.index(line.status), not line.question, line.sure, line.confidence or 0
 
 
 def _next_step(document: ProposeDocument) -> str:

@@ -33,6 +33,8 @@ parts:
     suggestions: *suggestions
     runners_up: []
     findings: []
+    corrections: []
+    question: null
     version: 3e8a55c0d1f4
   - &proposal
     <<: *judged
@@ -40,6 +42,7 @@ parts:
     verdict: pass
     lines: [*line]
     entries: [*entry]
+    removed: []
     needs_account: false
     text: null
     run: 5f0c2a91be37
@@ -128,7 +131,26 @@ RunResult: {<<: *ended, result: *run}
 RunPage: {runs: [*ended], before: null}
 Transcript: {run: 5f0c2a91be37, ledger: /srv/books/main.beancount, turns: [*turn]}
 
-QueueDocument: {proposals: [*proposal], total: 1, accounts: [*reconciliation]}
+QueueDocument:
+  proposals:
+    - *proposal
+    - <<: *proposal
+      id: 40be7a1c93d5
+      version: 8d20c6f1b97e
+      action: amend
+      verdict: hold
+      sure: false
+      reason: The bank seems to have corrected this line
+      lines: [{<<: *line, date: "2026-10-06"}]
+      corrections: [{field: date, before: "2026-10-05", after: "2026-10-06"}]
+      findings: [{<<: *finding, rule: doubtful-line, message: It may repeat an earlier line., remedy: Answer the question.}]
+      question:
+        text: Is this the line of 2026-10-05, with another date?
+        answers: [{answer: same, label: "Same line: correct it"}, {answer: different, label: "Another line: book it too"}]
+        other_line: *line
+        entry: {<<: *entry, place: "/srv/books/main.beancount:214"}
+  total: 2
+  accounts: [*reconciliation]
 ProposalDetail: {<<: *proposal, diff: *diff}
 CandidateList:
   candidates:
@@ -143,6 +165,7 @@ ProposeDocument:
   {run: 0d93be41f7a8, verdict: hold, applied: false, findings: [*finding], proposal: 2b7f60c8e915, diff: "", commit: null, notes: []}
 
 Seen: {version: 3e8a55c0d1f4}
+Answered: {version: 8d20c6f1b97e, answer: same}
 Selection: {proposals: {9c41d7e02ab6: 3e8a55c0d1f4}}
 Approval: {proposals: {9c41d7e02ab6: 3e8a55c0d1f4}}
 NewRule: {version: 3e8a55c0d1f4, pattern: MARLOW GREENGROCER*}

@@ -13,7 +13,9 @@ from fastapi.routing import APIRoute
 
 from ledger_agents.agents.wording import counted
 from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.proposal import DOUBTFUL_LINE
 from ledger_agents.domain.reconciliation import Reconciliation
+from ledger_agents.service.describe import answer_label, corrections, removed_entries
 from ledger_agents.store.audit import storable
 from ledger_agents_api.access import Unauthorized
 from ledger_agents_api.refusals import status_of
@@ -36,7 +38,8 @@ templates = jinja2.Environment(
     auto_reload=False,
 )
 templates.filters |= {"counted": counted, **spelling.FILTERS}
-templates.globals["statement_url"] = statement_url
+templates.globals |= {each.__name__: each for each in (statement_url, answer_label, corrections, removed_entries)}
+templates.globals["DOUBTFUL_LINE"] = DOUBTFUL_LINE
 
 
 def page(request: Request, template: str, status: int = 200, **context: Any) -> HTMLResponse:

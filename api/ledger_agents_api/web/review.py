@@ -50,6 +50,7 @@ def _context(desk: Desk, ledger: Ledger, stamps: Mapping[str, str]) -> dict[str,
         "gone": sorted(stamps.keys() - {row.id for row in rows}),
         "unshown": len(sheet.rows) - len(rows),
         "chart": _chart(books, ledger.rules(), sheet),
+        "may_answer": desk.caller.may("approver"),
         "as_edit": Restater(books).as_edit,
     }
 

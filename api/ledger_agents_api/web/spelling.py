@@ -1,6 +1,7 @@
 """How the pages spell amounts, dates and names."""
 
 import datetime as dt
+import os
 from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache
@@ -43,6 +44,10 @@ def short(account: str) -> str:
     return account.partition(":")[2] or account
 
 
+def file_name(path: str) -> str:
+    return os.path.basename(path)
+
+
 def title_or(title: str, name: str) -> str:
     """A ledger's own title, if it has one."""
     return name if title in ("", _DEFAULT_TITLE) else title
@@ -54,5 +59,5 @@ def json(value: object, indent: int = -1) -> str:
 
 
 FILTERS: dict[str, Callable[..., str]] = {
-    each.__name__: each for each in (amount, day, full_day, moment, percent, short, title_or, json)
+    each.__name__: each for each in (amount, day, full_day, moment, percent, short, file_name, title_or, json)
 }

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from ledger_agents.domain.errors import Refusal
+from ledger_agents.service.describe import corrections
 from ledger_agents.service.digest import MOST_LINES, DigestLine, Failure, FileOutcome, LedgerDigest
 from ledger_agents.service.documents import other_accounts
 from ledger_agents.service.night.inbox import Inbox
@@ -20,7 +21,7 @@ def standing_of(name: str, ledger: Ledger, run: str, seen: Seen) -> LedgerDigest
     store, main = ledger.store, ledger.main
     written = [commit for commit in commits.history(store, main) if commit.run == run]
     booked = queue.by_ids(store, main, [proposal for commit in written for proposal in commit.proposals]).values()
-    still_open = queue.with_status(store, main, queue.OPEN)
+    still_open = sorted(queue.with_status(store, main, queue.OPEN), key=lambda item: not item.open_question)
     waiting, blocked = ([item for item in still_open if item.status == status] for status in queue.OPEN)
     accounts = [standing.planned for standing in statements.standings(store, main)]
     earlier = {each.account: seen.ends.get(each.account, ()) for each in accounts}  # none of a discarded statement
@@ -33,6 +34,7 @@ def standing_of(name: str, ledger: Ledger, run: str, seen: Seen) -> LedgerDigest
         booked=sum(len(item.proposal.lines) for item in booked),
         waiting=len(waiting),
         blocked=len(blocked),
+        questions=sum(bool(item.open_question) for item in still_open),
         booked_lines=_lines(booked),
         waiting_lines=_lines(waiting),
         blocked_lines=_lines(blocked),
@@ -48,7 +50,10 @@ def _lines(items: Iterable[Queued]) -> list[DigestLine]:
 
 def _note(item: Queued, own: str) -> str:
     if item.status == "applied":
-        return ", ".join(account for account in other_accounts(item) if account != own)
+        accounts = [account for account in other_accounts(item) if account != own]
+        return ", ".join([*accounts, *map(str, corrections(item.proposal))]) or item.proposal.reason
+    if item.status == "waiting" and (question := item.open_question):
+        return f"{question.text} Likelier: {question.answers[0]}."
     return " ".join(finding.message for finding in item.findings) or item.proposal.reason
 
 

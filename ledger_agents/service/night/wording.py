@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ledger_agents.agents.wording import counted
 from ledger_agents.service.digest import Digest, LedgerDigest
 
 
@@ -31,6 +32,8 @@ def summary(ledger: LedgerDigest) -> str:
 
 
 def concerns(ledger: LedgerDigest) -> Iterator[str]:
+    if ledger.questions:
+        yield f"{counted(ledger.questions, 'bank line needs', 'bank lines need')} an answer that only you can give."
     for account in ledger.differences:
         yield f"{account.account} differs from the bank by {account.difference:,f} {account.currency} at {account.end}."
     for silent in ledger.silent:

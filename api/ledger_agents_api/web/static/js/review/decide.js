@@ -1,17 +1,35 @@
-// Approving, rejecting, and taking either back.
+// Approving, answering, rejecting, and taking each back.
 import { $, counted } from "../dom.js";
 import { tell } from "../notices.js";
 import { openDialog } from "./dialog.js";
 import { drop, idsOf, jobs, save, seenOf, underWay, waits } from "./jobs.js";
 import { submit } from "./outbox.js";
-import { advance, announce, clearSelection, goTo, idOf, isApprovable, rows, targets, view } from "./rows.js";
+import { advance, announce, answersOf, clearSelection, goTo, idOf, isApprovable, rows, targets, view } from "./rows.js";
+
+const DOUBTED = ["held", "question"];
 
 /** A row that is being edited may be approved ahead. The approval is dropped if the reviewer objects. */
 export const canApprove = (row, busy) => waits(row, busy) && (isApprovable(row) || busy.has(idOf(row)));
 export const isSure = (row, busy) => row.dataset.state === "sure" && !busy.has(idOf(row));
 
+/** To approve a row that asks a question is to give the likelier answer. */
 function decide(kind, chosen) {
-  submit({ kind, seen: seenOf(chosen) });
+  const asking = new Set(kind === "approve" ? chosen.filter((row) => row.dataset.state === "question") : []);
+  const others = chosen.filter((row) => !asking.has(row));
+  if (others.length) submit({ kind, seen: seenOf(others) });
+  for (const row of asking) submitAnswer(row, answersOf(row)[0]);
+  moveOn();
+}
+
+const submitAnswer = (row, given) => submit({ kind: "answer", seen: seenOf([row]), body: { answer: given } });
+
+export function answer(given) {
+  if (!given || !waits(view.current, underWay())) return;
+  submitAnswer(view.current, given);
+  moveOn();
+}
+
+function moveOn() {
   clearSelection();
   const busy = underWay();
   advance((row) => waits(row, busy));
@@ -45,7 +63,7 @@ export function approvePayee() {
   const same = view.shown.filter(
     (row) => row === current || (payee && row.dataset.payee === payee && waits(row, busy)),
   );
-  const chosen = same.filter((row) => row === current || (canApprove(row, busy) && row.dataset.state !== "held"));
+  const chosen = same.filter((row) => row === current || (canApprove(row, busy) && !DOUBTED.includes(row.dataset.state)));
   decide("approve", chosen);
   const left = same.length - chosen.length;
   tell(`Approving ${counted(chosen.length, "row")} from this payee.${left ? ` ${left} left for you to look at.` : ""}`);
@@ -79,8 +97,9 @@ export function undo() {
 
 function reverse({ key, kind, seen, back }) {
   const follow = (job) => submit({ of: key, undoing: true, seen, ...job });
+  if (kind === "answer") follow({ kind: "undo" }); // which is dropped if the answer wrote nothing
   if (kind === "approve" || kind === "open") follow({ kind: "undo" });
-  else if (kind === "reject") for (const id in seen) follow({ kind: "reopen", seen: { [id]: "" } });
+  else if (kind === "reject" || kind === "answer") for (const id in seen) follow({ kind: "reopen", seen: { [id]: "" } });
   else if (kind === "rule") tell("A rule stays until you remove it from ledger-agents.yaml.");
   else if (back) follow({ kind: "edit", body: back });
   else tell("That edit cannot be undone, but none of it is written. Change the row again with c or m.");

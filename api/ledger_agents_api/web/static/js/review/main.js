@@ -1,12 +1,12 @@
 // The review page: connects keys and clicks to what they do.
 import { $, $$, isShortcut } from "../dom.js";
-import { approve, approvePayee, approveSure, reject, takeBack, undo } from "./decide.js";
+import { answer, approve, approvePayee, approveSure, reject, takeBack, undo } from "./decide.js";
 import { followDiff, toggleDiff } from "./diff.js";
 import { always, changeAccount, editTexts, openAccount } from "./edit.js";
 import { unfinished } from "./jobs.js";
 import { match } from "./match.js";
 import { send } from "./outbox.js";
-import { announce, arrange, clearSelection, goTo, onMove, select, step, table, view } from "./rows.js";
+import { announce, answersOf, arrange, clearSelection, goTo, onMove, select, step, table, view } from "./rows.js";
 import { split } from "./split.js";
 import { paint } from "./status.js";
 
@@ -46,6 +46,8 @@ const MOVES = {
   End: () => goTo(view.shown.at(-1)),
   J: () => selectAndStep(1),
   K: () => selectAndStep(-1),
+  1: ({ repeat }) => repeat || answer(answersOf(view.current)[0]),
+  2: ({ repeat }) => repeat || answer(answersOf(view.current)[1]),
   x: () => select(view.current),
   " ": () => select(view.current),
   Enter: ({ repeat }) => repeat || $("[data-do=approve]")?.click(),
@@ -67,6 +69,7 @@ document.addEventListener("click", ({ target }) => {
   if (row) {
     if (target.closest(".pick")) select(row);
     goTo(row);
+    answer(target.closest("[data-answer]")?.dataset.answer);
     if (target.closest(".legs") && row.dataset.detail) $("[data-do=changeAccount]")?.click();
   } else if (button) {
     if ("tab" in button.dataset) arrange({ account: button.dataset.tab });

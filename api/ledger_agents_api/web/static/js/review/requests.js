@@ -12,7 +12,7 @@ const BATCHED = { approve: "approvals", reject: "rejections" };
 export function isStale(job, id) {
   const row = rows.get(id);
   if (job.kind === "edit" || job.kind === "rule") return !row?.dataset.version;
-  if (!BATCHED[job.kind]) return false;
+  if (!BATCHED[job.kind] && job.kind !== "answer") return false;
   return row?.dataset.version !== job.seen[id] || (job.kind === "approve" && !isApprovable(row));
 }
 
@@ -55,6 +55,8 @@ function requestFor(batch) {
       return ["PATCH", `proposals/${id}`, versioned()];
     case "rule":
       return ["POST", `proposals/${id}/rule`, versioned()];
+    case "answer":
+      return ["POST", `proposals/${id}/answer`, versioned()];
     case "reopen":
       return ["POST", `proposals/${id}/reopen`];
     case "open":

@@ -8,11 +8,12 @@ export const [groups, batches] = [$$(".group", table), $$(".batch", table)];
 export const selected = new Set();
 export const view = { account: "", text: "", shown: [], current: null };
 
-const APPROVABLE = ["held", "unsure", "edited", "sure"];
+const APPROVABLE = ["question", "held", "unsure", "edited", "sure"];
 let announced = false;
 
 export const idOf = (row) => row.dataset.id;
 export const isApprovable = (row) => APPROVABLE.includes(row.dataset.state);
+export const answersOf = (row) => $$("[data-answer]:enabled", row).map((button) => button.dataset.answer);
 export const accountsOf = (row) => row.dataset.accounts.split(" ");
 export const detailOf = (row) => JSON.parse(row.dataset.detail);
 export const nameOf = (row) => [".when", ".bank p", ".sum"].map((cell) => $(cell, row).textContent).join(" · ");

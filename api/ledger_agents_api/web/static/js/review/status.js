@@ -7,6 +7,7 @@ import { accountsOf, rows, selected, targets, view } from "./rows.js";
 
 const DOING = {
   approve: "Writing",
+  answer: "Saving",
   reject: "Rejecting",
   edit: "Reviewing",
   rule: "Saving",
