@@ -49,15 +49,18 @@ def _listing(document: "QueueDocument", ledger: str, status: str | None) -> None
 def edit(
     ledger: LedgerArgument,
     name: Annotated[str, typer.Argument(metavar="ID", help="A proposal, as `review` lists it.")],
-    account: Annotated[str | None, typer.Option(help="Book the line to this account.")] = None,
+    account: Annotated[
+        str | None, typer.Option(help="Book the line, or the entry that it clears, to this account.")
+    ] = None,
     split: Annotated[
         list[str] | None, typer.Option(metavar="ACCOUNT[=AMOUNT]", help="Or to several; one may take the rest.")
     ] = None,
-    payee: Annotated[str | None, typer.Option(help="The new entry's payee.")] = None,
+    payee: Annotated[str | None, typer.Option(help="The entry's payee.")] = None,
     narration: Annotated[str | None, typer.Option(help="Its narration.")] = None,
     tag: Annotated[list[str] | None, typer.Option(help="Its tags.")] = None,
     meta: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="Its metadata.")] = None,
     unmatch: Annotated[bool, typer.Option("--unmatch", help="Make a new entry instead of the match.")] = False,
+    reset: Annotated[bool, typer.Option("--reset", help="Drop its edits and unmatch, and plan it afresh.")] = False,
     always: Annotated[bool, typer.Option("--always", help="Also save the account as a rule.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -71,7 +74,14 @@ def edit(
     from ledger_agents.service.documents import DecisionDocument
 
     legs = [{"account": account, "amount": amount or None} for account, amount in _pairs(split)]
-    fields = {"account": account, "payee": payee, "narration": narration, "tags": tag, "unmatch": unmatch}
+    fields = {
+        "account": account,
+        "payee": payee,
+        "narration": narration,
+        "tags": tag,
+        "unmatch": unmatch,
+        "reset": reset,
+    }
     try:
         change = service.Edit.model_validate(fields | {"splits": legs or None, "meta": dict(_pairs(meta)) or None})
     except ValidationError as invalid:

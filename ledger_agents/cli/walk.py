@@ -32,6 +32,7 @@ class Walk:
             "c": self._change_account,
             "m": self._match,
             "p": self._reword,
+            "t": lambda p: self._edit(p, Edit(reset=True)),
             "o": self._undo,
         }
 
@@ -46,6 +47,8 @@ class Walk:
 
     def _ask(self, proposal: ProposalDocument, left: int) -> bool:
         say("", [(f"{left:,} left", "bold")], *proposal_lines(proposal), [(_KEYS, "dim")])
+        if proposal.edited_by:
+            say([("[t]ake the edits back", "dim")])
         default = "c" if proposal.needs_account else "s" if proposal.status == "blocked" else "a"
         key = str(typer.prompt("What now?", default=default)).strip().lower()
         if len(key) > 1:  # "undo" must not pass for u, nor "always" for a

@@ -5,9 +5,10 @@ import re
 
 from ledger_agents.domain.category_rule import CategoryRule
 from ledger_agents.domain.errors import Refusal
+from ledger_agents.matching.rebook import other_sides
 from ledger_agents.policy.rules_file import add_category_rule
 from ledger_agents.service.current import as_seen, replanned
-from ledger_agents.service.documents import DecisionDocument, ProposalDocument, other_accounts
+from ledger_agents.service.documents import DecisionDocument, ProposalDocument
 from ledger_agents.service.run import Run, perform
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import audit
@@ -28,13 +29,15 @@ def save_rule(
 
     def job(run: Run) -> DecisionDocument:
         (item,), before = as_seen(run, {name: version})
-        entry, accounts = item.proposal.new_entry, other_accounts(item)
-        if item.proposal.action != "new" or not entry or len(accounts) != 1:
-            raise Refusal("no-rule", "A rule is saved from a new entry with one account. Choose the account first.")
+        sides = other_sides(item.proposal, ledger.books()) if item.proposal.lines and not item.proposal.question else []
+        accounts = list({leg.account for side in sides for leg in side.legs})
+        if item.proposal.action == "transfer" or len(accounts) != 1:
+            raise Refusal("no-rule", "A rule is saved from a line with one account. Choose the account first.")
+        entry = sides[0].entry
         description = pattern or pattern_for(item.proposal.lines[0].description)
         if not description.strip("*? "):
             raise Refusal("no-rule", "That pattern would match every line. Give some of the bank's text.")
-        payee = {"payee": entry.payee} if item.proposal.edited_by and entry.payee else {}
+        payee = {"payee": entry.payee} if item.proposal.edited_by and item.proposal.new_entry and entry.payee else {}
         rule = CategoryRule.model_validate({"description": description, "account": accounts[0], **payee})
         run.summary = f'From now on, "{description}" goes to {accounts[0]}.'
         audit.append(ledger.store, run.decision("rule", run.summary, {"proposal": name}))

@@ -29,7 +29,7 @@ class Waiting:
 
     def backlog(self) -> Backlog:
         proposals = [item.proposal for item in self.items.values()]
-        edited = self.edited or [proposal for proposal in proposals if proposal.edited_by]
+        edited = [proposal for proposal in proposals if proposal.edited_by] if self.edited is None else self.edited
         return Backlog([each.statement for each in self.received], self.rejected, edited, proposals)
 
     def version_of(self, name: str) -> str | None:

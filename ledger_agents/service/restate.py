@@ -9,6 +9,8 @@ from ledger_agents.domain.entries import Posting, Transaction, successors
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.resolve import resolve
 from ledger_agents.matching.items import CandidateIds, Item
+from ledger_agents.matching.rebook import other_sides
+from ledger_agents.matching.settle import weight_of
 
 
 class Restater:
@@ -18,24 +20,22 @@ class Restater:
 
     def as_edit(self, proposal: Proposal) -> dict[str, Any]:
         """The fields of an `Edit`. They say nothing of the booking where no single edit could make it."""
-        entry = proposal.new_entry
-        if not proposal.lines:
+        sides = other_sides(proposal, self._books) if proposal.lines and not proposal.question else []
+        if not sides:
             return {}
-        if entry is None:
-            return self._match(proposal) if len(proposal.lines) == 1 else {}
-        texts: dict[str, Any] = {
-            "payee": entry.payee,
-            "narration": entry.narration,
-            "tags": entry.tags,
-            "meta": dict(entry.meta),
-        }
-        combined = Combined(self._books, [proposal.lines[0].account])
-        bank, *legs = combined.entry(entry).postings
+        entry, line = sides[0].entry, proposal.lines[0]
+        fields = self._match(proposal) if proposal.new_entry is None and len(proposal.lines) == 1 else {}
+        if len(sides) == 1 or proposal.new_entry:
+            fields |= {"payee": entry.payee, "narration": entry.narration, "tags": entry.tags, "meta": dict(entry.meta)}
+        if len(sides) > 1:
+            return fields
+        combined = Combined(self._books, [line.account])
         if combined.funded and len(proposal.lines) == 1:
-            texts["funds"] = _splits(leg for leg in entry.postings if leg.account in combined.banks)
-        if not legs or len(proposal.lines) > 1 or any(leg.currency != bank.currency for leg in legs):
-            return texts
-        return texts | {"splits": _splits(legs)}
+            fields["funds"] = _splits(leg for leg in entry.postings if leg.account in combined.banks)
+        legs = sides[0].legs
+        if legs and all(weight_of(leg).currency == line.currency and not leg.cost for leg in legs):
+            fields["splits"] = _splits(legs)
+        return fields
 
     def _match(self, proposal: Proposal) -> dict[str, Any]:
         account = proposal.lines[0].account
@@ -54,4 +54,4 @@ class Restater:
 
 
 def _splits(legs: Iterable[Posting]) -> list[dict[str, str]]:
-    return [{"account": leg.account, "amount": f"{leg.number:f}"} for leg in legs]
+    return [{"account": leg.account, "amount": f"{weight_of(leg).number:f}"} for leg in legs]

@@ -122,6 +122,46 @@ def test_an_unmatched_line_becomes_a_new_entry_and_undo_matches_it_again(tab, bo
     assert books.booked() == ["Expenses:Home 48.20"]
 
 
+def test_account_texts_and_always_on_a_matched_row_change_the_typed_entry(tab, books):
+    books.append(typed_in("2026-05-11", "Zinnia", "60.00").replace('""', '""\n  old: "x"'))
+    tab.review(STRANGER).type("cgif\n").saved().press("e")
+    tab.dialog.get_by_label("Narration").fill("Tulips")
+    tab.dialog.get_by_label("Metadata").fill("new: y")
+    tab.dialog.get_by_role("button", name="Save").click()
+    tab.saved().type("w\n").saved()
+    expect(tab.row("ZINNIA").locator(".action")).to_have_text("Match")
+    tab.press("p").saved()
+    (entry,) = books.may()
+    assert (entry.date.day, entry.narration, entry.meta["new"], "old" in entry.meta) == (11, "Tulips", "y", False)
+    assert books.booked() == ["Expenses:Gifts 60.00"]
+    assert "Expenses:Gifts" in books.rules.read_text()
+
+
+def test_a_split_of_a_matched_row_divides_the_typed_entry_and_undo_steps_back(tab, books):
+    books.append(typed_in("2026-05-11", "Zinnia", "60.00"))
+    tab.review(STRANGER).press("s")
+    expect(tab.dialog.get_by_label("Account of part 1")).to_have_value("Expenses:Home")
+    tab.type("\t45\tgif\n").saved().type("ccof\n").saved().press("u").saved().press("a").saved()
+    assert len(books.may()) == 1
+    assert books.booked() == ["Expenses:Home 45.00", "Expenses:Gifts 15.00"]
+
+
+@pytest.mark.parametrize("key", ["u", "t"])
+def test_the_unmatch_of_a_transfer_is_taken_back(tab, books, key):
+    books.append("2026-01-01 open Assets:Savings\n")
+    books.hand_in("2026-05-12,TRANSFER TO SAVINGS,-300.00")
+    savings = ("savings.csv", b"date,description,amount\n2026-05-13,TRANSFER FROM BANK,300.00\n")
+    assert books.api.post("/runs", files={"files": savings}, data={"account": "Assets:Savings"}).is_success
+    tab.review().press("m")
+    expect(tab.dialog.get_by_role("option").last).to_contain_text("None of these")
+    tab.press("End", "Enter").saved()
+    expect(tab.page.locator("tr[data-id]")).to_have_count(2)
+    tab.press(key).saved()
+    expect(tab.page.locator("tr[data-id] .action")).to_have_text(["Transfer"])
+    tab.go_to("TO SAVINGS").press("a").saved()
+    assert books.booked() == ["Assets:Savings 300.00"]
+
+
 def test_a_blocked_row_says_why_and_cannot_be_approved_until_it_is_changed(tab, books):
     books.rules.write_text(RULES + "chart:\n  - {accounts: 'Expenses:Gifts', max_amount: 25.00 USD}\n")
     tab.review(STRANGER).type("cgif\na").saved()

@@ -2,9 +2,22 @@
 import { $, counted } from "../dom.js";
 import { tell } from "../notices.js";
 import { openDialog } from "./dialog.js";
+import { reset } from "./edit.js";
 import { drop, idsOf, jobs, save, seenOf, underWay, waits } from "./jobs.js";
 import { submit } from "./outbox.js";
-import { advance, announce, answersOf, clearSelection, goTo, idOf, isApprovable, rows, targets, view } from "./rows.js";
+import {
+  advance,
+  announce,
+  answersOf,
+  clearSelection,
+  detailOf,
+  goTo,
+  idOf,
+  isApprovable,
+  rows,
+  targets,
+  view,
+} from "./rows.js";
 
 const DOUBTED = ["held", "question"];
 
@@ -102,14 +115,17 @@ function reverse({ key, kind, seen, back }) {
   else if (kind === "reject" || kind === "answer") for (const id in seen) follow({ kind: "reopen", seen: { [id]: "" } });
   else if (kind === "rule") tell("A rule stays until you remove it from ledger-agents.yaml.");
   else if (back) follow({ kind: "edit", body: back });
-  else tell("That edit cannot be undone, but none of it is written. Change the row again with c or m.");
+  else tell("That edit cannot be undone, but none of it is written. Change the row again, or drop its edits with t.");
 }
+
+const isEdited = (row) => row.dataset.detail && (detailOf(row).edited || underWay().get(idOf(row))?.kind === "edit");
 
 /** The decision on the current row, whoever made it and when. */
 export function takeBack() {
   const { id, state, commit } = view.current.dataset;
   if (state === "rejected") return submit({ kind: "reopen", seen: { [id]: "" }, undoing: true });
-  if (!commit) return tell("Only a row that is written or rejected can be taken back.");
+  if (!commit && isEdited(view.current)) return reset();
+  if (!commit) return tell("Only a row that is edited, written or rejected can be taken back.");
   const together = [...rows.values()].filter((row) => row.dataset.commit === commit);
   const subject = `It holds ${counted(together.length, "row")} of this page.`;
   openDialog("take-back", subject, () => {

@@ -15,19 +15,31 @@ export function editable() {
   const detail = detailOf(row);
   for (const { kind, seen, body } of unfinished()) {
     if (kind !== "edit" || !(idOf(row) in seen)) continue;
-    if (body.splits || body.unmatch) delete detail.edit.match;
-    detail.edit = body.match || body.unmatch ? body : { ...detail.edit, ...body };
+    detail.edited = !body.reset;
+    detail.edit = body.match || body.unmatch || body.reset ? body : { ...detail.edit, ...body };
   }
   return { row, ...detail };
 }
 
 /** The edit that would take `body` back, if there is one. */
-function inverse(body, { action, edit }) {
-  if (!body.splits && !body.match && !body.unmatch)
-    return Object.fromEntries(Object.keys(body).map((key) => [key, edit[key]]));
+function inverse(body, { action, edit, edited }) {
+  if (body.reset) return null;
+  if (!edited) return { reset: true };
   if (body.together_with?.length) return null;
-  if (edit.splits || edit.match) return edit;
-  return body.match && action === "new" ? { unmatch: true } : null;
+  if (body.unmatch) return edit.match ? edit : { reset: true };
+  if (body.match) return edit.match ? edit : action === "new" ? { ...edit, unmatch: true } : null;
+  const back = Object.fromEntries(Object.keys(body).map((key) => [key, edit[key]]));
+  if (body.meta && edit.meta) back.meta = withRemovals(edit.meta, body.meta);
+  return Object.values(back).includes(undefined) ? null : back;
+}
+
+/** A written entry loses a key only if the edit gives the key an empty value. */
+const withRemovals = (meta, old) => ({ ...Object.fromEntries(Object.keys(old).map((key) => [key, ""])), ...meta });
+
+/** Drops the current row's edits. The lines of an unmatched transfer come together again. */
+export function reset() {
+  const target = editable();
+  if (target) change(target, { reset: true });
 }
 
 export function change(target, body, of) {
@@ -86,12 +98,13 @@ export function editTexts() {
   const target = editable();
   if (!target) return;
   if (!("payee" in target.edit))
-    return tell("This line clears an entry that is already written. Unmatch it first, with m.");
+    return tell("This row has no single entry to edit, or its last change is still being saved.");
   const { payee, narration, tags, meta } = target.edit;
   const lines = Object.entries(meta).map(([key, value]) => `${key}: ${value}`);
   const before = { payee, narration, tags: tags.join(" "), meta: lines.join("\n") };
   const save = (fields) => {
     const now = { ...fields, tags: fields.tags.split(/[\s,]+/).filter(Boolean), meta: metaFrom(fields.meta) };
+    now.meta = withRemovals(now.meta, meta);
     const changed = Object.entries(now).filter(([name]) => fields[name] !== before[name]);
     if (changed.length) change(target, Object.fromEntries(changed));
   };
@@ -103,7 +116,7 @@ export function always() {
   if (!target) return;
   const { row, edit, pattern } = target;
   if (edit.splits?.length !== 1)
-    return tell("A rule is made from a new entry with one account. Choose it first, with c.");
+    return tell("A rule is made from a line with one account. Choose it first, with c.");
   const form = openDialog("always", nameOf(row), (body) => void submit({ kind: "rule", seen: seenOf([row]), body }), {
     pattern,
   });

@@ -11,9 +11,11 @@ const place = $("#split .parts");
 class Split {
   constructor({ amount, suggestions, edit }) {
     Object.assign(this, { like: amount, suggestions, parts: [], sign: exact(amount) < 0n ? 1n : -1n });
-    this.whole = -this.sign * exact(amount);
-    place.replaceChildren();
     const legs = edit.splits ?? [];
+    // A line may pay only a part of the entry that it clears.
+    const isKnown = legs.length && legs.every((leg) => leg.amount);
+    this.whole = this.sign * (isKnown ? legs.reduce((sum, leg) => sum + exact(leg.amount), 0n) : -exact(amount));
+    place.replaceChildren();
     for (const { account, amount } of legs) {
       this.add(account, legs.length > 1 ? spelt(this.sign * exact(amount), this.like) : "");
     }

@@ -1,0 +1,160 @@
+"""A person gives a bank line other accounts. The proposal's own entries change, so nothing is booked a second time.
+
+    2025-03-01 * "Plum Grocer"                      2025-03-01 * "Plum Grocer"
+      Assets:Bank    -48.00 USD           ->          Assets:Bank    -48.00 USD
+      Expenses:Food   48.00 USD ; weekly              Expenses:Food   40.00 USD ; weekly
+                                                      Expenses:Gifts   8.00 USD
+
+The accounts replace the entry's whole other side. A posting whose account is named again keeps its line.
+"""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.combined import Combined, spread
+from ledger_agents.domain.entries import Money, Posting, Transaction
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.proposal import Proposal
+from ledger_agents.matching.settle import weight_of
+
+Share = tuple[str, Decimal | None]
+"""An account and its amount, signed as the posting. Without an amount, it takes the rest."""
+
+
+class OtherSide:
+    """The postings of an entry that say what a proposal's money was for."""
+
+    def __init__(self, entry: Transaction, proposal: Proposal, books: Books) -> None:
+        self.entry, line = entry, proposal.lines[0]
+        reported = {name for each in proposal.lines for name in (each.account, *books.funds_of(each.account))}
+        far = [i for i, leg in enumerate(entry.postings) if not leg.marks and leg.account not in reported]
+        # Another of the user's accounts that pays along with the bank has a statement of its own to answer to.
+        own = [(i, leg) for i, leg in enumerate(entry.postings) if leg.row and books.is_own(leg.account)]
+        paying = {i for i, leg in own if leg.number * line.amount > 0}
+        self.places = (
+            [i for i in far if i not in paying] if len({each.account for each in proposal.lines}) == 1 else far
+        )
+        self.legs = [entry.postings[i] for i in self.places]
+        rest = [leg for i, leg in enumerate(entry.postings) if i not in self.places]
+        self.whole = _sum([weight_of(leg) for leg in self.legs])
+        # Shares are given in the bank's currency, also where the entry is kept in another.
+        if (not self.whole or self.whole.currency != line.currency) and (paid := _sum(rest)):
+            self.whole = paid.but(number=-paid.number)
+
+    def booked_to(self, shares: Sequence[Share]) -> Transaction:
+        """Returns the entry with one posting for each share in place of this side."""
+        spare, placed, added = list(self.places), {}, []
+        legs = self._legs_for(shares)
+        named = {account for account, _ in shares}
+        for leg in legs:
+            same = (i for i in spare if self.entry.postings[i].account == leg.account)
+            unnamed = (i for i in spare if self.entry.postings[i].account not in named)
+            place = next(same, None)
+            place = max(unnamed, key=self._size, default=None) if place is None else place
+            if place is None:
+                added.append(leg)
+            else:
+                spare.remove(place)
+                was = self.entry.postings[place]
+                placed[place] = was.but(
+                    account=leg.account, number=leg.number, currency=leg.currency, weight=leg.weight
+                )
+        kept = [placed.get(i, leg) for i, leg in enumerate(self.entry.postings) if i not in spare]
+        return self.entry.but(postings=(*kept, *added))
+
+    def _size(self, place: int) -> Decimal:
+        return abs(weight_of(self.entry.postings[place]).number)
+
+    def _legs_for(self, shares: Sequence[Share]) -> list[Posting]:
+        weights = _sum([weight_of(leg) for leg in self.legs]) if self.legs else self.whole
+        if not self.whole or not weights or any(leg.cost for leg in self.legs):
+            raise Refusal(
+                "not-editable",
+                f"{self.entry} holds lots or balances in several currencies. Change its accounts in the ledger.",
+            )
+        amounts = _filled_in([amount for _, amount in shares], self.whole)
+        units = (_sum(self.legs) if self.legs else None) or weights
+        numbers, prices = _divided(units.number, amounts), _divided(weights.number, amounts)
+        return [
+            Posting(account, number, units.currency, weight=weights.but(number=price) if units != weights else None)
+            for (account, _), number, price in zip(shares, numbers, prices, strict=True)
+        ]
+
+
+def other_sides(proposal: Proposal, books: Books) -> list[OtherSide]:
+    return [OtherSide(c.after, proposal, books) for c in proposal.changes if isinstance(c.after, Transaction)]
+
+
+def rebooked(proposal: Proposal, shares: Sequence[Share], books: Books) -> Proposal:
+    """Returns the proposal with its entries booked to the shares. Several entries can only go to one account."""
+    sides = other_sides(proposal, books)
+    if not proposal.needs_account and not all(side.legs for side in sides):
+        raise Refusal(
+            "not-editable",
+            "This is a transfer, and a bank has shown each side of it. If it is none, unmatch it and edit each line.",
+        )
+    if len(sides) > 1 and len(shares) > 1:
+        raise Refusal(
+            "not-editable",
+            f"This line clears {len(sides)} entries, and a split does not say which of them to divide. "
+            "Split that entry in the ledger, or give one account for all.",
+        )
+    if len(sides) > 1:
+        _filled_in([shares[0][1]], _sum([side.whole for side in sides if side.whole]) or Money(Decimal(0), ""))
+        shares = [(shares[0][0], None)]
+    booked = {id(side.entry): side.booked_to(shares) for side in sides}
+    return proposal.but(changes=tuple(c.but(after=booked.get(id(c.after), c.after)) for c in proposal.changes))
+
+
+def with_funds(proposal: Proposal, shares: Sequence[Share], books: Books) -> Proposal:
+    """Returns the proposal with the bank's side of its entry shared out among the account's funds."""
+    account, (change, *others) = proposal.lines[0].account, proposal.changes
+    combined, entry = Combined(books, [account]), change.after
+    assert isinstance(entry, Transaction)
+    bank = next((leg for leg in combined.entry(entry).postings if leg.account == account), None)
+    if others or not bank:
+        raise Refusal("not-editable", "This line belongs to several entries. Change their funds in the ledger.")
+    amounts = _filled_in([amount for _, amount in shares], Money(bank.number, bank.currency))
+    legs = [Posting(name, amount, bank.currency) for (name, _), amount in zip(shares, amounts, strict=True)]
+    legs = [bank.but(account=legs[0].account)] if len(legs) == 1 else spread(bank.but(marks=()), bank, legs)
+    kept = []
+    for was in entry.postings:
+        if was.account not in combined.banks:
+            kept.append(was)
+        elif legs:
+            kept.append(legs.pop(0).but(meta=was.meta, row=was.row, elided=was.elided))
+    postings = (*kept, *legs) if change.before else (*kept[:1], *legs, *kept[1:])
+    return proposal.but(changes=(change.but(after=entry.but(postings=postings)),))
+
+
+def _sum(amounts: Sequence[Money] | Sequence[Posting]) -> Money | None:
+    """Returns the total, if the amounts have one currency."""
+    if len({amount.currency for amount in amounts}) != 1:
+        return None
+    total = sum((amount.number for amount in amounts), Decimal(0))
+    # A weight that Beancount has worked out from a price has trailing zeros.
+    return Money(round(total, 2) if total == round(total, 2) and _places(total) > 2 else total, amounts[0].currency)
+
+
+def _places(number: Decimal) -> int:
+    return -int(number.as_tuple().exponent)
+
+
+def _filled_in(amounts: Sequence[Decimal | None], whole: Money) -> list[Decimal]:
+    rest = whole.number - sum(amount for amount in amounts if amount is not None)
+    blanks = amounts.count(None)
+    if blanks > 1 or (rest and not blanks):
+        raise Refusal("bad-split", f"The legs must sum to {whole}. Leave one amount out for the rest.")
+    return [rest if amount is None else amount for amount in amounts]
+
+
+def _divided(number: Decimal, amounts: Sequence[Decimal]) -> list[Decimal]:
+    """Divides the number in the amounts' proportions, to its own decimal places or to cents."""
+    whole = sum(amounts)
+    if number == whole:
+        return list(amounts)
+    parts = [
+        round(number * amount / whole, max(_places(number), 2)) if whole else Decimal(0) for amount in amounts[:-1]
+    ]
+    return [*parts, number - sum(parts)]
