@@ -29,6 +29,12 @@ checks: # off, hold or block
   moved-pad: hold
   moved-entry: hold
   moved-assertion: hold
+  may-be-cleared: hold
+  may-be-typed: hold
+  unlisted-line: hold
+  opens-difference: hold
+  partly-loaded: hold
+  marked-twice: hold
   opening-balance: hold
   statement-balance: hold
   statement-sign: hold

@@ -31,6 +31,9 @@ class Reconciliation:
     difference: Decimal | None  # bank - (book - outstanding); None where the bank gives no usable balance
     hints: tuple[str, ...] = ()  # where to look, in plain words
     parted_on: dt.date | None = None  # the day from which the bank's and the books' running balances differ
+    proved: bool = False  # the reviewer's proof passed; only this may be called reconciled
+    lines_proved: bool = False  # the statements' lines and the cleared postings pair one to one
+    unproved: tuple[str, ...] = ()  # why the proof did not pass, in plain words
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ from ledger_agents.policy.differences import Charge, Trial, accounts_of
 from ledger_agents.policy.grading import about, fault
 from ledger_agents.policy.validity import BALANCE_REMEDY, check_sum
 
-_PLUGIN_FAILURES = ("Error importing", "Error applying plugin")
+PLUGIN_FAILURES = ("Error importing", "Error applying plugin")
 _UNBALANCED = "Transaction does not balance"
 _MISUSES = ("Invalid reference to", "Invalid currency")
 # Messages quote line numbers, and the lots that an account holds; both change under an error that stays the same.
@@ -25,7 +25,7 @@ Place = tuple[str, int]
 
 
 def finding_of(error: LoadError) -> Finding:
-    if error.message.startswith(_PLUGIN_FAILURES):
+    if error.message.startswith(PLUGIN_FAILURES):
         lines = error.message.strip().splitlines()
         message = f"{lines[0].partition(':')[0]}: {lines[-1].strip()[:MAX_MESSAGE]}"
         return fault("cannot-verify", message, "Install or mend the plugin: without it, no figure can be trusted.")
@@ -65,7 +65,7 @@ def check(trial: Trial) -> Iterator[Charge]:
     # Old entries use up the old errors first, so that a new entry answers for its copy of one.
     for error in sorted(trial.after.errors, key=lambda error: (error.file, error.line) in came):
         place = error.file, error.line
-        if error.message.startswith(_PLUGIN_FAILURES):
+        if error.message.startswith(PLUGIN_FAILURES):
             yield finding_of(error), ()
         elif old[_identity(error)]:
             old[_identity(error)] -= 1

@@ -18,6 +18,7 @@ from ledger_agents.policy.grading import about, graded
 from ledger_agents.policy.history import DATE, History
 from ledger_agents.policy.limits import Limits
 from ledger_agents.policy.moves import is_padding
+from ledger_agents.policy.proof.twice import marked_twice
 from ledger_agents.policy.rules_file import complete
 from ledger_agents.policy.typed import Typed
 
@@ -34,6 +35,7 @@ def check_books(books: Books, rules: Rules, today: dt.date, since: dt.date | Non
         *_errors(books),
         *(f for entry in entries for f in about(entry, _in_itself(entry, books, limits, today, rules))),
         *(f for pad in books.generated if is_padding(pad) and pad.date >= first for f in about(pad, limits.check(pad))),
+        *marked_twice(books, first),
         *floors.as_they_stand(books, rules, first),
         *(finding for account in limits.misspelt for finding in limits.check_spelling(account)),
     ]

@@ -1,0 +1,1 @@
+"""The reviewer's own proof that statements and books agree. It shares no logic with matching. See docs/proof.md."""

@@ -1,0 +1,126 @@
+"""Holds the proposals whose bank lines may be in the books already."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.entries import Mark, Transaction
+from ledger_agents.domain.findings import Finding
+from ledger_agents.domain.proposal import Change, Proposal
+from ledger_agents.domain.resolve import resolve
+from ledger_agents.domain.statement import Line
+from ledger_agents.policy.grading import doubt
+from ledger_agents.policy.proof.balances import Side, added_up, closing_of
+from ledger_agents.policy.proof.loading import unloaded
+from ledger_agents.policy.proof.pairing import Pairing, as_recorded
+from ledger_agents.policy.proof.periods import Periods
+from ledger_agents.policy.proof.reconciled import Evidence
+from ledger_agents.policy.proof.records import Leg, Recorded, declared_cleared, legs_from, open_amount, recorded_in
+from ledger_agents.policy.proof.suspects import Suspects
+
+BOOKING = ("match", "amend", "transfer", "new")
+_Booked = Sequence[tuple[Proposal, Line]]
+
+
+def holds(proposals: Sequence[Proposal], evidence: Evidence, books: Books) -> dict[str, list[Finding]]:
+    """The findings by proposal id. `proposals` are a whole plan, since one line's posting is no suspect for another."""
+    booking = [proposal for proposal in proposals if proposal.action in (*BOOKING, "opening")]
+    # A person's edit may name an entry that has moved since.
+    changes = resolve([proposal for proposal in booking if proposal.edited_by], books).changes
+    changes += [change for proposal in booking if not proposal.edited_by for change in proposal.changes]
+    by_account: dict[tuple[str, str], list[tuple[Proposal, Line]]] = defaultdict(list)
+    for proposal in booking:
+        for line in proposal.lines:
+            by_account[line.account, line.currency].append((proposal, line))
+    found: dict[str, dict[str, Finding]] = defaultdict(dict)
+    for (account, currency), booked in by_account.items():
+        periods = evidence.periods(account, currency)
+        if not any(period.current for period in periods.ranked):
+            continue
+        for proposal, finding in (
+            *_with_suspects(booked, periods, books, changes),
+            *_opening_a_difference(booked, periods, books, changes),
+        ):
+            found[proposal.id].setdefault(finding.rule, finding)
+    return {name: list(findings.values()) for name, findings in found.items()}
+
+
+def holds_while_unloaded(proposals: Sequence[Proposal], books: Books) -> dict[str, list[Finding]]:
+    """Holds every bank line of an account whose postings may not all have loaded."""
+    remedy = "Mend the ledger, since that part may hold this line. bean-check lists the errors."
+    found = {}
+    for account in {line.account for proposal in proposals for line in proposal.lines} if books.errors else ():
+        if cause := unloaded(books, {account, *(e.postings[i].account for e, i in books.bank_postings(account))}):
+            found[account] = [doubt("partly-loaded", cause, remedy)]
+    return {p.id: found[line.account] for p in proposals for line in p.lines if line.account in found}
+
+
+def _with_suspects(
+    booked: _Booked, periods: Periods, books: Books, changes: Sequence[Change]
+) -> Iterator[tuple[Proposal, Finding]]:
+    account, currency = booked[0][1].account, booked[0][1].currency
+    legs = legs_from(books, account, currency, min(period.start for period in periods.ranked))
+    after = {(c.before.file, c.before.line): c.after for c in changes if c.before and isinstance(c.after, Transaction)}
+
+    def marks_after(leg: Leg) -> tuple[Mark, ...] | None:
+        """None for a posting that no proposal changes."""
+        entry, index = leg
+        changed = after.get((entry.file, entry.line))
+        return changed.postings[index].marks if changed and changed.postings[index] != entry.postings[index] else None
+
+    # An amendment replaces a cleared line, which is then neither listed nor a suspect.
+    cleared = [r for r in recorded_in(books, legs) if r.leg and ((now := marks_after(r.leg)) is None or r.mark in now)]
+    declared = declared_cleared(books, account)
+    typed = [
+        Recorded(amount, Mark(cheque=dict(leg[0].postings[leg[1]].meta).get("check", "")), day, leg)
+        for leg in legs
+        if (amount := open_amount(books, leg)) and (day := leg[0].date.toordinal()) >= declared
+        if marks_after(leg) is None
+    ]
+    proposed = [as_recorded(line) for _, line in booked]
+    suspects = Suspects(Pairing(periods, cleared, proposed), cleared, proposed, typed)
+    for (proposal, _), line in zip(booked, proposed, strict=True):
+        if proposal.question:  # a person is asked already
+            continue
+        if finding := suspects.among_cleared(line):
+            yield proposal, finding
+        # Where the reconciler is not sure, it has named the runners-up itself.
+        entry = proposal.changes[0].after if proposal.sure and proposal.changes else None
+        if isinstance(entry, Transaction) and not proposal.edited_by:
+            is_new = proposal.changes[0].before is None
+            if finding := suspects.among_typed(line, entry, is_new=is_new):
+                yield proposal, finding
+
+
+def _opening_a_difference(
+    booked: _Booked, periods: Periods, books: Books, changes: Sequence[Change]
+) -> Iterator[tuple[Proposal, Finding]]:
+    """Finds new entries without which the books would agree with the bank, as when a lump sum was typed for them."""
+    current = [period for period in periods.ranked if period.current]
+    closings = [(period, closing) for period in current if (closing := closing_of(period.statement)) is not None]
+    if not closings:
+        return
+    (period, closing), start = closings[-1], min(period.start for period in current)
+    end, statement = dt.date.fromordinal(period.end), period.statement
+    new = [(p, line) for p, line in booked if line.date <= end and all(c.before is None for c in p.changes)]
+    if not new:
+        return
+    side = Side.of(books, statement.account, statement.currency, start, changes)
+    # A line without an account has no entry yet, or only a part of one.
+    excess = side.balance(end) + added_up(line.amount for p, line in new if not p.changes) - closing
+    outstanding = added_up(amount for date, amount in side.uncleared(end) if date.toordinal() >= start)
+    all_new = added_up(line.amount for _, line in new)
+    if excess == outstanding or not excess:
+        return
+    for proposal, line in new:
+        if all_new and all_new in (excess, excess - outstanding) and len(new) > 1:
+            yield proposal, _difference("the new lines", statement.file, all_new)
+        elif line.amount == excess - outstanding:
+            yield proposal, _difference("this line", statement.file, line.amount)
+
+
+def _difference(without: str, file: str, amount: Decimal) -> Finding:
+    message = f"Without {without}, the books agree with the balance of {file}. Writing would move them by {amount:f}."
+    return doubt("opens-difference", message, "Look for an entry, a pad or an opening balance that counts it already.")
