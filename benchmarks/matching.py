@@ -1,4 +1,4 @@
-"""Times matching on invented books, in CPU seconds: `python -m benchmarks.matching`. Fails if a crowd is too slow."""
+"""Times matching and the proof, in CPU seconds: `python -m benchmarks.matching`. Fails if a crowd is too slow."""
 
 import datetime as dt
 import gc
@@ -12,14 +12,17 @@ from decimal import Decimal
 from ledger_agents.domain.books import Books, Options
 from ledger_agents.domain.entries import Posting, Transaction
 from ledger_agents.domain.proposal import Change, Proposal
+from ledger_agents.domain.resolve import resolve
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.matching.plan import plan
 from ledger_agents.matching.reconcile import reconciliations
 from ledger_agents.matching.survey import survey
+from ledger_agents.policy.proof.holds import holds
+from ledger_agents.policy.proof.reconciled import Evidence, proved
 
 BANK, START = "Assets:Bank", dt.date(2026, 1, 1)
-CROWD_LIMIT = 2.0  # seconds
+CROWD_LIMIT, PROOF_LIMIT = 2.0, 0.6  # seconds
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,8 @@ def entry_of(line: Line, lag: int, marked: bool) -> Transaction:
     return Transaction(line.date - dt.timedelta(lag), "*", shop, "", legs)
 
 
-def measure(job: Job) -> float:
+def measure(job: Job) -> tuple[float, float]:
+    """The seconds to match, and to prove."""
     books, statement, typed = invent(job)
     books.balance(BANK, "EUR", START)  # these indexes are shared with the other agents
     gc.collect()
@@ -89,12 +93,20 @@ def measure(job: Job) -> float:
     proposals = plan(found, fresh, books, Rules())
     planning = lap()
     (report,) = reconciliations(found, books, proposals)
+    reconciling = lap()
+    held = holds(proposals, Evidence([statement]), books)
+    holding = lap()
+    changes = resolve(proposals, books).changes  # the reviewer has these already
+    lap()
+    report = proved(report, Evidence([statement]), books, changes)
+    proving = holding + lap()
     matched = sum(len(proposal.changes) for proposal in proposals if proposal.action == "match")
     print(
         f"{job.name:28} {job.lines:6,} lines on {job.history:7,}: survey {surveying:.3f}, plan {planning:.3f}, "
-        f"reconcile {lap():.3f}; {matched:,} of {typed:,} typed entries matched, difference {report.difference}"
+        f"reconcile {reconciling:.3f}, proof {proving:.3f}; {matched:,} of {typed:,} typed entries matched, "
+        f"{len(held):,} held, difference {report.difference}, {'proved' if report.proved else 'not proved'}"
     )
-    return surveying + planning
+    return surveying + planning, proving
 
 
 def stopwatch() -> Callable[[], float]:
@@ -109,4 +121,5 @@ def stopwatch() -> Callable[[], float]:
 
 if __name__ == "__main__":
     seconds = {job: measure(job) for job in JOBS}
-    sys.exit(any(took >= CROWD_LIMIT for job, took in seconds.items() if job.one_amount))
+    crowds = [took for job, took in seconds.items() if job.one_amount]
+    sys.exit(any(matching >= CROWD_LIMIT or proving >= PROOF_LIMIT for matching, proving in crowds))

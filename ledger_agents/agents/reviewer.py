@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ledger_agents.agents.agent import Agent, Log
 from ledger_agents.agents.messages import Cleared, Confirmed, Drafted, Message, Objections, Planned, Verdicts, Written
+from ledger_agents.agents.proving import line_findings, without_unproved_assertions
 from ledger_agents.agents.wording import about_errors, counted, finding_lines, findings_detail, listed
 from ledger_agents.agents.work import Findings, Plan, Review
 from ledger_agents.domain.books import Books
@@ -53,10 +54,12 @@ class Reviewer(Agent):
                 meant = [*resolve(plan.to_write, facts.books).changes, *drafted.upkeep]
                 findings = _joined(findings, verify(meant, facts.books, after, facts.rules))
         if objections := _objections(plan, findings):
-            if plan.round >= MOST_ROUNDS:
-                objections = {**_unverified(plan, f"The draft had faults after {plan.round} rounds."), **objections}
-            said = listed(f"Objects to {counted(len(objections), 'proposal')}.", finding_lines(plan.live, objections))
-            return Objections(said=said, detail=findings_detail(objections), plan=plan, findings=objections)
+            return _objecting(plan, objections)
+        if unasserted := without_unproved_assertions(drafted, after):
+            return Planned(said=listed("Stops what is not proved.", unasserted.notes), plan=unasserted)
+        findings = _joined(findings, line_findings(plan, after))
+        if objections := _objections(plan, {p.id: findings[p.id] for p in plan.live if p.id in findings}):
+            return _objecting(plan, objections)  # the ledger's rules make a finding of the proof block
         return _last_word(drafted, {**findings, **plan.given_up}, after)
 
     def _review_undo(self, drafted: Drafted) -> Message:
@@ -84,6 +87,13 @@ def _joined(first: Findings, second: Findings) -> Findings:
 def _objections(plan: Plan, findings: Findings) -> Findings:
     """Any finding on the assertions, whose owner is "", is an objection: no one is there to approve them."""
     return {owner: found for owner, found in findings.items() if found and (not owner or plan.stops(owner, found))}
+
+
+def _objecting(plan: Plan, objections: Findings) -> Objections:
+    if plan.round >= MOST_ROUNDS:
+        objections = {**_unverified(plan, f"The draft had faults after {plan.round} rounds."), **objections}
+    said = listed(f"Objects to {counted(len(objections), 'proposal')}.", finding_lines(plan.live, objections))
+    return Objections(said=said, detail=findings_detail(objections), plan=plan, findings=objections)
 
 
 def _deserves_all_findings(drafted: Drafted) -> bool:

@@ -76,6 +76,7 @@ class Plan:
     given_up: Findings = field(default_factory=dict)
     avoided: Mapping[str, frozenset[str]] = field(default_factory=dict)  # accounts that the reviewer turned down
     assertions: bool = True
+    unasserted: frozenset[tuple[str, str]] = frozenset()  # accounts and currencies whose statements are not proved
     round: int = 1
     notes: Sequence[str] = ()
 

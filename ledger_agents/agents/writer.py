@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 
 from ledger_agents.agents.agent import Agent, Log
 from ledger_agents.agents.messages import Cleared, Drafted, Message, Planned, Written
+from ledger_agents.agents.proving import newly_asserted
 from ledger_agents.agents.wording import counted, listed
 from ledger_agents.agents.work import Plan, Review
 from ledger_agents.domain.draft import Draft, FileEdit, Receipt
@@ -48,6 +49,7 @@ class Writer(Agent):
         faults: dict[str, list[Finding]] = defaultdict(list, {p.id: [_ENTRY_CHANGED] for p in resolved.lost})
         asserts = plan.assertions and plan.to_write and not plan.undoes
         upkeep = assertion_changes(facts.survey, facts.books, plan.to_write, facts.rules) if asserts else []
+        upkeep = [change for change in upkeep if newly_asserted(change) not in plan.unasserted]
         draft, failed = draft_of([*resolved.changes, *upkeep], facts.text)
         for change, refusal in failed:
             finding = Finding(refusal.code, "block", refusal.message, "Change the entry.", str(change.entry))

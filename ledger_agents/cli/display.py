@@ -159,6 +159,10 @@ def reconciliation_lines(account: Reconciliation, some_wait: bool) -> list[Seque
             if account.difference is None
             else [row("Difference", account.difference, "red" if account.difference else "green")]
         ),
+        ["  ", ("Reconciled: the lines and the balance are proved.", "green")]
+        if account.proved
+        else ["  ", ("Not reconciled.", "yellow")],
+        *([f"  {reason}"] for reason in account.unproved),
         *([f"  {hint}"] for hint in account.hints),
     ]
 

@@ -22,9 +22,7 @@ def is_stale(item: Item, end: dt.date) -> bool:
 
 
 def hints(position: Position, parted_on: dt.date | None) -> Iterator[str]:
-    if position.bank_balance is None:
-        yield "The statements give no balance, so the lines were matched but the account is not proven."
-    elif position.difference is None:
+    if position.bank_balance is not None and position.difference is None:
         yield (
             f"The balance in {position.last.file} is dated {position.last.closing_date}, after its last day, so it "
             "may count lines that the file lacks. Download a statement that runs up to that day."

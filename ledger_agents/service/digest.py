@@ -64,6 +64,9 @@ class LedgerDigest(Document):
     differences: list[Reconciliation] = Field(
         default=[], description="Accounts that differ even with all that waits approved."
     )
+    unproved: list[Reconciliation] = Field(
+        default=[], description="Other accounts whose lines are not proved even with all that waits approved."
+    )
     silent: list[SilentAccount] = []
     files: list[FileOutcome] = []
     notes: list[str] = []

@@ -104,9 +104,8 @@ class Sheet:
 
     @property
     def is_reconciled(self) -> bool:
-        """Nothing waits, some bank gave a balance, and the books agree with each that did."""
-        differences = {standing.written.difference for standing in self.standings} - {None}
-        return differences == {0} and not self.waits
+        """Nothing waits, and the reviewer has proved every account."""
+        return bool(self.standings) and all(each.written.proved for each in self.standings) and not self.waits
 
 
 def sheet_of(ledger: Ledger, actor: str, shown: Collection[str] = ()) -> Sheet:

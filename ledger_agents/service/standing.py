@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ledger_agents.agents.proving import with_proof
 from ledger_agents.agents.work import Facts
 from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.matching.reconcile import reconciliations
@@ -17,18 +18,22 @@ def record_standing(ledger: Ledger, facts: Facts, items: Sequence[Queued]) -> li
     applied = [item.proposal for item in of_lines if item.status == "applied"]
     pending = [item.proposal for item in of_lines if item.status == "waiting"]
     unsettled = {line.account for item in of_lines if item.status != "applied" for line in item.proposal.lines}
-    written = reconciliations(facts.survey, facts.books, applied)
-    planned = reconciliations(facts.survey, facts.books, [*applied, *pending]) if pending else written
+    survey, books = facts.survey, ledger.books()  # the proof is of the ledger as it is after the write
+    written = planned = with_proof(reconciliations(survey, facts.books, applied), survey, books)
+    if pending:
+        planned = with_proof(reconciliations(survey, facts.books, [*applied, *pending]), survey, books, pending)
     earlier = {(s.written.account, s.written.currency): s for s in statements.standings(ledger.store, ledger.main)}
     with ledger.store.writing() as session:
         for now, then in zip(written, planned, strict=True):
             last = earlier.get((now.account, now.currency))
             through = last.reconciled_through if last else None
-            if not now.difference and now.account not in unsettled:
+            if now.proved and now.account not in unsettled:
                 if through and through > now.end:  # an old statement, handed in again
                     continue
                 through = now.end
             elif through and through >= now.end:
+                if now.lines_proved and now.difference is None:  # an old statement without balances
+                    continue
                 through = None
             ids = tuple(id_of(statement) for statement in facts.survey.pockets[now.account, now.currency])
             statements.set_standing(session, ledger.main, Standing(now, then, ids, through))

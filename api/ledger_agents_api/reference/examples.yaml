@@ -61,6 +61,9 @@ parts:
     difference: "0.00"
     hints: []
     parted_on: null
+    proved: true
+    lines_proved: true
+    unproved: []
   - &finding
     rule: duplicate
     verdict: hold
@@ -93,7 +96,13 @@ LedgerOverview:
   waiting: 1
   blocked: 0
   accounts:
-    - written: {<<: *reconciliation, book_balance: "2083.55", difference: "-18.40"}
+    - written:
+        <<: *reconciliation
+        book_balance: "2083.55"
+        difference: "-18.40"
+        proved: false
+        lines_proved: false
+        unproved: ['october.csv lists 2026-10-05 "MARLOW GREENGROCER" -18.40, which has no cleared posting of its own.']
       planned: *reconciliation
       reconciled_through: "2026-09-30"
 Chart:

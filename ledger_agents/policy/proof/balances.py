@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Transaction
+from ledger_agents.domain.funds import reported
 from ledger_agents.domain.proposal import Change
 from ledger_agents.domain.reconciliation import Outstanding
 from ledger_agents.domain.statement import Statement
@@ -48,15 +49,15 @@ class Side:
 
     @classmethod
     def of(cls, books: Books, account: str, currency: str, start: int, changes: Sequence[Change] = ()) -> "Side":
-        accounts = frozenset({account, *(entry.postings[i].account for entry, i in books.bank_postings(account))})
+        accounts = frozenset({account, *books.funds_of(account)})
 
         def own_legs(entries: Iterable[object]) -> list[Leg]:
             return [
                 (entry, index)
                 for entry in entries
                 if isinstance(entry, Transaction)
-                for index, posting in enumerate(entry.postings)
-                if posting.account in accounts and posting.currency == currency
+                for index in reported(entry, accounts)
+                if entry.postings[index].currency == currency
             ]
 
         gone, come = own_legs(change.before for change in changes), own_legs(change.after for change in changes)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Mark, Transaction
+from ledger_agents.domain.entries import Mark, Transaction, successors
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.domain.resolve import resolve
@@ -52,7 +52,7 @@ def holds_while_unloaded(proposals: Sequence[Proposal], books: Books) -> dict[st
     remedy = "Mend the ledger, since that part may hold this line. bean-check lists the errors."
     found = {}
     for account in {line.account for proposal in proposals for line in proposal.lines} if books.errors else ():
-        if cause := unloaded(books, {account, *(e.postings[i].account for e, i in books.bank_postings(account))}):
+        if cause := unloaded(books, {account, *books.funds_of(account)}):
             found[account] = [doubt("partly-loaded", cause, remedy)]
     return {p.id: found[line.account] for p in proposals for line in p.lines if line.account in found}
 
@@ -62,13 +62,19 @@ def _with_suspects(
 ) -> Iterator[tuple[Proposal, Finding]]:
     account, currency = booked[0][1].account, booked[0][1].currency
     legs = legs_from(books, account, currency, min(period.start for period in periods.ranked))
-    after = {(c.before.file, c.before.line): c.after for c in changes if c.before and isinstance(c.after, Transaction)}
+    changed: dict[tuple[str, int], list[tuple[Transaction, Transaction]]] = defaultdict(list)
+    for change in changes:
+        if isinstance(was := change.before, Transaction):
+            meant = change.after if isinstance(change.after, Transaction) else was.but(postings=())
+            changed[was.file, was.line].append((was, meant))
 
     def marks_after(leg: Leg) -> tuple[Mark, ...] | None:
         """None for a posting that no proposal changes."""
         entry, index = leg
-        changed = after.get((entry.file, entry.line))
-        return changed.postings[index].marks if changed and changed.postings[index] != entry.postings[index] else None
+        for was, meant in changed.get((entry.file, entry.line), ()):
+            if (posting := successors(was, meant)[0][index]) != was.postings[index]:
+                return posting.marks if posting else ()
+        return None
 
     # An amendment replaces a cleared line, which is then neither listed nor a suspect.
     cleared = [r for r in recorded_in(books, legs) if r.leg and ((now := marks_after(r.leg)) is None or r.mark in now)]

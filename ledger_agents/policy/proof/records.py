@@ -90,7 +90,7 @@ def cleared_by(posting: Posting, mark: Mark) -> Decimal:
 
 def recorded_in(books: Books, legs: Iterable[Leg]) -> list[Recorded]:
     """The bank lines that the postings' marks stand for."""
-    records = []
+    records: list[Recorded] = []
     shares: dict[Mark, list[Recorded]] = defaultdict(list)
     for leg in legs:
         entry, index = leg

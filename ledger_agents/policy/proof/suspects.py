@@ -58,7 +58,10 @@ class Suspects:
         self._marked_since = min([self._start, *(record.day for record in cleared)]) - EARLY
         self._all = _Index((r.amount, r.day, r) for r in (*cleared, *proposed, *typed))
         self._copies = _Index(
-            (key, r.day + r.days_late, r) for r in cleared if r.days_late > 0 and self._is_copy(r) for key in self._keys(r)
+            (key, r.day + r.days_late, r)
+            for r in cleared
+            if r.days_late > 0 and self._is_copy(r)
+            for key in self._keys(r)
         )
         recent = [record for record in typed if record.day >= self._start - SHIFT]
         self._typed_amounts = _Index((record.amount, record.day, record) for record in typed)

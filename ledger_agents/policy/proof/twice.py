@@ -7,6 +7,7 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from itertools import pairwise
 
 from ledger_agents.domain.books import Books
@@ -79,7 +80,9 @@ def _by_text(records: Sequence[Recorded], books: Books) -> Iterator[_Double]:
                     yield record, original, why
 
 
-def _sign_of_copy(record: Recorded, original: Recorded, excesses: set[tuple[str, object]], *, never_twice: bool) -> str:
+def _sign_of_copy(
+    record: Recorded, original: Recorded, excesses: set[tuple[str, Decimal]], *, never_twice: bool
+) -> str:
     """Why one of two equal marks is no second purchase. Empty if it may be."""
     entry, other = _entry(record), _entry(original)
     if record.days_late > max(SLIP, original.days_late):

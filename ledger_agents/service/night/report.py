@@ -39,6 +39,7 @@ def standing_of(name: str, ledger: Ledger, run: str, seen: Seen) -> LedgerDigest
         waiting_lines=_lines(waiting),
         blocked_lines=_lines(blocked),
         differences=[account for account in accounts if account.difference],
+        unproved=[each for each in accounts if each.unproved and not each.lines_proved and not each.difference],
         silent=silent_accounts(ends, seen.basis.hashes if seen.basis else [main], dt.date.today()),
     )
 

@@ -20,7 +20,7 @@ def headline(digest: Digest) -> str:
 
 def has_news(ledger: LedgerDigest) -> bool:
     said = ledger.booked, ledger.waiting, ledger.blocked, ledger.differences, ledger.silent, ledger.files, ledger.notes
-    return ledger.state != "done" or any(said)
+    return ledger.state != "done" or any(said) or bool(ledger.unproved)
 
 
 def summary(ledger: LedgerDigest) -> str:
@@ -36,6 +36,8 @@ def concerns(ledger: LedgerDigest) -> Iterator[str]:
         yield f"{counted(ledger.questions, 'bank line needs', 'bank lines need')} an answer that only you can give."
     for account in ledger.differences:
         yield f"{account.account} differs from the bank by {account.difference:,f} {account.currency} at {account.end}."
+    for account in ledger.unproved:
+        yield f"{account.account} is not reconciled at {account.end}: its lines and cleared postings are not proved."
     for silent in ledger.silent:
         yield f"{silent.account} has had no statement for {silent.days:,} days, since {silent.last}."
 

@@ -1,0 +1,75 @@
+"""Hands the proof what it may see: the statements' rows, the books, and the claims that it is to check."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ledger_agents.agents.messages import Drafted
+from ledger_agents.agents.work import Findings, Plan
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.entries import Directive
+from ledger_agents.domain.proposal import Change, Proposal
+from ledger_agents.domain.reconciliation import Reconciliation
+from ledger_agents.domain.resolve import resolve
+from ledger_agents.matching.reconcile import reconciliations
+from ledger_agents.matching.survey import Survey
+from ledger_agents.policy.grading import graded
+from ledger_agents.policy.proof.holds import holds, holds_while_unloaded
+from ledger_agents.policy.proof.reconciled import Evidence, proved
+from ledger_agents.policy.rules_file import complete
+
+
+def _evidence(survey: Survey) -> Evidence:
+    rejected = [line for line in survey.lines if line.key in survey.rejected]
+    return Evidence(survey.statements, getattr(survey, "earlier", ()), rejected)
+
+
+def line_findings(plan: Plan, after: Books) -> Findings:
+    """What the proof says against a whole plan's bank lines. `after` has Beancount's errors.
+
+    An approval is not judged again. It names a part of a plan that was judged on the same books, and the lines that
+    it leaves out would make their postings look unaccounted for.
+    """
+    if plan.approved is not None:
+        return {}
+    found = holds(plan.proposals, _evidence(plan.facts.survey), plan.facts.books)
+    unloaded, rules = holds_while_unloaded(plan.proposals, after), complete(plan.facts.rules)
+    return {name: graded([*unloaded.get(name, ()), *found.get(name, ())], rules) for name in found | unloaded}
+
+
+def with_proof(
+    reports: Sequence[Reconciliation], survey: Survey, books: Books, unwritten: Sequence[Proposal] = ()
+) -> list[Reconciliation]:
+    """The reports, each with the outcome of its proof for the books with the `unwritten` proposals in."""
+    evidence, changes = _evidence(survey), resolve(unwritten, books).changes
+    return [proved(report, evidence, books, changes) for report in reports]
+
+
+def without_unproved_assertions(drafted: Drafted, after: Books) -> Plan | None:
+    """The plan without the new assertions whose statements are not proved. None if all of them are."""
+    plan, facts = drafted.plan, drafted.plan.facts
+    asserted = set(filter(None, map(newly_asserted, drafted.upkeep)))
+    if not asserted:
+        return None
+    reports = reconciliations(facts.survey, facts.books, plan.to_write)
+    reports = with_proof([each for each in reports if (each.account, each.currency) in asserted], facts.survey, after)
+    failed = {(each.account, each.currency): each.unproved[0] for each in reports if not each.proved}
+    if not failed:
+        return None
+    any_left = any(newly_asserted(change) not in failed for change in drafted.upkeep)
+    return replace(
+        plan,
+        proposals=[proposal for proposal in plan.proposals if any_left or proposal.action != "balance"],
+        unasserted=plan.unasserted.union(failed),
+        notes=(
+            *plan.notes,
+            *(f"No balance assertion is written for {name}. {why}" for (name, _), why in failed.items()),
+        ),
+    )
+
+
+def newly_asserted(change: Change) -> tuple[str, str] | None:
+    """The account and currency of an assertion that the change adds."""
+    added = change.after
+    if change.before or not isinstance(added, Directive) or not added.amount:
+        return None
+    return added.account, added.amount.currency
