@@ -118,13 +118,11 @@ def _opening_a_difference(
     excess = side.balance(end) + added_up(line.amount for p, line in new if not p.changes) - closing
     outstanding = added_up(amount for date, amount in side.uncleared(end) if date.toordinal() >= start)
     all_new = added_up(line.amount for _, line in new)
-    if excess == outstanding or not excess:
-        return
     for proposal, line in new:
-        if all_new and all_new in (excess, excess - outstanding) and len(new) > 1:
-            yield proposal, _difference("the new lines", statement.file, all_new)
-        elif line.amount == excess - outstanding:
+        if line.amount and line.amount == excess - outstanding:
             yield proposal, _difference("this line", statement.file, line.amount)
+        elif all_new and all_new in (excess, excess - outstanding):
+            yield proposal, _difference("the new lines", statement.file, all_new)
 
 
 def _difference(without: str, file: str, amount: Decimal) -> Finding:

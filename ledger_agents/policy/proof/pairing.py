@@ -4,6 +4,7 @@ Statements take their turns from the oldest to the newest, and several may list 
 statement, the books come before the proposals, so a proposal for a line that has cleared is left without a row.
 """
 
+from bisect import insort
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from decimal import Decimal
@@ -62,14 +63,22 @@ class Pairing:
             if record.mark.bank_id and not record.mark.date:
                 self._undated_ids[record.mark.bank_id].append(record)
         self._days = sorted(self._by_day)
-        for rank in range(len(periods.ranked)):
-            self._pair(rank)
+        # All exact pairs come first, so that no row takes a record on its amount that another file has to the letter.
+        rest = [self._pair_exactly(rank) for rank in range(len(periods.ranked))]
+        for rank, rows in enumerate(rest):
+            if rows:
+                self._by_amount([record for record in self._turn(rank, rows) if not self._is_another_files(record)])
+                self.unpaired += [(rank, row) for row in self._rows]
 
-    def _pair(self, rank: int) -> None:
-        self._rank, self._period = rank, self.periods.ranked[rank]
-        self._rows = [as_recorded(line) for line in self._period.statement.lines]
+    def _turn(self, rank: int, rows: list[Recorded]) -> list[Recorded]:
+        """Starts on a statement's rows, and gives the records of about its days."""
+        self._rank, self._period, self._rows = rank, self.periods.ranked[rank], rows
         first, last = self._period.start - UNDATED_SHIFT, self._period.end + UNDATED_SHIFT
-        near = [record for day in self._days if first <= day <= last for record in self._by_day[day]]
+        return [record for day in self._days if first <= day <= last for record in self._by_day[day]]
+
+    def _pair_exactly(self, rank: int) -> list[Recorded]:
+        """Gives the rows that are left."""
+        near = self._turn(rank, [as_recorded(line) for line in self.periods.ranked[rank].statement.lines])
         cleared, proposed = [r for r in near if r.leg], [r for r in near if not r.leg]
         ours = [record for record in cleared if not self._is_another_files(record)]
         cut_days = self._cut_days(ours)
@@ -83,14 +92,15 @@ class Pairing:
         for key, records in ((_whole, unclaimed), (_whole, proposed), (face, proposed)):
             self.home |= {record: rank for _, record in self._by(key, records)}
         self._by(face, cleared)
-        self._by_amount([*ours, *unclaimed])
-        self.unpaired += [(rank, row) for row in self._rows]
+        return self._rows
 
     def _is_another_files(self, record: Recorded) -> bool:
-        return bool(record.listed_in) and self.periods.are_separate(record.listed_in[-1], self._rank)
+        return bool(record.listed_in) and all(
+            self.periods.are_separate(min(rank, self._rank), max(rank, self._rank)) for rank in record.listed_in
+        )
 
     def _is_free(self, record: Recorded) -> bool:
-        return not record.listed_in or record.listed_in[-1] != self._rank
+        return self._rank not in record.listed_in
 
     def _cut_days(self, cleared: Sequence[Recorded]) -> set[int]:
         """The first and last day, on which a file may be cut between identical rows, unless the bank renumbers."""
@@ -127,7 +137,7 @@ class Pairing:
 
     def _keep(self, pairs: _Pairs) -> None:
         for row, record in pairs:
-            record.listed_in.append(self._rank)
+            insort(record.listed_in, self._rank)
             record.balance = record.balance if row.balance is None else row.balance
         paired = {row for row, _ in pairs}
         self._rows = [row for row in self._rows if row not in paired]
