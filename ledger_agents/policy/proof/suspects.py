@@ -162,7 +162,7 @@ class Suspects:
                 suspect = alone or lag <= FAR
             else:
                 akin = record.leg is not None and _accounts(record.leg[0]) == _accounts(entry)
-                suspect = lag <= (FAR if alone and line.amount % 1 else NEAR if akin or not habit else -EARLY - 1)
+                suspect = (akin or not habit) and lag <= (FAR if alone and line.amount % 1 else NEAR)
             if suspect:
                 yield record
         for word in () if habit else self._shop(line):
