@@ -13,6 +13,7 @@ from ledger_agents.domain.resolve import resolve
 from ledger_agents.domain.statement import Line
 from ledger_agents.matching.assertions import assertion_changes
 from ledger_agents.matching.funds import plan_with_funds, with_fund_findings
+from ledger_agents.matching.identity.questions import hold_for
 from ledger_agents.policy.screen import REVISABLE
 
 MOST_REVISIONS = 3
@@ -40,7 +41,7 @@ def first_plan(facts: Facts, learnt: Learnt) -> list[Proposal]:
     pinned = [proposal for proposal in edited if proposal.action != "new" or proposal.unmatched]
     settled = {line.key for proposal in edited for line in proposal.lines}
     lines = [line for line in facts.survey.open if line.key not in settled]
-    fresh = learnt.categoriser(facts).propose(lines, corrections=edited) if lines else []
+    fresh = learnt.categoriser(facts).propose(lines, corrections=facts.backlog.edited) if lines else []
     fresh += [proposal for proposal in edited if proposal.action == "new" and not proposal.unmatched]
     proposals = [*plan_with_funds(facts.survey, fresh, facts.books, facts.rules, pinned), *pinned]
     if due := assertion_changes(facts.survey, facts.books, (), facts.rules):
@@ -48,32 +49,42 @@ def first_plan(facts: Facts, learnt: Learnt) -> list[Proposal]:
         # It stands for what is due even if nothing else is written. The writer works the changes out with each draft.
         proposals.append(Proposal(short_id(reason), "balance", (), (), reason, sure=True, confidence=1.0))
     dismissed = {proposal.id for proposal in facts.backlog.rejected if not proposal.lines}
-    proposals = _with_doubts([proposal for proposal in proposals if proposal.id not in dismissed], facts)
+    proposals = [_with_question(p, facts) for p in proposals if p.id not in dismissed]
+    proposals = _with_doubts([*proposals, *facts.survey.corrections], facts)
     return with_fund_findings(proposals, facts.survey, facts.books)
 
 
 def _edits_that_still_apply(facts: Facts) -> list[Proposal]:
-    """People's edits, on the lines as they are merged now."""
+    """People's edits, on the lines as they are merged now. An edit ends when the bank changes the line's amount."""
     current = {key: line for line in facts.survey.open for key in (line.key, *line.copies)}
     kept = []
     for proposal in facts.backlog.edited:
-        if all(line.key in current for line in proposal.lines):
+        if all(line.key in current and current[line.key].amount == line.amount for line in proposal.lines):
             lines = tuple(current.pop(line.key) for line in proposal.lines)
             kept.append(proposal.but(id=min(line.key for line in lines), lines=lines))
     lost = resolve(kept, facts.books).lost
     return [proposal for proposal in kept if proposal not in lost]
 
 
+def _with_question(proposal: Proposal, facts: Facts) -> Proposal:
+    question = next(filter(None, (facts.survey.questions.get(line.key) for line in proposal.lines)), None)
+    return proposal.but(question=question) if question or proposal.question else proposal
+
+
 def _with_doubts(proposals: list[Proposal], facts: Facts) -> list[Proposal]:
-    """What is doubtful about a statement holds each of its lines."""
+    """Holds each proposal for what is doubtful about its lines, and about the statements that list them."""
     doubts: dict[str, tuple[Finding, ...]] = {}
     for statement in facts.survey.statements:
         for line in statement.lines if statement.doubts else ():
             doubts[line.key] = (*doubts.get(line.key, ()), *statement.doubts)
-    return [
-        p.but(doubts=tuple(dict.fromkeys(d for line in p.lines for d in doubts.get(line.key, ())))) if p.lines else p
-        for p in proposals
-    ]
+
+    def held(proposal: Proposal) -> Proposal:
+        asked = [hold_for(proposal.question)] if proposal.question else []
+        read = [doubt for line in proposal.lines for doubt in (*doubts.get(line.key, ()), *line.doubts)]
+        own = () if proposal.edited_by else proposal.doubts  # an edited proposal has those of an earlier plan
+        return proposal.but(doubts=tuple(dict.fromkeys([*asked, *own, *read])), sure=proposal.sure and not asked)
+
+    return [held(proposal) if proposal.lines else proposal for proposal in proposals]
 
 
 def revised(plan: Plan, objections: Findings, learnt: Learnt) -> Plan:
@@ -87,7 +98,7 @@ def revised(plan: Plan, objections: Findings, learnt: Learnt) -> Plan:
     lines = [proposal.lines[0] for proposal in mendable]
     again = learnt.categoriser(plan.facts).propose(lines, avoid=avoided) if lines else []
     mended = {
-        old.id: new.but(sure=False, doubts=old.doubts, runners_up=old.runners_up)
+        old.id: new.but(sure=False, doubts=old.doubts, runners_up=old.runners_up, question=old.question)
         for old, new in zip(mendable, again, strict=True)
     }
     unasserted = [f"No balance assertion is written: {finding.message}" for finding in objections.get("", ())]

@@ -23,13 +23,20 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.errors import Refusal, Stale
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.record import sha256, short_id
-from ledger_agents.domain.statement import Source, Statement
+from ledger_agents.domain.statement import Relation, Source, Statement
 from ledger_agents.ledger.proposed_text import interpret
 from ledger_agents.ledger.session import LedgerSession
 from ledger_agents.policy.rules_file import load_rules
 from ledger_agents.statements.reading import Reading
 
 Read = Callable[[Source, Books], Reading]
+_RELATIONS: dict[Relation, str] = {
+    "first": "",
+    "continues": "; it repeats no earlier line",
+    "overlaps": "; it overlaps earlier lines",
+    "corrects": "; it corrects earlier lines",
+    "separate": "; it is another part of the account than the earlier lines of its days",
+}
 
 
 class Reader(Agent):
@@ -83,7 +90,10 @@ class Reader(Agent):
         summary = f"{counted(len(found.lines), 'bank line')}, of which {len(found.known):,} cleared earlier."
         files = {source.name: sha256(source.data) for source in request.sources}
         return Found(
-            said=listed(summary, [_about_ledger(facts), *_about(new), *_about(earlier, " that wait"), *facts.warnings]),
+            said=listed(
+                summary,
+                [_about_ledger(facts), *_about(facts.handed_in), *_about(earlier, " that wait"), *facts.warnings],
+            ),
             hashes=files | _hashes(facts),
             facts=facts,
             flag_guesses=request.flag_guesses,
@@ -107,7 +117,10 @@ def _with_statements(facts: Facts, backlog: Backlog, statements: Sequence[Statem
 
 
 def _about(statements: Iterable[Statement], which: str = "") -> list[str]:
-    return [f"{s.file}: {counted(len(s.lines), 'line')} for {s.account}{which}" for s in statements]
+    return [
+        f"{s.file}: {counted(len(s.lines), 'line')} for {s.account}{which or _RELATIONS[s.relation]}"
+        for s in statements
+    ]
 
 
 def _about_ledger(facts: Facts) -> str:

@@ -1,18 +1,18 @@
 """What the agents hand to each other. All of it is frozen, because AutoGen shares messages by reference."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.draft import Basis, Clearance, Draft
 from ledger_agents.domain.findings import Finding, verdict_of
-from ledger_agents.domain.proposal import Proposal
+from ledger_agents.domain.proposal import Answer, Proposal
 from ledger_agents.domain.record import digest
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Statement
 from ledger_agents.ledger.text import LedgerText
-from ledger_agents.matching.survey import Survey, survey
+from ledger_agents.matching.survey import Decided, Survey, survey
 from ledger_agents.policy.rules_file import RulesFile
 
 Findings = Mapping[str, Sequence[Finding]]
@@ -27,10 +27,17 @@ class Backlog:
     rejected: Sequence[Proposal] = ()
     edited: Sequence[Proposal] = ()
     waiting: Sequence[Proposal] = ()
+    answers: Mapping[str, Answer] = field(default_factory=dict)  # by the question's key
+    stored_near: Callable[[Sequence[Statement]], Sequence[Statement]] = lambda _: ()  # statements of the same days
 
     def survey(self, statements: Sequence[Statement], books: Books) -> Survey:
-        keys = {line.key for proposal in self.waiting for line in proposal.lines}
-        return survey(statements, books, [line for proposal in self.rejected for line in proposal.lines], keys)
+        decided = Decided(
+            [line for proposal in self.rejected for line in proposal.own_lines],
+            {line.key for proposal in self.waiting for line in proposal.own_lines},
+            self.answers,
+            {proposal.id for proposal in self.rejected},
+        )
+        return survey(statements, books, decided, self.stored_near(statements))
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,7 @@ class LineQuestion(Record, frozen=True):
 class Proposal(Record, frozen=True):
     """Approved or rejected as a whole."""
 
-    id: str  # for bank lines: the least of their keys
+    id: str  # for the lines that it books: the least of their keys
     action: Action
     lines: tuple[Line, ...]
     changes: tuple[Change, ...]
@@ -90,6 +90,11 @@ class Proposal(Record, frozen=True):
     unmatched: bool = False  # that person says that the line matches nothing
     parted_from: tuple[Line, ...] = ()  # the lines that were in one proposal with this line until then
     question: LineQuestion | None = None
+
+    @property
+    def own_lines(self) -> tuple[Line, ...]:
+        """The lines that it books. It has none if it corrects or removes a line that another proposal booked."""
+        return self.lines if any(line.key == self.id for line in self.lines) else ()
 
     @property
     def new_entry(self) -> Transaction | None:

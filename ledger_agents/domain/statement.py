@@ -3,10 +3,22 @@
 import datetime as dt
 from collections.abc import Mapping
 from decimal import Decimal
+from typing import Literal
 
 from ledger_agents.domain.entries import Mark, Money
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.record import Record
+
+Period = tuple[dt.date, dt.date]
+Relation = Literal["first", "continues", "overlaps", "corrects", "separate"]
+"""How a statement stands to the lines seen before it. `separate` is another part of the account: a second card."""
+
+
+class Doubt(Record, frozen=True):
+    """A suspicion about the line with this key."""
+
+    key: str
+    chance: float
 
 
 class Line(Record, frozen=True):
@@ -29,7 +41,9 @@ class Line(Record, frozen=True):
     doubts: tuple[Finding, ...] = ()  # each holds this line for a person
     typed: bool = False  # an assistant wrote its statement, so it is no bank's word
     key: str = ""  # its identity within a ledger; set when statements are merged
-    copies: tuple[str, ...] = ()  # the keys that its copies in other statements would have had
+    copies: tuple[str, ...] = ()  # other keys that it has had
+    repeats: Doubt | None = None  # the earlier line that it may be
+    revises: bool = False  # the bank has changed the line since it was last seen
 
     def flipped(self) -> "Line":
         """The line with money in and out the other way round."""
@@ -58,6 +72,19 @@ class Statement(Record, frozen=True):
     deletes: tuple[str, ...] = ()  # the bank's ids of lines in earlier statements that this one takes back
     broken_off: bool = False  # the download stopped early, so it may lack lines of its period
     typed: bool = False  # an assistant wrote it, so its balances are no bank's word
+    # What was decided when the statement was handed in:
+    order: int = 0  # above that of each earlier statement of about the same days
+    relation: Relation = "first"
+    dropped: tuple[Doubt, ...] = ()  # earlier lines that it should list and does not
+    cleared_earlier: tuple[Line, ...] = ()  # lines that it refers to, and that only the ledger's marks record
+
+
+def period_of(statement: Statement) -> Period:
+    dates = [line.date for line in statement.lines] + [date for date in (statement.start, statement.end) if date]
+    if statement.closing_date and statement.opening_balance is not None and not statement.end:
+        dates.append(statement.closing_date)  # a file with both balances covers the time between them
+    dates = dates or [statement.closing_date or dt.date.min]
+    return min(dates), max(dates)
 
 
 class Source(Record, frozen=True):

@@ -9,7 +9,7 @@ from decimal import Decimal
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.folding import folded
 from ledger_agents.matching.amounts import Amounts
-from ledger_agents.matching.cleared import share
+from ledger_agents.matching.identity.cleared import share
 from ledger_agents.matching.items import Item, Leg
 from ledger_agents.matching.settle import total
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from ledger_agents.domain.reconciliation import DailyBalance
 from ledger_agents.matching.bank import closing_balance, is_dated_later, opening_balance
-from ledger_agents.matching.cleared import share
+from ledger_agents.matching.identity.cleared import share
 from ledger_agents.matching.items import shifted
 from ledger_agents.matching.position import Position
 from ledger_agents.matching.survey import period_of

@@ -8,7 +8,7 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Posting, Transaction
 from ledger_agents.matching.bank import first_balance
 from ledger_agents.matching.carried import is_called_opening, opens_account
-from ledger_agents.matching.cleared import share
+from ledger_agents.matching.identity.cleared import share
 from ledger_agents.matching.items import Item, shifted
 from ledger_agents.matching.outlook import Outlook
 from ledger_agents.matching.survey import Pocket, Survey, period_of

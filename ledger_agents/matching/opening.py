@@ -13,9 +13,10 @@ from ledger_agents.domain.rules import Rules
 from ledger_agents.matching.bank import first_balance
 from ledger_agents.matching.carried import opens_account, says_opening
 from ledger_agents.matching.earlier import OPENING, counted_twice
+from ledger_agents.matching.identity.seen import KEY_LENGTH
 from ledger_agents.matching.items import Item, shifted
 from ledger_agents.matching.outlook import Outlook
-from ledger_agents.matching.survey import KEY_LENGTH, Pocket, Survey, period_of
+from ledger_agents.matching.survey import Pocket, Survey, period_of
 
 NEW_ACCOUNT = "Opening-Balances"
 IN_FLIGHT_DAYS = 60  # an entry this much older than the first statement may still be one of its lines

@@ -15,10 +15,10 @@ from functools import cached_property
 from itertools import accumulate
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.statement import Line, Statement
+from ledger_agents.domain.statement import Line, Period, Statement, period_of
 from ledger_agents.matching.history import History, main_account
 from ledger_agents.matching.items import Item, Leg, cheque_of
-from ledger_agents.matching.survey import Period, Pocket, period_of
+from ledger_agents.matching.survey import Pocket
 from ledger_agents.matching.words import without_digits
 
 EARLIEST, LATEST = -45, 400  # days from an entry to its bank line

@@ -1,19 +1,21 @@
 """The queue between runs: what a chat starts from, and what it leaves for people."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from ledger_agents.agents.messages import Reconcile
 from ledger_agents.agents.work import Backlog, Review, state_of
 from ledger_agents.domain.findings import Finding, verdict_of
-from ledger_agents.domain.proposal import Proposal
+from ledger_agents.domain.proposal import Answer, Proposal
 from ledger_agents.domain.record import short_id
-from ledger_agents.domain.statement import Source
+from ledger_agents.domain.statement import Source, Statement
 from ledger_agents.policy.rules_file import load_rules
 from ledger_agents.service.run import Outcome, Run
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import queue, statements
+from ledger_agents.store import answers, queue, statements
+from ledger_agents.store.answers import Answered
 from ledger_agents.store.queue import Queued
 from ledger_agents.store.statements import Received, id_of
 
@@ -26,21 +28,35 @@ class Waiting:
     received: Sequence[Received] = ()
     rejected: Sequence[Proposal] = ()
     edited: Sequence[Proposal] | None = None  # stands in for the edits among the items
+    answers: Mapping[str, Answer] = field(default_factory=dict)
+    stored_near: Callable[[Sequence[Statement]], Sequence[Statement]] = lambda _: ()
 
     def backlog(self) -> Backlog:
         proposals = [item.proposal for item in self.items.values()]
         edited = [proposal for proposal in proposals if proposal.edited_by] if self.edited is None else self.edited
-        return Backlog([each.statement for each in self.received], self.rejected, edited, proposals)
+        received = [each.statement for each in self.received]
+        return Backlog(received, self.rejected, edited, proposals, self.answers, self.stored_near)
 
     def version_of(self, name: str) -> str | None:
         return self.items[name].version if name in self.items else None
 
 
-def waiting(ledger: Ledger) -> Waiting:
-    items = queue.with_status(ledger.store, ledger.main, queue.OPEN)
-    received = statements.received(ledger.store, ledger.main, (name for item in items for name in item.statements))
-    rejected = [item.proposal for item in queue.with_status(ledger.store, ledger.main, ["rejected"])]
-    return Waiting({item.proposal.id: item for item in items}, received, rejected)
+def waiting(ledger: Ledger, also: Iterable[str] = ()) -> Waiting:
+    """`also` are the ids of statements that are to be planned again although nothing of theirs waits."""
+    store, main = ledger.store, ledger.main
+    items = queue.with_status(store, main, queue.OPEN)
+    return Waiting(
+        {item.proposal.id: item for item in items},
+        statements.received(store, main, [*also, *(name for item in items for name in item.statements)]),
+        [item.proposal for item in queue.with_status(store, main, ["rejected"])],
+        answers={each.key: each.answer for each in answers.given(store, main)},
+        stored_near=partial(statements.near, store, main),
+    )
+
+
+def answered(item: Queued, answer: Answer, actor: str) -> Answered:
+    assert item.proposal.question
+    return Answered(item.proposal.question.key, answer, item.proposal.id, item.statements, actor)
 
 
 def is_outdated(ledger: Ledger) -> bool:
@@ -59,7 +75,8 @@ def plan_all(
     said = f"Reconcile {', '.join(source.name for source in sources) or 'what waits'}."
     outcome = run.chat(Reconcile(said=said, sources=sources, backlog=before.backlog(), flag_guesses=flag_guesses))
     facts, main = outcome.review.plan.facts, run.ledger.main
-    new = [Received(id_of(statement), statement, run.id, run.actor) for statement in facts.handed_in]
+    handed_in = facts.survey.to_store[len(facts.survey.to_store) - facts.new_statements :]
+    new = [Received(id_of(statement), statement, run.id, run.actor) for statement in handed_in]
     received = {each.id: each for each in (*before.received, *new)}
     items = {name: item for name, item in before.items.items() if item.proposal.action == "text"}
     items |= {item.proposal.id: item for item in _queued(outcome.review, received, run)}
@@ -70,15 +87,17 @@ def plan_all(
         queue.put(session, main, [item for name, item in items.items() if item != before.items.get(name)])
         queue.set_planned_for(session, main, state_of(facts.books, facts.rules_file))
     used = {name for item in items.values() for name in item.statements}
-    return outcome, Waiting(items, [each for each in received.values() if each.id in used], before.rejected)
+    return outcome, replace(
+        before, items=items, received=[each for each in received.values() if each.id in used], edited=None
+    )
 
 
 def _queued(review: Review, received: Mapping[str, Received], run: Run) -> list[Queued]:
     holding: dict[str, list[Received]] = defaultdict(list)
     surveyed = [(received[id_of(statement)], statement) for statement in review.plan.facts.survey.statements]
     for origin, statement in surveyed:
-        for line in statement.lines:
-            holding[line.key].append(origin)
+        for key in (*(line.key for line in statement.lines), *(doubt.key for doubt in statement.dropped)):
+            holding[key].append(origin)
     items = []
     for proposal in review.plan.proposals:
         origins = [origin for line in proposal.lines for origin in holding[line.key]] or [o for o, _ in surveyed]
@@ -93,6 +112,7 @@ def _queued(review: Review, received: Mapping[str, Received], run: Run) -> list[
 def judged(proposal: Proposal, findings: Sequence[Finding], run: str) -> Queued:
     """Its version covers what would be written and what is said against it, and not its wording or confidence."""
     entries = [(c.before and c.before.content(), c.after and c.after.content()) for c in proposal.changes]
-    version = short_id([proposal.action, entries, sorted({(f.rule, f.verdict) for f in findings})])
+    asked = [proposal.question.key] if proposal.question else []
+    version = short_id([proposal.action, entries, sorted({(f.rule, f.verdict) for f in findings}), *asked])
     status: queue.Status = "blocked" if verdict_of(findings) == "block" else "waiting"
     return Queued(proposal, tuple(findings), version, run, (), status=status)

@@ -28,7 +28,7 @@ def report(ledger: Ledger, account: str, currency: str, *, planned: bool = False
     """Against the account's latest statements. With `planned`, as if all that waits were approved."""
     pocket, books, now = (account, currency), ledger.books(), waiting(ledger)
     standings = statements.standings(ledger.store, ledger.main)
-    found = _survey(ledger, [s for s in standings if (s.written.account, s.written.currency) == pocket], now)
+    found = survey_behind(ledger, [s for s in standings if (s.written.account, s.written.currency) == pocket], now)
     if pocket not in found.pockets:
         raise NotFound("no-statement", f"No statement of {account} in {currency} was handed in. Upload one first.")
     proposals = _approvable(now) if planned else []
@@ -47,7 +47,7 @@ def current_standings(ledger: Ledger) -> tuple[list[Standing], set[str]]:
     if have_proofs and queue.has_planned(ledger.store, ledger.main) and not is_outdated(ledger):
         return stored, set()
     now = waiting(ledger)
-    found = _survey(ledger, stored, now)
+    found = survey_behind(ledger, stored, now)
     written = {(each.account, each.currency): each for each in _proved(found, books, [])}
     planned = _proved(found, books, _approvable(now)) if now.received else list(written.values())
     by_pocket = {(s.written.account, s.written.currency): s for s in stored}
@@ -61,7 +61,7 @@ def _proved(found: Survey, books: Books, proposals: Sequence[Proposal]) -> list[
     return with_proof(reconciliations(found, books, proposals), found, books, proposals)
 
 
-def _survey(ledger: Ledger, standings: Sequence[Standing], now: Waiting) -> Survey:
+def survey_behind(ledger: Ledger, standings: Sequence[Standing], now: Waiting) -> Survey:
     return now.backlog().survey(statements.behind(ledger.store, ledger.main, standings), ledger.books())
 
 

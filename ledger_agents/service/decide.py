@@ -1,6 +1,7 @@
 """A person approves or rejects. It works days after the run, and after a restart."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from ledger_agents.agents.wording import counted, listed, subject
@@ -12,7 +13,7 @@ from ledger_agents.service.run import Outcome, Run, perform
 from ledger_agents.service.standing import record_standing
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.service.writing import is_chosen, write
-from ledger_agents.store import audit, queue
+from ledger_agents.store import answers, audit, queue
 from ledger_agents.store.queue import Queued
 
 
@@ -61,7 +62,7 @@ def _approval_document(run: Run, seen: Seen, written: Sequence[Outcome]) -> Deci
     items = queue.by_ids(run.ledger.store, run.ledger.main, seen).values()
     stopped = [item for item in items if item.status != "applied"]
     reasons = [f"{subject(i.proposal)} was not written. {' '.join(f.message for f in i.findings)}" for i in stopped]
-    if stopped and not written:
+    if stopped and len(stopped) == len(items) and not written:
         raise Conflict("changed", listed("The reviewer has found something new, so nothing was written.", reasons))
     run.summary = f"{len(items) - len(stopped):,} approved"
     return DecisionDocument(
@@ -81,27 +82,48 @@ def reject(ledger: Ledger, seen: Seen, actor: str) -> DecisionDocument:
         document = _set_status(run, "reject", chosen, "rejected")
         if now.received:  # the account's difference changes, and another line may want the entry that is free now
             rest = {name: item for name, item in now.items.items() if name not in seen}
-            replanned(run, Waiting(rest, now.received, [*now.rejected, *(item.proposal for item in chosen)]))
+            replanned(run, replace(now, items=rest, rejected=[*now.rejected, *(item.proposal for item in chosen)]))
         return document
 
     return perform(ledger, "reject", actor, job)
 
 
 def reopen(ledger: Ledger, ids: Sequence[str], actor: str) -> DecisionDocument:
-    """Takes rejections back."""
+    """Takes back rejections, and answers about doubtful lines."""
 
     def job(run: Run) -> DecisionDocument:
         found = queue.by_ids(ledger.store, ledger.main, ids)
+        rejected = {name: item for name, item in found.items() if item.status == "rejected"}
+        given = [a for a in answers.given(ledger.store, ledger.main) if a.proposal in set(ids) - rejected.keys()]
         for name in ids:
-            if name not in found:
-                raise unknown_proposal(name)
-            if found[name].status != "rejected":
-                raise Conflict("not-rejected", f"Proposal {name} is {found[name].status}, not rejected.")
-        _set_status(run, "reopen", [*found.values()], "waiting")
-        now = replanned(run, waiting(ledger)).items
+            _require_reopenable(name, found.get(name), any(each.proposal == name for each in given))
+        if rejected:
+            _set_status(run, "reopen", [*rejected.values()], "waiting")
+        if given:
+            _forget_answers(run, given)
+        now = replanned(run, waiting(ledger, [name for each in given for name in each.statements])).items
         return DecisionDocument(run=run.id, proposals=[ProposalDocument.of(now[name]) for name in ids if name in now])
 
     return perform(ledger, "reopen", actor, job)
+
+
+def _require_reopenable(name: str, item: Queued | None, is_answered: bool) -> None:
+    if item is None and not is_answered:
+        raise unknown_proposal(name)
+    if item and item.status == "applied" and item.proposal.changes:
+        raise Conflict("not-rejected", f"Proposal {name} is applied, not rejected. `undo` takes its commit back.")
+    if item and item.status != "rejected" and not is_answered:
+        raise Conflict("not-rejected", f"Proposal {name} is {item.status}, not rejected.")
+
+
+def _forget_answers(run: Run, given: Sequence[answers.Answered]) -> None:
+    ledger = run.ledger
+    run.summary = f"{run.summary} Takes back {counted(len(given), 'answer')}.".strip()
+    event = run.decision("reopen", run.summary, {"proposals": [each.proposal for each in given]})
+    with ledger.store.writing() as session:
+        answers.forget(session, ledger.main, given)
+        queue.set_planned_for(session, ledger.main, "")
+        audit.append_in(ledger.store, session, event)
 
 
 def _set_status(run: Run, kind: str, items: Sequence[Queued], status: queue.Status) -> DecisionDocument:

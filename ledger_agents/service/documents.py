@@ -188,7 +188,9 @@ class LineOutcome(BankLine):
 class RunDocument(Document):
     run: str
     lines: list[LineOutcome] = Field(description="Each bank line once, even if two files hold it.")
-    other_proposals: list[ProposalDocument] = Field(description="Opening balances and assertions, which have no line.")
+    other_proposals: list[ProposalDocument] = Field(
+        description="Opening balances, assertions, and earlier lines that these files replace or no longer list."
+    )
     accounts: list[Reconciliation] = Field(description="With this run's proposals in.")
     skipped: dict[str, int] = Field(description="Rows that are no booked lines, by kind.")
     diff: str = Field(description="What was written or, if nothing was, what approving everything would write.")

@@ -47,7 +47,8 @@ def _reconcile(run: Run, sources: Sequence[Source], apply: Apply, taken_back: Se
     facts, items = outcome.review.plan.facts, planned.items
     keys = {line.key for statement in facts.handed_in for line in statement.lines}
     accounts = {statement.account for statement in facts.handed_in}
-    ours = [name for name, item in items.items() if _belongs(item, keys, accounts)]
+    dropped = {doubt.key for statement in facts.handed_in for doubt in statement.dropped}
+    ours = [name for name, item in items.items() if _belongs(item, keys | dropped, accounts)]
     due = [items[name] for name in ours if is_chosen(items[name], apply)]
     chosen = [item for item in due if taken_back.isdisjoint(_names(item))]
     if len(chosen) < len(due):
@@ -61,7 +62,7 @@ def _reconcile(run: Run, sources: Sequence[Source], apply: Apply, taken_back: Se
     return RunDocument(
         run=run.id,
         lines=lines,
-        other_proposals=[ProposalDocument.of(items[name]) for name in ours if not items[name].proposal.lines],
+        other_proposals=[ProposalDocument.of(items[name]) for name in ours if _is_beside(items[name], keys)],
         accounts=[each for each in record_standing(run.ledger, facts, [*items.values()]) if each.account in accounts],
         skipped=dict(facts.skipped),
         diff=outcome.diff,
@@ -77,16 +78,24 @@ def _belongs(item: Queued, keys: set[str], accounts: set[str]) -> bool:
         return bool(
             proposal.new_entry and any(within(p.account, a) for p in proposal.new_entry.postings for a in accounts)
         )
-    return proposal.action == "balance" or any(line.key in keys for line in proposal.lines)
+    asks = proposal.question is not None and proposal.question.key in keys
+    has_line = any(line.key in keys for line in proposal.lines)
+    return proposal.action == "balance" or has_line or asks
+
+
+def _is_beside(item: Queued, keys: set[str]) -> bool:
+    """Whether none of the run's lines shows the proposal."""
+    return all(line.key not in keys for line in item.proposal.lines)
 
 
 def _names(item: Queued) -> list[str]:
-    return [item.proposal.id, *(key for line in item.proposal.lines for key in (line.key, *line.copies))]
+    return [item.proposal.id, *(key for line in item.proposal.own_lines for key in (line.key, *line.copies))]
 
 
 def _outcome(line: Line, by_key: Mapping[str, Queued], facts: Facts) -> LineOutcome:
     if line.key in facts.survey.known:
-        return LineOutcome.of(line, action="known", status="known", reason="Cleared earlier")
+        reason = "The bank took it back" if line.key in facts.survey.withdrawn else "Cleared earlier"
+        return LineOutcome.of(line, action="known", status="known", reason=reason)
     if line.key in facts.survey.rejected:
         return LineOutcome.of(
             line, action="new", status="rejected", reason="Rejected earlier; `reopen` takes that back"

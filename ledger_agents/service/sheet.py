@@ -11,13 +11,13 @@ from ledger_agents.domain.entries import Posting, Transaction
 from ledger_agents.domain.record import Record, digest
 from ledger_agents.domain.statement import Line
 from ledger_agents.matching.settle import total
-from ledger_agents.matching.survey import survey
 from ledger_agents.service.always import pattern_for
-from ledger_agents.service.balances import current_standings
+from ledger_agents.service.backlog import waiting
+from ledger_agents.service.balances import current_standings, survey_behind
 from ledger_agents.service.documents import is_sure
 from ledger_agents.service.review import refresh
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import queue, statements
+from ledger_agents.store import queue
 from ledger_agents.store.queue import Queued
 from ledger_agents.store.statements import Standing
 
@@ -112,7 +112,7 @@ def sheet_of(ledger: Ledger, actor: str, shown: Collection[str] = ()) -> Sheet:
     """Rows whose ids were `shown` stay on the sheet once they are decided."""
     refresh(ledger, actor)
     standings, missing = current_standings(ledger)
-    lines = survey(statements.behind(ledger.store, ledger.main, standings), ledger.books()).lines
+    lines = survey_behind(ledger, standings, waiting(ledger)).lines
     items = _items(ledger, standings, {line.key for line in lines}, shown)
     rows = [Row(item.proposal.id, _state(item, missing), item.proposal.lines, item) for item in items]
     taken = {key for row in rows for line in row.lines for key in (line.key, *line.copies)}

@@ -1,16 +1,19 @@
 """Taking back a statement that was handed in by mistake, or a commit."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ledger_agents.agents.messages import Undo
 from ledger_agents.agents.wording import counted
 from ledger_agents.domain.errors import NotFound
+from ledger_agents.domain.statement import period_of
 from ledger_agents.service.backlog import waiting
 from ledger_agents.service.current import replanned
 from ledger_agents.service.documents import DecisionDocument, ProposalDocument
 from ledger_agents.service.run import Run, perform
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import audit, commits, queue, statements
+from ledger_agents.store.statements import Received
 
 
 def discard(ledger: Ledger, of_run: str | None, actor: str) -> DecisionDocument:
@@ -25,8 +28,10 @@ def discard(ledger: Ledger, of_run: str | None, actor: str) -> DecisionDocument:
             raise NotFound("nothing-waits", f"Nothing of run {of_run!r} waits in this ledger.")
         run.summary = f"Discards {counted(len(ids), 'proposal')}."
         standings = [s for s in statements.standings(ledger.store, ledger.main) if gone.intersection(s.statements)]
+        unused = gone - _with_decisions(ledger, [each for each in before.received if each.id in gone])
         with ledger.store.writing() as session:
             queue.remove(session, ledger.main, ids)
+            statements.remove(session, ledger.main, unused)
             for standing in standings:
                 statements.drop_standing(session, ledger.main, standing)
             audit.append_in(ledger.store, session, run.decision("discard", run.summary, {"proposals": ids}))
@@ -34,6 +39,13 @@ def discard(ledger: Ledger, of_run: str | None, actor: str) -> DecisionDocument:
         return DecisionDocument(run=run.id, proposals=[], notes=[run.summary, *run.notes])
 
     return perform(ledger, "discard", actor, job)
+
+
+def _with_decisions(ledger: Ledger, received: Sequence[Received]) -> set[str]:
+    """The ids of the statements of which something was written or rejected, and so may yet be taken back."""
+    periods = {period_of(each.statement) for each in received}
+    items = (item for period in periods for item in queue.spanning(ledger.store, ledger.main, *period))
+    return {name for item in items if item.status not in queue.OPEN for name in item.statements}
 
 
 def undo(ledger: Ledger, commit: str | None, actor: str) -> DecisionDocument:

@@ -8,10 +8,10 @@ from ledger_agents.agents.wording import counted, listed, subject
 from ledger_agents.agents.work import Review, state_of
 from ledger_agents.domain.errors import Forbidden
 from ledger_agents.domain.rules import Rules
-from ledger_agents.service.backlog import Waiting, judged
+from ledger_agents.service.backlog import Waiting, answered, judged
 from ledger_agents.service.documents import Apply, is_sure
 from ledger_agents.service.run import Outcome, Run
-from ledger_agents.store import audit, queue
+from ledger_agents.store import answers, audit, queue
 from ledger_agents.store.queue import Queued
 
 _ON_BALANCES = ("broken-assertion", "moved-assertion", "moved-pad", "min-balance")
@@ -44,13 +44,19 @@ def write(
 
     outcome = run.chat(_opening(run, said, chosen, before, reviewed))
     review = outcome.review
-    written = set(review.clearance.proposals if outcome.commit else ())
+    # Leaving out a repeated line is carried out even if there is nothing to write.
+    left_out = [p.id for p in review.plan.to_write if p.lines and not p.changes]
+    written = set(review.clearance.proposals if outcome.commit else left_out)
+    asked = [(item, question) for item in chosen if (question := item.proposal.question)]
+    given = [answered(item, q.answers[0], run.actor) for item, q in asked if item.proposal.id in written]
     now = {i.proposal.id: i.but(status="applied", commit=outcome.commit, decided_by=run.actor) for i in chosen}
     stopped = [_judged_again(item, review) for item in chosen if item.proposal.id not in written]
     items = {**before.items, **now, **{item.proposal.id: item for item in stopped}}
     with run.ledger.store.writing() as session:
         queue.put(session, run.ledger.main, stopped)
-        still_holds = not stopped and _leaves_the_rest_alone(review, items)
+        queue.decide(session, run.ledger.main, left_out, "applied", run.actor, outcome.commit)
+        answers.keep(session, run.ledger.main, given, outcome.commit)
+        still_holds = not stopped and not given and _leaves_the_rest_alone(review, items)
         state = state_of(review.after, review.plan.facts.rules_file) if still_holds else ""
         queue.set_planned_for(session, run.ledger.main, state)
     return outcome, items
@@ -78,6 +84,8 @@ def _judged_again(item: Queued, review: Review) -> Queued:
 def _leaves_the_rest_alone(review: Review, items: Mapping[str, Queued]) -> bool:
     """Whether a new plan is needless: the write changes no other verdict, and adds nothing that a line could match."""
     rest = [item for item in items.values() if item.status in queue.OPEN]
+    if any(item.proposal.question for item in rest):  # the line that it may repeat could be written now
+        return False
     if any(finding.rule in _ON_BALANCES for item in rest for finding in item.findings):
         return False
     accounts = {line.account for item in rest for line in item.proposal.lines}

@@ -11,6 +11,7 @@ from sqlmodel import Session, SQLModel
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import LineQuestion, Proposal
 from ledger_agents.domain.record import Record
+from ledger_agents.store import answers
 from ledger_agents.store.clock import timestamp
 from ledger_agents.store.database import Store
 from ledger_agents.store.queue_tables import ProposalRow, QueueState
@@ -101,6 +102,7 @@ def settle(
     """Called inside a commit's own transaction, so that the queue and the ledger cannot disagree."""
     decide(session, ledger, proposals, "applied", actor, commit)
     if undoes:
+        answers.forget_those_of(session, undoes)
         taken_back = session.connection().execute(sa.select(_TABLE.c.id).where(_TABLE.c.commit == undoes))
         decide(session, ledger, taken_back.scalars().all(), "waiting", None)
 

@@ -25,11 +25,25 @@ class ProposalRow(SQLModel, table=True):
 
 class StatementRow(SQLModel, table=True):
     __tablename__ = "statements"
+    __table_args__ = (sa.Index("ix_statements_days", "ledger", "account", "last_date"),)
 
     ledger: str = Field(primary_key=True)
     id: str = Field(primary_key=True)
     run: str
     actor: str
+    body: str
+    account: str
+    first_date: str
+    last_date: str
+
+
+class AnswerRow(SQLModel, table=True):
+    __tablename__ = "line_answers"
+
+    ledger: str = Field(primary_key=True)
+    key: str = Field(primary_key=True)
+    proposal: str
+    commit: str | None = None
     body: str
 
 

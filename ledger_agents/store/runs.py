@@ -14,7 +14,7 @@ from ledger_agents.store.audit import PAGE, storable
 from ledger_agents.store.clock import timestamp
 from ledger_agents.store.database import Store
 
-Kind = Literal["reconcile", "replan", "propose", "approve", "reject", "reopen", "discard", "edit", "undo"]
+Kind = Literal["reconcile", "replan", "propose", "approve", "reject", "reopen", "discard", "edit", "answer", "undo"]
 State = Literal["queued", "running", "done", "failed"]
 
 

@@ -1,18 +1,20 @@
 """Statements as they were read, and where each account stood after the latest of them."""
 
 import datetime as dt
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import msgspec
-from sqlmodel import Session, select
+from sqlmodel import Session, col, delete, select
 
 from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.domain.record import Record, digest
-from ledger_agents.domain.statement import Statement
+from ledger_agents.domain.statement import Statement, period_of
 from ledger_agents.store.database import Store
 from ledger_agents.store.queue_tables import StandingRow, StatementRow
 
 _ID_LENGTH = 16
+NEARBY = dt.timedelta(days=10)  # the bank may move a line by this much
+CORRECTED_WITHIN = dt.timedelta(days=120)
 
 
 class Received(Record, frozen=True):
@@ -49,7 +51,34 @@ def behind(store: Store, ledger: str, standings: Iterable[Standing]) -> list[Sta
 
 def receive(session: Session, ledger: str, new: Received) -> None:
     body = msgspec.json.encode(new.statement).decode()
-    session.merge(StatementRow(ledger=ledger, id=new.id, run=new.run, actor=new.actor, body=body))
+    first, last = (date.isoformat() for date in period_of(new.statement))
+    place = {"account": new.statement.account, "first_date": first, "last_date": last}
+    session.merge(StatementRow(ledger=ledger, id=new.id, run=new.run, actor=new.actor, body=body, **place))
+
+
+def remove(session: Session, ledger: str, ids: Iterable[str]) -> None:
+    session.exec(delete(StatementRow).where(col(StatementRow.ledger) == ledger, col(StatementRow.id).in_(list(ids))))
+
+
+def near(store: Store, ledger: str, statements: Sequence[Statement]) -> list[Statement]:
+    """The other stored statements of the same accounts and about the same days."""
+    reaches = [(statement.account, *_reach(statement)) for statement in statements]
+    ids: set[str] = set()
+    with store.reading() as session:
+        for account in {account for account, _, _ in reaches}:
+            days = [(first, last) for name, first, last in reaches if name == account]
+            query = select(StatementRow.id, StatementRow.first_date, StatementRow.last_date).where(
+                StatementRow.ledger == ledger, StatementRow.account == account, StatementRow.last_date >= min(days)[0]
+            )
+            ids |= {name for name, start, end in session.exec(query) if any(a <= end and start <= b for a, b in days)}
+    ids -= {id_of(statement) for statement in statements if statement.order}
+    return [each.statement for each in received(store, ledger, ids)]
+
+
+def _reach(statement: Statement) -> tuple[str, str]:
+    first, last = period_of(statement)
+    back = CORRECTED_WITHIN if statement.deletes or any(line.corrects for line in statement.lines) else NEARBY
+    return (max(first, dt.date.min + back) - back).isoformat(), (min(last, dt.date.max - NEARBY) + NEARBY).isoformat()
 
 
 def standings(store: Store, ledger: str) -> list[Standing]:

@@ -14,7 +14,7 @@ from ledger_agents.ledger.text import LedgerText
 from ledger_agents.matching.assertions import assertion_changes
 from ledger_agents.matching.plan import plan
 from ledger_agents.matching.reconcile import reconciliations
-from ledger_agents.matching.survey import survey
+from ledger_agents.matching.survey import Decided, survey
 from tests.support import books_from
 
 GIRO, RESERVE, VISA, GUESS = "Assets:Giro", "Assets:Reserve", "Liabilities:Visa", "Expenses:Sundry"
@@ -81,7 +81,7 @@ class Desk:
         return Proposal(line.key, "new", (line,), (change,), "New", sure=bool(account), suggestions=suggestions)
 
     def plan(self, *statements, pinned=(), rejected=()):
-        self.survey = survey(statements, self.books, rejected)
+        self.survey = survey(statements, self.books, Decided(rejected))
         covered = {line.key for proposal in pinned for line in proposal.lines}
         fresh = [self.fresh(line) for line in self.survey.open if line.key not in covered]
         self.proposals = plan(self.survey, fresh, self.books, self.rules, pinned)

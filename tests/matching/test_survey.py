@@ -2,14 +2,16 @@ from decimal import Decimal
 
 import pytest
 
-from ledger_agents.matching.survey import survey
+from ledger_agents.matching.survey import Decided, survey
 from tests.matching.desk import CHART, GIRO, Desk, day, entry, line, statement
 
 TRAM = "03-03 -2.80 TRAM TICKET"
 
 
 def open_rows(desk, *statements, **options):
-    return [f"{x.date:%m-%d} {x.amount} {x.description}" for x in survey(statements, desk.books, **options).open]
+    return [
+        f"{x.date:%m-%d} {x.amount} {x.description}" for x in survey(statements, desk.books, Decided(**options)).open
+    ]
 
 
 def both_ways(first, second):
@@ -68,8 +70,8 @@ def test_renumbered_ids_double_nothing():
     assert both_ways(first, numbered(("1", TRAM), ("9", "03-04 -2.80 TRAM TICKET"))) == 2
 
 
-def test_an_id_must_agree_on_the_amount():
-    assert both_ways(numbered(("TX900001", TRAM)), numbered(("TX900001", "03-03 -0.10 TRAM TICKET"))) == 2
+def test_a_fee_that_shares_its_purchases_id_is_another_line():
+    assert both_ways(numbered(("TX900001", TRAM)), numbered(("TX900001", "03-03 -0.10 FOREIGN FEE"))) == 2
 
 
 def test_a_lasting_id_follows_a_line_whose_date_and_text_change():
@@ -82,7 +84,7 @@ def test_an_id_that_comes_again_at_another_shop_is_another_line():
 
 def test_ids_tell_twins_apart_when_a_file_begins_in_the_middle_of_a_day():
     assert both_ways(numbered(("a", TRAM), ("b", TRAM)), numbered(("b", TRAM), ("c", TRAM))) == 3
-    assert both_ways(numbered(("a", "03-03 -9.00 KIOSK"), ("b", TRAM)), numbered(("c", TRAM))) == 3
+    assert both_ways(numbered(("T1001", "03-03 -9.00 KIOSK"), ("T1002", TRAM)), numbered(("T1003", TRAM))) == 3
 
 
 def test_running_balances_tell_twins_apart():
@@ -101,7 +103,7 @@ def test_the_twin_that_still_waits_keeps_its_key(approved):
     desk, twins = Desk(), statement(TRAM, TRAM)
     proposals = desk.plan(twins)
     desk.write([proposals.pop(approved)])
-    assert survey([twins], desk.books, waiting={proposals[0].id}).open == proposals[0].lines
+    assert survey(desk.survey.to_store, desk.books, Decided(waiting={proposals[0].id})).open == proposals[0].lines
 
 
 def test_a_rejection_outlives_its_file_and_spares_the_twin():
@@ -111,11 +113,12 @@ def test_a_rejection_outlives_its_file_and_spares_the_twin():
     assert open_rows(desk, statement("03-03 -2.80 CARD TRAM TICKET ZONE 1"), rejected=rejected) == []
 
 
-def test_a_line_remembers_the_key_it_had_before_a_richer_copy_came():
+def test_a_line_keeps_its_key_and_takes_the_fuller_wording_of_a_later_copy():
     books, table = Desk().books, statement(TRAM)
-    (alone,) = survey([table], books).lines
-    found = survey([table, numbered(("x", "03-03 -2.80 TRAM TICKET 55"))], books)
-    assert found.lines[0].copies == (alone.key,)
+    first = survey([table], books)
+    (alone,) = first.lines
+    found = survey([*first.to_store, numbered(("x", "03-03 -2.80 TRAM TICKET 55"))], books)
+    assert (found.lines[0].key, found.lines[0].bank_id) == (alone.key, "x")
     assert {s.lines[0].key for s in found.statements} == {found.lines[0].key}
 
 

@@ -108,7 +108,7 @@ class Intake:
         """The ledger itself says what is settled: a line that has left the queue may merely have been discarded."""
         now = waiting(self.ledger)
         found = self._survey(now, [*self._read])
-        unsettled = {line.key for line in found.open}
+        unsettled = {line.key for line in found.lines} - found.known - found.rejected
         with_open_lines = {s.source for s in found.statements if any(line.key in unsettled for line in s.lines)}
         queued, staying = _queued_files(now), {}
         for delivery, (_, statements) in self._read.items():

@@ -1,0 +1,112 @@
+"""Gives a new statement's rows their keys, and records with the statement what is in doubt and what it drops."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Hashable
+from decimal import Decimal
+from functools import partial
+
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.statement import Doubt, Line, Statement
+from ledger_agents.matching.identity.align import SAME, Alignment, align, covered_days
+from ledger_agents.matching.identity.cleared import share
+from ledger_agents.matching.identity.seen import SeenLine, SeenLines, wording
+from ledger_agents.matching.items import shifted
+
+
+def identify(statement: Statement, seen: SeenLines, books: Books, order: int) -> Statement:
+    """The statement as it is to be stored."""
+    if not statement.lines and not statement.deletes:
+        return statement.but(order=order)
+    earlier_amounts = partial(_earlier_amounts, statement, seen, books)
+    found = align(statement, seen.lines, in_parts=seen.is_in_parts, earlier_amounts=earlier_amounts)
+    same = {position: link for position, link in found.links.items() if link.chance >= SAME}
+    new = sorted((i for i in range(len(statement.lines)) if i not in same), key=lambda i: statement.lines[i].bank_id)
+    keys = dict(zip(new, seen.new_keys([statement.lines[i] for i in new]), strict=True))
+    rows = []
+    for position, row in enumerate(statement.lines):
+        if position in same:
+            rows.append(row.but(key=same[position].seen.key, revises=same[position].revises))
+        elif link := found.links.get(position):
+            doubt = Doubt(link.seen.key, round(link.chance, 3))
+            rows.append(row.but(key=keys[position], repeats=doubt, revises=link.revises))
+        else:
+            rows.append(row.but(key=keys[position]))
+    return statement.but(
+        lines=tuple(rows),
+        order=order,
+        relation=found.relation,
+        dropped=tuple(Doubt(line.key, round(chance, 3)) for line, chance in found.dropped.items()),
+        cleared_earlier=_marks_to_remember(rows, found, seen),
+    )
+
+
+def _marks_to_remember(rows: list[Line], found: Alignment, seen: SeenLines) -> tuple[Line, ...]:
+    """The cleared lines that no stored statement lists, and that this statement's own wording would not find again.
+
+    They are the lines that a row repeats in other words, may repeat or drops, and a row's identical twins.
+    """
+    by_wording: dict[Hashable, list[str]] = defaultdict(list)
+    for row in rows:
+        by_wording[wording(row)].append(row.key)
+    referred = {*found.dropped, *(link.seen for link in found.links.values())}
+    marks = (line for line in seen.lines if line.cleared and not line.listed_by)
+    return tuple(
+        line.as_line()
+        for line in marks
+        if line.key not in (twins := by_wording.get(wording(line.line), ())) and (twins or line in referred)
+    )
+
+
+def _earlier_amounts(statement: Statement, seen: SeenLines, books: Books) -> set[Decimal]:
+    """How much of the lines seen up to the statement's first day its opening balance leaves out.
+
+    There are two figures, since postings without a mark may have cleared or not.
+    """
+    if (opening := _opening_balance(statement)) is None:
+        return set()
+    day = shifted(covered_days(statement)[0], 1)
+    balance = books.bank_balance(seen.account, seen.currency, day) - opening
+    outstanding, has_marks = Decimal(0), False
+    for entry, index in books.bank_postings(seen.account):
+        posting = entry.postings[index]
+        if posting.currency == seen.currency:
+            has_marks |= bool(posting.marks)
+            outstanding += posting.uncleared if has_marks and entry.date < day else 0
+            for mark in posting.marks:
+                balance += share(posting, mark) * (((mark.date or entry.date) < day) - (entry.date < day))
+    balance += sum(line.line.amount for line in seen.lines if _is_unwritten(line, day))
+    return {balance, balance - outstanding}
+
+
+def _opening_balance(statement: Statement) -> Decimal | None:
+    if statement.opening_balance is not None or statement.closing_balance is None:
+        return statement.opening_balance
+    as_of = statement.closing_date or dt.date.max
+    return statement.closing_balance - sum(line.amount for line in statement.lines if line.date <= as_of)
+
+
+def _is_unwritten(seen: SeenLine, before: dt.date) -> bool:
+    is_repeat = seen.repeats is not None and seen.repeats.chance > 0.5
+    return seen.line.date < before and not (seen.cleared or seen.is_withdrawn or is_repeat)
+
+
+def find_in_other_marks(statement: Statement, seen: SeenLines) -> None:
+    """Looks for a stored statement's open lines among the marks that no statement accounts for.
+
+    Someone else may have cleared them since, from another format, or a person may have edited a cleared entry.
+    """
+    lines = [line for row in statement.lines if (line := seen[row.key]).is_open and not line.repeats]
+    marks = [line for line in seen.lines if line.cleared and not line.listed_by] if lines else []
+    known_before = {line.key for line in statement.cleared_earlier}
+    if not (marks := [line for line in marks if line.key not in known_before]):
+        return
+    first, last = covered_days(statement)
+    rest = statement.but(lines=tuple(line.line for line in lines), start=first, end=last, deletes=(), broken_off=False)
+    for position, link in align(rest, marks, in_parts=seen.is_in_parts).links.items():
+        line = lines[position]
+        revises = line.line.amount != link.seen.line.amount
+        if link.chance >= SAME:
+            seen.join(line, link.seen, revises=revises)
+        elif link.chance > 0.5:
+            seen.doubt(line, Doubt(link.seen.key, round(link.chance, 3)), revises=revises)

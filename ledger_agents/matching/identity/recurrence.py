@@ -1,0 +1,76 @@
+"""How often an account has a line that looks like a given line. The more often, the less a likeness proves."""
+
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from decimal import Decimal
+from itertools import pairwise
+
+from ledger_agents.domain.folding import folded
+from ledger_agents.domain.statement import Line
+from ledger_agents.matching.words import stem
+
+SHORTEST_SPAN = 14  # days; two tickets in a file of three days are no daily habit yet
+HIGHEST_RATE = 0.3  # even a daily line is some evidence, because its count on each day has to agree
+ANY_SHOP_AGAIN = 0.03  # a day
+ANY_LINE_TWICE = 0.002  # on one day
+
+Look = Callable[[Line], Hashable]
+
+
+def by_amount(line: Line) -> Hashable:
+    return line.amount
+
+
+def by_text(line: Line) -> Hashable:
+    return line.amount, folded(line.description)
+
+
+def by_shop(line: Line) -> Hashable:
+    return line.amount, stem(line.description)
+
+
+def at_shop(line: Line) -> Hashable:
+    return stem(line.description)
+
+
+def chance_of_amount(amount: Decimal) -> float:
+    """The daily chance that an amount comes again when nothing else is known. Small and round amounts are prices."""
+    size = abs(amount)
+    return 0.02 if size < 10 else 0.005 if size % 5 == 0 else 0.002 if size < 30 else 0.0005
+
+
+class Recurrence:
+    """Counts the statement and the seen lines apart, since they may hold the same lines."""
+
+    def __init__(self, rows: Sequence[Line], seen: Sequence[Line]) -> None:
+        self._sides = [(lines, _span(lines)) for lines in (rows, seen) if lines]
+        self._rates: dict[Look, dict[Hashable, tuple[float, float]]] = {}
+
+    def rate(self, line: Line, look: Look, *, same_day: bool = False) -> float:
+        """The chance of another line with this look on a given day, or with `same_day` on the line's own day."""
+        if look not in self._rates:
+            self._rates[look] = self._count(look)
+        daily, twice = self._rates[look].get(look(line), (0.0, 0.0))
+        least = ANY_SHOP_AGAIN if look is at_shop else chance_of_amount(line.amount)
+        return min(max(daily, least, *((twice, ANY_LINE_TWICE) if same_day else ())), HIGHEST_RATE)
+
+    def _count(self, look: Look) -> dict[Hashable, tuple[float, float]]:
+        rates: dict[Hashable, tuple[float, float]] = {}
+        for lines, span in self._sides:
+            days: dict[Hashable, Counter[dt.date]] = defaultdict(Counter)
+            for line in lines:
+                days[look(line)][line.date] += 1
+            for name, counts in days.items():
+                if (total := counts.total()) > 1:  # the line itself does not count
+                    daily, twice = rates.get(name, (0.0, 0.0))
+                    days_with_twins = sum(count > 1 for count in counts.values())
+                    rates[name] = max(daily, (total - 1) / span), max(twice, days_with_twins / (len(counts) + 1))
+        return rates
+
+
+def _span(lines: Sequence[Line]) -> int:
+    """The days that the lines cover, without the gaps between statements."""
+    dates = sorted({line.date for line in lines})
+    gaps = (min((later - earlier).days, SHORTEST_SPAN) for earlier, later in pairwise(dates))
+    return max(sum(gaps) + 1, SHORTEST_SPAN)

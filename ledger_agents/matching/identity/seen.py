@@ -1,0 +1,191 @@
+"""The distinct bank lines of one account and currency that are known so far, and which of them have cleared."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+from ledger_agents.domain.proposal import Answer
+from ledger_agents.domain.record import sha256, short_id
+from ledger_agents.domain.statement import Doubt, Line, Statement, period_of
+from ledger_agents.matching.identity.cleared import ClearedLine
+
+KEY_LENGTH = 12
+
+
+def wording(line: Line) -> Hashable:
+    """All that a mark records of a line."""
+    return line.date, line.amount, line.description, line.bank_id
+
+
+@dataclass(slots=True, eq=False)
+class SeenLine:
+    key: str
+    line: Line  # the bank's last word on it
+    copies: dict[Hashable, Line] = field(default_factory=dict)  # each way in which it was listed
+    outdated: set[Hashable] = field(default_factory=set)  # the wordings that the bank has corrected since
+    other_keys: set[str] = field(default_factory=set)
+    listed_by: set[int] = field(default_factory=set)  # statements, by their order
+    listed_until: dt.date | None = None  # the last day of the latest of them
+    cleared: ClearedLine | None = None
+    is_active: bool = False  # a statement of this run lists it
+    is_rejected: bool = False
+    repeats: Doubt | None = None  # not yet answered
+    corrects_that: bool = False  # if it does repeat that line, it is the bank's later word
+    dropped: Doubt | None = None  # a later statement does not list it; the key is the question's
+    is_withdrawn: bool = False  # and the bank or a person has confirmed that
+
+    @property
+    def is_open(self) -> bool:
+        return self.is_active and not (self.cleared or self.is_rejected or self.is_withdrawn)
+
+    @property
+    def is_live(self) -> bool:
+        """False for a line whose entry was deleted or whose statement was discarded, and that nothing waits for."""
+        return bool(self.is_active or self.cleared or self.is_rejected or self.is_withdrawn)
+
+    @property
+    def needs_correction(self) -> bool:
+        return self.cleared is not None and wording(self.cleared.line) in self.outdated
+
+    def add(self, copy: Line) -> None:
+        if copy.revises:
+            self.outdated |= {wording(each) for each in self.copies.values()}
+            self.outdated.discard(wording(copy))
+            self.line = _completed(copy, self.line) if copy.amount == self.line.amount else copy
+        elif copy is not self.line and copy.amount == self.line.amount and wording(copy) not in self.outdated:
+            is_fuller = _fullness(copy) > _fullness(self.line)
+            self.line = _completed(copy, self.line) if is_fuller else _completed(self.line, copy)
+        self.copies.setdefault((wording(copy), copy.balance), copy)
+
+    def as_line(self) -> Line:
+        return self.line.but(key=self.key, copies=tuple(sorted(self.other_keys)), repeats=None, revises=False)
+
+
+def _fullness(line: Line) -> tuple[bool, bool, bool, bool, int]:
+    return not line.typed, not line.broken_off, not line.doubts, bool(line.bank_id), len(line.description)
+
+
+def _completed(line: Line, copy: Line) -> Line:
+    """The line with the details that only its copy has."""
+    names = ("other_date", "cheque", "counterparty", "original", "suggested")
+    missing = {name: getattr(copy, name) for name in names if not getattr(line, name) and getattr(copy, name)}
+    return line.but(**missing) if missing else line
+
+
+class SeenLines:
+    """Statements are added in the order in which they were handed in."""
+
+    def __init__(self, account: str, currency: str, answers: Mapping[str, Answer]) -> None:
+        self.account, self.currency = account, currency
+        self.lines: list[SeenLine] = []
+        self.is_in_parts = False  # the bank gives several files for the same days, such as one for each card
+        self._answers = answers
+        self._by_key: dict[str, SeenLine] = {}
+
+    def __getitem__(self, key: str) -> SeenLine:
+        return self._by_key[key]
+
+    def live(self, key: str) -> SeenLine | None:
+        found = self._by_key.get(key)
+        return found if found and found.is_live else None
+
+    def add_statement(self, statement: Statement, *, active: bool) -> None:
+        """Takes in a statement whose rows have their keys."""
+        self.is_in_parts |= statement.relation == "separate"
+        end = period_of(statement)[1]
+        for line in statement.cleared_earlier:
+            if line.key not in self._by_key:
+                self._new(line)
+        for row in statement.lines:
+            seen = self._line_of(row)
+            seen.add(row)
+            seen.listed_by.add(statement.order)
+            seen.is_active |= active
+            if not row.broken_off and end >= (seen.listed_until or end):
+                seen.listed_until, seen.dropped, seen.is_withdrawn = end, None, False
+        for doubt in statement.dropped:
+            if seen_before := self._by_key.get(doubt.key):
+                self._drop(seen_before, Doubt(short_id(["dropped", doubt.key, statement.source]), doubt.chance))
+                seen_before.listed_until = max(end, seen_before.listed_until or end)
+
+    def _drop(self, seen: SeenLine, doubt: Doubt) -> None:
+        answer = self._answers.get(doubt.key)
+        if answer != "keep":
+            seen.dropped, seen.is_withdrawn = doubt, answer == "remove" or doubt.chance == 1
+
+    def _line_of(self, row: Line) -> SeenLine:
+        if found := self._by_key.get(row.key):
+            return found
+        answer = self._answers.get(row.key)
+        if row.repeats and answer == "same" and (found := self._by_key.get(row.repeats.key)):
+            found.other_keys.add(row.key)
+        elif found := next((self._by_key[key] for key in row.copies if key in self._by_key), None):
+            found.other_keys.add(found.key)  # format 1 named a line after its fullest copy
+            found.key = row.key
+        else:
+            found = self._new(row)
+            found.repeats, found.corrects_that = None if answer else row.repeats, row.revises
+        self._by_key[row.key] = found
+        return found
+
+    def _new(self, line: Line) -> SeenLine:
+        seen = self._by_key[line.key] = SeenLine(line.key, line, {(wording(line), line.balance): line})
+        self.lines.append(seen)
+        return seen
+
+    def add_rejected(self, lines: Iterable[Line]) -> None:
+        for line in lines:
+            known = (self._by_key[key] for key in (line.key, *line.copies) if key in self._by_key)
+            (next(known, None) or self._new(line)).is_rejected = True
+
+    def add_marks(self, cleared: Sequence[ClearedLine], waiting: Collection[str]) -> None:
+        """Gives each mark to a line with its wording, and makes a seen line of each mark that is left.
+
+        Marks cannot tell identical lines apart, so the lines that are `waiting` or rejected get theirs last.
+        """
+        free: dict[Hashable, list[ClearedLine]] = defaultdict(list)
+        for each in reversed(cleared):
+            free[wording(each.line)].append(each)
+
+        def turn(seen: SeenLine) -> tuple[bool, bool, bool]:
+            waits = seen.key in waiting or any(key in waiting for key in seen.other_keys)
+            return seen.is_withdrawn and not waits, waits or seen.is_rejected, seen.repeats is not None
+
+        for seen in sorted(self.lines, key=turn) if free else ():
+            marks = next((its for copy in seen.copies.values() if (its := free.get(wording(copy)))), None)
+            seen.cleared = marks.pop() if marks else None
+        self._forget_the_rest()
+        left = [each for marks in free.values() for each in reversed(marks)]
+        left.sort(key=lambda each: each.line.bank_id)
+        for each, key in zip(left, self.new_keys([each.line for each in left]), strict=True):
+            self._new(each.line.but(key=key)).cleared = each
+
+    def _forget_the_rest(self) -> None:
+        self.lines = [seen for seen in self.lines if seen.is_live]
+        self._by_key = {key: seen for key, seen in self._by_key.items() if seen.is_live}
+
+    def new_keys(self, lines: Sequence[Line]) -> list[str]:
+        """Keys for lines that are not among these. Identical lines are numbered, so a key needs no database."""
+        numbers: dict[Hashable, Iterable[int]] = defaultdict(count)
+        keys = []
+        for line in lines:
+            spelling = self.account, self.currency, str(line.date), f"{line.amount.normalize():f}", line.description
+            texts = ("\n".join([*spelling, str(number)]) for number in numbers[spelling])
+            candidates = (sha256(text.encode(errors="replace"))[:KEY_LENGTH] for text in texts)
+            keys.append(next(key for key in candidates if key not in self._by_key))
+        return keys
+
+    def join(self, seen: SeenLine, marked: SeenLine, *, revises: bool) -> None:
+        """Gives an open line the mark of a line that no statement lists, because the two are one."""
+        seen.cleared, marked.cleared = marked.cleared, None
+        if revises:
+            seen.outdated.add(wording(marked.line))
+
+    def doubt(self, seen: SeenLine, doubt: Doubt, *, revises: bool) -> None:
+        """Notes that an open line may repeat another, unless a person has answered that."""
+        if (answer := self._answers.get(seen.key)) == "same":
+            self.join(seen, self[doubt.key], revises=revises)
+        elif not answer:
+            seen.repeats, seen.corrects_that = doubt, revises

@@ -1,0 +1,41 @@
+"""People's answers about doubtful bank lines."""
+
+from collections.abc import Iterable
+
+import msgspec
+from sqlmodel import Session, col, delete, select
+
+from ledger_agents.domain.proposal import Answer
+from ledger_agents.domain.record import Record
+from ledger_agents.store.database import Store
+from ledger_agents.store.queue_tables import AnswerRow
+
+
+class Answered(Record, frozen=True):
+    key: str  # the question's
+    answer: Answer
+    proposal: str  # that asked it
+    statements: tuple[str, ...]  # that the proposal came from; they are planned again if the answer is taken back
+    actor: str
+
+
+def given(store: Store, ledger: str) -> list[Answered]:
+    with store.reading() as session:
+        bodies = session.exec(select(AnswerRow.body).where(AnswerRow.ledger == ledger))
+        return [msgspec.json.decode(body, type=Answered) for body in bodies]
+
+
+def keep(session: Session, ledger: str, answers: Iterable[Answered], commit: str | None = None) -> None:
+    """An answer that was given by approving a commit lasts only as long as that commit."""
+    for each in answers:
+        body = msgspec.json.encode(each).decode()
+        session.merge(AnswerRow(ledger=ledger, key=each.key, proposal=each.proposal, commit=commit, body=body))
+
+
+def forget(session: Session, ledger: str, answers: Iterable[Answered]) -> None:
+    keys = [each.key for each in answers]
+    session.exec(delete(AnswerRow).where(col(AnswerRow.ledger) == ledger, col(AnswerRow.key).in_(keys)))
+
+
+def forget_those_of(session: Session, commit: str) -> None:
+    session.exec(delete(AnswerRow).where(col(AnswerRow.commit) == commit))
