@@ -20,7 +20,7 @@ from ledger_agents.policy.rules_file import complete
 
 def _evidence(survey: Survey) -> Evidence:
     rejected = [line for line in survey.lines if line.key in survey.rejected]
-    return Evidence(survey.statements, getattr(survey, "earlier", ()), rejected)
+    return Evidence(survey.statements, survey.earlier, rejected)
 
 
 def line_findings(plan: Plan, after: Books) -> Findings:

@@ -145,3 +145,14 @@ def test_only_an_uncleared_posting_counts_as_outstanding():
     statement, claimed = file(row(10, -9), closing_balance=Decimal(-9)), (Outstanding(day(-20), Decimal(-30)),)
     assert proof([entry(-20, -30), *booked(row(10, -9))], statement, outstanding=claimed).proved
     assert not proof(booked(row(-20, -30), row(10, -9)), statement, outstanding=claimed).proved
+
+
+def test_an_amendment_is_not_held_for_the_cleared_posting_that_it_changes():
+    early, final = row(9, -40, bank_id="A1"), row(9, -46, bank_id="A1")
+    books = books_of(booked(early))
+    amendment = Proposal("1", "amend", (final,), (Change(books.transactions[0], *booked(final)),), "", sure=True)
+    assert holds([amendment], Evidence([file(HERS[0], final, HERS[4])]), books) == {}
+
+
+def test_a_statement_that_an_assistant_typed_proves_nothing():
+    assert not proof(booked(row(10, -9)), file(row(10, -9), closing_balance=Decimal(-9), typed=True)).proved

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Mark, Transaction, successors
+from ledger_agents.domain.entries import Mark, Posting, Transaction, successors
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.domain.resolve import resolve
@@ -17,7 +17,15 @@ from ledger_agents.policy.proof.loading import unloaded
 from ledger_agents.policy.proof.pairing import Pairing, as_recorded
 from ledger_agents.policy.proof.periods import Periods
 from ledger_agents.policy.proof.reconciled import Evidence
-from ledger_agents.policy.proof.records import Leg, Recorded, declared_cleared, legs_from, open_amount, recorded_in
+from ledger_agents.policy.proof.records import (
+    Leg,
+    Recorded,
+    cleared_by,
+    declared_cleared,
+    legs_from,
+    open_amount,
+    recorded_in,
+)
 from ledger_agents.policy.proof.suspects import Suspects
 
 BOOKING = ("match", "amend", "transfer", "new")
@@ -68,22 +76,28 @@ def _with_suspects(
             meant = change.after if isinstance(change.after, Transaction) else was.but(postings=())
             changed[was.file, was.line].append((was, meant))
 
-    def marks_after(leg: Leg) -> tuple[Mark, ...] | None:
-        """None for a posting that no proposal changes."""
+    def as_planned(leg: Leg) -> Posting | None:
         entry, index = leg
         for was, meant in changed.get((entry.file, entry.line), ()):
             if (posting := successors(was, meant)[0][index]) != was.postings[index]:
-                return posting.marks if posting else ()
-        return None
+                return posting
+        return entry.postings[index]
 
-    # An amendment replaces a cleared line, which is then neither listed nor a suspect.
-    cleared = [r for r in recorded_in(books, legs) if r.leg and ((now := marks_after(r.leg)) is None or r.mark in now)]
+    def stays(record: Recorded) -> bool:
+        """An amendment replaces a cleared line, which is then neither listed nor a suspect."""
+        assert record.leg
+        was, now = record.leg[0].postings[record.leg[1]], as_planned(record.leg)
+        if now is None or now is was:
+            return now is was
+        return record.mark in now.marks and cleared_by(now, record.mark) == cleared_by(was, record.mark)
+
+    cleared = list(filter(stays, recorded_in(books, legs)))
     declared = declared_cleared(books, account)
     typed = [
         Recorded(amount, Mark(cheque=dict(leg[0].postings[leg[1]].meta).get("check", "")), day, leg)
         for leg in legs
         if (amount := open_amount(books, leg)) and (day := leg[0].date.toordinal()) >= declared
-        if marks_after(leg) is None
+        if as_planned(leg) is leg[0].postings[leg[1]]
     ]
     proposed = [as_recorded(line) for _, line in booked]
     suspects = Suspects(Pairing(periods, cleared, proposed), cleared, proposed, typed)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from ledger_agents.domain.statement import Statement
+from ledger_agents.domain.statement import Statement, period_of
 from ledger_agents.policy.proof.records import Recorded
 
 MOST_SHARED = 0.4  # of their amounts on the same days, for two files to be separate parts of an account
@@ -27,21 +27,22 @@ class Period:
 
 
 def _period(statement: Statement, current: bool) -> Period | None:
-    rows = [line.date.toordinal() for line in statement.lines]
-    stated = [statement.start, statement.end]
-    if not statement.end and (statement.opening_balance is not None or not (rows or statement.start)):
-        stated.append(statement.closing_date)
-    if not (days := rows + [date.toordinal() for date in stated if date]):
+    if not (statement.lines or statement.end or statement.closing_date):
         return None
-    return Period(statement, current, min(days), max(days), min(rows or days), max(rows or days))
+    start, end = (date.toordinal() for date in period_of(statement))
+    rows = [line.date.toordinal() for line in statement.lines] or [start, end]
+    return Period(statement, current, start, end, min(rows), max(rows))
 
 
 class Periods:
     """One account's statements in one currency. A statement's rank is its place by age, the oldest first."""
 
     def __init__(self, current: Iterable[Statement], earlier: Iterable[Statement]) -> None:
-        found = [*(_period(each, False) for each in earlier), *(_period(each, True) for each in current)]
-        self.ranked: Sequence[Period] = sorted(filter(None, found), key=lambda period: period.end)
+        found = [
+            *(_period(each, False) for each in earlier if not each.typed),
+            *(_period(each, True) for each in current),
+        ]
+        self.ranked: Sequence[Period] = sorted(filter(None, found), key=lambda p: (p.end, p.statement.order))
         self._separate: dict[tuple[int, int], bool] = {}
         self._covering: dict[int, list[int]] = {}
         self._taken_back: dict[str, int] = defaultdict(int)

@@ -106,6 +106,8 @@ def _first_few(faults: Sequence[str], rest: str) -> list[str]:
 def _about_balance(report: Reconciliation, periods: Periods, side: Side, *, lines_proved: bool) -> Iterator[str]:
     current = [period for period in periods.ranked if period.current]
     for period in current:
+        if period.statement.typed:
+            yield f"{period.statement.file} was typed by an assistant, so it is no bank's word."
         if shortfall := shortfall_of(period.statement):
             yield f"The opening balance and lines of {period.statement.file} miss its closing balance by {shortfall:f}."
     closings = [
