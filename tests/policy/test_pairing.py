@@ -156,3 +156,9 @@ def test_an_amendment_is_not_held_for_the_cleared_posting_that_it_changes():
 
 def test_a_statement_that_an_assistant_typed_proves_nothing():
     assert not proof(booked(row(10, -9)), file(row(10, -9), closing_balance=Decimal(-9), typed=True)).proved
+
+
+def test_new_ids_tell_nothing_where_several_rows_of_one_shared_day_return():
+    old = row(5, "-3.50", bank_id="A1"), row(5, -11, "KITES", bank_id="A2")
+    new = [line.but(bank_id=f"B{n}") for n, line in enumerate(old)]
+    assert held([*COFFEES, *booked(HERS[0], *old)], new, file(*new, HERS[2]), file(HERS[0], *old)) == new

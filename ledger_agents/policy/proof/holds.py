@@ -65,11 +65,10 @@ def holds_while_unloaded(proposals: Sequence[Proposal], books: Books) -> dict[st
     return {p.id: found[line.account] for p in proposals for line in p.lines if line.account in found}
 
 
-def _with_suspects(
-    booked: _Booked, periods: Periods, books: Books, changes: Sequence[Change]
-) -> Iterator[tuple[Proposal, Finding]]:
-    account, currency = booked[0][1].account, booked[0][1].currency
-    legs = legs_from(books, account, currency, min(period.start for period in periods.ranked))
+def _left_alone(
+    books: Books, account: str, legs: Sequence[Leg], changes: Sequence[Change]
+) -> tuple[list[Recorded], list[Recorded]]:
+    """The cleared lines and the uncleared postings that the changes leave as they are."""
     changed: dict[tuple[str, int], list[tuple[Transaction, Transaction]]] = defaultdict(list)
     for change in changes:
         if isinstance(was := change.before, Transaction):
@@ -99,6 +98,15 @@ def _with_suspects(
         if (amount := open_amount(books, leg)) and (day := leg[0].date.toordinal()) >= declared
         if as_planned(leg) is leg[0].postings[leg[1]]
     ]
+    return cleared, typed
+
+
+def _with_suspects(
+    booked: _Booked, periods: Periods, books: Books, changes: Sequence[Change]
+) -> Iterator[tuple[Proposal, Finding]]:
+    account, currency = booked[0][1].account, booked[0][1].currency
+    legs = legs_from(books, account, currency, min(period.start for period in periods.ranked))
+    cleared, typed = _left_alone(books, account, legs, changes)
     proposed = [as_recorded(line) for _, line in booked]
     suspects = Suspects(Pairing(periods, cleared, proposed), cleared, proposed, typed)
     for (proposal, _), line in zip(booked, proposed, strict=True):

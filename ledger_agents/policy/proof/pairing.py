@@ -108,9 +108,11 @@ class Pairing:
             return set()
         edges = {self._period.first_row, self._period.last_row}
         ids = {_face_and_id(record) for record in cleared}
-        inner = {face(record): record for record in cleared if record.day not in edges and record.mark.bank_id}
-        rows = [row for row in self._rows if row.mark.bank_id and face(row) in inner]
-        return set() if rows and not any(_face_and_id(row) in ids for row in rows) else edges
+        faces = {face(record) for record in cleared if record.mark.bank_id}
+        again = [row for row in self._rows if row.mark.bank_id and face(row) in faces]
+        # A cut explains one repeated row at each end, and no more.
+        beyond_cuts = len({face(row) for row in again}) > len(edges.intersection(row.day for row in again))
+        return set() if beyond_cuts and not any(_face_and_id(row) in ids for row in again) else edges
 
     def _by(
         self,
