@@ -70,9 +70,12 @@ class Series:
     def without(self, other: "Series") -> "Series":
         return Series(sorted((Counter(self.amounts) - Counter(other.amounts)).elements())) if other else self
 
+    def one_way(self, direction: Decimal) -> "Series":
+        return Series(dated for dated in self.amounts if dated[1] * direction > 0)
+
     def busiest(self, days: int, direction: Decimal) -> Decimal:
         """Returns the most that moved in a direction within some days. A shorter past is scaled up to that length."""
-        one_way = Series(dated for dated in self.amounts if dated[1] * direction > 0)
+        one_way = self.one_way(direction)
         if not one_way:
             return Decimal(0)
         most = max(abs(one_way.total_between(day, shifted(day, days - 1))) for day in dict(one_way.amounts))

@@ -75,7 +75,11 @@ class Totals:
             count, total = len(ours) + len(earlier), ours.total + earlier.total
             if count == 1 or abs(total) <= abs(earlier.total):
                 continue
-            usual = self.history.amounts(pool.account, pool.currency, pool.payee).without(earlier)
+            past = self.history.amounts(pool.account, pool.currency, pool.payee)
+            previous = past.between(shifted(first, -days), shifted(first, -1))
+            if abs(total) <= abs(previous.one_way(total).total) * BUSIER:  # spares a look at the whole past
+                continue
+            usual = past.without(earlier)
             if abs(total) <= usual.busiest(days, total) * BUSIER:
                 continue
             evidence = self._evidence(pool, total, usual, typed, earlier, days)

@@ -1,7 +1,7 @@
 """The slips that a person, script or model makes in typing entries, and a bank does not."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from ledger_agents.domain.entries import Directive, Entry, Transaction
 from ledger_agents.domain.findings import Finding
@@ -22,6 +22,7 @@ class Typed:
         self.transactions = [entry for entry in entries if isinstance(entry, Transaction)]
         self.signs = Signs(history, thresholds, self.transactions)
         self.amounts = Amounts(history, thresholds)
+        self._by_itself = cache(lambda entry: list(self.amounts.check(entry)))
         self.currencies = Currencies(history, thresholds)
         self.seen: dict[Hashable, Entry] = {}
         self.latest: dict[Hashable, Transaction] = {}  # by payee and legs
@@ -29,7 +30,7 @@ class Typed:
     @cached_property
     def totals(self) -> Totals:
         """An entry whose own amount is held would only drag the others in."""
-        return Totals(self.amounts, self.limits, [e for e in self.transactions if not any(self.amounts.check(e))])
+        return Totals(self.amounts, self.limits, [e for e in self.transactions if not self._by_itself(e)])
 
     def check_occurrence(self, entry: Entry) -> Iterator[Finding]:
         twin = self.seen.get(exact_key(entry))
@@ -44,7 +45,7 @@ class Typed:
     def check_amounts(self, entry: Entry) -> Iterator[Finding]:
         if isinstance(entry, Transaction):
             yield from self.signs.check(entry)
-            yield from list(self.amounts.check(entry)) or self.totals.check(entry)
+            yield from self._by_itself(entry) or self.totals.check(entry)
         elif entry.kind == "price" and entry.amount:
             yield from self.currencies.check_price(entry.date, entry.values[0], entry.amount)
 

@@ -35,3 +35,18 @@ def test_review_walks_through_what_waits_and_changes_an_account(folder):
     assert "JUNIPER COFFEE 12" not in text
     assert text.endswith('"COMET FUEL 77"\n  Expenses:Gifts  30.00 USD\n')
     assert "Nothing waits." in shown
+
+
+def test_review_and_edit_change_a_typed_entry_and_take_an_unmatch_back(folder):
+    main = folder / "main.beancount"
+    main.write_text(main.read_text() + '\n2025-06-02 * "Juniper Coffee" ""\n  Assets:Bank -4.00 USD\n  Expenses:Fuel\n')
+    name = document("reconcile", "main.beancount", "Assets:Bank=june.csv")["lines"][0]["proposal"]
+    edits = [document("edit", "main.beancount", name, option) for option in ("--unmatch", "--reset", "--unmatch")]
+    assert [edit["proposals"][0]["action"] for edit in edits] == ["new", "match", "new"]
+    typed_in_a_terminal("t", "c", "gift", "p", "Juniper", "Beans", "a", "q")
+    typed = main.read_text().partition("2025-06-02")[2]
+    assert (typed.count("-4.00"), typed.split()[1:3], typed.split()[-1]) == (
+        1,
+        ['"Juniper"', '"Beans"'],
+        "Expenses:Gifts",
+    )
