@@ -50,18 +50,23 @@ def first_plan(facts: Facts, learnt: Learnt) -> list[Proposal]:
         proposals.append(Proposal(short_id(reason), "balance", (), (), reason, sure=True, confidence=1.0))
     dismissed = {proposal.id for proposal in facts.backlog.rejected if not proposal.lines}
     proposals = [_with_question(p, facts) for p in proposals if p.id not in dismissed]
-    proposals = _with_doubts([*proposals, *facts.survey.corrections], facts)
+    corrections = [p for p in facts.survey.corrections if p.lines[0].key not in settled]
+    proposals = _with_doubts([*proposals, *corrections], facts)
     return with_fund_findings(proposals, facts.survey, facts.books)
 
 
 def _edits_that_still_apply(facts: Facts) -> list[Proposal]:
     """People's edits, on the lines as they are merged now. An edit ends when the bank changes the line's amount."""
     current = {key: line for line in facts.survey.open for key in (line.key, *line.copies)}
+    edited_marks = {line.mark() for p in facts.backlog.edited if p.corrects_a_mark for line in p.lines}
+    corrected = (p.lines[0] for p in facts.survey.corrections if not p.question)
+    current |= {line.key: line for line in corrected if line.mark() in edited_marks}
     kept = []
     for proposal in facts.backlog.edited:
         if all(line.key in current and current[line.key].amount == line.amount for line in proposal.lines):
             lines = tuple(current.pop(line.key) for line in proposal.lines)
-            kept.append(proposal.but(id=min(line.key for line in lines), lines=lines))
+            name = proposal.id if proposal.corrects_a_mark else min(line.key for line in lines)
+            kept.append(proposal.but(id=name, lines=lines))
     lost = resolve(kept, facts.books).lost
     return [proposal for proposal in kept if proposal not in lost]
 

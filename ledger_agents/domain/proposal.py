@@ -101,6 +101,21 @@ class Proposal(Record, frozen=True):
         """The transaction that it adds, if it adds one."""
         return next((c.after for c in self.changes if c.before is None and isinstance(c.after, Transaction)), None)
 
+    @property
+    def corrects_a_mark(self) -> bool:
+        """Whether it is the bank's correction of a line that has cleared, and so adds no mark."""
+        marks = (
+            sum(len(leg.marks) for entry in entries if isinstance(entry, Transaction) for leg in entry.postings)
+            for entries in ([c.before for c in self.changes], [c.after for c in self.changes])
+        )
+        return self.action == "amend" and len(set(marks)) == 1
+
+    @property
+    def is_editable(self) -> bool:
+        """Whether it books bank lines to entries, other than by a correction that is still in question."""
+        books_lines = self.action in ("match", "amend", "transfer", "new") and bool(self.changes)
+        return books_lines and not (self.question and self.corrects_a_mark)
+
     def with_entry(self, entry: Transaction) -> Self:
         old = self.new_entry
         return self.but(changes=tuple(Change(None, entry) if c.after is old else c for c in self.changes))

@@ -29,7 +29,7 @@ def save_rule(
 
     def job(run: Run) -> DecisionDocument:
         (item,), before = as_seen(run, {name: version})
-        sides = other_sides(item.proposal, ledger.books()) if item.proposal.lines and not item.proposal.question else []
+        sides = other_sides(item.proposal, ledger.books()) if item.proposal.is_editable else []
         accounts = list({leg.account for side in sides for leg in side.legs})
         if item.proposal.action == "transfer" or len(accounts) != 1:
             raise Refusal("no-rule", "A rule is saved from a line with one account. Choose the account first.")

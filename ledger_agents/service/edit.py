@@ -37,8 +37,10 @@ def _edit(run: Run, name: str, version: str | None, change: Edit) -> DecisionDoc
     item = before.items[name]
     if not all(each.proposal.lines for each in chosen):
         raise Refusal("not-editable", "Only a bank line can be edited. Reject this proposal, and propose other text.")
-    if any(each.proposal.question for each in chosen):
-        raise Refusal("not-editable", "This proposal asks a question, and cannot be edited. Answer it first.")
+    if not all(each.proposal.is_editable for each in chosen):
+        raise Refusal("not-editable", "This proposal has no entry to edit. Answer, approve or reject it as it is.")
+    if (change.match or change.unmatch) and any(each.proposal.corrects_a_mark for each in chosen):
+        raise Refusal("not-editable", "This is the bank's correction of a cleared line. Reject it to keep the entry.")
     replaced = [each.proposal for each in chosen] if change.match else [item.proposal]
     edited = _edited(run, item.proposal, replaced, change)
     # The lines of an unmatched transfer come together again after a reset, or when either names the other's account.

@@ -20,7 +20,7 @@ class Restater:
 
     def as_edit(self, proposal: Proposal) -> dict[str, Any]:
         """The fields of an `Edit`. They say nothing of the booking where no single edit could make it."""
-        sides = other_sides(proposal, self._books) if proposal.lines and not proposal.question else []
+        sides = other_sides(proposal, self._books) if proposal.is_editable else []
         if not sides:
             return {}
         entry, line = sides[0].entry, proposal.lines[0]

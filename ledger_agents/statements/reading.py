@@ -48,7 +48,11 @@ def read_source(source: Source, books: Books | None, memory: Memory, importers: 
     parsed = imported if imported and imported.statements else reader.parse()
     statements = reader.finish(parsed)
     if source.typed:
-        statements = tuple(s.but(typed=True, lines=tuple(x.but(typed=True) for x in s.lines)) for s in statements)
+        if any(statement.deletes for statement in statements):
+            parsed.warnings.append(f"{source.name}: typed text cannot delete a bank's lines. Hand in the bank's file.")
+        statements = tuple(
+            s.but(typed=True, deletes=(), lines=tuple(x.but(typed=True) for x in s.lines)) for s in statements
+        )
     skipped = tuple(sorted(parsed.skipped, key=lambda row: row.row))
     return Reading(
         statements,

@@ -70,3 +70,11 @@ class Desk:
         entries, errors, _ = loader.load_string(self.text)
         assert not errors
         return str(sum(p.units.number for e in entries for p in getattr(e, "postings", ()) if p.account == account))
+
+
+def ofx(name, *transactions):
+    """A download for June. Each transaction is given as its tags after the date."""
+    rows = "".join(f"<STMTTRN><TRNTYPE>DEBIT<DTPOSTED>20250603{tags}</STMTTRN>" for tags in transactions)
+    body = f"<CURDEF>USD<BANKTRANLIST><DTSTART>20250601<DTEND>20250630{rows}</BANKTRANLIST>"
+    text = f"OFXHEADER:100\n\n<OFX><BANKMSGSRSV1><STMTTRNRS><STMTRS>{body}</STMTRS></STMTTRNRS></BANKMSGSRSV1></OFX>"
+    return Source(name, text.encode(), BANK)

@@ -6,7 +6,7 @@ from ledger_agents.domain.errors import Refusal
 from ledger_agents.service import decide, review, withdraw
 from ledger_agents.service.always import save_rule
 from ledger_agents.service.edit import open_account
-from tests.service.desk import BANK, CARD, COFFEE, LEDGER, SAVINGS, entry, statement
+from tests.service.desk import BANK, CARD, COFFEE, LEDGER, SAVINGS, entry, ofx, statement
 
 GIFTS, FUEL, CUPS = "Expenses:Gifts", "Expenses:Fuel", "Expenses:Coffee"
 HEAD = '\n2025-06-04 * "Marigold" "Roses" ; for Sam\n  receipt: 17\n'
@@ -211,3 +211,14 @@ def test_an_edit_does_not_answer_for_what_the_bank_or_the_ledger_says(desk):
     desk.type_in('\n2025-06-04 * "Mari\u200bgold" ""\n  document: "/scans/a.pdf"\n' + PAID + f"  {FUEL}\n")
     desk.reconcile(statement("2025-06-05,MARI GOLD,-48.00", "2025-06-09,COMET FUEL 77,3600.00"))
     assert [rules_of(desk.edit(desk.waiting()[n], account=GIFTS, narration="x")) for n in (0, 1)] == [set(), set()]
+
+
+def test_a_banks_correction_takes_another_account_and_cannot_be_unmatched(desk):
+    desk.reconcile(ofx("a.ofx", "<TRNAMT>-4.00<FITID>X7Q20419A1<NAME>JUNIPER COFFEE"), apply="all")
+    desk.reconcile(ofx("b.ofx", "<TRNAMT>-4.80<FITID>X7Q20419A1<NAME>JUNIPER COFFEE"))
+    with pytest.raises(Refusal, match="correction"):
+        desk.edit(*desk.waiting(), unmatch=True)
+    desk.edit(*desk.waiting(), account=GIFTS)
+    desk.type_in("; planned again\n")
+    desk.approve(*desk.waiting())
+    assert (desk.balance(GIFTS), desk.balance(BANK), desk.waiting()) == ("4.80", "795.20", [])

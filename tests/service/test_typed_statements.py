@@ -2,8 +2,10 @@
 
 import datetime as dt
 
+import pytest
+
 from ledger_agents.service import decide
-from tests.service.desk import COFFEE, LEDGER, entry, statement
+from tests.service.desk import COFFEE, LEDGER, entry, ofx, statement
 
 RULE = "categorize: [{description: 'JUNIPER*', account: Expenses:Coffee}]\n"
 
@@ -27,6 +29,20 @@ def test_its_lines_are_never_sure_however_they_are_planned_again(desk):
     assert desk.text == before
 
 
+def test_the_banks_own_file_lifts_the_hold(desk):
+    desk.set_rules(RULE)
+    desk.reconcile(typed(COFFEE))
+    run = desk.reconcile(statement(COFFEE, "2025-06-20,JUNIPER COFFEE 19,-4.00"), apply="sure")
+    assert [line.status for line in run.lines] == ["applied", "applied"]
+
+
+def test_typing_a_banks_waiting_line_again_does_not_change_it(desk):
+    desk.set_rules(RULE)
+    desk.reconcile(statement(COFFEE))
+    desk.reconcile(typed(COFFEE, "2025-06-20,JUNIPER COFFEE 19,-4.00"))
+    assert [proposal.sure for proposal in desk.waiting()] == [True, False]
+
+
 def test_its_entries_get_the_checks_on_text_together(desk):
     desk.set_rules(RULE)
     rows = [COFFEE, COFFEE, "2025-06-12,JUNIPER COFFEE 12,-400.00", "2025-06-20,JUNIPER COFFEE 12,4.00"]
@@ -44,3 +60,14 @@ def test_a_banks_balance_for_a_day_that_has_not_come_is_not_asserted(desk):
     desk.reconcile(statement(f"{dt.date.today() + dt.timedelta(9)},JUNIPER COFFEE 12,-4.00,796.00"), apply="all")
     assert "JUNIPER" in desk.text
     assert "balance" not in desk.text.removeprefix(LEDGER)
+
+
+@pytest.mark.parametrize("apply", ["none", "all"])
+@pytest.mark.parametrize("action", ["DELETE", "REPLACE"])
+def test_it_neither_deletes_nor_corrects_a_banks_line_unattended(desk, apply, action):
+    desk.reconcile(ofx("a.ofx", "<TRNAMT>-4.00<FITID>A1<NAME>JUNIPER COFFEE"), apply=apply)
+    before = desk.text
+    correction = f"<TRNAMT>-4.80<FITID>A2<CORRECTFITID>A1<CORRECTACTION>{action}<NAME>JUNIPER COFFEE"
+    desk.reconcile(ofx("b.ofx", correction).but(typed=True), apply="sure")
+    assert desk.text == before
+    assert desk.waiting() or apply == "all"
