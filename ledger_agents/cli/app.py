@@ -13,6 +13,7 @@ MODULES = {
     "read": "read",
     "review": "review",
     "approve": "decide",
+    "answer": "decide",
     "edit": "review",
     "reject": "decide",
     "reopen": "decide",

@@ -1,7 +1,7 @@
-"""`approve`, `reject`, `reopen`, `discard` and `undo`."""
+"""`approve`, `answer`, `reject`, `reopen`, `discard` and `undo`."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -42,6 +42,23 @@ def approve(
         decided(lambda: decide.approve_every(opened, "sure" if sure else "all", user()), as_json)
 
 
+def answer(
+    ledger: LedgerArgument,
+    name: Annotated[str, typer.Argument(metavar="ID", help="A proposal with a question, as `review` lists it.")],
+    given: Annotated[
+        Literal["same", "different", "remove", "keep"],
+        typer.Argument(metavar="ANSWER", case_sensitive=False, help="same or different; remove or keep."),
+    ],
+    as_json: JsonOption = False,
+) -> None:
+    """Settle a doubtful line. The answer is kept, and the change that the question showed is written."""
+    opened = open_ledger(ledger)
+
+    from ledger_agents.service.settle import settle
+
+    decided(lambda: settle(opened, name, None, given, user()), as_json)
+
+
 def reject(
     ledger: LedgerArgument,
     ids: Ids = None,
@@ -61,10 +78,10 @@ def reject(
 
 def reopen(
     ledger: LedgerArgument,
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="As `review --status rejected` lists them.")],
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="Rejected or answered proposals.")],
     as_json: JsonOption = False,
 ) -> None:
-    """Take rejections back, so that the lines wait again."""
+    """Take rejections or answers back, so that the lines wait again."""
     opened = open_ledger(ledger)
 
     from ledger_agents.service import decide

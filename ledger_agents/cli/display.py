@@ -88,7 +88,7 @@ def _question_lines(question: QuestionDocument) -> Iterator[Sequence[Part]]:
     """Dates and amounts stand below the line's own, so that the eye can compare them."""
     yield [_INDENT, (question.text, "yellow")]
     if question.other_line:
-        yield [(f"{'  before':<9}", "dim"), _bank_line(question.other_line)]
+        yield [(f"{'  other':<9}", "dim"), _bank_line(question.other_line)]
     if entry := question.entry:
         words = " · ".join(filter(None, (entry.payee, entry.narration)))
         place = f"  {os.path.basename(entry.place or '')}"

@@ -11,6 +11,7 @@ from ledger_agents.service import decide, review, withdraw
 from ledger_agents.service.always import save_rule
 from ledger_agents.service.documents import DecisionDocument, ProposalDocument
 from ledger_agents.service.edit import Edit, edit, open_account
+from ledger_agents.service.settle import settle
 from ledger_agents.service.workspace import Ledger
 
 _MOST_CHOICES = 8
@@ -21,9 +22,11 @@ class Walk:
     def __init__(self, ledger: Ledger, actor: str) -> None:
         self._ledger, self._actor = ledger, actor
         self._skipped: set[str] = set()
-        self._commits: list[str] = []
+        self._done: list[tuple[str | None, str | None]] = []  # each step's commit, and the proposal that it answered
         self._steps: dict[str, Callable[[ProposalDocument], DecisionDocument | None]] = {
-            "a": lambda p: decide.approve(ledger, {p.id: p.version}, actor),
+            "1": lambda p: self._answer(p, 0),
+            "2": lambda p: self._answer(p, 1),
+            "a": lambda p: self._answer(p, 0) if p.question else decide.approve(ledger, {p.id: p.version}, actor),
             "r": lambda p: decide.reject(ledger, {p.id: p.version}, actor),
             "u": lambda _: decide.approve_every(ledger, "sure", actor),
             "w": lambda p: save_rule(ledger, p.id, p.version, actor),
@@ -46,11 +49,12 @@ class Walk:
         say(f"{queue.total:,} still waiting." if queue.total else "Nothing waits.")
 
     def _ask(self, proposal: ProposalDocument, left: int) -> bool:
-        say("", [(f"{left:,} left", "bold")], *proposal_lines(proposal), [(_KEYS, "dim")])
+        keys = _KEYS.replace("[a]pprove", "[1] or [2] to answer") if proposal.question else _KEYS
+        say("", [(f"{left:,} left", "bold")], *proposal_lines(proposal), [(keys, "dim")])
         if proposal.edited_by:
             say([("[t]ake the edits back", "dim")])
         default = "c" if proposal.needs_account else "s" if proposal.status == "blocked" else "a"
-        key = str(typer.prompt("What now?", default=default)).strip().lower()
+        key = str(typer.prompt("What now?", default="1" if proposal.question else default)).strip().lower()
         if len(key) > 1:  # "undo" must not pass for u, nor "always" for a
             say([("Type just the letter in brackets.", "red")])
         try:
@@ -60,8 +64,15 @@ class Walk:
             return True
         if decision:
             say(*decision.notes, *[[("Written.", "green")]] * bool(decision.commit))
-            self._commits += [decision.commit] if decision.commit and key != "o" else []
+            answered = proposal.id if proposal.question and key in ("1", "2", "a") else None
+            if decision.commit or answered:
+                self._done.append((decision.commit, answered))
         return key != "q"
+
+    def _answer(self, proposal: ProposalDocument, rank: int) -> DecisionDocument:
+        if not proposal.question:
+            raise Refusal("no-question", "This proposal asks no question.")
+        return settle(self._ledger, proposal.id, proposal.version, proposal.question.answers[rank].answer, self._actor)
 
     def _edit(self, proposal: ProposalDocument, change: Edit) -> DecisionDocument:
         return edit(self._ledger, proposal.id, proposal.version, change, self._actor)
@@ -97,10 +108,14 @@ class Walk:
             return self._edit(proposal, Edit(payee=payee, narration=narration))
         return None
 
-    def _undo(self, _: ProposalDocument) -> DecisionDocument:
-        if not self._commits:
-            raise Refusal("nothing-to-undo", "Nothing was written in this review.")
-        return withdraw.undo(self._ledger, self._commits.pop(), self._actor)
+    def _undo(self, _: ProposalDocument) -> None:
+        if not self._done:
+            raise Refusal("nothing-to-undo", "Nothing was written or answered in this review.")
+        commit, answered = self._done.pop()
+        if commit:
+            say(*withdraw.undo(self._ledger, commit, self._actor).notes)
+        if answered:
+            say(*decide.reopen(self._ledger, [answered], self._actor).notes)
 
 
 def _choose(choices: list[str], question: str) -> str:

@@ -56,9 +56,9 @@ def answer_label(proposal: Proposal, answer: Answer) -> str:
         return "Another line: book it too"
     if answer == "same":
         other = question.other_line
-        differs = other and any(line.amount != other.amount for line in proposal.lines[:1])
-        corrects = proposal.action == "amend" or (proposal.action != "known" and differs)
-        return "Same line: correct it" if corrects else "Same line: book it once"
+        differs = other and question.entry and any(line.amount != other.amount for line in proposal.lines[:1])
+        corrects = proposal.action == "amend" if question.answers[0] == answer else differs
+        return "Same line: correct the entry" if corrects else "Same line: book it only once"
     if answer == "keep":
         return "It stands: keep the entry" if question.entry else "It stands: keep the line"
     if not question.entry:

@@ -155,7 +155,7 @@ QueueDocument:
       findings: [{<<: *finding, rule: doubtful-line, message: It may repeat an earlier line., remedy: Answer the question.}]
       question:
         text: Is this the line of 2026-10-05, with another date?
-        answers: [{answer: same, label: "Same line: correct it"}, {answer: different, label: "Another line: book it too"}]
+        answers: [{answer: same, label: "Same line: correct the entry"}, {answer: different, label: "Another line: book it too"}]
         other_line: *line
         entry: {<<: *entry, place: "/srv/books/main.beancount:214"}
   total: 2

@@ -6,11 +6,13 @@ from typing import Annotated, Literal, Self
 from fastapi import APIRouter, Path, Response
 from pydantic import Field, model_validator
 
+from ledger_agents.domain.proposal import Answer
 from ledger_agents.service import decide, history, withdraw
 from ledger_agents.service.always import save_rule
 from ledger_agents.service.documents import DecisionDocument
 from ledger_agents.service.edit import open_account
 from ledger_agents.service.history import CommitPage
+from ledger_agents.service.settle import settle
 from ledger_agents.service.workspace import Ledger
 from ledger_agents_api.access import Approving, Viewing
 from ledger_agents_api.paging import PAGE, Before, Limit
@@ -48,6 +50,10 @@ class Approval(Body):
         return self
 
 
+class Answered(Seen):
+    answer: Answer = Field(description="One of the two that the proposal's `question` offers.")
+
+
 class NewRule(Seen):
     pattern: _Text | None = Field(
         default=None, description="A glob on the bank's text. By default, made of this line's."
@@ -65,13 +71,19 @@ async def approve_one(desk: Approving, proposal: ProposalId, once: Retryable, bo
     return await once.work(desk, body, lambda it: decide.approve(it, {proposal: body.version}, desk.caller.name))
 
 
+@router.post("/proposals/{proposal}/answer", summary="Answer its question", response_model=DecisionDocument)
+async def answer_one(desk: Approving, proposal: ProposalId, once: Retryable, body: Answered) -> Response:
+    """The answer is kept, and the change that the question showed is written. Any other change still waits."""
+    return await once.work(desk, body, lambda it: settle(it, proposal, body.version, body.answer, desk.caller.name))
+
+
 @router.post("/proposals/{proposal}/reject", summary="Reject a proposal", response_model=DecisionDocument)
 async def reject_one(desk: Approving, proposal: ProposalId, once: Retryable, body: Seen) -> Response:
     """Its lines stay out of the books, also when a later statement holds them again."""
     return await once.work(desk, body, lambda it: decide.reject(it, {proposal: body.version}, desk.caller.name))
 
 
-@router.post("/proposals/{proposal}/reopen", summary="Take a rejection back", response_model=DecisionDocument)
+@router.post("/proposals/{proposal}/reopen", summary="Take a rejection or answer back", response_model=DecisionDocument)
 async def reopen_one(desk: Approving, proposal: ProposalId, once: Retryable) -> Response:
     return await once.work(desk, None, lambda it: decide.reopen(it, [proposal], desk.caller.name))
 

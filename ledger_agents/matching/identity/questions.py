@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ledger_agents.domain.entries import Transaction
 from ledger_agents.domain.findings import Finding
-from ledger_agents.domain.proposal import Action, Answer, Change, LineQuestion, Proposal
+from ledger_agents.domain.proposal import DOUBTFUL_LINE, Action, Answer, Change, LineQuestion, Proposal
 from ledger_agents.domain.record import short_id
 from ledger_agents.domain.statement import Line
 from ledger_agents.matching.identity.cleared import ClearedLine
@@ -22,7 +22,7 @@ class Consequences:
 
 
 def hold_for(question: LineQuestion) -> Finding:
-    return Finding("doubtful-line", "hold", question.text, _REMEDY)
+    return Finding(DOUBTFUL_LINE, "hold", question.text, _REMEDY)
 
 
 def consequences(seen: SeenLines, droppers: Collection[str], dismissed: Collection[str]) -> Consequences:

@@ -23,6 +23,8 @@ const DOUBTED = ["held", "question"];
 
 /** A row that is being edited may be approved ahead. The approval is dropped if the reviewer objects. */
 export const canApprove = (row, busy) => waits(row, busy) && (isApprovable(row) || busy.has(idOf(row)));
+/** A rejection, or an approved answer that had nothing to write. */
+export const canReopen = ({ dataset: { state, commit } }) => state === "rejected" || (state === "written" && !commit);
 export const isSure = (row, busy) => row.dataset.state === "sure" && !busy.has(idOf(row));
 
 /** To approve a row that asks a question is to give the likelier answer. */
@@ -122,8 +124,8 @@ const isEdited = (row) => row.dataset.detail && (detailOf(row).edited || underWa
 
 /** The decision on the current row, whoever made it and when. */
 export function takeBack() {
-  const { id, state, commit } = view.current.dataset;
-  if (state === "rejected") return submit({ kind: "reopen", seen: { [id]: "" }, undoing: true });
+  const { id, commit } = view.current.dataset;
+  if (canReopen(view.current)) return submit({ kind: "reopen", seen: { [id]: "" }, undoing: true });
   if (!commit && isEdited(view.current)) return reset();
   if (!commit) return tell("Only a row that is edited, written or rejected can be taken back.");
   const together = [...rows.values()].filter((row) => row.dataset.commit === commit);

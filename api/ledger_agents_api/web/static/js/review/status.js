@@ -1,6 +1,6 @@
 // Shows what follows from the rows and from the decisions under way: counts, balances, and what is not written yet.
 import { $, $$, counted, h } from "../dom.js";
-import { canApprove, isSure } from "./decide.js";
+import { canApprove, canReopen, isSure } from "./decide.js";
 import { underWay, unfinished, waits } from "./jobs.js";
 import { outbox } from "./outbox.js";
 import { accountsOf, rows, selected, targets, view } from "./rows.js";
@@ -82,7 +82,7 @@ function paintActions(busy) {
     match: detail,
     editTexts: detail && "payee" in detail.edit,
     always: detail && detail.edit.splits?.length === 1,
-    takeBack: row?.dataset.commit || row?.dataset.state === "rejected",
+    takeBack: row?.dataset.commit || (row && canReopen(row)),
   };
   for (const [action, can] of Object.entries(able)) buttons[action]?.setAttribute("aria-disabled", !can);
 }
