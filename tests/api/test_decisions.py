@@ -144,3 +144,17 @@ def test_a_key_stands_for_one_upload_of_one_caller(books, acting_as, wait, statu
 def test_a_refused_request_does_not_use_up_its_key(books):
     assert refusal(books.upload(account="Assets:Nowhere", headers=KEY), 422)
     ok(books.upload(headers=KEY))
+
+
+def test_only_an_approver_answers_a_doubtful_line(books, acting_as):
+    first = "date,description,amount\n2026-10-15,MARLOW GREENGROCER,-18.40\n"
+    ok(books.upload(first, apply="all"))
+    (line,) = ok(books.upload(first.replace("10-15", "10-16"), name="next.csv"))["lines"]
+    assert line["question"]["other_line"]["date"] == line["question"]["entry"]["date"] == "2026-10-15"
+    path, body = f"/proposals/{line['proposal']}/answer", {"version": line["version"], "answer": "same"}
+    assert refusal(acting_as("proposer").http.post(path, json=body), 403) == "forbidden"
+    assert refusal(books.http.post(path, json=body | {"version": "old"}), 409) == "changed"
+    assert refusal(books.http.post(path, json=body | {"answer": "keep"}), 422) == "bad-answer"
+    ok(books.http.post(path, json=body))
+    assert not books.waiting()
+    assert books.text().count("-18.40") == 1

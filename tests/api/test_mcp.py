@@ -1,5 +1,6 @@
 import asyncio
 import json
+from contextlib import closing
 
 from mcp import Client, StdioServerParameters
 
@@ -116,3 +117,15 @@ def test_a_long_statement_is_cut_short_with_what_needs_attention_first(tmp_path)
     run = tools.reconcile_statements([StatementFile(name="long.csv", text=text, account="Assets:Bank")])
     assert (len(run.lines), sum(run.counts.values())) == (MOST_LINES, MOST_LINES + 1)
     assert "SOMEONE NEW" in [line.description for line in run.lines]
+
+
+def test_an_assistant_sees_a_doubtful_lines_question_and_it_stays_unwritten(tmp_path):
+    main = write_ledger(tmp_path)
+    with closing(Workspace.open()) as workspace:
+        tools = Tools(workspace.at(main), "mcp:ann", True, tmp_path)
+        for day in (15, 16):
+            (tmp_path / f"{day}.csv").write_text(f"date,description,amount\n2026-10-{day},MARLOW GREENGROCER,-18.40\n")
+            (line,) = tools.reconcile_statements([StatementFile(name=f"{day}.csv", account="Assets:Bank")]).lines
+        assert line.status == "waiting" and line.question == tools.list_proposals().proposals[0].question
+    assert line.question.entry.date.day == 15
+    assert main.read_text().count("-18.40") == 1

@@ -50,3 +50,25 @@ def test_review_and_edit_change_a_typed_entry_and_take_an_unmatch_back(folder):
         ['"Juniper"', '"Beans"'],
         "Expenses:Gifts",
     )
+
+
+def hand_in_a_line_twice(folder):
+    for name, day, apply in (("one.csv", 20, "all"), ("two.csv", 21, "none")):
+        (folder / name).write_text(f"date,description,amount\n2025-06-{day},JUNIPER COFFEE 12,-5.35\n")
+        run = document("reconcile", "main.beancount", f"Assets:Bank={name}", "--apply", apply)
+    return run["lines"][0]
+
+
+def test_review_shows_the_entry_beside_a_doubtful_line_and_one_key_settles_it(folder):
+    assert hand_in_a_line_twice(folder)["question"]["answers"][0]["answer"] == "different"
+    (folder / "three.csv").write_text("date,description,amount\n2025-06-28,COMET FUEL 77,-30.00\n")
+    document("reconcile", "main.beancount", "Assets:Bank=three.csv")
+    shown = typed_in_a_terminal("2", "o", "1", "q")
+    assert shown.count("Another line: book it too") == 2 and "main.beancount:" in shown
+    assert (folder / "main.beancount").read_text().count("-5.35") == 2
+
+
+def test_the_command_answers_a_doubtful_line(folder):
+    document("answer", "main.beancount", hand_in_a_line_twice(folder)["proposal"], "same")
+    assert document("review", "main.beancount")["total"] == 0
+    assert (folder / "main.beancount").read_text().count("-5.35") == 1

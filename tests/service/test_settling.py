@@ -1,0 +1,76 @@
+"""One step from a doubtful line's question to the books."""
+
+import pytest
+
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.service import decide, withdraw
+from ledger_agents.service.night.report import standing_of
+from ledger_agents.service.night.seen import Seen
+from ledger_agents.service.night.wording import concerns
+from ledger_agents.service.settle import settle
+from tests.service.desk import BANK, COFFEE, FUEL, statement
+
+REST = ("2025-06-12,COMET FUEL 78,-41.17", "2025-06-20,JUNIPER COFFEE 12,-5.35")
+CORRECTED = (COFFEE, FUEL.replace("30.00", "33.00"), *REST)
+DROPPED = (COFFEE, *REST)
+NEXT_DAY = ("2025-06-21,JUNIPER COFFEE 12,-5.35",)
+
+
+def asked(desk, rows):
+    desk.reconcile(statement(COFFEE, FUEL, *REST), apply="all")
+    desk.reconcile(statement(*rows, name="again.csv"))
+    (proposal,) = desk.waiting()
+    return proposal
+
+
+@pytest.mark.parametrize(
+    ("rows", "answer", "balance", "left"),
+    [
+        (CORRECTED, "same", "716.48", []),
+        (CORRECTED, "different", "719.48", ["new"]),  # no one has seen that entry yet
+        (DROPPED, "remove", "749.48", []),
+        (DROPPED, "keep", "719.48", []),
+        (NEXT_DAY, "different", "714.13", []),
+        (NEXT_DAY, "same", "719.48", []),
+    ],
+)
+def test_an_answer_writes_what_was_shown_and_can_be_taken_back(desk, rows, answer, balance, left):
+    proposal, before = asked(desk, rows), desk.text
+    commit = settle(desk.ledger, proposal.id, proposal.version, answer, "ann").commit
+    assert desk.balance(BANK) == balance
+    assert [each.action for each in desk.waiting() if not each.question] == left
+    if commit:
+        withdraw.undo(desk.ledger, commit, "ann")
+    decide.reopen(desk.ledger, [proposal.id], "ann")
+    assert desk.text == before
+    assert [each.question for each in desk.waiting()] == [proposal.question]
+
+
+def test_the_question_shows_the_entry_and_the_correction(desk):
+    proposal = asked(desk, CORRECTED)
+    assert [each.answer for each in proposal.question.answers] == ["same", "different"]
+    assert list(map(str, proposal.corrections)) == ["amount -30.00 → -33.00"]
+    line = int(proposal.question.entry.place.rpartition(":")[2])
+    assert desk.text.splitlines()[line - 1].startswith('2025-06-09 ! "Comet Fuel"')
+
+
+def test_an_answer_is_kept_where_a_second_person_must_approve(desk):
+    proposal = asked(desk, DROPPED)
+    desk.set_rules("separate_approver: true")
+    document = settle(desk.ledger, proposal.id, proposal.version, "remove", "ann")
+    assert document.commit is None and "separate_approver" in document.notes[-1]
+    desk.approve(*desk.waiting(), actor="bob")
+    assert desk.balance(BANK) == "749.48"
+
+
+def test_an_answer_to_another_question_is_refused(desk):
+    proposal = asked(desk, DROPPED)
+    with pytest.raises(Refusal, match="remove or keep"):
+        settle(desk.ledger, proposal.id, proposal.version, "same", "ann")
+
+
+def test_the_digest_asks_for_the_answer(desk):
+    proposal = asked(desk, DROPPED)
+    digest = standing_of("home", desk.ledger, proposal.run, Seen())
+    assert digest.waiting_lines[0].note == f"{proposal.question.text} Likelier: remove."
+    assert "1 bank line needs an answer that only you can give." in concerns(digest)
