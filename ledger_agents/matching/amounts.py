@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
+from rapidfuzz.distance import Levenshtein
+
 from ledger_agents.domain.folding import folded
 
 SPREAD = 3.0  # the natural logarithm of the range over which an account's amounts lie
@@ -15,7 +17,7 @@ PRICE_STEP = 5  # list prices and round sums are multiples of this
 ROUND_STEPS = ((1, 0.5), (5, 0.2), (10, 0.15), (50, 0.08), (100, 0.07))
 
 # The shares of typed entries that differ from the bank's amount in each way.
-SWAPPED, WRONG_DIGIT, SHIFTED_POINT, ROUNDED, OTHERWISE = 0.01, 0.004, 0.001, 0.003, 0.002
+SWAPPED, WRONG_DIGIT, SHIFTED_POINT, EXTRA_DIGIT, ROUNDED, OTHERWISE = 0.01, 0.004, 0.001, 0.001, 0.003, 0.002
 TIPPED, TIPPED_ELSEWHERE = 0.3, 0.002
 USUAL_TIP, LARGEST_TIP = (0.08, 0.26), 0.4
 UNUSUAL_TIP = 0.25  # as likely as a usual one
@@ -72,6 +74,8 @@ def _digits(one: Decimal, other: Decimal) -> tuple[str, str]:
 
 def is_swap(one: Decimal, other: Decimal) -> bool:
     """Whether two neighbouring digits have changed places."""
+    if (one - other).as_integer_ratio()[0] % 9:  # a swap changes a number by a multiple of nine
+        return False
     return other in swaps(one) or one in swaps(other)
 
 
@@ -111,6 +115,8 @@ def slips(typed: Decimal, bank: Decimal) -> dict[str, float]:
         causes["one digit was mistyped"] = WRONG_DIGIT / (9 * len(first))
     elif first.rstrip("0") == second.rstrip("0"):
         causes["the decimal point slipped"] = SHIFTED_POINT / 4
+    elif abs(len(first) - len(second)) == 1 == Levenshtein.distance(first, second):
+        causes["a digit was added or left out"] = EXTRA_DIGIT / (len(second) * (10 if len(first) > len(second) else 1))
     if typed % 1 == 0 and abs(bank - typed) < 1:
         causes["the amount was rounded"] = ROUNDED
     return causes

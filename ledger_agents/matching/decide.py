@@ -1,7 +1,6 @@
 """Turns the chosen options into proposals, each with its reason, its runners-up and whether it is sure."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from ledger_agents.domain.books import Books
@@ -12,13 +11,9 @@ from ledger_agents.matching.by_hand import comparison, when
 from ledger_agents.matching.items import CandidateIds, Item
 from ledger_agents.matching.options import Option
 from ledger_agents.matching.settle import confirmed, converted, settle, settle_each, total, with_posting
+from ledger_agents.matching.sureness import Sureness
 from ledger_agents.matching.transfers import Transfers
-from ledger_agents.matching.words import without_digits
 
-SURE = 0.98
-SURE_IF_THIN = 0.998
-CONTESTING = 0.2  # odds
-MOST_DAYS_AFTER = 2  # an entry dated further after its line may be the next such payment
 RUNNERS_UP = 3
 
 
@@ -32,16 +27,12 @@ class Decisions:
         transfers: Transfers,
     ) -> None:
         self.fresh, self.ids, self.transfers = fresh, CandidateIds(books), transfers
-        self.chosen = {member: option for option in chosen for member in option.members}
-        self.options: dict[Hashable, list[Option]] = defaultdict(list)
-        for option in options:
-            for member in option.members:
-                self.options[member].append(option)
+        self.sureness = Sureness(options, chosen, transfers)
 
     def proposals(self) -> list[Proposal]:
         found = []
         for key, fresh in self.fresh.items():
-            if (option := self.chosen.get(key)) is None:
+            if (option := self.sureness.chosen.get(key)) is None:
                 found.append(self._new(fresh))
             elif key == option.lines[0].key:
                 found += self._chosen(option)
@@ -50,11 +41,9 @@ class Decisions:
     def _new(self, fresh: Proposal) -> Proposal:
         """The categoriser's proposal stands, but is not sure if the line may be something else."""
         line = fresh.lines[0]
-        rivals = [(self._threat(option, line), option) for option in self.options.get(line.key, ())]
-        if sum(threat for threat, _ in rivals) <= 1 - SURE:
+        if (best := self.sureness.rival_of_new(line)) is None:
             doubt = self.transfers.doubt_about(fresh) if fresh.sure else ""
             return fresh.but(sure=False, reason=f"{fresh.reason.rstrip('.')}. {doubt}") if doubt else fresh
-        best = max(rivals, key=lambda rival: rival[0])[1]
         if best.items:
             doubt = f"It may instead belong to {', '.join(str(item.entry) for item in best.items)}"
         else:
@@ -62,28 +51,8 @@ class Decisions:
         reason = f"{fresh.reason.rstrip('.')}. {doubt}"
         return fresh.but(sure=False, reason=reason, runners_up=self._runners_up([line], ()))
 
-    def _threat(self, option: Option, line: Line) -> float:
-        """The chance that a line which is called new belongs to the option, where that would change the books."""
-        if option.kind == "doubt":
-            return 0.0 if option.items[0] in self.chosen else option.odds / (1 + option.odds)
-        if self._contests(option):
-            return 1.0
-        winner = self.chosen.get(option.items[0]) if option.kind == "exact" else None
-        return 0.0 if winner and winner.kind == "exact" and _are_twins(winner.lines[0], line) else option.chance
-
-    def _confidence(self, option: Option) -> float:
-        """Of two lines that differ only in date or reference, it hardly matters which one clears the entry."""
-        anchor = option.items[0] if option.items else option.lines[0].key
-        same = [
-            other
-            for other in self.options[anchor]
-            if (other.kind, other.items, len(other.lines)) == (option.kind, option.items, len(option.lines))
-            and all(map(_are_twins, other.lines, option.lines))
-        ]
-        return min(sum(other.chance for other in same), 1.0)
-
     def _chosen(self, option: Option) -> list[Proposal]:
-        lines, items, confidence = option.lines, option.items, self._confidence(option)
+        lines, items, confidence = option.lines, option.items, self.sureness.confidence(option)
         if option.kind == "transit":
             return [self._through(lines[0], items[0].posting.account, str(items[0].entry), -items[0].amount, option)]
         if not items and (via := self.transfers.transit_account(*lines)):
@@ -91,35 +60,10 @@ class Decisions:
             sides = (out, into, -out.amount), (into, out, out.amount)
             return [self._through(x, via, f"the line of {y.date} in {y.account}", n, option) for x, y, n in sides]
         action, changes, reason = self._effect(option)
-        sure = self._is_sure(option, confidence)
+        sure = self.sureness.is_sure(option, confidence)
         key, runners_up = min(line.key for line in lines), self._runners_up(lines, items)
         proposal = Proposal(key, action, lines, changes, reason, sure, round(confidence, 4), runners_up=runners_up)
         return [self.transfers.fees.booked(proposal) if option.less_fee else proposal]
-
-    def _is_sure(self, option: Option, confidence: float) -> bool:
-        if option.kind != "exact":
-            return option.kind == "transfer" and not option.thin and confidence >= SURE
-        (line,), (item,) = option.lines, option.items
-        is_transfer = any(other.marks for other in item.others)  # its date is the other bank's
-        if (item.date - line.date).days > MOST_DAYS_AFTER and not is_transfer:
-            return False
-        if any(self._contests(other) or self._is_tied_up(other, line) for other in self.options[item]):
-            return False
-        return confidence >= (SURE_IF_THIN if option.thin else SURE)
-
-    def _is_tied_up(self, option: Option, line: Line) -> bool:
-        """The entry may be the line's twin's, whose own fate is in doubt. A person should see the two together."""
-        twin = option.lines[0]
-        if option.kind != "exact" or not _are_twins(twin, line):
-            return False
-        if winner := self.chosen.get(twin.key):
-            return winner.kind != "exact"
-        others = (other for other in self.options[twin.key] if other.items != option.items)
-        return twin.date == line.date and any(other.chance > 1 - SURE for other in others)
-
-    def _contests(self, option: Option) -> bool:
-        """A second explanation that comes out to the cent and uses only new lines. The odds underrate it."""
-        return option.kind == "sum" and option.odds > CONTESTING and all(x.key not in self.chosen for x in option.lines)
 
     def _effect(self, option: Option) -> tuple[Action, tuple[Change, ...], str]:
         lines, items, line = option.lines, option.items, option.lines[0]
@@ -130,10 +74,12 @@ class Decisions:
             assert change
             return "transfer", (change,), f"{reason}, as typed in {items[0].entry}" if items else reason
         item = items[0]
-        if option.kind == "mend":
+        if option.kind in ("mend", "move"):
             leg = converted(item.posting, line).but(marks=(line.mark(),))
-            reason = f"The other side of {item.entry}, which was booked to {item.posting.account}"
-            return "transfer", (Change(item.entry, confirmed(with_posting(item.entry, item.index, leg))),), reason
+            moved = (Change(item.entry, confirmed(with_posting(item.entry, item.index, leg))),)
+            if option.kind == "move":
+                return "amend", moved, f"{item.entry} has the same amount, but was typed on {item.posting.account}"
+            return "transfer", moved, f"The other side of {item.entry}, which was booked to {item.posting.account}"
         if option.less_fee:
             entry = item.entry
             for each, its in zip(lines, items, strict=True):
@@ -184,7 +130,7 @@ class Decisions:
         return proposal if number == -line.amount else self.transfers.fees.booked(proposal)
 
     def _runners_up(self, lines: Sequence[Line], chosen: Sequence[Item]) -> tuple[Candidate, ...]:
-        options = [option for line in lines for option in self.options[line.key]]
+        options = [option for line in lines for option in self.sureness.options[line.key]]
         found: dict[Item, Line] = {}
         for option in sorted(options, key=lambda option: (-option.chance, -option.odds)):
             for item in option.items:
@@ -192,9 +138,3 @@ class Decisions:
                     found.setdefault(item, lines[0])
         best = list(found.items())[:RUNNERS_UP]
         return tuple(self.ids.candidate(item, comparison(line, item)) for item, line in best)
-
-
-def _are_twins(one: Line, other: Line) -> bool:
-    return (one.account, one.amount) == (other.account, other.amount) and without_digits(
-        one.description
-    ) == without_digits(other.description)

@@ -19,7 +19,6 @@ FEE_SPREAD = 6.0  # the natural logarithm of the range over which usual fees lie
 WHOLE_FEES, TENTH_FEES = 0.55, 0.2  # the shares of fees that are whole, and that are multiples of 0.10 or 0.25
 RECENT = 50  # postings that show what an account is used for
 
-_CHOOSE = ". Choose an account for the fee"
 _FEE = re.compile(
     r"(?:bank|service)?(?:fees?|charges?)|commission[sei]?|comision(?:es)?|\w*gebuhr(?:en)?|\w*entgelte?|frais|"
     r"(?:bank)?spesen|bank(?:kosten|omkostninger)|(?:bank)?avgift(?:er)?|(?:bank)?gebyr(?:er)?|tarifas?|oplaty|prowizj[ae]"
@@ -49,16 +48,6 @@ def classes_near(amount: Decimal) -> list[tuple[bool, int]]:
     return [(sign, size + step) for step in (-1, 0, 1)]
 
 
-def with_fee_account(proposal: Proposal, account: str) -> Proposal:
-    """The transfer with what its entry lacks booked to the account."""
-    (change,) = proposal.changes
-    entry = change.after
-    assert isinstance(entry, Transaction)
-    fee = Posting(account, -sum((p.number for p in entry.postings), Decimal(0)), proposal.lines[0].currency)
-    changes = (change.but(after=entry.but(postings=(*entry.postings, fee))),)
-    return proposal.but(changes=changes, reason=proposal.reason.removesuffix(_CHOOSE), sure=False, needs_account=False)
-
-
 class Fees:
     def __init__(self, books: Books, rules: Rules) -> None:
         self.books, self.rules = books, rules
@@ -71,14 +60,15 @@ class Fees:
         fee = -sum((p.number for p in entry.postings if self.books.is_own(p.account)), Decimal(0))
         reason = f"{proposal.reason}, less a fee of {fee:f} {currency}"
         typed = next((i for i, posting in enumerate(entry.postings) if not self.books.is_own(posting.account)), None)
-        if typed is None:
-            waiting = proposal.but(reason=reason + _CHOOSE, sure=False, needs_account=True)
-            account = next((name for name in self._accounts if self._takes(name, entry, currency)), "")
-            return with_fee_account(waiting, account) if account else waiting
-        number = entry.postings[typed].number - sum(posting.number for posting in entry.postings)
-        kept = (entry.postings[typed].but(number=number),) if number else ()
-        entry = entry.but(postings=(*entry.postings[:typed], *kept, *entry.postings[typed + 1 :]))
-        reason = reason if number else f"{proposal.reason} arrived whole, without its fee"
+        if typed is not None:
+            number = entry.postings[typed].number - sum(posting.number for posting in entry.postings)
+            kept = (entry.postings[typed].but(number=number),) if number else ()
+            entry = entry.but(postings=(*entry.postings[:typed], *kept, *entry.postings[typed + 1 :]))
+            reason = reason if number else f"{proposal.reason} arrived whole, without its fee"
+        elif account := next((name for name in self._accounts if self._takes(name, entry, currency)), ""):
+            entry = entry.but(postings=(*entry.postings, Posting(account, fee, currency)))
+        else:
+            return proposal.but(reason=f"{reason}. Choose an account for the fee", sure=False, needs_account=True)
         return proposal.but(changes=(change.but(after=entry),), reason=reason, sure=False)
 
     def _takes(self, name: str, entry: Transaction, currency: str) -> bool:

@@ -48,6 +48,10 @@ class Habit:
     accounts: Counter[str]
 
     @cached_property
+    def payees(self) -> Counter[str]:
+        return Counter(name_of(p.entry) for p in self.precedents if p.entry.payee and p.entry.flag != "!")
+
+    @cached_property
     def grouped_lines(self) -> tuple[int, int]:
         """How many of the cleared lines covered several entries, and how many there were."""
         marks = Counter(p.mark for p in self.precedents if p.mark and p.mark.date)
@@ -184,6 +188,14 @@ class History:
     def rate_of_twins(self, line: Line) -> float:
         """Other lines a day with this amount and this text."""
         return self.per_day * max(self.habit(line).amounts[line.amount] - 1, 0) / self.size
+
+    def rate_of_entries(self, account: str, amount: Decimal) -> float:
+        """Entries a day that book this amount to the account, not counting the first."""
+        return self.per_day * max(self._entries[account, amount] - 1, 0) / self.size
+
+    @cached_property
+    def _entries(self) -> Counter[tuple[str, Decimal]]:
+        return Counter((p.account, p.amount) for p in self.precedents)
 
     def share_of_text(self, line: Line) -> float:
         return self.habit(line).count / self.size

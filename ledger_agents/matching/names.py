@@ -20,6 +20,7 @@ SAME_CHEQUE, OTHER_CHEQUE, NO_CHEQUE, SAME_REFERENCE = 1000.0, 1e-5, 0.2, 30.0
 BOTH_CHEQUES = 4.0  # the entry says that it is a cheque, and gives no number
 NAMED = 0.25  # from this chance on, the text is taken to name the entry
 IN_A_SENTENCE, SHORTEST_NAME = 0.5, 4  # as in "dinner at Saffron", where the bank's text begins with that word
+SECOND_PAYEE = 0.25  # the odds that a text which has stood for one payee once will stand for another
 RIVAL_ENTRIES, RIVAL_LOYALTY = 2, 0.8  # a payee is well known from so many entries, with this share in one account
 
 
@@ -40,7 +41,7 @@ class Names:
         self._labels: dict[str, Counter[str]] = {}
 
     def fit(self, item: Item, line: Line) -> Fit:
-        entry, account = item.entry, main_account(item.entry, self.account)
+        entry, account = item.entry, main_account(item.entry, item.posting.account)
         key = entry.payee, entry.narration, account, stem(line.description), line.counterparty, line.amount
         if key not in self._fits:
             self._fits[key] = self._fit(item, line, account)
@@ -79,7 +80,17 @@ class Names:
         else:
             why = ""
         rival = not why and not before and bool(entry.payee) and self._names_another(line, account)
-        return Fit(named, novelty * unnamed, why, rival)
+        stranger = self.stranger_chance(line) if entry.payee and not why and not before else 1.0
+        return Fit(named, novelty * unnamed * stranger, why, rival)
+
+    def stranger_chance(self, line: Line) -> float:
+        """The chance that a line stands for a payee for which its text has never stood."""
+        payees = self.history.habit(line).payees
+        return (
+            (max(len(payees) - 1, 0) + SECOND_PAYEE) / (payees.total() + SECOND_PAYEE)
+            if cheque_of(line) is None
+            else 1.0
+        )
 
     def _shown(self, item: Item, *, is_seen: bool) -> float:
         """The chance that the bank's text shows the entry's name."""
@@ -118,6 +129,10 @@ class Names:
         accounts = self.history.habit(line).accounts
         novelty = len(accounts) + 1
         return (accounts[account] + novelty * (suggested + rest * prior)) / (accounts.total() + novelty)
+
+    def is_usual(self, item: Item, line: Line) -> bool:
+        """Whether the line more likely than not belongs in the account of the item's entry."""
+        return self.account_chance(line, main_account(item.entry, item.posting.account), 0.0) > 0.5
 
     def account_ratio(self, line: Line, account: str) -> float:
         accounts = self.history.accounts

@@ -12,7 +12,7 @@ from typing import Generic, Literal, TypeVar
 from ledger_agents.domain.statement import Line
 from ledger_agents.matching.items import Item
 
-Kind = Literal["exact", "amend", "sum", "transfer", "mend", "transit", "doubt"]
+Kind = Literal["exact", "amend", "sum", "transfer", "mend", "move", "transit", "doubt"]
 """A `doubt` is never chosen. It only keeps a new entry from being sure."""
 
 NEGLIGIBLE = 1e-3

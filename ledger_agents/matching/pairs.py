@@ -7,17 +7,19 @@ from collections.abc import Hashable, Iterator, Sequence
 from ledger_agents.domain.statement import Line
 from ledger_agents.matching import amounts
 from ledger_agents.matching.evidence import Evidence
+from ledger_agents.matching.history import main_account
 from ledger_agents.matching.items import Item, cheque_of, shifted
 from ledger_agents.matching.names import SAME_CHEQUE, number_ratio, numbers_of, numbers_on
-from ledger_agents.matching.options import NEGLIGIBLE, Option, Shelf
+from ledger_agents.matching.options import NEGLIGIBLE, Kind, Option, Shelf
 from ledger_agents.matching.rates import Rates
 from ledger_agents.matching.settle import settle
 from ledger_agents.matching.words import stem, words
 
 NEAREST = 8  # postings of its amount that a line looks at by date, and again by name
 NEAREST_NAMESAKES = 40  # lines that a posting looks at under each of its words
+NEAREST_IN_ACCOUNT = 16  # lines that a posting looks at among those that would be booked to its account
 THRONG, NEAREST_IN_THRONG = 200, 2  # among so many postings of one amount, nearness says little
-MAX_REPEATS = 3  # lines of one other amount that a posting might be amended to
+MAX_REPEATS = 3  # lines of one text and one other amount that a posting might be amended to
 USUAL_LAG = 3  # days
 SUPPORTED = 2.0  # from this ratio on, an entry's account speaks for a line that does not name it
 REPEATS, ROUND_REPEATS = 0.0012, 0.005  # a day: a purchase that cleared unseen is made again, for the same amount
@@ -34,6 +36,8 @@ def exact_options(evidence: Evidence, lines: Sequence[Line], items: Sequence[Ite
     by_amount = Shelf(items, lambda item: [item.amount])
     crowd = [item for item in items if by_amount.count(item.amount) > NEAREST]
     by_clue = Shelf(crowd, lambda item: [(item.amount, clue) for clue in _clues_of(evidence, item)])
+    # An unmarked past adds many postings of an amount, but none near the lines.
+    current = Counter(item.amount for item in items if item.date >= evidence.timing.start)
     peers, turns = Counter((line.date, line.amount) for line in lines), Counter[Hashable]()
     for line in lines:
         if not by_amount.count(line.amount):
@@ -45,7 +49,7 @@ def exact_options(evidence: Evidence, lines: Sequence[Line], items: Sequence[Ite
         if by_amount.count(line.amount) > NEAREST:
             clues = [key for clue in _clues_on(line) if by_clue.count(key := (line.amount, clue))]
             clues.sort(key=by_clue.count)
-            if clues and by_amount.count(line.amount) > THRONG:
+            if clues and current[line.amount] > THRONG:
                 near = by_amount.near(line.amount, *window, NEAREST_IN_THRONG, turn)
             count = NEAREST if len(near) == NEAREST else 2 * NEAREST_IN_THRONG
             near = near + [item for key in clues[:2] for item in by_clue.near(key, *window, count, turn)]
@@ -106,16 +110,23 @@ def amend_options(
 ) -> Iterator[Option]:
     by_amount = Shelf(lines, lambda line: [line.amount, *([abs(line.original.number)] if line.original else [])])
     by_side = Shelf(lines, lambda line: [line.amount > 0])
+    by_account = Shelf(lines, lambda line: [s.account for s in evidence.names.fresh[line.key].suggestions[:1]])
     for item in [*items, *evidence.foreign_items]:
         keys = [*amounts.swaps(item.amount), *{abs(posting.number) for posting in item.entry.postings}]
         window = item.date, shifted(item.date, USUAL_LAG)
-        near = namesakes.of(item) + [line for key in keys for line in by_amount.near(key, *window, NEAREST)]
+        named = namesakes.of(item)
+        near = named + [line for key in keys for line in by_amount.near(key, *window, NEAREST)]
+        if not (item.entry.payee and named):
+            near += by_account.near(main_account(item.entry, item.posting.account), *window, NEAREST_IN_ACCOUNT)
         if _is_exchange(evidence, item):
             near += by_side.near(item.amount > 0, *window, NEAREST)
-        repeats: Counter[Hashable] = Counter({(item.amount, item.posting.currency): MAX_REPEATS})
+        near = [x for x in near if x.amount * item.amount > 0]
+        near = [x for x in near if (x.amount, x.currency) != (item.amount, item.posting.currency)]
+        repeats = Counter[Hashable]()
         for line in sorted({line.key: line for line in near}.values(), key=lambda x: abs((x.date - item.date).days)):
-            repeats[line.amount, line.currency] += 1
-            if repeats[line.amount, line.currency] <= MAX_REPEATS and line.amount * item.amount > 0:
+            looks = line.amount, stem(line.description)
+            repeats[looks] += 1
+            if repeats[looks] <= MAX_REPEATS:
                 yield from _amendments(evidence, line, item, rates)
 
 
@@ -131,22 +142,29 @@ def _amendments(evidence: Evidence, line: Line, item: Item, rates: Rates) -> Ite
         return
     fit = evidence.names.fit(item, line)
     ratio, number = number_ratio(item, line)
-    chance, cause, exactly = _change_of_amount(evidence, line, item, rates)
-    if not (fit.why or number or exactly or _is_exchange(evidence, item)) or fit.rival:
+    is_linked = bool(fit.why or number or amounts.is_swap(item.amount, line.amount) or _is_exchange(evidence, item))
+    is_usual = is_linked or evidence.names.is_usual(item, line)
+    if fit.rival or not (is_usual or line.original):
+        return
+    chance, cause, converted = _change_of_amount(evidence, line, item, rates)
+    if not (is_usual or converted):
         return
     if ratio == SAME_CHEQUE:
         chance = max(chance, 1 / SAME_CHEQUE**2)  # the same cheque, whatever was typed
     weight = timing * ratio * evidence.surprise(line, fit.named, max(fit.unnamed, bool(number)))
     if weight * chance > NEGLIGIBLE and settle([line], [item]):
-        yield Option("amend", (line,), (item,), weight * chance, " and ".join(filter(None, (number or fit.why, cause))))
-    if fit.why and abs(line.amount) < abs(item.amount) and line.currency == item.posting.currency:
+        # The account alone is too weak a link to change an entry on, unless the amounts differ by a slip.
+        kind: Kind = "amend" if is_linked or converted or amounts.slips(item.amount, line.amount) else "doubt"
+        yield Option(kind, (line,), (item,), weight * chance, " and ".join(filter(None, (number or fit.why, cause))))
+    if abs(line.amount) < abs(item.amount) and line.currency == item.posting.currency:
         unfinished = math.exp(-max(evidence.timing.prospect(item).age, 0) / PARCEL_DAYS)
-        odds = IN_PARTS * timing * unfinished * evidence.visit(line, fit.named)
-        yield Option("doubt", (line,), (item,), odds, "this line may be a first part of it")
+        odds = IN_PARTS * timing * unfinished * evidence.visit(line, fit.named + fit.unnamed * (not fit.why))
+        if odds > NEGLIGIBLE:
+            yield Option("doubt", (line,), (item,), odds, "this line may be a first part of it")
 
 
 def _change_of_amount(evidence: Evidence, line: Line, item: Item, rates: Rates) -> tuple[float, str, bool]:
-    """Its probability, its cause, and whether the line's amount is one of a very few that the entry foretells."""
+    """Its probability, its cause, and whether the entry has the very amount that the bank says it converted."""
     posting, step = item.posting, evidence.history.amounts.step(line.amount)
     abroad = [(abs(p.number), p.currency) for p in item.entry.postings if p.currency != line.currency]
     abroad += [(abs(posting.weight.number), posting.weight.currency)] if posting.weight else []
@@ -166,4 +184,4 @@ def _change_of_amount(evidence: Evidence, line: Line, item: Item, rates: Rates) 
         # A slip is likelier where the bank's amount is usual at this payee and the typed one is not.
         odds = chance * evidence.history.share_of_amount(line) / evidence.history.share_of_amount(line, typed)
         causes[cause] = odds / (1 + odds)
-    return sum(causes.values()), max(causes, key=lambda cause: causes[cause]), amounts.is_swap(typed, line.amount)
+    return sum(causes.values()), max(causes, key=lambda cause: causes[cause]), False

@@ -19,6 +19,7 @@ from ledger_agents.matching.carried import explain, opens_account, straddling
 from ledger_agents.matching.decide import Decisions
 from ledger_agents.matching.evidence import Evidence
 from ledger_agents.matching.items import Item
+from ledger_agents.matching.misplaced import misplaced_options
 from ledger_agents.matching.opening import openings
 from ledger_agents.matching.options import Option
 from ledger_agents.matching.outlook import Outlook
@@ -26,7 +27,7 @@ from ledger_agents.matching.pairs import THRONG, Namesakes, amend_options, exact
 from ledger_agents.matching.rates import Rates
 from ledger_agents.matching.settle import settle_each, total
 from ledger_agents.matching.solver import choose, weigh
-from ledger_agents.matching.sums import group_options, leg_options, net_options, part_options
+from ledger_agents.matching.sums import group_options, hidden_group_options, leg_options, net_options, part_options
 from ledger_agents.matching.survey import Survey
 from ledger_agents.matching.transfer_odds import TransferOdds
 from ledger_agents.matching.transfer_words import OwnAccounts
@@ -59,8 +60,9 @@ def plan(
     options = with_typed_transfers(options, evidence, odds)
     taken = _weigh(options)
     options += [option for its in evidence.values() for option in _wider_options(its, taken, rates)]
+    options += misplaced_options(evidence, books, odds, outlook.changed)
     for option in options:
-        if option.kind == "mend" and option.items[0].date <= (rules.locked_through or dt.date.min):
+        if option.kind in ("mend", "move") and option.items[0].date <= (rules.locked_through or dt.date.min):
             option.kind = "doubt"
     taken = _weigh(options)
     factors = {item: f for its in evidence.values() for item, f in _by_opening_balance(its, survey, outlook, taken)}
@@ -100,6 +102,8 @@ def _wider_options(evidence: Evidence, taken: dict[Hashable, float], rates: Rate
     namesakes = Namesakes(evidence, lines)
     yield from amend_options(evidence, lines, items, namesakes, rates)
     yield from group_options(evidence, lines, items)
+    matched = [item for item in evidence.recent_items if taken[item] >= ITEM_SETTLED]
+    yield from hidden_group_options(evidence, lines, items, matched)
     yield from net_options(evidence, lines, items)
     yield from part_options(evidence, lines, items + priced, namesakes)
 

@@ -5,7 +5,8 @@ such sets, in time linear in the number of options. An assignment solver would g
 how sure it is, and could not take options with three or more members.
 """
 
-from collections.abc import Hashable, Sequence
+import math
+from collections.abc import Hashable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +43,25 @@ def choose(options: Sequence[Option]) -> list[Option]:
         left = [option for option in left if used.isdisjoint(option.members)]
         chances = _chances(left)
     return chosen
+
+
+def odds_of_exchange(
+    option: Option, chosen: Mapping[Hashable, Option], options: Mapping[Hashable, Sequence[Option]]
+) -> float:
+    """How likely the choice would be with the option in it, against the choice as it is. Both maps are by member.
+
+    Among many overlapping sums, belief propagation settles on one and gives the rest no chance. This is exact for one
+    other choice: the option displaces its rivals, and each member that they leave takes the best partner that is free.
+    """
+    displaced = dict.fromkeys(chosen[member] for member in option.members if member in chosen)
+    odds, used = option.odds / math.prod(rival.odds for rival in displaced), set(option.members)
+    for member in (member for rival in displaced for member in rival.members if member not in used):
+        pairs = (x for x in options[member] if x.kind == "exact" and x.odds > 1 and used.isdisjoint(x.members))
+        free = (x for x in pairs if all(its not in chosen or chosen[its] in displaced for its in x.members))
+        if best := max(free, key=lambda pair: pair.odds, default=None):
+            odds *= best.odds
+            used.update(best.members)
+    return odds
 
 
 def _chances(options: Sequence[Option]) -> list[float]:

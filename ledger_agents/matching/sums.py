@@ -93,6 +93,25 @@ def group_options(evidence: Evidence, lines: Sequence[Line], items: Sequence[Ite
                 yield _group(evidence, line, members, odds)
 
 
+def hidden_group_options(
+    evidence: Evidence, lines: Sequence[Line], items: Sequence[Item], matched: Sequence[Item]
+) -> Iterator[Option]:
+    """A deposit of some open receipts and one that is `matched` already, perhaps with a later payer's equal amount."""
+    open_ones, others = (Shelf(its, lambda item: [item.amount > 0]) for its in (items, matched))
+    for line in (line for line in lines if line.amount > 0):
+        window = shifted(line.date, -SAME_DAYS), line.date
+        near, extra = (
+            [item for item in shelf.near(True, *window, count) if window[0] <= item.date <= window[1]]
+            for shelf, count in ((open_ones, NET_POOL), (others, POOL))
+        )
+        sums = dict(_sums([item.amount for item in near], range(len(near)), line.amount)) if extra else {}
+        for item in extra:
+            if positions := sums.get(line.amount - item.amount):
+                group = (*(near[i] for i in positions), item)
+                if (odds := _group_odds(evidence, line, group, near + extra, is_run=False)) > NEGLIGIBLE:
+                    yield _group(evidence, line, group, odds)
+
+
 def net_options(evidence: Evidence, lines: Sequence[Line], items: Sequence[Item]) -> Iterator[Option]:
     """One line, postings of both signs: a payout less its fee, or a purchase less a return."""
     shelf = Shelf(items, lambda item: [item.amount > 0])
@@ -131,6 +150,8 @@ def _group_odds(evidence: Evidence, line: Line, group: Sequence[Item], near: Seq
     if line.amount > 0:
         accounts = {main_account(item.entry, line.account) for item in group}
         usual = max(_grouping_ratio(evidence, line), *(evidence.names.account_ratio(line, a) for a in accounts))
+        if not all(fit.why for fit in fits) and not evidence.history.habit(line).grouped_lines[0]:
+            usual *= evidence.names.stranger_chance(line) ** (len(group) - sum(bool(fit.why) for fit in fits))
         surprise = RECEIPTS_TOGETHER * evidence.surprise(line, named, usual)
     else:
         surprise = evidence.surprise(
@@ -155,10 +176,12 @@ def part_options(
     for item in items:
         named = [line for line in _smaller(namesakes.of(item), item) if evidence.names.fit(item, line).why]
         shops = defaultdict(list)  # for an entry that names none
-        if not named:
+        if not named or not item.entry.payee:
             near = shelf.near(item.amount > 0, item.date, shifted(item.date, PARCEL_DAYS), 2 * POOL)
             for line in _smaller(near, item):
                 shops[stem(line.description)].append(line)
+        for line in named:
+            shops.pop(stem(line.description), None)
         yield from _last_parts(evidence, item, named)
         for pool in (pool for pool in (named, *shops.values()) if len(pool) > 1):
             for positions in subsets([abs(line.amount) for line in pool], abs(item.amount)):

@@ -93,6 +93,7 @@ class Watch:
         spans = [*((date, date) for date in marked if date <= end), *periods]
         lull = min(max(LULL_FACTOR / history.per_day, SHORTEST_BREAK), LONGEST_LULL)
         self._spans = _joined(sorted((first.toordinal(), last.toordinal()) for first, last in spans), lull)
+        self._shares: dict[tuple[dt.date, Lags], float] = {}
 
     def covers(self, date: dt.date) -> bool:
         day = date.toordinal()
@@ -101,10 +102,12 @@ class Watch:
 
     def share(self, date: dt.date, lags: Lags) -> float:
         """The chance that a line which follows the date by one of the lags falls on a watched day."""
-        day = date.toordinal()
-        low = bisect_left(self._spans, day + EARLIEST, key=lambda span: span[1])
-        high = bisect_left(self._spans, day + LATEST + 1, key=lambda span: span[0])
-        return sum(lags.before(last + 1 - day) - lags.before(first - day) for first, last in self._spans[low:high])
+        if (date, lags) not in self._shares:
+            day = date.toordinal()
+            low = bisect_left(self._spans, day + EARLIEST, key=lambda span: span[1])
+            spans = self._spans[low : bisect_left(self._spans, day + LATEST + 1, key=lambda span: span[0])]
+            self._shares[date, lags] = sum(lags.before(b + 1 - day) - lags.before(a - day) for a, b in spans)
+        return self._shares[date, lags]
 
 
 class Transits:

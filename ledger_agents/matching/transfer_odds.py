@@ -5,7 +5,7 @@ explanations: that the amounts agree by chance, and that someone paid back a pur
 """
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 
 from ledger_agents.domain.books import Books
@@ -66,7 +66,7 @@ class TransferOdds:
         self._accounts = {p: _Account(x.names, x.timing.watch, x.timing.transits) for p, x in evidence.items()}
         self._first = min((x.timing.start for x in evidence.values()), default=dt.date.min)
         self._last = max((x.timing.end for x in evidence.values()), default=dt.date.min)
-        self._odds: dict[tuple[Line, str], float] = {}
+        self._known: dict[Hashable, tuple[float, float]] = {}
 
     def _account(self, account: str, currency: str) -> _Account:
         """For an account without open lines, the marks have to tell everything."""
@@ -132,9 +132,18 @@ class TransferOdds:
 
     def of_text(self, line: Line, account: str) -> float:
         """The odds that a line is a transfer with the account, by its text alone."""
-        if (line, account) not in self._odds:
-            self._odds[line, account] = self._by_habit(line, account) * self.naming(line, account)
-        return self._odds[line, account]
+        return self._clues(line, account)[0]
+
+    def naming(self, line: Line, account: str) -> float:
+        """The part of those odds that comes from the accounts which the line names."""
+        return self._clues(line, account)[1]
+
+    def _clues(self, line: Line, account: str) -> tuple[float, float]:
+        key = line.key, line.account, line.currency, line.description, line.amount > 0, account
+        if (found := self._known.get(key)) is None:
+            naming = self._by_naming(line, account)
+            found = self._known[key] = self._by_habit(line, account) * naming, naming
+        return found
 
     def _by_habit(self, line: Line, account: str) -> float:
         """The odds by the line's wording, and by where lines with this text were booked."""
@@ -154,17 +163,20 @@ class TransferOdds:
             chance = max(chance, _chance(odds) / 2)  # a mere guess says little against a transfer
         return chance / (1 - chance) * (KNOWN_PAYEE if booked and not any(map(self.books.is_own, booked)) else 1)
 
-    def naming(self, line: Line, account: str) -> float:
+    def _by_naming(self, line: Line, account: str) -> float:
         """What the accounts that a line names multiply its odds by. A habit cannot know, as it ignores digits."""
+        if account == line.account:  # an exchange of currencies
+            return 1.0
         if numbered := self.own.numbered(_text(line), line.account):
             return ACCOUNT_NUMBER if account in numbered else THIRD_NUMBER
         history = self._account(line.account, line.currency).names.history
+        if not (named := self.own.named(_text(line), line.account)):
+            return 1.0
         common = history.habit(line).count + COMMON_WORD * history.size
-        named = self.own.named(_text(line), line.account)
         if any(history.word_counts[word] <= common + 1 for word in named.get(account, ())):
             return ACCOUNT_NAME
         is_habit = history.habit(line).accounts[account] or not says_transfer(_text(line))
-        return THIRD_NAME if named and account not in named and not is_habit else 1.0
+        return THIRD_NAME if account not in named and not is_habit else 1.0
 
 
 def is_less_fee(sent: Line, received: Line) -> bool:

@@ -73,7 +73,9 @@ class OwnAccounts:
                 self._words[name] = set(words(" ".join(called))) - _SAYS_NOTHING
                 numbers = (value for key, value in account.meta if NUMBER_KEY.search(key))
                 self._add_numbers(name, " / ".join((name, *numbers)))
+        self._currencies = {code.lower() for account in books.accounts.values() for code in account.currencies}
         for statement in statements:
+            self._currencies.add(statement.currency.lower())
             self._add_numbers(statement.account, statement.number)
 
     def _add_numbers(self, account: str, text: str) -> None:
@@ -105,7 +107,8 @@ class OwnAccounts:
 
     def _subject(self, text: str, *accounts: str) -> set[str]:
         names = [name for a in (*accounts, *self.named(text, accounts[0])) for name in self._words.get(a, ())]
-        return {word for word in _free_words(text) if not any(_stands_in(name, word) for name in names)}
+        free = set(_free_words(text)) - self._currencies
+        return {word for word in free if not any(_stands_in(name, word) for name in names)}
 
     def mirroring(self, sent: str, sender: str, received: str, receiver: str) -> float:
         """How much likelier each of two texts is a transfer, given the other's wording."""

@@ -1,6 +1,5 @@
 """Options in which lines clear a transfer that is in the books already, typed in or written with its first side."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from ledger_agents.domain.books import Books
@@ -37,7 +36,7 @@ def with_typed_transfers(
 
 def _single_options(evidence: Evidence, odds: TransferOdds) -> Iterator[Option]:
     """One line and one leg of a transfer: the line names the other leg's account, or has another amount."""
-    history, since = evidence.history, shifted(evidence.timing.start, -LONGEST_TRANSIT)
+    since = shifted(evidence.timing.start, -LONGEST_TRANSIT)
     legs = [(item, other) for item in evidence.items if item.date >= since and (other := _far_end(item, odds.books))]
     shelves = {
         account: Shelf(
@@ -46,14 +45,13 @@ def _single_options(evidence: Evidence, odds: TransferOdds) -> Iterator[Option]:
         )
         for account in {other.account for _, other in legs}
     }
-    made = Counter((p.account, p.amount) for p in history.precedents if legs and p.mark is None)
     for item, other in legs:
         shelf, window = shelves[other.account], (item.date, shifted(item.date, USUAL_TRANSIT))
         near = (line for key in (item.amount, *classes_near(item.amount)) for line in shelf.near(key, *window, NEAREST))
         for line in dict.fromkeys(near):
             # The line may also be the next such transfer, if this one cleared unseen.
             prospect = evidence.timing.prospect(item)
-            again = max(made[other.account, line.amount] - 1, 0) * history.per_day / history.size
+            again = evidence.history.rate_of_entries(other.account, line.amount)
             again += MADE_AGAIN * (line.amount == item.amount)
             rate = odds.rate(line, other) + again * prospect.unseen / prospect.unmatched
             weight = evidence.timing.odds(item, line) / rate
@@ -104,13 +102,18 @@ def _joint_options(transfers: Sequence[Option], evidence: Mapping[Pocket, Eviden
         for departure in shelf.near(route, shifted(out.date, -USUAL_TRANSIT), out.date, NEAREST):
             legs = departure, departures[departure]
             by_chance = TRANSFERS_PER_DAY * sending.history.share_of_amount(out)
+            prospect = sending.timing.prospect(departure)
+            unseen = prospect.unseen / prospect.unmatched
+            by_chance += unseen * sending.history.rate_of_entries(into.account, out.amount)
             odds = max(transfer.odds, 1) * sending.timing.odds(departure, out) / by_chance
             exact = (legs[0].amount, legs[1].amount) == (out.amount, into.amount)
             odds *= 1 if exact else _chance_of_amounts(out, into, legs, sending)
             less_fee = transfer.less_fee and not exact and not any(p.weight for p in departure.entry.postings)
             if odds > NEGLIGIBLE and (less_fee or settle_each(transfer.lines, legs)):
                 why = "the other account's statement shows the other side"
-                yield Option("transfer" if exact else "amend", transfer.lines, legs, odds, why, less_fee=less_fee)
+                # An entry that may have cleared unseen may be the last such transfer.
+                thin = unseen > 0.5 and (out.date - departure.date).days > USUAL_TRANSIT
+                yield Option("transfer" if exact else "amend", transfer.lines, legs, odds, why, thin, less_fee=less_fee)
 
 
 def _pocket(item: Item) -> Pocket:
