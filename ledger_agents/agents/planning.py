@@ -11,9 +11,11 @@ from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.record import short_id
 from ledger_agents.domain.resolve import resolve
 from ledger_agents.domain.statement import Line
+from ledger_agents.domain.waiting_text import finding_on, with_awaited
 from ledger_agents.matching.assertions import assertion_changes
 from ledger_agents.matching.funds import plan_with_funds, with_fund_findings
 from ledger_agents.matching.identity.questions import hold_for
+from ledger_agents.policy.grading import graded
 from ledger_agents.policy.screen import REVISABLE
 
 MOST_REVISIONS = 3
@@ -43,7 +45,8 @@ def first_plan(facts: Facts, learnt: Learnt) -> list[Proposal]:
     lines = [line for line in facts.survey.open if line.key not in settled]
     fresh = learnt.categoriser(facts).propose(lines, corrections=facts.backlog.edited) if lines else []
     fresh += [proposal for proposal in edited if proposal.action == "new" and not proposal.unmatched]
-    proposals = [*plan_with_funds(facts.survey, fresh, facts.books, facts.rules, pinned), *pinned]
+    proposals = [*plan_with_funds(facts.survey, fresh, facts.typed_books, facts.rules, pinned), *pinned]
+    proposals = with_awaited(proposals, facts.typed_books, facts.backlog.texts)
     if due := assertion_changes(facts.survey, facts.books, (), facts.rules):
         reason = "; ".join(f"{'Corrects' if change.before else 'Asserts'} {change.after}" for change in due)
         # It stands for what is due even if nothing else is written. The writer works the changes out with each draft.
@@ -53,6 +56,12 @@ def first_plan(facts: Facts, learnt: Learnt) -> list[Proposal]:
     corrections = [p for p in facts.survey.corrections if p.lines[0].key not in settled]
     proposals = _with_doubts([*proposals, *corrections], facts)
     return with_fund_findings(proposals, facts.survey, facts.books)
+
+
+def set_aside(proposals: Sequence[Proposal], facts: Facts) -> Findings:
+    """The findings on the proposals that await text. They cannot be drafted, and are reviewed once it is written."""
+    held = {text.id: finding_on(text) for text in facts.backlog.texts}
+    return {p.id: [*graded(p.doubts, facts.rules), *(held[name] for name in p.awaits)] for p in proposals if p.awaits}
 
 
 def _edits_that_still_apply(facts: Facts) -> list[Proposal]:
@@ -67,7 +76,7 @@ def _edits_that_still_apply(facts: Facts) -> list[Proposal]:
             lines = tuple(current.pop(line.key) for line in proposal.lines)
             name = proposal.id if proposal.corrects_a_mark else min(line.key for line in lines)
             kept.append(proposal.but(id=name, lines=lines))
-    lost = resolve(kept, facts.books).lost
+    lost = resolve(kept, facts.typed_books).lost
     return [proposal for proposal in kept if proposal not in lost]
 
 

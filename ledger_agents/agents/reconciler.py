@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 
 from ledger_agents.agents.agent import Agent, Log
 from ledger_agents.agents.messages import Found, History, Message, Objections, Planned, WantHistory
-from ledger_agents.agents.planning import Learnt, first_plan, revised
+from ledger_agents.agents.planning import Learnt, first_plan, revised, set_aside
 from ledger_agents.agents.wording import counted, listed, proposals_detail, subject
 from ledger_agents.agents.work import Plan
 from ledger_agents.categories.advisor import Advisor
@@ -24,7 +24,10 @@ class Reconciler(Agent):
         match message:
             case Found():
                 proposals = first_plan(message.facts, self._learnt)
-                return await self._advised(Plan(message.facts, proposals, message.flag_guesses), None)
+                plan = Plan(
+                    message.facts, proposals, message.flag_guesses, given_up=set_aside(proposals, message.facts)
+                )
+                return await self._advised(plan, None)
             case History():
                 return await self._advised(message.plan, message.entries)
             case Objections():

@@ -11,6 +11,7 @@ from ledger_agents.domain.proposal import Answer, Proposal
 from ledger_agents.domain.record import digest
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Statement
+from ledger_agents.domain.waiting_text import laid_in
 from ledger_agents.ledger.text import LedgerText
 from ledger_agents.matching.survey import Decided, Survey, survey
 from ledger_agents.policy.rules_file import RulesFile
@@ -29,6 +30,7 @@ class Backlog:
     waiting: Sequence[Proposal] = ()
     answers: Mapping[str, Answer] = field(default_factory=dict)  # by the question's key
     stored_near: Callable[[Sequence[Statement]], Sequence[Statement]] = lambda _: ()  # statements of the same days
+    texts: Sequence[Proposal] = ()  # proposed text that can still be approved, with its holds as its doubts
 
     def survey(self, statements: Sequence[Statement], books: Books) -> Survey:
         decided = Decided(
@@ -53,6 +55,11 @@ class Facts:
     @property
     def books(self) -> Books:
         return self.text.books
+
+    @cached_property
+    def typed_books(self) -> Books:
+        """The books with the waiting text laid in."""
+        return laid_in(self.books, self.backlog.texts)
 
     @property
     def rules(self) -> Rules:

@@ -90,6 +90,7 @@ class Proposal(Record, frozen=True):
     unmatched: bool = False  # that person says that the line matches nothing
     parted_from: tuple[Line, ...] = ()  # the lines that were in one proposal with this line until then
     question: LineQuestion | None = None
+    awaits: tuple[str, ...] = ()  # the ids of waiting texts whose entries it changes; those are written first
 
     @property
     def own_lines(self) -> tuple[Line, ...]:

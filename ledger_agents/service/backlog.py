@@ -7,6 +7,7 @@ from functools import partial
 
 from ledger_agents.agents.messages import Reconcile
 from ledger_agents.agents.work import Backlog, Review, state_of
+from ledger_agents.domain import waiting_text
 from ledger_agents.domain.findings import Finding, verdict_of
 from ledger_agents.domain.proposal import Answer, Proposal
 from ledger_agents.domain.record import short_id
@@ -35,7 +36,12 @@ class Waiting:
         proposals = [item.proposal for item in self.items.values()]
         edited = [proposal for proposal in proposals if proposal.edited_by] if self.edited is None else self.edited
         received = [each.statement for each in self.received]
-        return Backlog(received, self.rejected, edited, proposals, self.answers, self.stored_near)
+        return Backlog(received, self.rejected, edited, proposals, self.answers, self.stored_near, self.texts())
+
+    def texts(self) -> list[Proposal]:
+        """Proposed text that can still be approved. Blocked text will never be in the books."""
+        texts = (item for item in self.items.values() if item.proposal.action == "text" and item.status == "waiting")
+        return [item.proposal.but(doubts=item.findings) for item in texts]
 
     def version_of(self, name: str) -> str | None:
         return self.items[name].version if name in self.items else None
@@ -79,7 +85,7 @@ def plan_all(
     new = [Received(id_of(statement), statement, run.id, run.actor) for statement in handed_in]
     received = {each.id: each for each in (*before.received, *new)}
     items = {name: item for name, item in before.items.items() if item.proposal.action == "text"}
-    items |= {item.proposal.id: item for item in _queued(outcome.review, received, run)}
+    items |= {item.proposal.id: _as_shown(item, before) for item in _queued(outcome.review, received, run)}
     with run.ledger.store.writing() as session:
         for each in new:
             statements.receive(session, main, each)
@@ -109,10 +115,20 @@ def _queued(review: Review, received: Mapping[str, Received], run: Run) -> list[
     return items
 
 
+def _as_shown(item: Queued, before: Waiting) -> Queued:
+    """A line keeps its version when the text that it awaited is written, so that the two can be approved in turn."""
+    old = before.items.get(item.proposal.id)
+    if not old or old.version == item.version or not set(item.proposal.awaits) <= set(old.proposal.awaits):
+        return item
+    is_same = judged(old.proposal.but(awaits=item.proposal.awaits), old.findings, old.run).version == item.version
+    return item.but(version=old.version) if is_same else item
+
+
 def judged(proposal: Proposal, findings: Sequence[Finding], run: str) -> Queued:
     """Its version covers what would be written and what is said against it, and not its wording or confidence."""
     entries = [(c.before and c.before.content(), c.after and c.after.content()) for c in proposal.changes]
     asked = [proposal.question.key] if proposal.question else []
-    version = short_id([proposal.action, entries, sorted({(f.rule, f.verdict) for f in findings}), *asked])
+    against = sorted({(f.rule, f.verdict) for f in findings if f.rule != waiting_text.RULE})
+    version = short_id([proposal.action, entries, against, *asked, *proposal.awaits])
     status: queue.Status = "blocked" if verdict_of(findings) == "block" else "waiting"
     return Queued(proposal, tuple(findings), version, run, (), status=status)

@@ -6,7 +6,8 @@ from typing import Literal
 
 from ledger_agents.agents.wording import counted, listed, subject
 from ledger_agents.domain.errors import Conflict, Refusal
-from ledger_agents.service.backlog import Waiting, waiting
+from ledger_agents.service.awaited import write_texts, written_for_lines
+from ledger_agents.service.backlog import waiting
 from ledger_agents.service.current import Seen, as_seen, brought_up_to_date, replanned, unknown_proposal
 from ledger_agents.service.documents import DecisionDocument, ProposalDocument
 from ledger_agents.service.run import Outcome, Run, perform
@@ -32,21 +33,26 @@ def approve_every(ledger: Ledger, which: Literal["sure", "all"], actor: str) -> 
 
 
 def approve_in(run: Run, seen: Seen) -> DecisionDocument:
-    chosen, now = as_seen(run, seen)
+    done = written_for_lines(run, [*seen])
+    chosen, now = as_seen(run, {name: version for name, version in seen.items() if name not in done})
     for item in chosen:
         _require_approvable(item)
     # Proposed text may be what a bank line is about, so each goes in by itself, and the lines are planned again.
-    outcomes = [write(run, [item], Waiting({}))[0] for item in chosen if item.proposal.action == "text"]
+    outcomes = write_texts(run, chosen, now)
     lines = [item for item in chosen if item.proposal.action != "text"]
     if outcomes and lines:
         now = brought_up_to_date(run, waiting(run.ledger))
         lines = [now.items[i.proposal.id] for i in lines if now.version_of(i.proposal.id) == i.version]
-    if lines:
+    if lines := [item for item in lines if not item.proposal.awaits]:
         due = [item for name, item in now.items.items() if item.proposal.action == "balance" and name not in seen]
         outcome, items = write(run, [*lines, *due], now)  # assertions that are due go with any write
         record_standing(run.ledger, outcome.review.plan.facts, [*items.values()])
         outcomes.append(outcome)
-    return _approval_document(run, seen, [outcome for outcome in outcomes if outcome.commit])
+    return _approval_document(
+        run,
+        {**seen, **dict.fromkeys(n for i in chosen for n in i.proposal.awaits)},
+        [outcome for outcome in outcomes if outcome.commit],
+    )
 
 
 def _require_approvable(item: Queued) -> None:

@@ -11,6 +11,7 @@ from ledger_agents.domain.entries import Directive, Transaction
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.resolve import resolve
+from ledger_agents.domain.waiting_text import laid_in
 from ledger_agents.ledger import render
 from ledger_agents.ledger.style import Style
 from ledger_agents.matching.by_hand import match_by_hand
@@ -42,7 +43,8 @@ def _edit(run: Run, name: str, version: str | None, change: Edit) -> DecisionDoc
     if (change.match or change.unmatch) and any(each.proposal.corrects_a_mark for each in chosen):
         raise Refusal("not-editable", "This is the bank's correction of a cleared line. Reject it to keep the entry.")
     replaced = [each.proposal for each in chosen] if change.match else [item.proposal]
-    edited = _edited(run, item.proposal, replaced, change)
+    books = laid_in(run.ledger.books(), before.texts())
+    edited = _edited(run, item.proposal, replaced, change, books)
     # The lines of an unmatched transfer come together again after a reset, or when either names the other's account.
     rejoins = change.reset or any(map(_moves_parted_account, edited))
     parted = {line.key for line in item.proposal.parted_from if rejoins}
@@ -55,7 +57,7 @@ def _edit(run: Run, name: str, version: str | None, change: Edit) -> DecisionDoc
         )
     edited = [p.but(unmatched=False, parted_from=(), edited_parts=("accounts",)) for p in edited] if rejoins else edited
     if not change.match and not change.unmatch:
-        _require_no_clash(edited, before, run.ledger.books())
+        _require_no_clash(edited, before, books)
     run.summary = f"{'Drops the edits of' if change.reset else 'Edits'} {subject(item.proposal)}."
     detail = {"proposal": name, "edit": change.model_dump(mode="json", exclude_unset=True)}
     audit.append(run.ledger.store, run.decision("edit", run.summary, detail))
@@ -68,9 +70,8 @@ def _edit(run: Run, name: str, version: str | None, change: Edit) -> DecisionDoc
     return DecisionDocument(run=run.id, proposals=[ProposalDocument.of(i) for i in (*ours, *others)], notes=run.notes)
 
 
-def _edited(run: Run, proposal: Proposal, joined: Sequence[Proposal], change: Edit) -> list[Proposal]:
+def _edited(run: Run, proposal: Proposal, joined: Sequence[Proposal], change: Edit, books: Books) -> list[Proposal]:
     """Returns the proposals that stand for the edit from now on."""
-    books = run.ledger.books()
     rebooks = bool(change.shares(books))
     if change.reset:
         if rebooks or change.words or change.match or change.unmatch:

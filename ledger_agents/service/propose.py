@@ -2,7 +2,8 @@
 
 from ledger_agents.agents.messages import Propose
 from ledger_agents.domain.findings import verdict_of
-from ledger_agents.service.backlog import Waiting, judged
+from ledger_agents.service.backlog import Waiting, judged, waiting
+from ledger_agents.service.current import brought_up_to_date
 from ledger_agents.service.documents import ProposeDocument
 from ledger_agents.service.run import Run, perform
 from ledger_agents.service.workspace import Ledger
@@ -25,8 +26,11 @@ def propose_in(run: Run, text: str, apply: bool) -> ProposeDocument:
     if item.status == "waiting":
         with ledger.store.writing() as session:
             queue.put(session, ledger.main, [item])
+            queue.set_planned_for(session, ledger.main, "")
     if apply and not item.findings:
         outcome, _ = write(run, [item], Waiting({}), outcome.review)
+    elif item.status == "waiting":  # a line that waits may be one of its entries
+        brought_up_to_date(run, waiting(ledger))
     run.summary = "written" if outcome.commit else item.status
     return ProposeDocument(
         run=run.id,

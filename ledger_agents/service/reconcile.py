@@ -8,7 +8,8 @@ from ledger_agents.agents.wording import about_errors
 from ledger_agents.agents.work import Facts
 from ledger_agents.domain.entries import within
 from ledger_agents.domain.statement import Line, Source
-from ledger_agents.service.backlog import plan_all, waiting
+from ledger_agents.service.awaited import awaited_by, write_texts
+from ledger_agents.service.backlog import Waiting, plan_all, waiting
 from ledger_agents.service.describe import corrections
 from ledger_agents.service.documents import (
     Apply,
@@ -19,7 +20,7 @@ from ledger_agents.service.documents import (
     is_sure,
     other_accounts,
 )
-from ledger_agents.service.run import Run, perform
+from ledger_agents.service.run import Outcome, Run, perform
 from ledger_agents.service.standing import record_standing
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.service.writing import is_chosen, require_second_person, write
@@ -34,22 +35,32 @@ def reconcile(
     run_id: str | None = None,
     progress: Callable[[str], object] = str,
     taken_back: Set[str] = frozenset(),
+    *,
+    unattended: bool = False,
 ) -> RunDocument:
-    """`taken_back` are the ids and line keys that an unattended caller must leave to a person, whatever `apply` is."""
-    job = partial(_reconcile, sources=sources, apply=apply, taken_back=taken_back)
+    """`taken_back` are the ids and line keys that an unattended caller must leave to a person, whatever `apply` is.
+
+    Such a caller also leaves a line that awaits proposed text.
+    """
+    job = partial(_reconcile, sources=sources, apply=apply, taken_back=taken_back, unattended=unattended)
     return perform(ledger, "reconcile", actor, job, run_id, progress)
 
 
-def _reconcile(run: Run, sources: Sequence[Source], apply: Apply, taken_back: Set[str]) -> RunDocument:
+def _reconcile(
+    run: Run, sources: Sequence[Source], apply: Apply, taken_back: Set[str], unattended: bool
+) -> RunDocument:
     if apply != "none":
         require_second_person(run.ledger.rules(), run.actor, [run.actor])
     outcome, planned = plan_all(run, waiting(run.ledger), sources, flag_guesses=apply == "all")
+    texts = _write_awaited(run, outcome.review.plan.facts, planned) if apply == "all" and not unattended else []
+    if texts:
+        outcome, planned = plan_all(run, waiting(run.ledger), sources, flag_guesses=True)
     facts, items = outcome.review.plan.facts, planned.items
     keys = {line.key for statement in facts.handed_in for line in statement.lines}
     accounts = {statement.account for statement in facts.handed_in}
     dropped = {doubt.key for statement in facts.handed_in for doubt in statement.dropped}
     ours = [name for name, item in items.items() if _belongs(item, keys | dropped, accounts)]
-    due = [items[name] for name in ours if is_chosen(items[name], apply)]
+    due = [items[name] for name in ours if is_chosen(items[name], apply) and not items[name].proposal.awaits]
     chosen = [item for item in due if taken_back.isdisjoint(_names(item))]
     if len(chosen) < len(due):
         run.notes.append("Some lines were written once and taken out again. Only a person can put them back.")
@@ -65,10 +76,20 @@ def _reconcile(run: Run, sources: Sequence[Source], apply: Apply, taken_back: Se
         other_proposals=[ProposalDocument.of(items[name]) for name in ours if _is_beside(items[name], keys)],
         accounts=[each for each in record_standing(run.ledger, facts, [*items.values()]) if each.account in accounts],
         skipped=dict(facts.skipped),
-        diff=outcome.diff,
+        diff="".join(each.diff for each in (*texts, outcome)),
         commit=outcome.commit,
         notes=[*facts.warnings, *run.notes, *filter(None, [about_errors(outcome.review.after)])],
     )
+
+
+def _write_awaited(run: Run, facts: Facts, planned: Waiting) -> list[Outcome]:
+    """Writes the texts that the new files' lines await. Text that is held is left to a person."""
+    keys = {line.key for statement in facts.handed_in for line in statement.lines}
+    lines = [
+        i for i in planned.items.values() if i.proposal.awaits and is_chosen(i, "all") and _belongs(i, keys, set())
+    ]
+    passing = [item for item in lines if not any(text.findings for text in awaited_by([item], planned))]
+    return [outcome for outcome in write_texts(run, passing, planned) if outcome.commit]
 
 
 def _belongs(item: Queued, keys: set[str], accounts: set[str]) -> bool:

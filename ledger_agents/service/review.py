@@ -5,6 +5,7 @@ from collections.abc import Collection
 from ledger_agents.domain.proposal import Candidate
 from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.domain.resolve import resolve
+from ledger_agents.domain.waiting_text import laid_in, together
 from ledger_agents.ledger.diff import unified
 from ledger_agents.ledger.drafting import draft_of
 from ledger_agents.matching.assertions import assertion_changes
@@ -66,11 +67,13 @@ def diff_of(ledger: Ledger, name: str) -> str:
         return ""
     backlog = waiting(ledger).backlog()
     surveyed = backlog.survey(backlog.statements if item.proposal.action != "text" else (), text.books)
-    upkeep = assertion_changes(surveyed, text.books, [item.proposal], ledger.rules())
-    draft, _ = draft_of([*resolve([item.proposal], text.books).changes, *upkeep], text)
+    proposal = together(item.proposal, text.books, backlog.texts)
+    upkeep = assertion_changes(surveyed, text.books, [proposal], ledger.rules())
+    draft, _ = draft_of([*resolve([proposal], text.books).changes, *upkeep], text)
     return unified(draft, text)
 
 
 def candidates_for(ledger: Ledger, name: str) -> list[Candidate]:
-    """Written postings that the proposal's first line might clear, best first."""
-    return [found for line in find(ledger, name).proposal.lines[:1] for found in candidates(line, ledger.books())]
+    """The postings, written or in waiting text, that the proposal's first line might clear, best first."""
+    books = laid_in(ledger.books(), waiting(ledger).texts())
+    return [found for line in find(ledger, name).proposal.lines[:1] for found in candidates(line, books)]

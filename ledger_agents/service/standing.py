@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ledger_agents.agents.proving import with_proof
 from ledger_agents.agents.work import Facts
 from ledger_agents.domain.reconciliation import Reconciliation
+from ledger_agents.domain.waiting_text import laid_in
 from ledger_agents.matching.reconcile import reconciliations
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import statements
@@ -21,7 +22,10 @@ def record_standing(ledger: Ledger, facts: Facts, items: Sequence[Queued]) -> li
     survey, books = facts.survey, ledger.books()  # the proof is of the ledger as it is after the write
     written = planned = with_proof(reconciliations(survey, facts.books, applied), survey, books)
     if pending:
-        planned = with_proof(reconciliations(survey, facts.books, [*applied, *pending]), survey, books, pending)
+        awaited = {name for proposal in pending for name in proposal.awaits}
+        texts = [text for text in facts.backlog.texts if text.id in awaited]
+        planned = reconciliations(survey, laid_in(facts.books, texts), [*applied, *pending])
+        planned = with_proof(planned, survey, laid_in(books, texts), pending)
     earlier = {(s.written.account, s.written.currency): s for s in statements.standings(ledger.store, ledger.main)}
     with ledger.store.writing() as session:
         for now, then in zip(written, planned, strict=True):

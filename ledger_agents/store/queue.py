@@ -35,6 +35,7 @@ class Queued(Record, frozen=True):
     commit: str | None = None
     decided_by: str | None = None
     decided_at: str | None = None
+    for_line: bool = False  # this text was approved by approving a bank line that awaited it
 
     @property
     def open_question(self) -> LineQuestion | None:

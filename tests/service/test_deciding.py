@@ -143,7 +143,7 @@ def test_proposed_text_waits_in_the_same_queue_and_is_matched_by_the_line_that_i
     assert propose(desk.ledger, TYPED_COFFEE, False, "robot").verdict == "pass"
     assert len(desk.waiting()) == 2
     decide.approve_every(desk.ledger, "all", "ann")
-    assert [proposal.action for proposal in desk.waiting()] == ["match"]
+    assert (desk.waiting(), desk.text.count("source_desc")) == ([], 1)
     assert desk.balance(BANK) == "796.00"
 
 

@@ -94,7 +94,8 @@ class Intake:
     def _reconcile(self, due: Sequence[Delivery]) -> None:
         sources = [self._read[delivery][0] for delivery in due]
         written = nights.ever_written(self.ledger.store, self.ledger.main) if self.apply != "none" else set()
-        self.notes += reconcile(self.ledger, sources, self.apply, ACTOR, self.run_id, taken_back=written).notes
+        run = reconcile(self.ledger, sources, self.apply, ACTOR, self.run_id, taken_back=written, unattended=True)
+        self.notes += run.notes
 
     def _survey(self, before: Waiting, deliveries: Sequence[Delivery]) -> Survey:
         """Of the files' statements, in order, and then those that wait from elsewhere."""

@@ -1,0 +1,71 @@
+"""Proposed text that still waits, laid into the books so that a bank line can match its entries."""
+
+from collections.abc import Iterable, Sequence
+
+import msgspec
+
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.entries import Transaction, in_order
+from ledger_agents.domain.findings import Finding
+from ledger_agents.domain.proposal import Change, Proposal
+from ledger_agents.domain.resolve import resolve
+
+RULE = "waiting-text"
+_FILE = "proposal "  # with the text's id, it stands for the file of an entry that is laid in
+
+
+def laid_in(books: Books, texts: Iterable[Proposal]) -> Books:
+    """The books with the texts' transactions, as if they were typed in."""
+    added = [
+        change.after.but(file=_FILE + text.id, line=number)
+        for text in texts
+        for number, change in enumerate(text.changes, start=1)
+        if isinstance(change.after, Transaction)
+    ]
+    if not added:
+        return books
+    transactions = in_order([*books.transactions, *added])
+    replaced = {id(books.transactions[index]) for index in books.superseded}
+    superseded = frozenset(index for index, entry in enumerate(transactions) if id(entry) in replaced)
+    typed = msgspec.structs.replace(books, transactions=transactions, superseded=superseded)
+    # Text that no one has approved has no say in which accounts are funds.
+    typed.known_funds.update({name: books.funds_of(name) for name in books.accounts if books.is_own(name)})
+    return typed
+
+
+def with_awaited(proposals: Sequence[Proposal], typed: Books, texts: Sequence[Proposal]) -> list[Proposal]:
+    """Tells each proposal which texts it needs, because it changes their entries. `typed` has the texts laid in."""
+    awaited: dict[str, set[str]] = {}
+    for change in resolve(proposals, typed).changes if texts else ():
+        if change.before and change.before.file.startswith(_FILE):
+            for owner in change.owners:
+                awaited.setdefault(owner, set()).add(change.before.file.removeprefix(_FILE))
+    return [p.but(awaits=tuple(sorted(awaited.get(p.id, ())))) if p.awaits or p.id in awaited else p for p in proposals]
+
+
+def finding_on(text: Proposal) -> Finding:
+    """What holds a line that awaits the text. The text's `doubts` are all that holds the text itself."""
+    others = len(text.changes) - 1
+    more = f" and {others:,} more {'entry' if others == 1 else 'entries'}" if others else ""
+    held = "".join(f" The text is held: {finding.message}" for finding in text.doubts)
+    message = (
+        f"Its entry is not in the books yet. It waits as text in proposal {text.id}: {text.changes[0].entry}{more}."
+    )
+    remedy = "Approving this line writes all of that text too. Rejecting the text frees the line."
+    return Finding(RULE, "hold", message + held, remedy)
+
+
+def together(proposal: Proposal, books: Books, texts: Iterable[Proposal]) -> Proposal:
+    """The proposal and the texts that it awaits as one change to the books, for showing what approval would write."""
+    awaited = [text for text in texts if text.id in proposal.awaits]
+    if not awaited:
+        return proposal
+    changes = resolve([proposal], laid_in(books, awaited)).changes
+    by_place = {(change.before.file, change.before.line): change for change in changes if change.before}
+    added = [
+        Change(None, found.entry.but(file="", line=0)) if (found := by_place.get((_FILE + text.id, number))) else change
+        for text in awaited
+        for number, change in enumerate(text.changes, start=1)
+    ]
+    written = (change for change in changes if not change.before or not change.before.file.startswith(_FILE))
+    return proposal.but(changes=(*added, *written), awaits=())
