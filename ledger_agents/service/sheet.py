@@ -127,9 +127,19 @@ def _items(ledger: Ledger, standings: list[Standing], keys: set[str], shown: Col
     last = max((standing.written.end for standing in standings), default=dt.date.min)
     items = {item.proposal.id: item for item in queue.with_status(store, main, queue.OPEN)}
     for item in queue.spanning(store, main, first, last):
-        if not item.proposal.lines or any(line.key in keys for line in item.proposal.lines):
+        lines = item.proposal.lines
+        if not lines or item.proposal.action == "remove" or any(line.key in keys for line in lines):
             items[item.proposal.id] = item
-    return [*items.values(), *queue.by_ids(store, main, set(shown) - items.keys()).values()]
+    return _without_superseded([*items.values(), *queue.by_ids(store, main, set(shown) - items.keys()).values()])
+
+
+def _without_superseded(items: list[Queued]) -> list[Queued]:
+    """A line that was written and later corrected or removed is shown once, with the latest write."""
+    written = [item for item in items if item.status == "applied" and item.proposal.lines and item.proposal.changes]
+    written.sort(key=lambda item: (item.decided_at or "", item.proposal.action in ("amend", "remove")))
+    latest = {key: i.proposal.id for i in written for line in i.proposal.lines for key in (line.key, *line.copies)}
+    superseded = {i.proposal.id for i in written if all(latest[x.key] != i.proposal.id for x in i.proposal.lines)}
+    return [item for item in items if item.proposal.id not in superseded]
 
 
 def _state(item: Queued, missing: set[str]) -> State:

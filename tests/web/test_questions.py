@@ -30,6 +30,7 @@ def test_one_key_corrects_the_entry_and_undo_asks_again(tab, books):
     tab.press("1").saved()
     assert books.booked()[1] == "Expenses:Food:Groceries 52.20" and len(books.booked()) == 4
     expect(tab.page.locator("#progress")).to_contain_text("Nothing waits")
+    expect(tab.page.locator("tr[data-id]")).to_have_count(4)  # the line is not shown again with its old amount
     tab.press("u").saved()
     expect(row).to_have_count(1)
     assert books.main.read_text() == before
@@ -45,7 +46,7 @@ def test_a_dropped_line_is_kept_by_a_click_or_removed_by_approving(tab, books):
     row.locator(".sum").click()
     tab.press("a").saved()
     assert "48.20" not in books.main.read_text() and len(books.booked()) == 3
-    expect(tab.page.locator("tr[data-id]").filter(has_text="no longer lists").locator(".state")).to_have_text("Written")
+    expect(tab.review().page.locator("tr[data-id]").filter(has_text="48.20").locator(".state")).to_have_text("Removed")
 
 
 def test_a_proposer_sees_the_question_and_cannot_answer(tab, new_tab):
