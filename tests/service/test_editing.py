@@ -222,3 +222,26 @@ def test_a_banks_correction_takes_another_account_and_cannot_be_unmatched(desk):
     desk.type_in("; planned again\n")
     desk.approve(*desk.waiting())
     assert (desk.balance(GIFTS), desk.balance(BANK), desk.waiting()) == ("4.80", "795.20", [])
+
+
+@pytest.mark.parametrize("typed", [("Marigold", "-48.00"), ("Flowers", "-48.00"), ("Marigold", "-42.00")])
+def test_always_against_a_long_habit_does_not_double_a_typed_entry(desk, typed):
+    for month in range(1, 6):
+        for day in (11, 21):
+            date = f"2025-0{month}-{day}"
+            marks = f'    date: {date}\n    source_desc: "MARIGOLD 7"\n'
+            desk.type_in(f'\n{date} * "Marigold" ""\n  {CARD}  -{day}.{month}3 USD\n{marks}  {FUEL}\n')
+    desk.type_in(entry("2025-06-14", *typed, FUEL, CARD))
+    desk.reconcile(statement("2025-06-05,MARIGOLD 1,-21.37", "2025-06-15,MARIGOLD 2,-48.00", account=CARD))
+    before = [proposal.action for proposal in desk.waiting()]
+    chosen = desk.edit(desk.waiting()[0], account=GIFTS)
+    save_rule(desk.ledger, chosen.id, chosen.version, "ann")
+    assert [proposal.action for proposal in desk.waiting()] == before != ["new", "new"]
+
+
+def test_an_unmatched_typed_transfer_is_not_offered_as_a_second_transfer(desk):
+    desk.type_in(entry("2025-06-10", "Saving", "-250.00", SAVINGS))
+    desk.edit(hand_in_transfer(desk)[0], unmatch=True)
+    new = [proposal.entries[0] for proposal in desk.waiting() if proposal.action in ("new", "transfer")]
+    assert new
+    assert not any({BANK, SAVINGS} <= {leg.account for leg in each.postings} for each in new)
