@@ -73,6 +73,21 @@ def test_the_largest_fund_takes_up_an_amendment(charity):
     assert (charity.balance(GENERAL), charity.balance(ROOF)) == ("941.30", "471.00")
 
 
+def test_the_banks_correction_of_a_line_amends_its_split_entry(charity):
+    charity.type_in(GIFT)
+    others = "2025-02-03,CORNER SHOP,-5.00", "2025-02-09,SLATE AND SON,-60.00"
+    for gift in ("121.30", "112.30"):
+        lines = statement(others[0], f"2025-02-05,ADA WHITLOCK,{gift}", others[1])
+        charity.reconcile(lines)
+        for proposal in charity.waiting():
+            if proposal.action == "new" and not proposal.question:
+                charity.edit(proposal, account="Expenses:Food")
+        for proposal in charity.waiting():
+            charity.approve(proposal)
+    assert (charity.balance("Income:Gifts"), charity.text.count("Ada Whitlock")) == ("-112.30", 1)
+    assert {line.status for line in charity.reconcile(lines).lines} == {"known"}
+
+
 def test_a_person_matches_a_split_entry_by_hand(charity):
     charity.type_in(GIFT)
     charity.reconcile(statement("2025-02-20,COUNTER CREDIT,125.00"))
