@@ -303,8 +303,9 @@ def test_check_finds_a_line_that_is_marked_twice(desk, text, accused):
         coffee("2025-06-03", more=ID.format(1)) + coffee("2025-06-04", more=ID.format(1)),
         coffee("2025-06-07", marked="2025-06-09") + coffee("2025-06-08", marked="2025-06-09"),
         coffee("2025-06-03", more=SHARED + ID.format(1)) * 2,
+        "".join(cleared("2025-06-03", f"Sofa {n}/2", "-80.00", "Expenses:Gifts", more=ID.format(1)) for n in (1, 2)),
     ],
-    ids=["two a day", "two ids", "a reused id", "a weekend", "one line for two"],
+    ids=["two a day", "two ids", "a reused id", "a weekend", "one line for two", "instalments"],
 )
 def test_check_leaves_real_equal_purchases_alone(desk, text):
     desk.type_in(text)

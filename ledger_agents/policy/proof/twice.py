@@ -53,10 +53,10 @@ def _entry(record: Recorded) -> Transaction:
 
 
 def _by_id(records: Sequence[Recorded]) -> Iterator[_Double]:
-    """Some banks reuse ids, so the bank's date and the amount must be the same too."""
+    """Some banks reuse ids, as for instalments, so the date, text and amount must be the same too."""
     first: dict[Hashable, Recorded] = {}
     for record in sorted((r for r in records if r.mark.bank_id), key=lambda record: _entry(record).date):
-        if (original := first.setdefault((record.mark.bank_id, record.mark.date, record.amount), record)) is not record:
+        if (original := first.setdefault((record.mark, record.amount), record)) is not record:
             yield record, original, f"Both have the id {record.mark.bank_id}."
 
 
