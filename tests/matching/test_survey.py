@@ -83,7 +83,7 @@ def test_an_id_that_comes_again_at_another_shop_is_another_line():
 
 
 def test_ids_tell_twins_apart_when_a_file_begins_in_the_middle_of_a_day():
-    assert both_ways(numbered(("a", TRAM), ("b", TRAM)), numbered(("b", TRAM), ("c", TRAM))) == 3
+    assert both_ways(numbered(("T101", TRAM), ("T102", TRAM)), numbered(("T102", TRAM), ("T103", TRAM))) == 3
     assert both_ways(numbered(("T1001", "03-03 -9.00 KIOSK"), ("T1002", TRAM)), numbered(("T1003", TRAM))) == 3
 
 
@@ -114,10 +114,10 @@ def test_a_rejection_outlives_its_file_and_spares_the_twin():
 
 
 def test_a_line_keeps_its_key_and_takes_the_fuller_wording_of_a_later_copy():
-    books, table = Desk().books, statement(TRAM)
+    books, table = Desk().books, statement("03-03 -43.17 LINDEN GROCER")
     first = survey([table], books)
     (alone,) = first.lines
-    found = survey([*first.to_store, numbered(("x", "03-03 -2.80 TRAM TICKET 55"))], books)
+    found = survey([*first.to_store, numbered(("x", "03-03 -43.17 CARD LINDEN GROCER 55"))], books)
     assert (found.lines[0].key, found.lines[0].bank_id) == (alone.key, "x")
     assert {s.lines[0].key for s in found.statements} == {found.lines[0].key}
 

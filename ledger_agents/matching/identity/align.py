@@ -12,13 +12,12 @@ from ledger_agents.matching.identity.odds import MOST_TIP, Odds
 from ledger_agents.matching.identity.pairing import pair
 from ledger_agents.matching.identity.recurrence import Recurrence
 from ledger_agents.matching.identity.relation import Coverage, Pair, Weighing
-from ledger_agents.matching.identity.seen import SeenLine, wording
+from ledger_agents.matching.identity.seen import UNSETTLED_DAYS, SeenLine, wording
 from ledger_agents.matching.items import shifted
 
 SAME, DIFFERENT = 0.99, 0.02  # a person is asked about a chance between these two
 MOST_WITHOUT_PROOF = 0.95  # for another amount without an id that vouches for it
 WORTH_ASKING = 0.05  # about a line that is not listed
-UNSETTLED_DAYS = 5  # at the end of a download, lines may still change
 BY_OPENING_BALANCE = 500.0
 
 
@@ -62,7 +61,7 @@ def align(
     if not near:
         return result
     recurrence = Recurrence(rows, [seen.line for seen in lines])
-    changes = Changes(rows, near, recurrence)
+    changes = Changes(rows, near, lines, recurrence)
     odds, coverage = Odds(recurrence, changes), Coverage(period, rows, changes, _optional(near))
     free = [position for position in range(len(rows)) if position not in result.links]
     paired = {free[i]: seen for i, seen in pair([rows[i] for i in free], near, odds, coverage.unlisted).items()}
@@ -167,16 +166,15 @@ def _revises(row: Line, seen: SeenLine, changes: Changes, period: Period, *, is_
         is_older = is_unsettled and (has_tip or old.date > row.date or row.amount == old.amount)
     if is_older or row.amount != old.amount:
         return not is_older
-    is_full_mark = bool(old.description) and (bool(seen.listed_by) or not seen.cleared or seen.cleared.has_banks_date)
+    is_full_mark = bool(old.description) and seen.has_banks_date
     is_new_wording = all((copy.date, copy.description) != (row.date, row.description) for copy in seen.copies.values())
     return changes.keeps_format and is_full_mark and is_new_wording and row.ofx == old.ofx
 
 
 def _could_drop(period: Period, seen: SeenLine) -> bool:
     """An older download may simply have been made before the line was booked."""
-    has_banks_date = bool(seen.listed_by) or not seen.cleared or seen.cleared.has_banks_date
     is_older = seen.listed_until is not None and seen.listed_until > period[1]
-    return has_banks_date and not (is_older or seen.is_rejected or seen.dropped or seen.repeats)
+    return seen.has_banks_date and not (is_older or seen.is_rejected or seen.dropped or seen.repeats)
 
 
 def _relation(result: Alignment, rows: Sequence[Line], near: Sequence[SeenLine], coverage: Coverage) -> Relation:
@@ -186,6 +184,8 @@ def _relation(result: Alignment, rows: Sequence[Line], near: Sequence[SeenLine],
     linked = {link.seen for link in same}
     first, last = (rows[0].date, rows[-1].date) if rows else (coverage.first, coverage.last)
     skipped = [seen for seen in near if first < seen.line.date < last and seen not in linked and not seen.dropped]
-    if len(skipped) > len(linked) + 1:
+    dates = [seen.line.date for seen in skipped]
+    # Statements that are cut by one date and show another interleave too, but only for a few days.
+    if len(skipped) > len(linked) + 1 and (max(dates) - min(dates)).days >= min((last - first).days / 3, 7):
         return "separate"
     return "overlaps" if same else "continues"

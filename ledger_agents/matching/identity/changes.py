@@ -21,16 +21,21 @@ LASTING_ID_LENGTH = 6  # shorter ids are row numbers, which start again in each 
 # Estimates for a statement without anchors, in the format of the seen lines and in another one.
 MOVED, MOVED_IN_OTHER_FORMAT = 0.045, 0.4
 REWORDED, REWORDED_IN_OTHER_FORMAT = 0.03, 0.6
-RENUMBERED = 0.1
+RENUMBERED, LEAST_RENUMBERED = 0.1, 0.01  # a pending line may get another id when it is booked
+KEPT_ID_WEIGHT = 10  # in anchors: a bank that numbers each download afresh seldom hits an old id
 # Where a date has moved: by how many days. Most lines are booked within three days of the purchase.
 _LATER = {1: 0.27, 2: 0.18, 3: 0.13, 4: 0.05, 5: 0.025, **dict.fromkeys(range(6, MAX_SHIFT + 1), 0.001)}
 _MOVES = _LATER | {-days: share / 2 for days, share in _LATER.items()}
+_BOOKED = {1: 0.08, 2: 0.04, 3: 0.025}  # for a recent line, once the bank is known to move dates
 # From an entry's date to the bank's, for a mark that has no date.
 _LAGS = {0: 0.45} | {days: share * (0.75 if days > 0 else 0.15) for days, share in _MOVES.items()}
 
 
 class Changes:
-    def __init__(self, rows: Sequence[Line], near: Sequence[SeenLine], recurrence: Recurrence) -> None:
+    def __init__(
+        self, rows: Sequence[Line], near: Sequence[SeenLine], past: Sequence[SeenLine], recurrence: Recurrence
+    ) -> None:
+        """`near` are the seen lines of about the statement's days, and `past` all of them."""
         anchors = list(_anchors(rows, near, recurrence))
         has_ids = {bool(row.bank_id) for row in rows}
         self.is_other_format = has_ids.isdisjoint(bool(x.bank_id) for seen in near for x in seen.copies.values())
@@ -41,16 +46,23 @@ class Changes:
         self.moved = (moved + (MOVED_IN_OTHER_FORMAT if self.is_other_format else MOVED)) / (moved + stayed + 1)
         self.moved = min(max(self.moved, MOVED), 1 - MOVED)
         weights = {days: 2 * share + max(moves[days] - 1, 0) for days, share in _MOVES.items()}
+        for days in (-3, -2, -1, 1, 2, 3):  # moves in one direction make the other short ones in it likely
+            weights[days] += max(sum(n for other, n in moves.items() if other * days > 0) - 1, 0) / 4
         scale = self.moved / sum(weights.values())
         self._shifts = {0: 1 - self.moved} | {days: weight * scale for days, weight in weights.items()}
+        redated = moves.total() + sum(len({copy.date for copy in seen.copies.values()}) > 1 for seen in past)
+        booked = {days: max(self._shifts[days], share) for days, share in _BOOKED.items()}
+        self._recent_shifts = self._shifts | booked if redated else self._shifts
 
         texts = Counter(folded(row.description) != folded(old.description) for row, old in anchors if old.description)
         self.reworded = _share(texts, REWORDED_IN_OTHER_FORMAT if self.is_other_format else REWORDED)
         self.reworded = min(max(self.reworded, REWORDED), 1 - REWORDED)
 
         ids = Counter(row.bank_id != old.bank_id for row, old in anchors if row.bank_id and old.bank_id)
-        ids[True] += sum(len({x.bank_id for x in seen.copies.values() if x.bank_id}) > 1 for seen in near)
-        self.renumbered = (ids[True] + RENUMBERED) / (ids.total() + 1)
+        ids[True] += sum(len({x.bank_id for x in seen.copies.values() if x.bank_id}) > 1 for seen in past)
+        if not ids[True]:
+            ids += _ids_of_equal_lines(rows, near)
+        self.renumbered = max((ids[True] + RENUMBERED) / (ids.total() + 1), LEAST_RENUMBERED)
         sides = ([row.bank_id for row in rows], [seen.line.bank_id for seen in near])
         self._reused_ids = {name for names in sides for name, count in Counter(names).items() if count > 1}
 
@@ -69,13 +81,22 @@ class Changes:
 
     def shifts(self, seen: SeenLine) -> dict[int, float]:
         """For each number of days, the chance that the statement dates the seen line that much later."""
-        return _LAGS if seen.cleared and not seen.listed_by and not seen.cleared.has_banks_date else self._shifts
+        return self._recent_shifts if seen.is_recent else self._shifts if seen.has_banks_date else _LAGS
 
     def is_lasting(self, bank_id: str) -> bool:
         """Whether the id names one line in every download."""
         return (
             len(bank_id.lstrip("0")) >= LASTING_ID_LENGTH and bank_id not in self._reused_ids and self.renumbered < 0.3
         )
+
+
+def _ids_of_equal_lines(rows: Sequence[Line], near: Sequence[SeenLine]) -> Counter[bool]:
+    """Counts, in anchors, for and against new ids. One line with another id may be a twin, but several hardly."""
+    ours = {(row.date, row.amount, row.description, row.bank_id) for row in rows if row.bank_id}
+    theirs = {(x.date, x.amount, x.description, x.bank_id) for seen in near for x in seen.copies.values() if x.bank_id}
+    if ours & theirs:
+        return Counter({False: KEPT_ID_WEIGHT})
+    return Counter({True: len({each[:3] for each in ours} & {each[:3] for each in theirs}) - 1})
 
 
 def _share(counts: Counter[bool], estimate: float) -> float:

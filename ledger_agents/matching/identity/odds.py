@@ -17,6 +17,8 @@ from ledger_agents.matching.words import likeness, stem
 
 ALIKE = 0.6  # the likeness of two wordings of one line
 OTHER_REFERENCE = 0.002  # a line returns with nothing changed but a number in its text
+REWORDED_WHEN_BOOKED = 0.4  # a line that was still pending returns with another text
+DAYS_IN_REACH = 6
 NEW_AMOUNT = 0.02  # a line returns with another amount
 TIP, OTHER_AMOUNT = 8.0, 0.3  # how well the two amounts then fit, against any two purchases at that shop
 MOST_TIP = 1.35
@@ -39,23 +41,25 @@ class Odds:
     def of(self, row: Line, seen: SeenLine) -> float:
         """Compares the row with the copy of the seen line that it resembles most."""
         copies, shifts = seen.copies.values(), self.changes.shifts(seen)
-        looks = max(self._looks(row, copy, shifts) for copy in copies)
+        looks = max(self._looks(row, copy, shifts, is_recent=seen.is_recent) for copy in copies)
         if not looks:
             return 0.0
         ids = [self._id(row, x) for x in copies if x.bank_id and x.ofx == row.ofx] if row.bank_id else []
         balances = [self._balance(row, x) for x in copies if x.balance is not None] if row.balance is not None else []
         return looks * max(ids, default=1.0) * max(balances, default=1.0)
 
-    def _looks(self, row: Line, old: Line, shifts: dict[int, float]) -> float:
+    def _looks(self, row: Line, old: Line, shifts: dict[int, float], *, is_recent: bool) -> float:
         days = (row.date - old.date).days
         if _is_cut_short(old, row) or _is_cut_short(row, old):
             return CUT_SHORT
         date, text = shifts.get(days, 0.0), compare_texts(row.description, old.description)
         if not date or _are_instalments(row.description, old.description):
             return 0.0
-        share, look = self._text(text, has_moved=bool(days))
+        share, look = self._text(text, was_pending=is_recent or bool(days))
         if row.amount == old.amount:
-            return date * share / self.recurrence.rate(row, look, same_day=not days)
+            rate = self.recurrence.rate(row, look, same_day=not days)
+            # Where dates move, several rows of a habit would do for the line, and the pair stands for them all.
+            return date * share / rate * (1 if self.changes.keeps_dates else 1 + rate * DAYS_IN_REACH)
         if text not in ("same", "alike") or row.amount * old.amount <= 0:
             return 0.0
         date = max(date, MOVED_WITH_AMOUNT) if 0 < abs(days) <= 3 else date
@@ -63,7 +67,7 @@ class Odds:
         fit = TIP if float(large / small) <= MOST_TIP else OTHER_AMOUNT
         return NEW_AMOUNT * fit * date * max(share, MOVED_WITH_AMOUNT) / self.recurrence.rate(row, at_shop)
 
-    def _text(self, text: Text, *, has_moved: bool) -> tuple[float, Look]:
+    def _text(self, text: Text, *, was_pending: bool) -> tuple[float, Look]:
         """The chance of such a text if the row is the seen line, and what a new line would have to share with it."""
         reworded = self.changes.reworded
         match text:
@@ -74,9 +78,9 @@ class Odds:
             case "other reference":
                 return max(OTHER_REFERENCE, reworded**2 / 4), by_shop
             case "alike":
-                return 0.7 * max(reworded, 0.3 * has_moved), by_shop  # a line that moves was often still pending
+                return 0.7 * max(reworded, REWORDED_WHEN_BOOKED * was_pending), by_shop
             case "a shared word":
-                return 0.2 * max(reworded, 0.3 * has_moved), by_amount
+                return 0.2 * max(reworded, REWORDED_WHEN_BOOKED * was_pending), by_amount
             case "unlike":
                 return 0.1 * reworded**2, by_amount
 

@@ -62,10 +62,13 @@ def _pair_equals(
         if seen not in taken:
             for its in {name(copy) for copy in seen.copies.values()}:
                 named[its].append(seen)
-    for position, its in wanted:
+    first_day = min((row.date for row in rows), default=None)
+    # A file that begins between twins lists the later ones, so its first day is paired from the end.
+    at_start = [each for each in wanted if rows[each[0]].date == first_day]
+    for position, its in [*reversed(at_start), *wanted[len(at_start) :]]:
         waiting = named.get(its)
         while waiting and position not in pairs:
-            if (seen := waiting.popleft()) not in taken:
+            if (seen := waiting.pop() if rows[position].date == first_day else waiting.popleft()) not in taken:
                 pairs[position] = seen
                 taken.add(seen)
 

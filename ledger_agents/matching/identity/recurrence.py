@@ -4,6 +4,7 @@ import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from decimal import Decimal
+from functools import cached_property
 from itertools import pairwise
 
 from ledger_agents.domain.folding import folded
@@ -14,6 +15,7 @@ SHORTEST_SPAN = 14  # days; two tickets in a file of three days are no daily hab
 HIGHEST_RATE = 0.3  # even a daily line is some evidence, because its count on each day has to agree
 ANY_SHOP_AGAIN = 0.03  # a day
 ANY_LINE_TWICE = 0.002  # on one day
+SAME_REFERENCE = 0.02  # for two purchases at a shop that gives references
 
 Look = Callable[[Line], Hashable]
 
@@ -37,7 +39,7 @@ def at_shop(line: Line) -> Hashable:
 def chance_of_amount(amount: Decimal) -> float:
     """The daily chance that an amount comes again when nothing else is known. Small and round amounts are prices."""
     size = abs(amount)
-    return 0.02 if size < 10 else 0.005 if size % 5 == 0 else 0.002 if size < 30 else 0.0005
+    return 0.05 if size < 10 else 0.005 if size % 5 == 0 else 0.002 if size < 30 else 0.0005
 
 
 class Recurrence:
@@ -53,7 +55,20 @@ class Recurrence:
             self._rates[look] = self._count(look)
         daily, twice = self._rates[look].get(look(line), (0.0, 0.0))
         least = ANY_SHOP_AGAIN if look is at_shop else chance_of_amount(line.amount)
+        if look is by_text and at_shop(line) in self._with_references:
+            least *= SAME_REFERENCE
         return min(max(daily, least, *((twice, ANY_LINE_TWICE) if same_day else ())), HIGHEST_RATE)
+
+    @cached_property
+    def _with_references(self) -> set[Hashable]:
+        """The shops whose text is another each time, because it holds a reference."""
+        found = set()
+        for lines, _ in self._sides:
+            texts = defaultdict(list)
+            for line in lines:
+                texts[at_shop(line)].append(line.description)
+            found |= {shop for shop, its in texts.items() if len(set(its)) > max(0.9 * len(its), 3)}
+        return found
 
     def _count(self, look: Look) -> dict[Hashable, tuple[float, float]]:
         rates: dict[Hashable, tuple[float, float]] = {}

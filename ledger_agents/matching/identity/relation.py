@@ -1,43 +1,39 @@
 """Weighs how a statement relates to the seen lines, and gives each pair and each unlisted line its chance.
 
 A statement either lists every line of its days, or some of them, or next to none: it holds only what is new, or another
-cardholder's purchases. Each reading says how likely a seen line is to be missing. The readings that explain the pairs
-and the unlisted lines best decide how far a pair is believed.
+cardholder's purchases. Each reading says how likely each seen line is to be missing. The readings that explain the
+pairs and the unlisted lines best decide how far a pair is believed.
 """
 
 import datetime as dt
 import math
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ledger_agents.domain.statement import Line, Period
 from ledger_agents.matching.identity.changes import Changes
 from ledger_agents.matching.identity.seen import SeenLine
 
-Place = Literal["inside", "first day", "last day", "outside"]
-Reading = tuple[tuple[float, float], ...]
-"""Alternatives for one place: each one's share, and the chance under it that a seen line is not listed."""
+Place = Literal["start", "inside", "end", "outside"]
 
 WITHDRAWN = 0.005  # a bank takes a booked line back
-MOVED_ACROSS = 0.25  # a file's first or last day is as likely as any to be chosen by the dates that it shows
-_WHOLE: dict[Place, Reading] = {
-    "inside": ((1.0, WITHDRAWN),),
-    "first day": ((0.97, WITHDRAWN), (0.03, 0.5)),  # a file can begin in the middle of a day
-    "last day": ((0.8, WITHDRAWN), (0.2, 0.5)),  # and more often ends there
-}
-_READINGS: list[dict[Place, Reading]] = [
-    _WHOLE,
-    {"inside": ((1.0, 0.5),)},  # one part of the account, with days that were handed in before
-    {"inside": ((1.0, 0.85),)},  # a selection, such as a search result
-    {"inside": ((1.0, 0.98),)},  # only what is new, or another part
-]
-_SHARES = (0.94, 0.005, 0.005, 0.05)  # of the whole reading and the others, before any evidence
+MOVED_ACROSS = 0.25  # what is left of the odds for a line outside the file's days, where no gap hints at a move
+CUT: dict[Place, float] = {"start": 0.1, "end": 0.2}  # the file has only a part of its first or last day
+EDGE_DAYS = 3  # a file that is cut by booking date and shows purchase dates has only a part of so many more days
+RAGGED, RAGGED_IF_MOVED = 0.01, 0.4  # the chance of that, by whether its dates are those of the seen lines
+IN_ORDER = 0.8  # a day's lines keep their order from one download to the next
+MOST_CUTS = 60  # lines of one day between which a cut is tried
+# The share of seen lines that is missing in each reading but the first, which lists all lines:
+PARTLY = (0.5, 0.85, 0.98)  # one part of the account; a selection; only what is new, or another part
+# How likely the four readings are in advance:
+_SHARES = (0.94, 0.005, 0.005, 0.05)
 _SHARES_ON_ONE_DAY = (0.84, 0.005, 0.005, 0.15)  # "new since the last download" meets that download on a day
 _SHARES_AFTER = (0.4, 0.005, 0.005, 0.59)  # or begins after it, whatever period the file states
-_SHARES_IN_PARTS = (0.55, 0.025, 0.025, 0.4)
+_SHARES_IN_PARTS = (0.5, 0.01, 0.01, 0.48)
 TWIN_ODDS = 1.5  # equal lines come in bursts, so a day's second one adds little evidence
+NEGLIGIBLE = 1e-6
 LEAST_LATE = 0.05  # the chance of a late row, against a line that moved in from outside the statement's days
 
 
@@ -47,8 +43,17 @@ class Pair:
     odds: float
 
 
+class Listing(NamedTuple):
+    """One way in which a statement may list the seen lines of one place."""
+
+    share: float
+    missing: float  # the chance that a line is not listed
+    cut_off: Collection[SeenLine] = ()  # these are before the file's first row, or after its last
+    either_way: Collection[SeenLine] = ()  # these are as likely to be listed as not
+
+
 class Coverage:
-    """Where a seen line stands with regard to the days that a statement covers."""
+    """Where the seen lines stand with regard to the days that a statement covers."""
 
     def __init__(self, period: Period, rows: Sequence[Line], changes: Changes, optional: Collection[SeenLine]) -> None:
         """`optional` lines may be missing for a reason of their own, as when they may repeat another line."""
@@ -59,15 +64,16 @@ class Coverage:
     def shares(self, due: Sequence[SeenLine]) -> tuple[float, ...]:
         """How likely each reading is in advance, given the seen lines of the statement's days."""
         latest = max((seen.line.date for seen in due), default=dt.date.min)
-        return (
-            _SHARES if latest > self._first_row else _SHARES_ON_ONE_DAY if latest == self._first_row else _SHARES_AFTER
-        )
+        if latest == self._first_row:
+            return _SHARES_ON_ONE_DAY
+        return _SHARES if latest > self._first_row else _SHARES_AFTER
 
     def place(self, seen: SeenLine) -> Place:
         date = seen.line.date
         if not self.first <= date <= self.last:
             return "outside"
-        return "first day" if date == self.first else "last day" if date == self.last else "inside"
+        after, before = (date - self.first).days, (self.last - date).days
+        return "inside" if min(after, before) > EDGE_DAYS else "start" if after <= before else "end"
 
     def reach(self, seen: SeenLine) -> float:
         """The chance that the statement would date the line within its days."""
@@ -77,18 +83,33 @@ class Coverage:
             return 1.0 if low <= 0 <= high else 0.0
         return min(sum(share for days, share in shifts.items() if low <= days <= high), 1.0)
 
-    def chances(self, seen: SeenLine, missing: float) -> tuple[float, float]:
-        """The chance that no row is the line, and the weight of a row's odds, if this share of lines is missing."""
-        if not (reach := self.reach(seen)):
-            return 1.0, MOVED_ACROSS
-        listed = 1 - (max(missing, 0.5) if seen in self._optional else missing)
+    def chances(self, seen: SeenLine, listing: Listing) -> tuple[float, float]:
+        """The chance that no row is the line, and the weight of a row's odds."""
+        if not (reach := self.reach(seen)) or seen in listing.cut_off:
+            return 1.0, 0.0 if reach else MOVED_ACROSS
+        is_optional = seen in self._optional or seen in listing.either_way
+        listed = 1 - (max(listing.missing, 0.5) if is_optional else listing.missing)
         return 1 - reach * listed, listed
 
     def unlisted(self, seen: SeenLine) -> float:
         """The odds that no row is the line, if the statement lists all of its days."""
-        reading = _WHOLE.get(self.place(seen), _WHOLE["inside"])
-        absent, weight = self.chances(seen, sum(share * missing for share, missing in reading))
+        cut = CUT.get(self.place(seen), 0.0) if seen.line.date in (self.first, self.last) else 0.0
+        absent, weight = self.chances(seen, Listing(1.0, WITHDRAWN + cut / 2))
         return absent / weight
+
+    def whole_listings(self, place: Place, lines: Sequence[SeenLine]) -> Iterator[Listing]:
+        """A file that lists all lines may still begin or end in the middle of a day, or over several days."""
+        if place not in CUT:
+            yield Listing(1.0, WITHDRAWN)
+            return
+        cut, ragged = CUT[place], RAGGED if self._changes.keeps_dates else RAGGED_IF_MOVED
+        yield Listing(1 - cut - ragged, WITHDRAWN)
+        yield Listing(ragged, WITHDRAWN, either_way=set(lines))
+        day = [seen for seen in lines if seen.line.date == (self.first if place == "start" else self.last)]
+        has_order = 0 < len(day) <= MOST_CUTS and all(seen.listed_by for seen in day)  # marks do not keep the order
+        yield Listing(cut * (1 - IN_ORDER * has_order), WITHDRAWN, either_way=set(day))
+        for count in range(1, len(day) + 1) if has_order else ():
+            yield Listing(cut * IN_ORDER / len(day), WITHDRAWN, set(day[:count] if place == "start" else day[-count:]))
 
 
 class Weighing:
@@ -104,71 +125,87 @@ class Weighing:
         in_parts: bool,
     ) -> None:
         self._pairs, self._coverage = pairs, coverage
-        places: dict[Place, list[tuple[SeenLine, float]]] = defaultdict(list)
-        looks: set[Hashable] = set()
-        for seen in lines:
-            odds = pairs[seen].odds if seen in pairs else 0.0
-            if seen in pairs:
-                look = _look(pairs[seen].row)
-                odds = min(odds, TWIN_ODDS) if look in looks else odds
-                looks.add(look)
-            if coverage.reach(seen):
-                places[coverage.place(seen)].append((seen, odds))
-        shares = _SHARES_IN_PARTS if in_parts else coverage.shares([seen for its in places.values() for seen, _ in its])
-        fits = [{p: self._fits(its, r.get(p, r["inside"])) for p, its in places.items()} for r in _READINGS]
-        weights = _shares([math.log(s) + sum(map(_total, f.values())) for s, f in zip(shares, fits, strict=True)])
-        self._missing: dict[Place, list[tuple[float, float]]] = defaultdict(list)
-        for weight, fit in zip(weights, fits, strict=True):
-            for place, alternatives in fit.items():
-                its = zip(_shares(list(alternatives.values())), alternatives, strict=True)
-                self._missing[place] += [(weight * share, missing) for share, missing in its]
+        paired = [seen for seen in lines if seen in pairs]
+        firsts = {_look(pairs[seen].row): seen for seen in reversed(paired)}
+        self._odds = {seen: min(pairs[seen].odds, TWIN_ODDS) for seen in paired}
+        self._odds |= {seen: pairs[seen].odds for seen in firsts.values()}
 
         # Earlier downloads would have listed a row of the days that they covered, unless it was booked late.
         self._last_seen = max(seen.line.date for seen in lines)
-        start = min((pairs[seen].row.date for seen in lines if seen in pairs), default=dt.date.max)
+        start = min((pairs[seen].row.date for seen in paired), default=dt.date.max)
         late = sum(start <= date < self._last_seen for date in unpaired)
-        self._late = min((late + 0.1) / (max(len(looks) - 1, 0) + 0.1), 1.0)
+        self._late = min((late + 0.1) / (max(len(firsts) - 1, 0) + 0.1), 1.0)
 
-    def _fits(self, lines: Sequence[tuple[SeenLine, float]], reading: Reading) -> dict[float, float]:
-        """For each alternative's chance of missing, the logarithm of how well it explains the lines."""
-        fits = {}
-        for share, missing in reading:
-            chances = ((self._coverage.chances(seen, missing), odds) for seen, odds in lines)
-            fits[missing] = math.log(share) + sum(math.log(absent + weight * x) for (absent, weight), x in chances)
+        due = [seen for seen in lines if coverage.reach(seen)]
+        self._listings = self._weigh(due, _SHARES_IN_PARTS if in_parts else coverage.shares(due))
+
+    def _weigh(self, due: Sequence[SeenLine], shares: Sequence[float]) -> dict[Place, list[Listing]]:
+        """Each place's listings under all readings, with the shares that the evidence leaves them."""
+        places: dict[Place, list[SeenLine]] = defaultdict(list)
+        for seen in due:
+            places[self._coverage.place(seen)].append(seen)
+        readings = [{place: list(self._coverage.whole_listings(place, lines)) for place, lines in places.items()}]
+        readings += [{place: [Listing(1.0, missing)] for place in places} for missing in PARTLY]
+        totals = [
+            math.log(share) + sum(_log_sum(self._fits(its, places[p], self._odds)) for p, its in reading.items())
+            for share, reading in zip(shares, readings, strict=True)
+        ]
+        # Only once a reading is granted may the absence of late rows count, or pairs would vouch for each other.
+        given = {seen: odds / self._chance_of_new(seen) for seen, odds in self._odds.items()}
+        weighed: dict[Place, list[Listing]] = defaultdict(list)
+        for weight, reading in zip(_as_shares(totals), readings, strict=True):
+            for place, listings in reading.items() if weight > NEGLIGIBLE else ():
+                fits = self._fits(listings, places[place], given) if len(listings) > 1 else [0.0]
+                its = zip(listings, (weight * share for share in _as_shares(fits)), strict=True)
+                weighed[place] += [listing._replace(share=share) for listing, share in its if share > NEGLIGIBLE]
+        return weighed
+
+    def _fits(
+        self, listings: Sequence[Listing], lines: Sequence[SeenLine], odds: Mapping[SeenLine, float]
+    ) -> list[float]:
+        """The logarithm of how well each listing explains which of the lines have a pair."""
+        fits = []
+        for listing in listings:
+            chances = ((self._coverage.chances(seen, listing), odds.get(seen, 0.0)) for seen in lines)
+            fits.append(math.log(listing.share) + sum(math.log(absent + weight * x) for (absent, weight), x in chances))
         return fits
 
-    def _alternatives(self, seen: SeenLine) -> list[tuple[float, float]]:
-        return self._missing[self._coverage.place(seen)] if self._coverage.reach(seen) else [(1.0, 1.0)]
+    def _chance_of_new(self, seen: SeenLine) -> float:
+        """How likely a new line is on the day of the line's pair, against a day that no download has covered."""
+        date = self._pairs[seen].row.date
+        if date != seen.line.date and date >= self._last_seen:
+            return 1.0
+        return max(self._late, LEAST_LATE) if self._coverage.place(seen) == "outside" else self._late
+
+    def _listings_of(self, seen: SeenLine) -> list[Listing]:
+        return self._listings[self._coverage.place(seen)] if self._coverage.reach(seen) else [Listing(1.0, 1.0)]
 
     def same(self, seen: SeenLine) -> float:
         """The chance that the line's pair is that line."""
-        pair, late = self._pairs[seen], self._late
-        if self._coverage.place(seen) == "outside":
-            late = max(late, LEAST_LATE) if pair.row.date < self._last_seen else 1.0
+        pair, late = self._pairs[seen], self._chance_of_new(seen)
         total = 0.0
-        for share, missing in self._alternatives(seen):
-            absent, weight = self._coverage.chances(seen, missing)
-            total += share * weight * pair.odds / (weight * pair.odds + absent * late)
+        for listing in self._listings_of(seen):
+            absent, weight = self._coverage.chances(seen, listing)
+            total += listing.share * weight * pair.odds / (weight * pair.odds + absent * late)
         return total
 
     def withdrawn(self, seen: SeenLine) -> float:
         """For a line that no row is: the chance that the bank took it back, and did not just leave it out here."""
-        reach = self._coverage.reach(seen)
-        absent = self._coverage.chances(seen, WITHDRAWN)[0]
-        whole = sum(share for share, missing in self._alternatives(seen) if missing == WITHDRAWN)
-        return whole * reach * WITHDRAWN / absent
+        whole = (each for each in self._listings_of(seen) if each.missing == WITHDRAWN)
+        due = [each for each in whole if seen not in each.cut_off and seen not in each.either_way]
+        absent, _ = self._coverage.chances(seen, Listing(1.0, WITHDRAWN))
+        return sum(listing.share for listing in due) * self._coverage.reach(seen) * WITHDRAWN / absent
 
 
 def _look(row: Line) -> Hashable:
     return row.date, row.amount, row.description, row.bank_id, row.balance
 
 
-def _total(logarithms: Mapping[float, float]) -> float:
-    top = max(logarithms.values())
-    return top + math.log(sum(math.exp(each - top) for each in logarithms.values()))
-
-
-def _shares(logarithms: Sequence[float]) -> list[float]:
+def _log_sum(logarithms: Sequence[float]) -> float:
     top = max(logarithms)
-    weights = [math.exp(each - top) for each in logarithms]
-    return [weight / sum(weights) for weight in weights]
+    return top + math.log(sum(math.exp(each - top) for each in logarithms))
+
+
+def _as_shares(logarithms: Sequence[float]) -> list[float]:
+    total = _log_sum(logarithms)
+    return [math.exp(each - total) for each in logarithms]

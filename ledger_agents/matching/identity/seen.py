@@ -12,6 +12,7 @@ from ledger_agents.domain.statement import Doubt, Line, Statement, period_of
 from ledger_agents.matching.identity.cleared import ClearedLine
 
 KEY_LENGTH = 12
+UNSETTLED_DAYS = 3
 
 
 def wording(line: Line) -> Hashable:
@@ -44,6 +45,15 @@ class SeenLine:
     def is_live(self) -> bool:
         """False for a line whose entry was deleted or whose statement was discarded, and that nothing waits for."""
         return bool(self.is_active or self.cleared or self.is_rejected or self.is_withdrawn)
+
+    @property
+    def is_recent(self) -> bool:
+        """Whether it was last seen within a few days of its date, when a bank may still change a line."""
+        return self.listed_until is not None and (self.listed_until - self.line.date).days <= UNSETTLED_DAYS
+
+    @property
+    def has_banks_date(self) -> bool:
+        return bool(self.listed_by) or not self.cleared or self.cleared.has_banks_date
 
     @property
     def needs_correction(self) -> bool:

@@ -1,0 +1,274 @@
+"""Lines that come again, change or vanish, from the statement to the ledger."""
+
+import pytest
+
+from ledger_agents.domain.errors import Conflict, Refusal
+from ledger_agents.domain.statement import Source
+from ledger_agents.service import decide, withdraw
+from ledger_agents.service.answer import answer
+from tests.service.desk import BANK, statement
+
+RULES = """categorize:
+  - {description: "*COFFEE*", account: Expenses:Coffee}
+  - {description: "*FUEL*", account: Expenses:Fuel}
+  - {description: "*BISTRO*", account: Expenses:Gifts}
+"""
+WEEK = (
+    "2025-06-02,COMET FUEL,-41.37",
+    "2025-06-03,JUNIPER COFFEE,-4.00",
+    "2025-06-04,COMET FUEL,-38.12",
+    "2025-06-05,JUNIPER COFFEE,-4.00",
+    "2025-06-08,COMET FUEL,-44.71",
+)
+DINNER, WITH_TIP, LATER = "2025-06-09,ELM BISTRO,-52.30", "2025-06-10,ELM BISTRO,-60.00", "2025-06-16,COMET FUEL,-33.33"
+
+
+@pytest.fixture(autouse=True)
+def rules(desk):
+    desk.set_rules(RULES)
+
+
+def ofx(*rows, period=("01", "20")):
+    """Each row is "DAY AMOUNT ID TEXT", and may end in more tags."""
+    lines = "".join(
+        "<STMTTRN><TRNTYPE>DEBIT<DTPOSTED>202506{}<TRNAMT>{}<FITID>{}<NAME>{}</STMTTRN>".format(*row.split(maxsplit=3))
+        for row in rows
+    )
+    text = (
+        "<OFX><BANKMSGSRSV1><STMTTRNRS><STMTRS><CURDEF>USD<BANKACCTFROM><ACCTID>5501</BANKACCTFROM><BANKTRANLIST>"
+        f"<DTSTART>202506{period[0]}<DTEND>202506{period[1]}{lines}</BANKTRANLIST></STMTRS></STMTTRNRS></BANKMSGSRSV1></OFX>"
+    )
+    return Source("june.ofx", text.encode(), BANK)
+
+
+def june(desk):
+    """The amounts of June's postings on the bank account."""
+    books = desk.ledger.books()
+    assert not books.errors
+    return sorted(str(e.postings[i].number) for e, i in books.postings[BANK] if e.date.month == 6)
+
+
+def amounts(*rows):
+    return sorted(row.split(",")[2] for row in rows)
+
+
+def asked(desk):
+    (proposal,) = [each for each in desk.waiting() if each.question]
+    return proposal
+
+
+def say(desk, word):
+    proposal = asked(desk)
+    answer(desk.ledger, proposal.id, proposal.version, word, "ann")
+    return proposal
+
+
+def approve_all(desk):
+    return decide.approve_every(desk.ledger, "all", "ann")
+
+
+def cut_between_twins(desk):
+    desk.reconcile(statement(*WEEK[:4]), apply="sure")
+    desk.reconcile(statement(WEEK[3], WEEK[4], LATER), apply="sure")
+
+
+def test_a_twin_on_the_day_where_two_downloads_meet_waits_beside_its_entry(desk):
+    cut_between_twins(desk)
+    question = asked(desk).question
+    assert [each.value for each in question.answers] == ["same", "different"]
+    assert str(question.entry.date) == "2025-06-05"
+    assert june(desk) == amounts(*WEEK, LATER)
+
+
+def test_writing_the_rest_of_its_file_does_not_settle_a_doubtful_line(desk):
+    cut_between_twins(desk)
+    desk.type_in("\n; an edit, so that what waits is planned again\n")
+    desk.reconcile(statement(WEEK[3], WEEK[4], LATER), apply="sure")
+    assert asked(desk).status == "waiting"
+
+
+@pytest.mark.parametrize(("word", "added"), [("same", []), ("different", [WEEK[3]])])
+def test_an_answer_is_kept_when_the_file_comes_again(desk, word, added):
+    cut_between_twins(desk)
+    say(desk, word)
+    desk.reconcile(statement(WEEK[3], WEEK[4], LATER), apply="sure")
+    approve_all(desk)
+    again = desk.reconcile(statement(WEEK[3], WEEK[4], LATER), apply="all")
+    assert {line.status for line in again.lines} == {"known"}
+    assert june(desk) == amounts(*WEEK, LATER, *added)
+
+
+@pytest.mark.parametrize("word", ["same", "different"])
+def test_an_answer_can_be_taken_back(desk, word):
+    cut_between_twins(desk)
+    before = say(desk, word)
+    decide.reopen(desk.ledger, [before.id], "ann")
+    assert (asked(desk).id, asked(desk).version) == (before.id, before.version)
+
+
+def test_approving_takes_the_likelier_answer_and_can_be_taken_back(desk):
+    cut_between_twins(desk)
+    text, proposal = desk.text, asked(desk)
+    desk.approve(proposal)
+    assert (desk.waiting(), desk.text) == ([], text)
+    decide.reopen(desk.ledger, [proposal.id], "ann")
+    assert asked(desk).id == proposal.id
+
+
+def test_an_answer_must_fit_its_question(desk):
+    cut_between_twins(desk)
+    with pytest.raises(Refusal, match="Answer same or different"):
+        say(desk, "remove")
+
+
+def test_a_later_statement_that_lists_both_twins_answers_the_question(desk):
+    cut_between_twins(desk)
+    desk.reconcile(statement(*WEEK[:4], *WEEK[3:], LATER), apply="sure")
+    assert not any(each.question for each in desk.waiting())
+    approve_all(desk)
+    assert june(desk) == amounts(*WEEK, WEEK[3], LATER)
+
+
+def test_running_balances_show_that_a_twin_is_new_even_without_the_earlier_statement(desk):
+    desk.type_in(
+        '\n2025-06-05 * "Juniper Coffee" ""\n  Assets:Bank  -4.00 USD\n    date: 2025-06-05\n'
+        '    source_desc: "JUNIPER COFFEE"\n  Expenses:Coffee\n'
+    )
+    run = desk.reconcile(statement(f"{WEEK[3]},792.00", f"{WEEK[4]},747.29"), apply="sure")
+    assert [line.status for line in run.lines] == ["applied", "applied"]
+
+
+@pytest.mark.parametrize("written", [True, False])
+def test_a_tip_that_comes_later_ends_as_one_entry_at_the_banks_amount(desk, written):
+    desk.reconcile(statement(*WEEK, DINNER), apply="sure" if written else "none")
+    desk.reconcile(statement(*WEEK[2:], WITH_TIP, LATER), apply="sure")
+    assert asked(desk).question.answers[0].value == "same"
+    assert not {"-52.30", "-60.00"} <= set(june(desk))
+    approve_all(desk)
+    assert (june(desk), desk.waiting()) == (amounts(*WEEK, WITH_TIP, LATER), [])
+    assert desk.balance("Expenses:Gifts") == "60.00"
+
+
+def test_two_dinners_stay_two_if_a_person_says_so(desk):
+    desk.reconcile(statement(*WEEK, DINNER), apply="sure")
+    desk.reconcile(statement(*WEEK[2:], WITH_TIP, LATER), apply="sure")
+    say(desk, "different")
+    approve_all(desk)
+    assert june(desk) == amounts(*WEEK, DINNER, WITH_TIP, LATER)
+
+
+def test_undoing_an_approved_amendment_asks_its_question_again(desk):
+    desk.reconcile(statement(*WEEK, DINNER), apply="sure")
+    desk.reconcile(statement(*WEEK[2:], WITH_TIP, LATER), apply="sure")
+    text = desk.text
+    withdraw.undo(desk.ledger, desk.approve(asked(desk)).commit, "ann")
+    assert (desk.text, asked(desk).action) == (text, "amend")
+
+
+def test_an_older_download_does_not_take_the_tip_off_again(desk):
+    desk.reconcile(statement(*WEEK[2:], WITH_TIP.replace("06-10", "06-09"), LATER), apply="all")
+    desk.reconcile(statement(*WEEK, DINNER), apply="all")
+    assert june(desk) == amounts(*WEEK, WITH_TIP, LATER)
+
+
+def test_an_id_proves_a_new_amount_without_a_question(desk):
+    desk.reconcile(ofx("09 -52.30 A900001 ELM BISTRO", period=("01", "09")), apply="sure")
+    (line,) = desk.reconcile(ofx("09 -60.00 A900001 ELM BISTRO"), apply="sure").lines
+    assert (line.action, line.status, line.question) == ("amend", "waiting", None)
+    approve_all(desk)
+    assert june(desk) == ["-60.00"]
+
+
+@pytest.mark.parametrize("row", ["2025-06-10,ELM BISTRO,-52.30", "2025-06-09,ELM BISTRO LEEDS,-52.30"])
+def test_a_new_date_or_text_goes_into_the_mark_unattended(desk, row):
+    desk.reconcile(statement(*WEEK, DINNER), apply="sure")
+    desk.reconcile(statement(*WEEK, row, LATER), apply="sure")
+    date, text, _ = row.split(",")
+    assert f'date: {date}\n    source_desc: "{text}"' in desk.text
+    assert (june(desk), desk.waiting()) == (amounts(*WEEK, row, LATER), [])
+
+
+def test_another_format_of_the_same_lines_changes_no_mark(desk):
+    desk.reconcile(statement(*WEEK), apply="sure")
+    text = desk.text
+    rows = (row.split(",") for row in WEEK)
+    run = desk.reconcile(ofx(*(f"{int(d[-2:]) + 2:02} {a} B7{d[-2:]}000 POS {t}" for d, t, a in rows)), apply="all")
+    assert ({line.status for line in run.lines}, desk.text) == ({"known"}, text)
+
+
+@pytest.mark.parametrize("written", [True, False])
+def test_a_line_that_a_later_statement_no_longer_lists_is_removed_once_approved(desk, written):
+    desk.reconcile(statement(*WEEK, DINNER), apply="sure" if written else "none")
+    run = desk.reconcile(statement(*WEEK, LATER), apply="sure")
+    assert [(each.action, str(each.lines[0].amount)) for each in run.other_proposals] == [("remove", "-52.30")]
+    assert ("-52.30" in june(desk)) == written
+    approve_all(desk)
+    desk.reconcile(statement(*WEEK, DINNER), apply="all")
+    assert (june(desk), desk.waiting()) == (amounts(*WEEK, LATER), [])
+
+
+@pytest.mark.parametrize("how", ["keep", "reject"])
+def test_a_line_that_a_person_keeps_is_not_asked_about_again(desk, how):
+    desk.reconcile(statement(*WEEK, DINNER), apply="sure")
+    desk.reconcile(statement(*WEEK, LATER), apply="sure")
+    say(desk, "keep") if how == "keep" else decide.reject(desk.ledger, {asked(desk).id: None}, "ann")
+    desk.reconcile(statement(*WEEK, LATER), apply="all")
+    assert (june(desk), desk.waiting()) == (amounts(*WEEK, DINNER, LATER), [])
+
+
+def test_a_written_removal_is_taken_back_by_undo_and_not_by_reopen(desk):
+    desk.reconcile(statement(*WEEK, DINNER), apply="sure")
+    desk.reconcile(statement(*WEEK, LATER), apply="sure")
+    text, proposal = desk.text, asked(desk)
+    commit = desk.approve(proposal).commit
+    with pytest.raises(Conflict, match="undo"):
+        decide.reopen(desk.ledger, [proposal.id], "ann")
+    withdraw.undo(desk.ledger, commit, "ann")
+    assert (desk.text, asked(desk).id) == (text, proposal.id)
+
+
+def test_a_second_cardholders_file_removes_nothing_and_loses_no_equal_purchase(desk):
+    hers = ("2025-06-01,ELM BISTRO,-71.19", WEEK[1], "2025-06-06,ELM BISTRO,-23.48", "2025-06-09,COMET FUEL,-29.94")
+    desk.reconcile(statement(*WEEK), apply="sure")
+    desk.reconcile(statement(*hers), apply="sure")
+    assert asked(desk).question.answers[0].value == "different"
+    approve_all(desk)
+    assert june(desk) == amounts(*WEEK, *hers)
+
+
+@pytest.mark.parametrize("written", [True, False])
+def test_a_later_files_corrections_replace_and_delete_earlier_lines(desk, written):
+    first = ofx("02 -41.37 A900001 COMET FUEL", "03 -52.30 A900002 ELM BISTRO", period=("01", "05"))
+    desk.reconcile(first, apply="sure" if written else "none")
+    corrections = (
+        "18 -14.37 A900007 COMET FUEL<CORRECTFITID>A900001<CORRECTACTION>REPLACE",
+        "19 -52.30 A900008 ELM BISTRO<CORRECTFITID>A900002<CORRECTACTION>DELETE",
+    )
+    desk.reconcile(ofx(*corrections, period=("17", "20")))
+    assert not any(each.question for each in desk.waiting())
+    approve_all(desk)
+    desk.reconcile(first, apply="all")
+    assert (june(desk), desk.waiting()) == (["-14.37"], [])
+
+
+def test_instalments_with_one_date_and_id_are_separate_lines(desk):
+    for number in (1, 2, 3):
+        desk.reconcile(ofx(f"02 -83.33 A900001 ELM BISTRO PART {number}/6", period=("02", f"1{number}")), apply="all")
+    assert june(desk) == ["-83.33"] * 3
+
+
+def test_a_cleared_amount_that_was_edited_by_hand_is_offered_its_correction(desk):
+    desk.reconcile(statement(*WEEK, DINNER, LATER), apply="sure")
+    desk.main.write_text(desk.text.replace("52.30", "25.30"))
+    desk.reconcile(statement(*WEEK, DINNER, LATER), apply="sure")
+    assert asked(desk).action == "amend"
+    approve_all(desk)
+    assert june(desk) == amounts(*WEEK, DINNER, LATER)
+
+
+def test_a_discarded_statement_corrects_nothing(desk):
+    desk.reconcile(statement(*WEEK, DINNER))
+    before = desk.waiting()
+    withdraw.discard(desk.ledger, desk.reconcile(statement(*WEEK, WITH_TIP, LATER)).run, "ann")
+    desk.reconcile(statement(*WEEK, DINNER))
+    assert [(each.id, each.version) for each in desk.waiting()] == [(each.id, each.version) for each in before]
