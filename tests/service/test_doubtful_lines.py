@@ -75,7 +75,7 @@ def cut_between_twins(desk):
 def test_a_twin_on_the_day_where_two_downloads_meet_waits_beside_its_entry(desk):
     cut_between_twins(desk)
     question = asked(desk).question
-    assert [each.value for each in question.answers] == ["same", "different"]
+    assert [each.answer for each in question.answers] == ["same", "different"]
     assert str(question.entry.date) == "2025-06-05"
     assert june(desk) == amounts(*WEEK, LATER)
 
@@ -142,7 +142,7 @@ def test_running_balances_show_that_a_twin_is_new_even_without_the_earlier_state
 def test_a_tip_that_comes_later_ends_as_one_entry_at_the_banks_amount(desk, written):
     desk.reconcile(statement(*WEEK, DINNER), apply="sure" if written else "none")
     desk.reconcile(statement(*WEEK[2:], WITH_TIP, LATER), apply="sure")
-    assert asked(desk).question.answers[0].value == "same"
+    assert asked(desk).question.answers[0].answer == "same"
     assert not {"-52.30", "-60.00"} <= set(june(desk))
     approve_all(desk)
     assert (june(desk), desk.waiting()) == (amounts(*WEEK, WITH_TIP, LATER), [])
@@ -231,7 +231,7 @@ def test_a_second_cardholders_file_removes_nothing_and_loses_no_equal_purchase(d
     hers = ("2025-06-01,ELM BISTRO,-71.19", WEEK[1], "2025-06-06,ELM BISTRO,-23.48", "2025-06-09,COMET FUEL,-29.94")
     desk.reconcile(statement(*WEEK), apply="sure")
     desk.reconcile(statement(*hers), apply="sure")
-    assert asked(desk).question.answers[0].value == "different"
+    assert asked(desk).question.answers[0].answer == "different"
     approve_all(desk)
     assert june(desk) == amounts(*WEEK, *hers)
 
@@ -261,7 +261,7 @@ def test_a_cleared_amount_that_was_edited_by_hand_is_offered_its_correction(desk
     desk.reconcile(statement(*WEEK, DINNER, LATER), apply="sure")
     desk.main.write_text(desk.text.replace("52.30", "25.30"))
     desk.reconcile(statement(*WEEK, DINNER, LATER), apply="sure")
-    assert asked(desk).action == "amend"
+    assert [(each.action, each.sure) for each in desk.waiting()] == [("amend", False)]
     approve_all(desk)
     assert june(desk) == amounts(*WEEK, DINNER, LATER)
 

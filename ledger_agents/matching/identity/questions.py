@@ -103,7 +103,7 @@ def _repeat_text(line: Line, other: SeenLine) -> str:
 def _correction(name: str, line: Line, cleared: ClearedLine, question: LineQuestion | None = None) -> Proposal:
     was, entry = cleared.line, cleared.postings[0].entry
     differences = _differences(was, line) or ["id"]
-    reason = f"The bank {'probably ' if question else ''}changed the {_listed(differences)} of {_named(was)}"
+    reason = f"The bank {'probably ' if question else ''}gives another {_listed(differences)} for {_named(was)}"
     changes = corrected(cleared, line)
     proposal = _proposal(name, "amend", line, changes or (), reason, question)
     if changes is None:

@@ -29,7 +29,7 @@ MOST_CUTS = 60  # lines of one day between which a cut is tried
 PARTLY = (0.5, 0.85, 0.98)  # one part of the account; a selection; only what is new, or another part
 # How likely the four readings are in advance:
 _SHARES = (0.94, 0.005, 0.005, 0.05)
-_SHARES_ON_ONE_DAY = (0.84, 0.005, 0.005, 0.15)  # "new since the last download" meets that download on a day
+_SHARES_ON_ONE_DAY = (0.69, 0.005, 0.005, 0.3)  # "new since the last download" meets that download on a day
 _SHARES_AFTER = (0.4, 0.005, 0.005, 0.59)  # or begins after it, whatever period the file states
 _SHARES_IN_PARTS = (0.5, 0.01, 0.01, 0.48)
 TWIN_ODDS = 1.5  # equal lines come in bursts, so a day's second one adds little evidence

@@ -4,6 +4,7 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from itertools import count
 
 from ledger_agents.domain.proposal import Answer
@@ -84,6 +85,19 @@ def _completed(line: Line, copy: Line) -> Line:
     return line.but(**missing) if missing else line
 
 
+def _without_edited_amounts(marks: list[ClearedLine], written: Sequence[SeenLine]) -> list[ClearedLine]:
+    """Gives a line that was written the mark with its date, text and id, though someone has changed the amount."""
+    lacking = {wording(seen.line.but(amount=Decimal(0))): seen for seen in written}
+    left = []
+    for each in marks:
+        if lacking and (seen := lacking.pop(wording(each.line.but(amount=Decimal(0))), None)):
+            seen.cleared = each
+            seen.outdated.add(wording(each.line))
+        else:
+            left.append(each)
+    return left
+
+
 class SeenLines:
     """Statements are added in the order in which they were handed in."""
 
@@ -159,15 +173,19 @@ class SeenLines:
         for each in reversed(cleared):
             free[wording(each.line)].append(each)
 
+        def waits(seen: SeenLine) -> bool:
+            return seen.is_rejected or seen.key in waiting or any(key in waiting for key in seen.other_keys)
+
         def turn(seen: SeenLine) -> tuple[bool, bool, bool]:
-            waits = seen.key in waiting or any(key in waiting for key in seen.other_keys)
-            return seen.is_withdrawn and not waits, waits or seen.is_rejected, seen.repeats is not None
+            return seen.is_withdrawn, waits(seen), seen.repeats is not None
 
         for seen in sorted(self.lines, key=turn) if free else ():
             marks = next((its for copy in seen.copies.values() if (its := free.get(wording(copy)))), None)
             seen.cleared = marks.pop() if marks else None
-        self._forget_the_rest()
         left = [each for marks in free.values() for each in reversed(marks)]
+        written = [seen for seen in self.lines if seen.listed_by and not (seen.is_withdrawn or waits(seen))]
+        left = _without_edited_amounts(left, [seen for seen in written if not seen.cleared])
+        self._forget_the_rest()
         left.sort(key=lambda each: each.line.bank_id)
         for each, key in zip(left, self.new_keys([each.line for each in left]), strict=True):
             self._new(each.line.but(key=key)).cleared = each
