@@ -110,7 +110,8 @@ def test_a_rejection_outlives_its_file_and_spares_the_twin():
     desk = Desk()
     rejected = survey([statement(TRAM, TRAM)], desk.books).open[:1]
     assert open_rows(desk, statement(TRAM, TRAM), rejected=rejected) == [TRAM]
-    assert open_rows(desk, statement("03-03 -2.80 CARD TRAM TICKET ZONE 1"), rejected=rejected) == []
+    rejected = survey([statement("03-03 -43.17 LINDEN GROCER")], desk.books).open
+    assert open_rows(desk, statement("03-03 -43.17 CARD LINDEN GROCER LEEDS"), rejected=rejected) == []
 
 
 def test_a_line_keeps_its_key_and_takes_the_fuller_wording_of_a_later_copy():

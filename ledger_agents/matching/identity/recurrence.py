@@ -14,7 +14,6 @@ from ledger_agents.matching.words import stem
 SHORTEST_SPAN = 14  # days; two tickets in a file of three days are no daily habit yet
 HIGHEST_RATE = 0.3  # even a daily line is some evidence, because its count on each day has to agree
 ANY_SHOP_AGAIN = 0.03  # a day
-ANY_LINE_TWICE = 0.002  # on one day
 SAME_REFERENCE = 0.02  # for two purchases at a shop that gives references
 
 Look = Callable[[Line], Hashable]
@@ -57,7 +56,7 @@ class Recurrence:
         least = ANY_SHOP_AGAIN if look is at_shop else chance_of_amount(line.amount)
         if look is by_text and at_shop(line) in self._with_references:
             least *= SAME_REFERENCE
-        return min(max(daily, least, *((twice, ANY_LINE_TWICE) if same_day else ())), HIGHEST_RATE)
+        return min(max(daily, least, twice if same_day else 0.0), HIGHEST_RATE)
 
     @cached_property
     def _with_references(self) -> set[Hashable]:
