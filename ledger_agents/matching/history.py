@@ -83,6 +83,7 @@ class History:
         span = (max(dates) - min(dates)).days + 1 if dates else 0
         self.per_day = self.size / max(span, SHORTEST_SPAN)
         self._habits: dict[str, Habit] = {}
+        self._names: dict[str, list[str]] = {}
         self._infer_bank_texts()
 
     def _infer_bank_texts(self) -> None:
@@ -166,8 +167,10 @@ class History:
 
     def names_in(self, text: str) -> list[str]:
         """The names of earlier entries that stand whole in a bank's text."""
-        names = (name for word in dict.fromkeys(words(text)) for name in self._names_by_word.get(word, ()))
-        return [name for name in names if all(presence(word, text) >= PRESENT for word in name.split())]
+        if text not in self._names:
+            names = (name for word in dict.fromkeys(words(text)) for name in self._names_by_word.get(word, ()))
+            self._names[text] = [x for x in names if all(presence(word, text) >= PRESENT for word in x.split())]
+        return self._names[text]
 
     def habit(self, line: Line) -> Habit:
         label = stem(line.description)

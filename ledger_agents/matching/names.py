@@ -39,6 +39,7 @@ class Names:
         self.history, self.account, self.fresh = history, account, fresh
         self._fits: dict[tuple[object, ...], Fit] = {}
         self._labels: dict[str, Counter[str]] = {}
+        self._accounts: dict[str, Counter[str]] = {}  # by payee
 
     def fit(self, item: Item, line: Line) -> Fit:
         entry, account = item.entry, main_account(item.entry, item.posting.account)
@@ -145,7 +146,9 @@ class Names:
         if self.history.is_own(account) and line.amount % PRICE_STEP:  # a transfer's payee is the user's own label
             return False
         for name in self.history.names_in(stem(line.description)):
-            accounts = Counter(p.account for p in self.history.by_name[name] if p.entry.payee and p.entry.flag != "!")
+            if (accounts := self._accounts.get(name)) is None:
+                confirmed = (p for p in self.history.by_name[name] if p.entry.payee and p.entry.flag != "!")
+                accounts = self._accounts[name] = Counter(p.account for p in confirmed)
             # A round amount is a weak link, so a payee that was seen once is enough to break it.
             if accounts.total() >= (RIVAL_ENTRIES if line.amount % PRICE_STEP else 1) and not accounts[account]:
                 return max(accounts.values()) >= RIVAL_LOYALTY * accounts.total()

@@ -36,10 +36,11 @@ class Sureness:
         same = [
             other
             for other in self.options[anchor]
-            if (other.kind, other.items, len(other.lines)) == (option.kind, option.items, len(option.lines))
+            if other is not option
+            and (other.kind, other.items, len(other.lines)) == (option.kind, option.items, len(option.lines))
             and all(map(_are_twins, other.lines, option.lines))
         ]
-        return min(sum(other.chance for other in same), 1.0)
+        return min(option.chance + sum(other.chance for other in same), 1.0)
 
     def is_sure(self, option: Option, confidence: float) -> bool:
         """Whether a chosen option may be written unattended."""
@@ -127,6 +128,6 @@ def _is_half_cleared(item: Item) -> bool:
 
 
 def _are_twins(one: Line, other: Line) -> bool:
-    return (one.account, one.amount) == (other.account, other.amount) and without_digits(
-        one.description
-    ) == without_digits(other.description)
+    if (one.account, one.amount) != (other.account, other.amount):
+        return False
+    return one.description == other.description or without_digits(one.description) == without_digits(other.description)

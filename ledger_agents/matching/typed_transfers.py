@@ -63,7 +63,8 @@ def _single_options(evidence: Evidence, odds: TransferOdds) -> Iterator[Option]:
 
 def _far_end(item: Item, books: Books) -> Posting | None:
     """The posting at the other end, if the item's entry is a transfer in one currency with at most a fee beside."""
-    postings, own = item.entry.postings, [other for other in item.others if books.is_own(other.account)]
+    postings, account = item.entry.postings, item.posting.account
+    own = [other for other in postings if other.account != account and books.is_own(other.account)]
     if len(own) != 1 or own[0].number * item.amount >= 0 or item.posting.marks or len(postings) > 3:
         return None
     return None if any(p.weight or p.currency != item.posting.currency for p in postings) else own[0]

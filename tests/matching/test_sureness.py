@@ -74,7 +74,7 @@ def test_an_entry_typed_some_days_after_the_statement_keeps_its_line_from_being_
 
 
 def members():
-    names = ("Ada Brook", "Ben Carr", "Cleo Dunn", "Dev Eames", "Eli Frost")
+    names = ("Ada Frost", "Ben Frost", "Cleo Frost", "Dev Frost", "Eli Frost")
     dates = ("01-05", "01-20", "02-05", "02-20")
     return names, [entry(f"{d} 30.00 {x}", "Income:Work", cleared=d, text=f"SUBS {x}") for x in names for d in dates]
 
