@@ -43,7 +43,8 @@ def first_plan(facts: Facts, learnt: Learnt) -> list[Proposal]:
     pinned = [proposal for proposal in edited if proposal.action != "new" or proposal.unmatched]
     settled = {line.key for proposal in edited for line in proposal.lines}
     lines = [line for line in facts.survey.open if line.key not in settled]
-    fresh = learnt.categoriser(facts).propose(lines, corrections=facts.backlog.edited) if lines else []
+    hints, added_words = facts.backlog.edited, facts.survey.added_words
+    fresh = learnt.categoriser(facts).propose(lines, corrections=hints, added_words=added_words) if lines else []
     fresh += [proposal for proposal in edited if proposal.action == "new" and not proposal.unmatched]
     proposals = [*plan_with_funds(facts.survey, fresh, facts.typed_books, facts.rules, pinned), *pinned]
     proposals = with_awaited(proposals, facts.typed_books, facts.backlog.texts)

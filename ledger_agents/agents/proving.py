@@ -31,7 +31,7 @@ def line_findings(plan: Plan, after: Books) -> Findings:
     """
     if plan.approved is not None:
         return {}
-    found = holds(plan.proposals, _evidence(plan.facts.survey), plan.facts.books)
+    found = holds(plan.proposals, _evidence(plan.facts.survey), plan.facts.books, plan.facts.survey.answered)
     unloaded, rules = holds_while_unloaded(plan.proposals, after), complete(plan.facts.rules)
     return {name: graded([*unloaded.get(name, ()), *found.get(name, ())], rules) for name in found | unloaded}
 

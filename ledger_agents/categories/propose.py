@@ -1,6 +1,6 @@
 """A new entry for each bank line: by a rule, by a person's correction, or as the ledger has taught."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -47,10 +47,20 @@ class Categoriser:
         )
 
     def propose(
-        self, lines: Sequence[Line], corrections: Sequence[Proposal] = (), avoid: Mapping[str, frozenset[str]] = {}
+        self,
+        lines: Sequence[Line],
+        corrections: Sequence[Proposal] = (),
+        avoid: Mapping[str, frozenset[str]] = {},
+        added_words: Collection[str] = (),
     ) -> list[Proposal]:
-        """`avoid` has, by a line's key, the accounts that the reviewer has refused for it."""
-        found, corrected = self.opinions(lines, avoid), Corrections(list(map(self._combined.proposal, corrections)))
+        """`avoid` has, by a line's key, the accounts that the reviewer has refused for it.
+
+        `added_words` are those that the lines' format adds to the texts that the ledger knows.
+        """
+        found, corrected = (
+            self.opinions([_without(added_words, line) for line in lines], avoid),
+            Corrections(list(map(self._combined.proposal, corrections))),
+        )
         funds = FundHabits(self._combined, corrections) if corrections else self._funds
         refused = [avoid.get(line.key, frozenset()) for line in lines]
         choices = [self._by_history(*each) for each in zip(lines, found, refused, strict=True)]
@@ -126,6 +136,11 @@ class Categoriser:
             return learnt
         reason = f'Pays back {purchase.date} "{purchase.description}", which is proposed for {bought.account}'
         return learnt.overruled(Suggestion(bought.account, bought.confidence * REFUND, reason), legs)
+
+
+def _without(words: Collection[str], line: Line) -> Line:
+    rest = [word for word in line.description.split() if word not in words] if words else []
+    return line.but(description=" ".join(rest)) if rest else line
 
 
 def _by_rule(line: Line, opinion: Opinion, learnt: Choice, rule: CategoryRule) -> Choice:

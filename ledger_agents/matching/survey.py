@@ -30,6 +30,8 @@ class Survey:
     corrections: tuple[Proposal, ...] = ()  # for the others: probable repeats, and lines that the bank changed
     questions: Mapping[str, LineQuestion] = field(default_factory=dict)  # on open lines, by key
     withdrawn: frozenset[str] = frozenset()
+    answered: frozenset[str] = frozenset()  # a person has said which lines these are
+    added_words: frozenset[str] = frozenset()  # by the statements' format, to the texts that the ledger knows
     earlier: tuple[Statement, ...] = ()  # stored statements of about the same days, which were evidence
     to_store: tuple[Statement, ...] = ()  # `statements`, without what people's answers have changed
 
@@ -113,6 +115,8 @@ class _Result:
     known: set[str] = field(default_factory=set)
     rejected: set[str] = field(default_factory=set)
     withdrawn: set[str] = field(default_factory=set)
+    answered: set[str] = field(default_factory=set)
+    added_words: set[str] = field(default_factory=set)
     corrections: list[Proposal] = field(default_factory=list)
     questions: dict[str, LineQuestion] = field(default_factory=dict)
 
@@ -132,6 +136,8 @@ class _Result:
         lines = {each.key: each.as_line() for each in active}
         self.lines += lines.values()
         self.withdrawn |= {each.key for each in seen.lines if each.is_withdrawn}
+        self.answered |= {each.key for each in seen.lines if each.is_answered}
+        self.added_words |= seen.added_words()
         self.corrections += corrections
         self.questions |= found.questions
         return lines
@@ -148,6 +154,8 @@ class _Result:
             tuple(self.corrections),
             self.questions,
             frozenset(self.withdrawn),
+            frozenset(self.answered),
+            frozenset(self.added_words),
             tuple(earlier),
             tuple(stored),
         )

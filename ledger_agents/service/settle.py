@@ -10,8 +10,6 @@ from ledger_agents.service.writing import is_chosen
 from ledger_agents.store import queue
 from ledger_agents.store.queue import Queued
 
-_ANSWERED = ("may-be-cleared", "unlisted-line")  # the reviewer's own words for the doubt that the question raised
-
 
 def settle(ledger: Ledger, name: str, version: str | None, given: Answer, actor: str) -> DecisionDocument:
     """A change or a finding that the person has not seen with the question keeps waiting."""
@@ -31,7 +29,7 @@ def settle(ledger: Ledger, name: str, version: str | None, given: Answer, actor:
 def _was_described(asked: Queued, now: Queued) -> bool:
     """Whether the proposal does what was shown, or only corrects or removes the entry that the question showed."""
     question, proposal = asked.proposal.question, now.proposal
-    unseen = [f for f in now.findings if f not in asked.findings and f.rule not in _ANSWERED]
+    unseen = [f for f in now.findings if f not in asked.findings]
     if not question or proposal.question or unseen:
         return False
     if proposal.changes == asked.proposal.changes:

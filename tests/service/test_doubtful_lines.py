@@ -106,6 +106,12 @@ def test_an_answer_can_be_taken_back(desk, word):
     assert (asked(desk).id, asked(desk).version) == (before.id, before.version)
 
 
+def test_the_reviewer_does_not_hold_a_line_for_the_doubt_that_a_person_has_settled(desk):
+    cut_between_twins(desk)
+    say(desk, "different")
+    assert [(each.action, each.findings) for each in desk.waiting()] == [("new", ())]
+
+
 def test_approving_takes_the_likelier_answer_and_can_be_taken_back(desk):
     cut_between_twins(desk)
     text, proposal = desk.text, asked(desk)
@@ -135,7 +141,7 @@ def test_running_balances_show_that_a_twin_is_new_even_without_the_earlier_state
         '    source_desc: "JUNIPER COFFEE"\n  Expenses:Coffee\n'
     )
     run = desk.reconcile(statement(f"{WEEK[3]},792.00", f"{WEEK[4]},747.29"), apply="sure")
-    assert [line.status for line in run.lines] == ["applied", "applied"]
+    assert [(line.action, line.question) for line in run.lines] == [("new", None)] * 2
 
 
 @pytest.mark.parametrize("written", [True, False])

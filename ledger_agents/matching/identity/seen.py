@@ -11,9 +11,11 @@ from ledger_agents.domain.proposal import Answer
 from ledger_agents.domain.record import sha256, short_id
 from ledger_agents.domain.statement import Doubt, Line, Statement, period_of
 from ledger_agents.matching.identity.cleared import ClearedLine
+from ledger_agents.matching.words import stem
 
 KEY_LENGTH = 12
 UNSETTLED_DAYS = 3
+SHOPS_WITH_ADDED_WORD = 3
 
 
 def wording(line: Line) -> Hashable:
@@ -37,6 +39,7 @@ class SeenLine:
     corrects_that: bool = False  # if it does repeat that line, it is the bank's later word
     dropped: Doubt | None = None  # a later statement does not list it; the key is the question's
     is_withdrawn: bool = False  # and the bank or a person has confirmed that
+    is_answered: bool = False  # a person has said which line it is
 
     @property
     def is_open(self) -> bool:
@@ -136,6 +139,7 @@ class SeenLines:
 
     def _drop(self, seen: SeenLine, doubt: Doubt) -> None:
         answer = self._answers.get(doubt.key)
+        seen.is_answered |= answer is not None
         if answer != "keep":
             seen.dropped, seen.is_withdrawn = doubt, answer == "remove" or doubt.chance == 1
 
@@ -151,6 +155,7 @@ class SeenLines:
         else:
             found = self._new(row)
             found.repeats, found.corrects_that = None if answer else row.repeats, row.revises
+        found.is_answered |= answer is not None
         self._by_key[row.key] = found
         return found
 
@@ -194,6 +199,16 @@ class SeenLines:
         self.lines = [seen for seen in self.lines if seen.is_live]
         self._by_key = {key: seen for key, seen in self._by_key.items() if seen.is_live}
 
+    def added_words(self) -> frozenset[str]:
+        """The words that this run's format adds to the texts of the ledger's marks, such as POS, whatever the shop."""
+        shops: dict[str, set[str]] = defaultdict(set)
+        for seen in self.lines:
+            if seen.is_active and seen.cleared and len(seen.copies) > 1 and (marked := seen.cleared.line.description):
+                for word in {word for copy in seen.copies.values() for word in copy.description.split()}:
+                    if word not in marked:
+                        shops[word].add(stem(marked))
+        return frozenset(word for word, its in shops.items() if len(its) >= SHOPS_WITH_ADDED_WORD)
+
     def new_keys(self, lines: Sequence[Line]) -> list[str]:
         """Keys for lines that are not among these. Identical lines are numbered, so a key needs no database."""
         numbers: dict[Hashable, Iterable[int]] = defaultdict(count)
@@ -213,6 +228,7 @@ class SeenLines:
 
     def doubt(self, seen: SeenLine, doubt: Doubt, *, revises: bool) -> None:
         """Notes that an open line may repeat another, unless a person has answered that."""
+        seen.is_answered |= seen.key in self._answers
         if (answer := self._answers.get(seen.key)) == "same":
             self.join(seen, self[doubt.key], revises=revises)
         elif not answer:

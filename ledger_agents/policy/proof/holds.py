@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 
 from ledger_agents.domain.books import Books
@@ -32,8 +32,13 @@ BOOKING = ("match", "amend", "transfer", "new")
 _Booked = Sequence[tuple[Proposal, Line]]
 
 
-def holds(proposals: Sequence[Proposal], evidence: Evidence, books: Books) -> dict[str, list[Finding]]:
-    """The findings by proposal id. `proposals` are a whole plan, since one line's posting is no suspect for another."""
+def holds(
+    proposals: Sequence[Proposal], evidence: Evidence, books: Books, answered: Collection[str] = ()
+) -> dict[str, list[Finding]]:
+    """The findings by proposal id. `proposals` are a whole plan, since one line's posting is no suspect for another.
+
+    `answered` are the keys of the lines of which a person has said whether they repeat another.
+    """
     booking = [proposal for proposal in proposals if proposal.action in (*BOOKING, "opening")]
     # A person's edit may name an entry that has moved since.
     changes = resolve([proposal for proposal in booking if proposal.edited_by], books).changes
@@ -48,7 +53,7 @@ def holds(proposals: Sequence[Proposal], evidence: Evidence, books: Books) -> di
         if not any(period.current for period in periods.ranked):
             continue
         for proposal, finding in (
-            *_with_suspects(booked, periods, books, changes),
+            *_with_suspects(booked, periods, books, changes, answered),
             *_opening_a_difference(booked, periods, books, changes),
         ):
             found[proposal.id].setdefault(finding.rule, finding)
@@ -102,17 +107,17 @@ def _left_alone(
 
 
 def _with_suspects(
-    booked: _Booked, periods: Periods, books: Books, changes: Sequence[Change]
+    booked: _Booked, periods: Periods, books: Books, changes: Sequence[Change], answered: Collection[str]
 ) -> Iterator[tuple[Proposal, Finding]]:
     account, currency = booked[0][1].account, booked[0][1].currency
     legs = legs_from(books, account, currency, min(period.start for period in periods.ranked))
     cleared, typed = _left_alone(books, account, legs, changes)
     proposed = [as_recorded(line) for _, line in booked]
     suspects = Suspects(Pairing(periods, cleared, proposed), cleared, proposed, typed)
-    for (proposal, _), line in zip(booked, proposed, strict=True):
+    for (proposal, row), line in zip(booked, proposed, strict=True):
         if proposal.question:  # a person is asked already
             continue
-        if finding := suspects.among_cleared(line):
+        if row.key not in answered and (finding := suspects.among_cleared(line)):
             yield proposal, finding
         # Where the reconciler is not sure, it has named the runners-up itself.
         entry = proposal.changes[0].after if proposal.sure and proposal.changes else None
