@@ -310,3 +310,20 @@ def test_check_finds_a_line_that_is_marked_twice(desk, text, accused):
 def test_check_leaves_real_equal_purchases_alone(desk, text):
     desk.type_in(text)
     assert marked_twice(desk) == []
+
+
+@pytest.mark.parametrize(
+    ("last", "again"),
+    [
+        ("2025-06-21,WREN CAFE,-3.50", "2025-06-21,Wren Cafe Springfield,-3.50"),
+        ("2025-06-21,COMET FUEL,-20.00", "2025-06-23,Comet Fuel Springfield,-23.00"),
+        ("2025-06-21,COMET FUEL,-23.00", "2025-06-21,COMET FUEL,-20.00"),
+    ],
+    ids=["a habit in other words", "with a tip and another date", "without its tip"],
+)
+def test_the_reviewer_alone_stops_a_changed_line_where_two_files_meet(desk, all_new, last, again):
+    days = [f"2025-06-{day},WREN CAFE,-3.50" for day in (11, 12, 13)]
+    desk.reconcile(statement(GIFT, COFFEE, *days, last), apply="all")
+    all_new()
+    run = desk.reconcile(statement(again, "2025-06-30,HARBOUR TRUST,-19.06", name="again.csv"), apply="sure")
+    assert written(run) == ["HARBOUR TRUST"]

@@ -109,10 +109,11 @@ class Pairing:
         edges = {self._period.first_row, self._period.last_row}
         ids = {_face_and_id(record) for record in cleared}
         faces = {face(record) for record in cleared if record.mark.bank_id}
-        again = [row for row in self._rows if row.mark.bank_id and face(row) in faces]
+        faces -= {face(row) for row in self._rows if _face_and_id(row) in ids}
+        again = [row for row in self._rows if row.mark.bank_id and face(row) in faces]  # with other ids
         # A cut explains one repeated row at each end, and no more.
         beyond_cuts = len({face(row) for row in again}) > len(edges.intersection(row.day for row in again))
-        return set() if beyond_cuts and not any(_face_and_id(row) in ids for row in again) else edges
+        return set() if beyond_cuts else edges
 
     def _by(
         self,

@@ -15,6 +15,7 @@ from ledger_agents.policy.proof.records import LATEST_TYPED, LONGEST_LAG, Record
 
 LARGEST_TIP = Decimal("1.35")  # times the bill
 NEAR = 10  # days; an amount that keeps coming back within them is a habit
+MOST_COPIES = 20
 FAR = 60  # days
 EARLY = 3  # days by which a line may come before its typed entry
 COMMON_WORD = 8  # a word such as CARD is in the texts of more shops than this, and of a tenth of all
@@ -123,14 +124,19 @@ class Suspects:
                     yield record
 
     def _elsewhere(self, line: Recorded, home: int) -> Iterator[Recorded]:
-        """Lines at the same shop that belong to other days or files, where the amounts are no habit."""
-        if self._is_habit(line.amount):
-            return
+        """Lines at the same shop that belong to other days or files. For a habit, only that day's in other words."""
         amounts, shops = self._not_listed_in(home)
+        if self._is_habit(line.amount):
+            that_day = (r for r in amounts.around(line.amount, line.day, 0, 0) if self._shop(r) & self._shop(line))
+            yield from (record for record in that_day if stems(record.text) != stems(line.text))
+            return
         yield from (r for r in amounts.around(line.amount, line.day, SHIFT, SHIFT) if self._shop(r) & self._shop(line))
         for word in self._shop(line):
-            for record in shops.around(word, line.day, 0, 0):
-                if _is_tipped(record.amount, line.amount) and not self._is_habit(record.amount):
+            for record in shops.around(word, line.day, EARLY, EARLY):
+                # Other words are a sign of another format, which may have other dates too.
+                is_near = record.day == line.day or stems(record.text) != stems(line.text)
+                has_tip = _is_tipped(record.amount, line.amount) or _is_tipped(line.amount, record.amount)
+                if is_near and has_tip and not self._is_habit(record.amount):
                     yield record
 
     def _not_listed_in(self, home: int) -> tuple[_Index, _Index]:
@@ -192,8 +198,9 @@ class Suspects:
     def _is_habit(self, amount: Decimal) -> bool:
         """Whether the account often has this amount twice within days, so that one more is no sign of a double."""
         if amount not in self._habits:
-            days = self._all.days(amount)
-            self._habits[amount] = len(days) > 3 and sum(b - a <= NEAR for a, b in pairwise(days)) > 2
+            gaps = [b - a for a, b in pairwise(self._all.days(amount))]
+            # A few lines of one day may be copies of one line, and so make no habit.
+            self._habits[amount] = sum(0 < gap <= NEAR for gap in gaps) > 2 or gaps.count(0) > MOST_COPIES
         return self._habits[amount]
 
     def _keys(self, record: Recorded) -> tuple[object, ...]:
