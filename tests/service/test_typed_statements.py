@@ -7,6 +7,7 @@ import pytest
 from ledger_agents.service import decide
 from tests.service.desk import COFFEE, LEDGER, entry, ofx, statement
 
+BEANS = "2025-06-03,JUNIPER COFFEE 12,-17.35"  # an odd amount, so that its second copy is beyond doubt
 RULE = "categorize: [{description: 'JUNIPER*', account: Expenses:Coffee}]\n"
 
 
@@ -31,15 +32,15 @@ def test_its_lines_are_never_sure_however_they_are_planned_again(desk):
 
 def test_the_banks_own_file_lifts_the_hold(desk):
     desk.set_rules(RULE)
-    desk.reconcile(typed(COFFEE))
-    run = desk.reconcile(statement(COFFEE, "2025-06-20,JUNIPER COFFEE 19,-4.00"), apply="sure")
+    desk.reconcile(typed(BEANS))
+    run = desk.reconcile(statement(BEANS, "2025-06-20,JUNIPER COFFEE 19,-4.00"), apply="sure")
     assert [line.status for line in run.lines] == ["applied", "applied"]
 
 
 def test_typing_a_banks_waiting_line_again_does_not_change_it(desk):
     desk.set_rules(RULE)
-    desk.reconcile(statement(COFFEE))
-    desk.reconcile(typed(COFFEE, "2025-06-20,JUNIPER COFFEE 19,-4.00"))
+    desk.reconcile(statement(BEANS))
+    desk.reconcile(typed(BEANS, "2025-06-20,JUNIPER COFFEE 19,-4.00"))
     assert [proposal.sure for proposal in desk.waiting()] == [True, False]
 
 
