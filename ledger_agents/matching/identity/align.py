@@ -79,7 +79,11 @@ def align(
                 revises = _revises(pairs[seen].row, seen, changes, period, is_latest=latest <= period[1])
                 result.links[positions[seen]] = Link(seen, chance, revises)
             elif trusts_gaps and _could_drop(period, seen) and (gone := weighing.withdrawn(seen)) > WORTH_ASKING:
-                result.dropped[seen] = min(gone, MOST_WITHOUT_PROOF)
+                # Without the earlier statement, this one may be an old download from before a late row.
+                may_be_older = not seen.listed_by and latest > period[1] >= seen.line.date >= shifted(
+                    period[1], -MAX_SHIFT
+                )
+                result.dropped[seen] = min(gone, 0.4 if may_be_older else MOST_WITHOUT_PROOF)
     if not any(link.chance >= SAME for link in result.links.values()):  # nothing shows that it lists these days again
         result.dropped = {seen: chance for seen, chance in result.dropped.items() if chance == 1}
     result.relation = _relation(result, rows, near, coverage)

@@ -25,6 +25,7 @@ MOST_TIP = 1.35
 MOVED_WITH_AMOUNT = 0.15  # for each of the next three days: a hold is replaced when the purchase is booked
 CUT_SHORT = 1000.0  # a line that broke off returns whole
 LASTING_ID, REUSED_ID = 20_000.0, 3.0
+ID_AT_OTHER_SHOP = 1000.0  # the bank may start its ids afresh in each file
 NEXT_ID = 0.1  # renumbered lines seldom get the ids that follow their old ones
 SAME_BALANCE, OTHER_BALANCE, NEXT_BALANCE = 100.0, 0.02, 0.0005
 
@@ -87,7 +88,9 @@ class Odds:
     def _id(self, row: Line, old: Line) -> float:
         renumbered = self.changes.renumbered
         if row.bank_id == old.bank_id:
-            return LASTING_ID if self.changes.is_lasting(row.bank_id) else 1.0 if renumbered > 0.3 else REUSED_ID
+            if not self.changes.is_lasting(row.bank_id):
+                return 1.0 if renumbered > 0.3 else REUSED_ID
+            return ID_AT_OTHER_SHOP if compare_texts(row.description, old.description) == "unlike" else LASTING_ID
         return renumbered * (NEXT_ID if renumbered < 0.3 and _are_neighbours(row.bank_id, old.bank_id) else 1.0)
 
     def _balance(self, row: Line, old: Line) -> float:

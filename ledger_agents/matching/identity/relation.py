@@ -31,6 +31,7 @@ PARTLY = (0.5, 0.85, 0.98)  # one part of the account; a selection; only what is
 _SHARES = (0.94, 0.005, 0.005, 0.05)
 _SHARES_ON_ONE_DAY = (0.69, 0.005, 0.005, 0.3)  # "new since the last download" meets that download on a day
 _SHARES_AFTER = (0.4, 0.005, 0.005, 0.59)  # or begins after it, whatever period the file states
+_SHARES_NOTHING_NEW = (0.6, 0.3, 0.05, 0.05)  # a file in which every row has a pair was most likely handed in before
 _SHARES_IN_PARTS = (0.5, 0.01, 0.01, 0.48)
 TWIN_ODDS = 1.5  # equal lines come in bursts, so a day's second one adds little evidence
 NEGLIGIBLE = 1e-6
@@ -137,7 +138,10 @@ class Weighing:
         self._late = min((late + 0.1) / (max(len(firsts) - 1, 0) + 0.1), 1.0)
 
         due = [seen for seen in lines if coverage.reach(seen)]
-        self._listings = self._weigh(due, _SHARES_IN_PARTS if in_parts else coverage.shares(due))
+        shares = _SHARES_IN_PARTS if in_parts else coverage.shares(due)
+        if not unpaired and all(pair.row.date == seen.line.date for seen, pair in pairs.items()):
+            shares = _SHARES_NOTHING_NEW
+        self._listings = self._weigh(due, shares)
 
     def _weigh(self, due: Sequence[SeenLine], shares: Sequence[float]) -> dict[Place, list[Listing]]:
         """Each place's listings under all readings, with the shares that the evidence leaves them."""
