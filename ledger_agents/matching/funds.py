@@ -106,7 +106,7 @@ class _Evidence:
             return
         for stated, held, theirs in self._unexplained_balances(names):
             for name, number in theirs.items():
-                if stated - held in (number, sum(theirs.values())):
+                if stated - held in (number, sum(theirs.values())) and not self._only_sets_aside(name):
                     yield name, f"the bank's balance of {stated:f} counts it in"
         for group in [*([name] for name in names), names]:
             accounts = frozenset((self.account, *group))
@@ -116,6 +116,11 @@ class _Evidence:
                 yield group[0], f'{line.date} "{line.description}" looks like one of its entries'
         if not self.books.bank_postings(self.account):
             yield names[0], f"{self.account} has no postings of its own"
+
+    def _only_sets_aside(self, name: str) -> bool:
+        """Whether the sub-account only has moves with its parent, so that either reading books the same lines."""
+        accounts = frozenset((self.account, name))
+        return not any(reported(entry, accounts) for entry, _ in self.books.postings[name])
 
     def _unexplained_balances(self, names: Sequence[str]) -> Iterator[tuple[Decimal, Decimal, dict[str, Decimal]]]:
         """The bank's balance, the books', and those of the sub-accounts, unless a balance of the bank's agrees."""

@@ -179,7 +179,11 @@ def test_a_sub_account_with_its_own_statements_stays_apart(desk):
 @pytest.mark.parametrize(
     ("ledger", "row", "answer"),
     [
-        (chart(REAL) + TWO_ACCOUNTS, "2025-02-05,CORNER SHOP,-5.00,895.00", "TRUE"),
+        (
+            chart(REAL) + TWO_ACCOUNTS + entry("2025-01-20", "Corner Shop", "-20.00", "Expenses:Food", REAL),
+            "2025-02-05,CORNER SHOP,-5.00,875.00",
+            "TRUE",
+        ),
         (
             chart(REAL) + TWO_ACCOUNTS + entry("2025-02-04", "Corner Shop", "-5.17", "Expenses:Food", REAL),
             "2025-02-05,CORNER SHOP,-5.17",

@@ -71,8 +71,10 @@ def align(
     unpaired = [rows[position].date for position in free if position not in paired]
     latest = max(seen.line.date for seen in lines)
     trusts_gaps = not statement.doubts and not statement.typed and not any(row.doubts for row in rows)
+    repeated = {order for seen in pairs for order in seen.listed_by}
+    extends = bool(repeated.difference(*(seen.listed_by for seen in lines if seen not in pairs)))
     for group in _parts(near) if in_parts else [near]:
-        weighing = Weighing(group, pairs, unpaired, coverage, in_parts=in_parts)
+        weighing = Weighing(group, pairs, unpaired, coverage, in_parts=in_parts, extends=extends)
         for seen in group:
             chance = _capped(weighing.same(seen), pairs[seen].row, seen, changes) if seen in pairs else 0.0
             if chance > DIFFERENT:

@@ -114,7 +114,10 @@ class Coverage:
 
 
 class Weighing:
-    """The chances that follow for one set of seen lines. `unpaired` are the dates of the rows that have no pair."""
+    """The chances that follow for one set of seen lines.
+
+    `unpaired` are the dates of the rows that have no pair. `extends` says that an earlier statement is listed whole.
+    """
 
     def __init__(
         self,
@@ -124,6 +127,7 @@ class Weighing:
         coverage: Coverage,
         *,
         in_parts: bool,
+        extends: bool,
     ) -> None:
         self._pairs, self._coverage = pairs, coverage
         paired = [seen for seen in lines if seen in pairs]
@@ -138,7 +142,7 @@ class Weighing:
         self._late = min((late + 0.1) / (max(len(firsts) - 1, 0) + 0.1), 1.0)
 
         due = [seen for seen in lines if coverage.reach(seen)]
-        shares = _SHARES_IN_PARTS if in_parts else coverage.shares(due)
+        shares = _SHARES_IN_PARTS if in_parts else _SHARES if extends else coverage.shares(due)
         if not unpaired and all(pair.row.date == seen.line.date for seen, pair in pairs.items()):
             shares = _SHARES_NOTHING_NEW
         self._listings = self._weigh(due, shares)
