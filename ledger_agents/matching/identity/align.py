@@ -11,7 +11,7 @@ from ledger_agents.matching.identity.changes import MAX_SHIFT, Changes
 from ledger_agents.matching.identity.odds import MOST_TIP, Odds
 from ledger_agents.matching.identity.pairing import pair
 from ledger_agents.matching.identity.recurrence import Recurrence
-from ledger_agents.matching.identity.relation import Coverage, Pair, Weighing
+from ledger_agents.matching.identity.relation import Coverage, Extent, Pair, Weighing
 from ledger_agents.matching.identity.seen import UNSETTLED_DAYS, SeenLine, wording
 from ledger_agents.matching.items import shifted
 
@@ -71,10 +71,9 @@ def align(
     unpaired = [rows[position].date for position in free if position not in paired]
     latest = max(seen.line.date for seen in lines)
     trusts_gaps = not statement.doubts and not statement.typed and not any(row.doubts for row in rows)
-    repeated = {order for seen in pairs for order in seen.listed_by}
-    extends = bool(repeated.difference(*(seen.listed_by for seen in lines if seen not in pairs)))
+    extent = _extent(len(rows), {seen for seen, its in pairs.items() if seen.has_wording(its.row)}, lines)
     for group in _parts(near) if in_parts else [near]:
-        weighing = Weighing(group, pairs, unpaired, coverage, in_parts=in_parts, extends=extends)
+        weighing = Weighing(group, pairs, unpaired, coverage, in_parts=in_parts, extent=extent)
         for seen in group:
             chance = _capped(weighing.same(seen), pairs[seen].row, seen, changes) if seen in pairs else 0.0
             if chance > DIFFERENT:
@@ -112,6 +111,15 @@ def _corrections(statement: Statement, lines: Sequence[SeenLine]) -> Alignment:
         result.dropped |= dict.fromkeys(named, 1.0 if len(named) == 1 else 0.5)
     result.relation = "corrects" if result.links or result.dropped else "first"
     return result
+
+
+def _extent(rows: int, identical: set[SeenLine], lines: Sequence[SeenLine]) -> Extent:
+    """How much the statement repeats to the letter, given the seen lines that have an identical row."""
+    if len(identical) == rows:
+        return "nothing new"
+    repeated = {order for seen in identical for order in seen.listed_by}
+    is_whole = repeated.difference(*(seen.listed_by for seen in lines if seen not in identical))
+    return "a whole statement" if is_whole else "less"
 
 
 def _optional(near: Sequence[SeenLine]) -> set[SeenLine]:

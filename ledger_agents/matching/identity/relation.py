@@ -17,6 +17,8 @@ from ledger_agents.matching.identity.changes import Changes
 from ledger_agents.matching.identity.seen import SeenLine
 
 Place = Literal["start", "inside", "end", "outside"]
+Extent = Literal["nothing new", "a whole statement", "less"]
+"""What a statement repeats to the letter."""
 
 WITHDRAWN = 0.005  # a bank takes a booked line back
 MOVED_ACROSS = 0.25  # what is left of the odds for a line outside the file's days, where no gap hints at a move
@@ -31,7 +33,7 @@ PARTLY = (0.5, 0.85, 0.98)  # one part of the account; a selection; only what is
 _SHARES = (0.94, 0.005, 0.005, 0.05)
 _SHARES_ON_ONE_DAY = (0.69, 0.005, 0.005, 0.3)  # "new since the last download" meets that download on a day
 _SHARES_AFTER = (0.4, 0.005, 0.005, 0.59)  # or begins after it, whatever period the file states
-_SHARES_NOTHING_NEW = (0.6, 0.3, 0.05, 0.05)  # a file in which every row has a pair was most likely handed in before
+_SHARES_NOTHING_NEW = (0.6, 0.3, 0.05, 0.05)  # such a file was most likely handed in before
 _SHARES_IN_PARTS = (0.5, 0.01, 0.01, 0.48)
 TWIN_ODDS = 1.5  # equal lines come in bursts, so a day's second one adds little evidence
 NEGLIGIBLE = 1e-6
@@ -114,10 +116,7 @@ class Coverage:
 
 
 class Weighing:
-    """The chances that follow for one set of seen lines.
-
-    `unpaired` are the dates of the rows that have no pair. `extends` says that an earlier statement is listed whole.
-    """
+    """The chances that follow for one set of seen lines. `unpaired` are the dates of the rows that have no pair."""
 
     def __init__(
         self,
@@ -127,7 +126,7 @@ class Weighing:
         coverage: Coverage,
         *,
         in_parts: bool,
-        extends: bool,
+        extent: Extent,
     ) -> None:
         self._pairs, self._coverage = pairs, coverage
         paired = [seen for seen in lines if seen in pairs]
@@ -142,9 +141,8 @@ class Weighing:
         self._late = min((late + 0.1) / (max(len(firsts) - 1, 0) + 0.1), 1.0)
 
         due = [seen for seen in lines if coverage.reach(seen)]
-        shares = _SHARES_IN_PARTS if in_parts else _SHARES if extends else coverage.shares(due)
-        if not unpaired and all(pair.row.date == seen.line.date for seen, pair in pairs.items()):
-            shares = _SHARES_NOTHING_NEW
+        shares = _SHARES_IN_PARTS if in_parts else _SHARES if extent != "less" else coverage.shares(due)
+        shares = _SHARES_NOTHING_NEW if extent == "nothing new" else shares
         self._listings = self._weigh(due, shares)
 
     def _weigh(self, due: Sequence[SeenLine], shares: Sequence[float]) -> dict[Place, list[Listing]]:

@@ -63,6 +63,9 @@ class SeenLine:
     def needs_correction(self) -> bool:
         return self.cleared is not None and wording(self.cleared.line) in self.outdated
 
+    def has_wording(self, line: Line) -> bool:
+        return any(wording(copy) == wording(line) for copy in self.copies.values())
+
     def add(self, copy: Line) -> None:
         if copy.revises:
             self.outdated |= {wording(each) for each in self.copies.values()}
