@@ -1,0 +1,4 @@
+categorize:
+  - description: "BRAMBLE BAKERY"
+    account: "Expenses:Food"
+    payee: "Bramble Bakery"
