@@ -36,6 +36,9 @@ class ReadLine(_Document):
     balance: Amount | None
     suggested: list[str]
     row: int
+    corrects: str
+    broken_off: bool
+    doubts: list[Finding]
 
 
 class ReadStatement(_Document):
@@ -45,6 +48,8 @@ class ReadStatement(_Document):
     opening_balance: Amount | None
     closing_balance: Amount | None
     closing_date: dt.date | None
+    broken_off: bool
+    deletes: list[str]
     doubts: list[Finding]
     lines: list[ReadLine]
 
@@ -64,7 +69,8 @@ class ReadDocument(_Document):
 def read(source: Source, settings: Settings, books: Books | None = None) -> ReadDocument:
     """What would hold lines back in a reconciliation is only a warning here."""
     reading = read_source(source, books, Memory(settings.home, books.main if books else ""), settings.importers)
-    doubts = dict.fromkeys(f"{d.message} {d.remedy}" for statement in reading.statements for d in statement.doubts)
+    found = [*(s.doubts for s in reading.statements), *(line.doubts for s in reading.statements for line in s.lines)]
+    doubts = dict.fromkeys(f"{doubt.message} {doubt.remedy}" for its in found for doubt in its)
     return ReadDocument(
         file=source.name,
         format=reading.format,

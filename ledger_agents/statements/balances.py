@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Line, Statement
+from ledger_agents.statements.broken_off import without_cut_balances
 from ledger_agents.statements.vocabulary import header_meanings
 
 _SAMPLE = 200
@@ -106,7 +107,7 @@ def settled(statement: Statement, *, card: bool, signed: bool) -> Statement:
     if not signed and _counts_debt(statement, card):
         statement = _negated_balances(statement)
     if _steps(statement.lines) >= 0:
-        return _checked(_with_running_balance(statement))
+        return _checked(without_cut_balances(statement, _with_running_balance(statement)))
     lines = statement.lines[::-1] if _trend(statement.lines) < 0 else statement.lines
     return _checked(statement.but(lines=tuple(sorted(lines, key=_DATE))))
 

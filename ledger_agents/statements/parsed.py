@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.findings import Finding
@@ -44,6 +45,26 @@ class OpenPoint:
     likely: bool = False  # the first choice can stand unasked, if its lines are held
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Page:
+    """One MT940 message or CAMT report: a whole statement, or a part of a statement."""
+
+    statement: Statement
+    name: str  # the statement's number or id, which its pages share
+    number: int  # 0 if the bank gives none
+    first: bool
+    last: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    """A table's last row, where nothing after it shows that it is whole."""
+
+    row: int
+    cells: int  # how many it has
+    last_cell: Literal["bare", "open", "closed"]  # with no quotation marks, inside them, or after them
+
+
 @dataclass(slots=True)
 class Parsed:
     """One file's reading in the making. Lines are in the file's order, and balances as it writes them."""
@@ -54,6 +75,8 @@ class Parsed:
     format: str = ""
     layout: str = ""  # the same for all files that a bank exports in this way
     statements: list[Statement] = field(default_factory=list)
+    pages: list[Page] = field(default_factory=list)  # they become statements once the whole file is read
+    ending: Ending | None = None
     signed: bool = True  # the file says which way each amount goes
     debits_positive: bool = False  # although its format says that they are negative
     sides_unnamed: bool = False  # there are two columns of amounts, and nothing says which is money out
@@ -92,6 +115,9 @@ class Parsed:
 
     def skip(self, row: int, kind: str, text: str) -> None:
         self.skipped.append(SkippedRow(row, kind, excerpt(text)))
+
+    def warn_of_break(self, evidence: str) -> None:
+        self.warnings.append(f"{self.file} seems to break off: {evidence}. Download it again.")
 
     def refusal(self, fault: str, remedy: str, code: str = "unreadable") -> Refusal:
         return Refusal(code, f"{self.file} {fault}. {remedy}")

@@ -11,6 +11,7 @@ from ledger_agents.domain.record import sha256
 from ledger_agents.domain.statement import Source, Statement
 from ledger_agents.statements.accounts import SKIP, Accounts, given_accounts
 from ledger_agents.statements.balances import settled
+from ledger_agents.statements.broken_off import with_last_text_checked
 from ledger_agents.statements.currency import by_currency, with_currencies
 from ledger_agents.statements.deciding import Decider, recalled
 from ledger_agents.statements.history import History
@@ -121,7 +122,8 @@ class _Reader:
             statements = [s.but(lines=tuple(line.flipped() for line in s.lines)) for s in statements]
         misplaced = wrong_account(statements, self._accounts) if self._accounts else None
         doubts = tuple(filter(None, [*parsed.doubts, sign.doubt, misplaced]))
-        return [settled(s.but(doubts=doubts), card=card, signed=parsed.balances_signed) for s in statements], sign
+        statements = [with_last_text_checked(s.but(doubts=(*s.doubts, *doubts)), self._books) for s in statements]
+        return [settled(statement, card=card, signed=parsed.balances_signed) for statement in statements], sign
 
     def _remember(self, parsed: Parsed, statements: Sequence[Statement], sign: SignVerdict) -> None:
         """Keeps the user's answers and, with a ledger, what this file proved: the next download may prove less."""

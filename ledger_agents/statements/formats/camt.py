@@ -12,11 +12,11 @@ from ledger_agents.statements.amounts import lone_amount
 from ledger_agents.statements.dates import YEAR_FIRST, parts_of
 from ledger_agents.statements.formats.markup import Element, xml_root
 from ledger_agents.statements.limits import check_count
-from ledger_agents.statements.parsed import Parsed
+from ledger_agents.statements.parsed import Page, Parsed
 from ledger_agents.statements.text import clean, joined
 
 _UNBOOKED = {"PDNG": "pending", "FUTR": "pending", "INFO": "note"}
-_NO_REFERENCE = ("NOTPROVIDED", "NONREF")
+_REPORTS = ("Stmt", "Rpt", "Ntfctn")
 
 
 def read_camt(text: str, parsed: Parsed) -> None:
@@ -25,7 +25,7 @@ def read_camt(text: str, parsed: Parsed) -> None:
     parsed.format = parsed.layout = version[0].upper() if version else "CAMT"
     parsed.date_format = YEAR_FIRST
     check_count(parsed.file, text.count("Ntry>") // 2)
-    parsed.statements += [_statement(report, parsed) for report in root.iter("Stmt", "Rpt", "Ntfctn")]
+    parsed.pages += [_page(report, parsed) for report in root.iter(*_REPORTS)]
 
 
 def _text(element: Element, *paths: str) -> str:
@@ -56,24 +56,18 @@ def _currency(amount: Element | None) -> str:
     return "" if amount is None else clean(amount.get("Ccy", "")).upper()
 
 
-def _statement(report: Element, parsed: Parsed) -> Statement:
-    balances: dict[str, list[Element]] = {}
-    for balance in report.iterfind("Bal"):
-        balances.setdefault(_text(balance, "Tp/CdOrPrtry/Cd", "Tp/Cd"), []).append(balance)
-    opening = next(iter(balances.get("OPBD") or balances.get("PRCD") or ()), None)
-    closing = next(reversed(balances.get("CLBD", [])), None)
+def _page(report: Element, parsed: Parsed) -> Page:
     currency = _text(report, "Acct/Ccy").upper() or _currency(report.find("Bal/Amt"))
+    currency = currency or _currency(report.find("Ntry/Amt"))
     lines = []
     for entry in report.iterfind("Ntry"):
         if kind := _UNBOOKED.get(_text(entry, "Sts/Cd", "Sts").upper()):
             parsed.skip(_row(entry), kind, f"{_text(entry, 'Amt')} {_text(entry, 'AddtlNtryInf', './/Ustrd')}")
         else:
             lines.append(_line(entry, currency, parsed))
-    if closing is None and opening is not None:
-        # A report made during the day has interim balances. One is the last only if the lines lead to it.
-        reached = _money(opening, parsed).number + sum(line.amount for line in lines)
-        closing = next((each for each in balances.get("ITBD", ()) if _money(each, parsed).number == reached), None)
-    return Statement(
+    number, first, last = _pagination(report)
+    opening, closing = _balances(report, sum(line.amount for line in lines), first, parsed)
+    statement = Statement(
         parsed.file,
         "",
         currency,
@@ -85,6 +79,50 @@ def _statement(report: Element, parsed: Parsed) -> Statement:
         end=_date(report, "FrToDt/ToDtTm"),
         number=_text(report, "Acct/Id/IBAN", "Acct/Id/*/Id"),
     )
+    name = _text(report, "ElctrncSeqNb").lstrip("0") or _text(report, "Id")  # some banks give each page its own Id
+    if report.find(f"{report.tag}Pgntn") is None:
+        first, last = first and not _is_between_pages(opening), last and not _is_between_pages(closing)
+    return Page(statement, name, number, first, last)
+
+
+def _pagination(report: Element) -> tuple[int, bool, bool]:
+    """Returns the report's page number, and whether that page is its statement's first and its last."""
+    stated, starts, ends = report.find(f"{report.tag}Pgntn"), False, False
+    if stated is None:
+        # Of a message's pages, only the first report can continue the page before, and only the last can go on.
+        stated = None if (message := report.getparent()) is None else message.find("GrpHdr/MsgPgntn")
+        starts = next(report.itersiblings(*_REPORTS, preceding=True), None) is not None
+        ends = next(report.itersiblings(*_REPORTS), None) is not None
+    if stated is None:
+        return 0, True, True
+    written = _text(stated, "PgNb")[:5]
+    number = int(written) if written.isdecimal() else 0
+    return number, starts or number <= 1, ends or _text(stated, "LastPgInd").lower() not in ("false", "0", "no")
+
+
+def _is_between_pages(balance: Element | None) -> bool:
+    return balance is not None and _text(balance, "Tp/SubTp/Cd") == "INTM"
+
+
+def _balances(
+    report: Element, total: Decimal | int, first: bool, parsed: Parsed
+) -> tuple[Element | None, Element | None]:
+    """Returns the balances before and after the report's lines, which move the account by `total`."""
+    by_code: dict[str, list[Element]] = {}
+    for balance in report.iterfind("Bal"):
+        by_code.setdefault(_text(balance, "Tp/CdOrPrtry/Cd", "Tp/Cd"), []).append(balance)
+    openings, closings = by_code.get("OPBD") or by_code.get("PRCD", []), by_code.get("CLBD", [])[::-1]
+    # A page may state its own balances beside the whole statement's.
+    opening = max(openings, key=_is_between_pages, default=None)
+    closing = max(closings, key=_is_between_pages, default=None)
+    # Pages, and reports made during the day, have interim balances. Such a balance counts only if the lines lead to it.
+    interim = {_money(each, parsed).number: each for each in by_code.get("ITBD", ())}
+    if opening is None and not first:
+        ends = interim if closing is None else [_money(closing, parsed).number]
+        opening = next((interim[end - total] for end in ends if end - total in interim), None)
+    if closing is None and opening is not None:
+        closing = interim.get(_money(opening, parsed).number + total)
+    return opening, closing
 
 
 def _line(entry: Element, currency: str, parsed: Parsed) -> Line:
@@ -104,7 +142,7 @@ def _line(entry: Element, currency: str, parsed: Parsed) -> Line:
         money.currency or currency,
         text or _text(entry, ".//CdtrRefInf/Ref", ".//Ustrd", ".//SubFmlyCd", "BkTxCd/Prtry/Cd", "NtryRef"),
         other_date=_date(entry, "ValDt"),
-        bank_id="" if reference in _NO_REFERENCE else reference,
+        bank_id=reference,
         cheque=_text(single, "Refs/ChqNb"),
         counterparty=names[0] if len(names) == 1 else "",
         original=_original(single, money) or _original(entry, money),

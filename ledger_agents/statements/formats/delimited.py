@@ -10,7 +10,7 @@ from itertools import islice
 from ledger_agents.statements.amounts import written
 from ledger_agents.statements.dates import is_date
 from ledger_agents.statements.limits import MAX_COLUMNS, check_count
-from ledger_agents.statements.parsed import Parsed
+from ledger_agents.statements.parsed import Ending, Parsed
 from ledger_agents.statements.table.grid import Grid, Row, grid_of
 from ledger_agents.statements.table.sections import looks_like_line
 from ledger_agents.statements.vocabulary import header_meanings
@@ -18,6 +18,7 @@ from ledger_agents.statements.vocabulary import header_meanings
 _SEPARATORS = {"\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars", ",": "CSV"}
 _DECLARED = re.compile(r'\A"?sep=(.)"?[^\w\r\n]*(?=[\r\n])', re.IGNORECASE)
 _WRAPPED_ROW = re.compile(r'^"((?:[^"\n]|"")++)";*$', re.MULTILINE)
+_LINE_ENDS = ("\n", "\r")
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 60_000, 80
 
 
@@ -28,7 +29,7 @@ def delimited_grid(text: str, parsed: Parsed) -> Grid:
     quotes = "\"'" if re.search(r"'[,;\t|]'", sample) else '"'
     dialects = [(separator, quote) for separator in _SEPARATORS if separator in sample for quote in quotes]
     separator, quote = max(dialects or [(",", '"')], key=lambda dialect: _fit(sample, *dialect))
-    if not _fit(sample, separator, quote)[0] and (rows := _labelled_blocks(text)):
+    if not _fit(sample, separator, quote)[0] and (rows := _labelled_blocks(text, parsed)):
         parsed.format = "labelled text"
         return grid_of(rows, parsed)
     parsed.format = _SEPARATORS[separator]
@@ -49,7 +50,7 @@ def _unwrapped(text: str) -> str:
     return _WRAPPED_ROW.sub(lambda found: found[1].replace('""', '"'), re.sub(r"\r\n?", "\n", text))
 
 
-def _labelled_blocks(text: str) -> list[tuple[int, list[str]]]:
+def _labelled_blocks(text: str, parsed: Parsed) -> list[tuple[int, list[str]]]:
     """A table from text in which each transaction is a block of `label: value` rows."""
     blocks: list[tuple[int, dict[str, str]]] = []
     for row, line in enumerate(text.splitlines(), 1):
@@ -61,6 +62,8 @@ def _labelled_blocks(text: str) -> list[tuple[int, list[str]]]:
     header = list(blocks[0][1])[:MAX_COLUMNS] if blocks else []
     if not any("amount" in header_meanings(label) for label in header):
         return []
+    row, last = blocks[-1]
+    parsed.ending = Ending(row, min(len(last), len(header)), "closed" if text.endswith(_LINE_ENDS) else "bare")
     return [(0, header), *((row, [block.get(label, "") for label in header]) for row, block in blocks)]
 
 
@@ -83,15 +86,29 @@ def _fit(sample: str, separator: str, quote: str) -> tuple[int, int, int]:
 
 
 def _rows(text: str, separator: str, quote: str, parsed: Parsed) -> Iterator[tuple[int, list[str]]]:
-    reader, row = _reader(text, separator, quote), 1
+    reader, row, last = _reader(text, separator, quote), 1, None
     try:
         for cells in reader:
             if reader.line_num > row:
                 _check_quotes(cells, separator, row, parsed)
-            yield row, cells
+            yield (last := (row, cells))
             row = reader.line_num + 1
     except csv.Error:
         raise parsed.bad_row(row, "a cell is endless, or its quotation mark is never closed") from None
+    if last:
+        parsed.ending = _ending(text, *last, separator, quote)
+
+
+def _ending(text: str, row: int, cells: list[str], separator: str, quote: str) -> Ending | None:
+    """Returns how the last row ends, unless a line end shows that it is whole."""
+    written = "".join(islice(io.StringIO(text, newline=None), row - 1, None))
+    # Inside quotation marks, a further row would run into the last cell.
+    if len(list(_reader(f"{written}\n.", separator, quote))) == 1:
+        return Ending(row, len(cells), "open")
+    if text.endswith(_LINE_ENDS):
+        return None
+    closed = written.rstrip().endswith(quote) and not cells[-1].rstrip().endswith(quote)
+    return Ending(row, len(cells), "closed" if closed or written.rstrip().endswith(quote * 3) else "bare")
 
 
 def _check_quotes(cells: list[str], separator: str, row: int, parsed: Parsed) -> None:

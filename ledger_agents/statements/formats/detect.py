@@ -12,6 +12,7 @@ from ledger_agents.statements.formats.ofx import is_ofx, read_ofx
 from ledger_agents.statements.formats.qif import is_qif, read_qif
 from ledger_agents.statements.formats.swift import is_swift, read_swift
 from ledger_agents.statements.limits import MAX_ARCHIVED_FILES, check_count, check_size
+from ledger_agents.statements.pages import joined_pages
 from ledger_agents.statements.parsed import Parsed
 from ledger_agents.statements.table.read import read_tables
 from ledger_agents.statements.text import clean, decode, excerpt
@@ -23,7 +24,12 @@ _HEAD = 20_000
 _DOWNLOAD = "Download the transactions from your bank as CSV, Excel, OFX, CAMT, MT940 or QIF"
 
 
-def read_file(data: bytes, parsed: Parsed, *, archived: bool = False) -> None:
+def read_file(data: bytes, parsed: Parsed) -> None:
+    _read_content(data, parsed, archived=False)
+    parsed.statements += joined_pages(parsed.pages)  # an archive may have a file for each page
+
+
+def _read_content(data: bytes, parsed: Parsed, *, archived: bool) -> None:
     if b"%PDF-" in data[:1024] or _IMAGE.match(data):
         kind = "an image" if _IMAGE.match(data) else "a PDF"
         remedy = f"{_DOWNLOAD}, or name a beangulp importer for it with --importers."
@@ -58,7 +64,7 @@ def _read_text(text: str, parsed: Parsed) -> None:
         read_swift(text, parsed)
     else:
         read_tables([delimited_grid(text, parsed)], parsed)
-    if not parsed.statements:
+    if not parsed.statements and not parsed.pages:
         raise parsed.refusal("holds no statement", f"{_DOWNLOAD}.", "unknown-format")
 
 
@@ -82,12 +88,13 @@ def _read_zip(data: bytes, parsed: Parsed, archived: bool) -> None:
     for name, content in sorted(members.items()):
         # The copy shares the lists that the reader adds to.
         member = replace(parsed, file=f"{parsed.file} ({clean(name)})")
-        read_file(content, member, archived=True)
+        _read_content(content, member, archived=True)
         parsed.format, parsed.layout, parsed.date_format = f"{member.format}, zipped", member.layout, member.date_format
         parsed.signed &= member.signed
         parsed.balances_signed &= member.balances_signed
         parsed.sides_unnamed |= member.sides_unnamed
-        check_count(parsed.file, sum(len(statement.lines) for statement in parsed.statements))
+        statements = [*parsed.statements, *(page.statement for page in parsed.pages)]
+        check_count(parsed.file, sum(len(statement.lines) for statement in statements))
 
 
 def _unzipped(data: bytes, parsed: Parsed) -> dict[str, bytes]:

@@ -42,6 +42,8 @@ def markup_grids(text: str, parsed: Parsed) -> list[Grid]:
     if not rows:
         remedy = "Download the transactions as CSV, OFX or CAMT."
         raise parsed.refusal("is a web page or an XML document with no statement in it", remedy, "unknown-format")
+    if not re.search("</(table|body|html)", text.lower().rpartition("<tr")[2]):
+        raise parsed.cut_off()
     return [grid_of(enumerate((list(_page_cells(row)) for row in rows), 1), parsed)]
 
 

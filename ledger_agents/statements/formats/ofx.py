@@ -12,6 +12,7 @@ from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.amounts import lone_amount
 from ledger_agents.statements.conventions import decimal_mark
 from ledger_agents.statements.dates import YEAR_FIRST, parts_of, readings
+from ledger_agents.statements.formats.ofx_corrections import corrected
 from ledger_agents.statements.limits import check_count
 from ledger_agents.statements.parsed import Parsed
 from ledger_agents.statements.text import clean, joined
@@ -24,6 +25,7 @@ _ENTITY = re.compile(r"&#?\w{1,8};")
 _STATEMENT = re.compile(r"<(?:CC|LOAN)?STMTRS>")
 _STATEMENT_END = re.compile(r"</(?:(?:CC|LOAN)?STMTRS|BANKTRANLIST|OFX)>")
 _AFTER_LINE = re.compile(r"</STMTTRN>|</BANKTRANLIST>")
+_AFTER_BALANCE = re.compile(r"<AVAILBAL>|</(?:LEDGERBAL|(?:CC|LOAN)?STMTRS|OFX)>")
 _SAMPLE = 200
 
 Fields = dict[str, str]
@@ -49,10 +51,14 @@ def read_ofx(text: str, parsed: Parsed) -> None:
         raise parsed.refusal(
             f"holds no statement{f' (the bank says: {clean(said)})' * bool(said)}", "Download it again."
         )
-    count = 0
+    count, statements, actions = 0, [], dict[int, str]()
     for block in blocks:
-        parsed.statements.append(_statement(block, count, parsed))
+        statements.append(_statement(block, count, actions, parsed))
         count += block.count("<STMTTRN>")
+    if "</OFX>" not in blocks[-1]:
+        parsed.warn_of_break("it has no </OFX>")
+        statements[-1] = statements[-1].but(broken_off=True)
+    parsed.statements += corrected(statements, actions, parsed) if actions else statements
 
 
 def _fields(text: str) -> Fields:
@@ -63,7 +69,8 @@ def _fields(text: str) -> Fields:
     return {tag: _ENTITY.sub(lambda found: html.unescape(found[0]), value) for tag, value in fields.items()}
 
 
-def _statement(block: str, before: int, parsed: Parsed) -> Statement:
+def _statement(block: str, before: int, actions: dict[int, str], parsed: Parsed) -> Statement:
+    """`before` counts the transactions in earlier blocks. The actions of corrections are added to `actions`."""
     head, *records = block.split("<STMTTRN>")
     tail = records[-1] if records else head
     if not _STATEMENT_END.search(tail):
@@ -78,9 +85,13 @@ def _statement(block: str, before: int, parsed: Parsed) -> Statement:
         raise parsed.refusal("has an amount outside any <STMTTRN>", "Download it again.")
     mark = _mark(entries, parsed)
     lines = tuple(_lines(entries, before, currency, mark, parsed))
-    debits = [line.amount for line in lines if entries[line.row - before - 1].get("TRNTYPE") == "DEBIT"]
+    actions |= {x.row: entries[x.row - before - 1].get("CORRECTACTION", "").upper() for x in lines if x.corrects}
+    debits = [
+        line.amount for line in lines if entries[line.row - before - 1].get("TRNTYPE") == "DEBIT" and not line.corrects
+    ]
     parsed.debits_positive |= len(debits) > 1 and min(debits) > 0
-    balance = _fields(block.partition("<LEDGERBAL>")[2].partition("<AVAILBAL>")[0])
+    stated, *after = _AFTER_BALANCE.split(block.partition("<LEDGERBAL>")[2], 1)
+    balance = _fields(stated) if after else {}  # with nothing after it, its amount or date may be cut short
     as_of = _date(balance.get("DTASOF", ""))
     closing = lone_amount(balance.get("BALAMT", ""), mark)
     return Statement(
@@ -125,8 +136,16 @@ def _lines(entries: list[Fields], before: int, currency: str, mark: str, parsed:
             cheque=clean(cheque) if cheque.strip("0") else "",
             counterparty=name,
             row=row,
+            corrects=_corrected_id(fields) if "CORRECTFITID" in fields else "",
         )
         yield _with_currency(line, fields) if get("CURSYM") else line
+
+
+def _corrected_id(fields: Fields) -> str:
+    """Some banks fill CORRECTFITID on every line, with zeros or the line's own id, and name no action."""
+    name = clean(fields["CORRECTFITID"])
+    filler = not name.strip("0") or name == clean(fields.get("FITID", ""))
+    return "" if filler and not fields.get("CORRECTACTION") else name
 
 
 def _with_currency(line: Line, fields: Fields) -> Line:

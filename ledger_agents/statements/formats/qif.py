@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.amounts import amount
+from ledger_agents.statements.broken_off import cut_short
 from ledger_agents.statements.conventions import date_order, decimal_mark
 from ledger_agents.statements.dates import Parts, loose_parts
 from ledger_agents.statements.limits import check_count
@@ -22,6 +23,7 @@ class _Record:
     account: str
     section: str
     fields: dict[str, str] = field(default_factory=dict)
+    ended: bool = True  # false if the file stops before its ^
 
     @property
     def amount(self) -> str:
@@ -40,7 +42,8 @@ def read_qif(text: str, parsed: Parsed) -> None:
     records = _records(text, parsed)
     dates = [_date_parts(record, parsed) for record in records]
     parsed.date_format = order = date_order(parsed, dates)
-    mark = decimal_mark(parsed, [record.amount for record in records[:_SAMPLE]])
+    whole = [record for record in records[:_SAMPLE] if record.ended] or records
+    mark = decimal_mark(parsed, [record.amount for record in whole])
     accounts: dict[str, list[Line]] = {}
     mixed = len({record.section for record in records}) > 1  # a card's lines may follow a bank account's, unnamed
     for record, parts in zip(records, dates, strict=True):
@@ -55,9 +58,12 @@ def read_qif(text: str, parsed: Parsed) -> None:
             parsed.skip(record.row, "summary", f"{get('D')} {record.amount} {text}")
             continue
         line = Line(date, number, "", text, cheque=cheque * cheque.isdecimal(), counterparty=payee, row=record.row)
+        if not record.ended:
+            line = cut_short(line, parsed.file, "no ^ ends its record")
         accounts.setdefault(record.account or record.section * mixed, []).append(line)
+    broken_off = not all(record.ended for record in records)
     for name, lines in (accounts or {"": []}).items():
-        parsed.statements.append(Statement(parsed.file, "", "", tuple(lines), number=name))
+        parsed.statements.append(Statement(parsed.file, "", "", tuple(lines), number=name, broken_off=broken_off))
 
 
 def _records(text: str, parsed: Parsed) -> list[_Record]:
@@ -79,6 +85,8 @@ def _records(text: str, parsed: Parsed) -> list[_Record]:
             if code in "DT" and code in record.fields:
                 raise parsed.bad_row(row, f'"{clean(line)}" starts a record before ^ has ended the last')
             record.fields.setdefault(code, line[1:].strip())
+    if record:
+        record.ended = False
     return records
 
 

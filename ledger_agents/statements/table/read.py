@@ -10,6 +10,7 @@ from ledger_agents.statements.parsed import Column, Parsed
 from ledger_agents.statements.table import facts, guards
 from ledger_agents.statements.table.assembly import Assembly, Dates
 from ledger_agents.statements.table.columns import SAMPLE, columns_of
+from ledger_agents.statements.table.ending import LastRow
 from ledger_agents.statements.table.grid import Grid, Row
 from ledger_agents.statements.table.lines import currencies, draft_lines
 from ledger_agents.statements.table.money import find_money
@@ -45,7 +46,7 @@ def read_tables(grids: Sequence[Grid], parsed: Parsed) -> None:
         tables = [table for table in tables if table.header]
     for table in [table for table in tables if table.rows] or tables[:1]:
         parsed.layout = parsed.layout or table.layout
-        _read_table(reshaped(table, parsed), parsed)
+        _read_table(table, parsed)
     guards.doubt_unnamed_accounts(tables, parsed)
 
 
@@ -67,7 +68,8 @@ def _pages_joined(tables: list[Table]) -> list[Table]:
     return joined
 
 
-def _read_table(table: Table, parsed: Parsed) -> None:
+def _read_table(written: Table, parsed: Parsed) -> None:
+    table = reshaped(written, parsed)
     titles = [cell for row in table.titles[:SAMPLE] for cell in row.cells if cell]
     latest = max((date for parts in dates_in(titles) for date in readings(parts)), default=None)
     roles, rows, summaries = _understood(table, latest, parsed)
@@ -87,7 +89,14 @@ def _read_table(table: Table, parsed: Parsed) -> None:
 
     drafts = draft_lines(roles, rows, amounts, balances, codes, mark)
     lines = Assembly(roles, dates, amounts, balances, parsed).lines(rows, drafts, others)
-    parsed.statements += _statements(lines, rows, roles, table, stated, parsed)
+    statements = _statements(lines, rows, roles, table, stated, parsed)
+    if (ending := parsed.ending) and written.rows and written.rows[-1].number == ending.row:
+        whole = facts.stated_balances(
+            table.titles, [r for r in summaries if r.number != ending.row], roles, mark, order
+        )
+        without_row = statements if whole == stated else _statements(lines, rows, roles, table, whole, parsed)
+        statements = LastRow(ending, written, table, roles, parsed).checked(statements, without_row)
+    parsed.statements += statements
     parsed.date_format = parsed.date_format or order
     if not parsed.columns:
         parsed.columns += [Column(c.index + 1, excerpt(c.header), roles.of(c)) for c in roles.columns]
