@@ -17,7 +17,9 @@ def is_dated_later(statement: Statement) -> bool:
 def closing_balance(statement: Statement) -> Decimal | None:
     """At the end of its last day."""
     if statement.closing_balance is None:
-        return None if statement.opening_balance is None else statement.opening_balance + total(statement.lines)
+        if statement.opening_balance is None or statement.broken_off:  # its last amount may be cut short
+            return None
+        return statement.opening_balance + total(statement.lines)
     as_of = statement.closing_date or dt.date.max
     return statement.closing_balance + total([line for line in statement.lines if line.date > as_of])
 
@@ -27,7 +29,11 @@ def opening_balance(statement: Statement) -> Decimal | None:
     if statement.opening_balance is not None:
         return statement.opening_balance
     closing = closing_balance(statement)
-    return None if closing is None or is_dated_later(statement) else closing - total(statement.lines)
+    return (
+        None
+        if closing is None or is_dated_later(statement) or statement.broken_off
+        else closing - total(statement.lines)
+    )
 
 
 def first_balance(statements: Sequence[Statement], lines: Sequence[Line]) -> Decimal | None:

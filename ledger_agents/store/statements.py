@@ -52,6 +52,8 @@ def behind(store: Store, ledger: str, standings: Iterable[Standing]) -> list[Sta
 def receive(session: Session, ledger: str, new: Received) -> None:
     body = msgspec.json.encode(new.statement).decode()
     first, last = (date.isoformat() for date in period_of(new.statement))
+    if _corrects(new.statement):  # the statement that it corrects must find it too, if that is handed in again
+        first = _reach(new.statement)[0]
     place = {"account": new.statement.account, "first_date": first, "last_date": last}
     session.merge(StatementRow(ledger=ledger, id=new.id, run=new.run, actor=new.actor, body=body, **place))
 
@@ -75,9 +77,13 @@ def near(store: Store, ledger: str, statements: Sequence[Statement]) -> list[Sta
     return [each.statement for each in received(store, ledger, ids)]
 
 
+def _corrects(statement: Statement) -> bool:
+    return bool(statement.deletes) or any(line.corrects for line in statement.lines)
+
+
 def _reach(statement: Statement) -> tuple[str, str]:
     first, last = period_of(statement)
-    back = CORRECTED_WITHIN if statement.deletes or any(line.corrects for line in statement.lines) else NEARBY
+    back = CORRECTED_WITHIN if _corrects(statement) else NEARBY
     return (max(first, dt.date.min + back) - back).isoformat(), (min(last, dt.date.max - NEARBY) + NEARBY).isoformat()
 
 
