@@ -109,6 +109,20 @@ def measure(job: Job) -> tuple[float, float]:
     return surveying + planning, proving
 
 
+def measure_again(job: Job, other_format: bool) -> float:
+    """The seconds to recognise the job's lines once they have all cleared."""
+    _, statement, _ = invent(job)
+    entries = tuple(entry_of(line, 0, True).but(file="main", line=n) for n, line in enumerate(statement.lines, 1))
+    if other_format:
+        later = (x.but(date=x.date + dt.timedelta(1), description=f"POS {x.description}") for x in statement.lines)
+        statement = statement.but(lines=tuple(x.but(bank_id=f"T{n:07}") for n, x in enumerate(later)))
+    lap = stopwatch()
+    found = survey([statement], Books("main", {}, Options(), entries, ()))
+    took, how = lap(), "in another format" if other_format else "to the letter"
+    print(f"{job.name:28} again, {how}: {took:.3f}; {len(found.known):,} known, {len(found.open):,} new")
+    return took
+
+
 def stopwatch() -> Callable[[], float]:
     times = [time.process_time()]
 
@@ -122,4 +136,7 @@ def stopwatch() -> Callable[[], float]:
 if __name__ == "__main__":
     seconds = {job: measure(job) for job in JOBS}
     crowds = [took for job, took in seconds.items() if job.one_amount]
+    for job in (job for job in JOBS if job.one_amount):
+        crowds.append((measure_again(job, other_format=False), 0))
+        measure_again(job, other_format=True)
     sys.exit(any(matching >= CROWD_LIMIT or proving >= PROOF_LIMIT for matching, proving in crowds))

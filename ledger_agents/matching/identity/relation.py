@@ -10,6 +10,7 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal, NamedTuple
 
 from ledger_agents.domain.statement import Line, Period
@@ -63,6 +64,7 @@ class Coverage:
         self.first, self.last = period
         self._first_row = min((row.date for row in rows), default=dt.date.max)
         self._changes, self._optional = changes, optional
+        self.reach, self.unlisted = cache(self._reach), cache(self._unlisted)
 
     def shares(self, due: Sequence[SeenLine]) -> tuple[float, ...]:
         """How likely each reading is in advance, given the seen lines of the statement's days."""
@@ -78,7 +80,7 @@ class Coverage:
         after, before = (date - self.first).days, (self.last - date).days
         return "inside" if min(after, before) > EDGE_DAYS else "start" if after <= before else "end"
 
-    def reach(self, seen: SeenLine) -> float:
+    def _reach(self, seen: SeenLine) -> float:
         """The chance that the statement would date the line within its days."""
         low, high = (self.first - seen.line.date).days, (self.last - seen.line.date).days
         shifts = self._changes.shifts(seen)
@@ -94,7 +96,7 @@ class Coverage:
         listed = 1 - (max(listing.missing, 0.5) if is_optional else listing.missing)
         return 1 - reach * listed, listed
 
-    def unlisted(self, seen: SeenLine) -> float:
+    def _unlisted(self, seen: SeenLine) -> float:
         """The odds that no row is the line, if the statement lists all of its days."""
         cut = CUT.get(self.place(seen), 0.0) if seen.line.date in (self.first, self.last) else 0.0
         absent, weight = self.chances(seen, Listing(1.0, WITHDRAWN + cut / 2))
