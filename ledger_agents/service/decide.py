@@ -48,6 +48,9 @@ def approve_in(run: Run, seen: Seen) -> DecisionDocument:
         outcome, items = write(run, [*lines, *due], now)  # assertions that are due go with any write
         record_standing(run.ledger, outcome.review.plan.facts, [*items.values()])
         outcomes.append(outcome)
+        # A line that is not the one it resembled can leave that one unlisted, which is the next question.
+        if apart := [i for i in lines if i.proposal.question and i.proposal.question.answers[0] == "different"]:
+            replanned(run, waiting(run.ledger, [name for item in apart for name in item.statements]))
     return _approval_document(
         run,
         {**seen, **dict.fromkeys(n for i in chosen for n in i.proposal.awaits)},

@@ -213,6 +213,16 @@ def test_a_line_that_a_later_statement_no_longer_lists_is_removed_once_approved(
     assert (june(desk), desk.waiting()) == (amounts(*WEEK, LATER), [])
 
 
+def test_a_line_that_was_not_changed_after_all_is_asked_about_as_no_longer_listed(desk):
+    other_dinner = "2025-06-10,ELM BISTRO,-17.45"
+    desk.reconcile(statement(*WEEK, DINNER), apply="sure")
+    desk.reconcile(statement(*WEEK, other_dinner, LATER), apply="sure")
+    say(desk, "different")
+    say(desk, "remove")
+    approve_all(desk)
+    assert june(desk) == amounts(*WEEK, other_dinner, LATER)
+
+
 @pytest.mark.parametrize("how", ["keep", "reject"])
 def test_a_line_that_a_person_keeps_is_not_asked_about_again(desk, how):
     desk.reconcile(statement(*WEEK, DINNER), apply="sure")
@@ -231,6 +241,13 @@ def test_a_written_removal_is_taken_back_by_undo_and_not_by_reopen(desk):
         decide.reopen(desk.ledger, [proposal.id], "ann")
     withdraw.undo(desk.ledger, commit, "ann")
     assert (desk.text, asked(desk).id) == (text, proposal.id)
+
+
+def test_two_cardholders_who_always_have_coffee_together_lose_none_unattended(desk):
+    coffees = [f"2025-06-{day},JUNIPER COFFEE,-4.00" for day in ("03", "11", "18", "26")]
+    desk.reconcile(statement(*sorted([*coffees, WEEK[0], WEEK[2], LATER])), apply="sure")
+    run = desk.reconcile(statement(*sorted([*coffees, DINNER, "2025-06-27,COMET FUEL,-29.94"])), apply="sure")
+    assert [line.status for line in run.lines if "COFFEE" in line.description] == ["waiting"] * 4
 
 
 def test_a_second_cardholders_file_removes_nothing_and_loses_no_equal_purchase(desk):

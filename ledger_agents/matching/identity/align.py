@@ -10,6 +10,7 @@ from ledger_agents.domain.statement import Line, Period, Relation, Statement
 from ledger_agents.matching.identity.changes import MAX_SHIFT, Changes
 from ledger_agents.matching.identity.odds import MOST_TIP, Odds
 from ledger_agents.matching.identity.pairing import pair
+from ledger_agents.matching.identity.parts import Agreement
 from ledger_agents.matching.identity.recurrence import Recurrence
 from ledger_agents.matching.identity.relation import Coverage, Extent, Pair, Weighing
 from ledger_agents.matching.identity.seen import UNSETTLED_DAYS, SeenLine, wording
@@ -17,6 +18,7 @@ from ledger_agents.matching.items import shifted
 
 SAME, DIFFERENT = 0.99, 0.02  # a person is asked about a chance between these two
 MOST_WITHOUT_PROOF = 0.95  # for another amount without an id that vouches for it
+UNLIKELY = 0.4  # the most for a line that is not listed, where keeping it is the safer first answer
 WORTH_ASKING = 0.05  # about a line that is not listed
 BY_OPENING_BALANCE = 500.0
 
@@ -62,7 +64,8 @@ def align(
         return result
     recurrence = Recurrence(rows, [seen.line for seen in lines])
     changes = Changes(rows, near, lines, recurrence)
-    odds, coverage = Odds(recurrence, changes), Coverage(period, rows, changes, _optional(near))
+    optional = _optional(near)
+    odds, coverage = Odds(recurrence, changes), Coverage(period, rows, changes, optional)
     free = [position for position in range(len(rows)) if position not in result.links]
     paired = {free[i]: seen for i, seen in pair([rows[i] for i in free], near, odds, coverage.unlisted).items()}
     factors = dict(_by_opening_balance(rows, paired, period, earlier_amounts))
@@ -72,19 +75,26 @@ def align(
     latest = max(seen.line.date for seen in lines)
     trusts_gaps = not statement.doubts and not statement.typed and not any(row.doubts for row in rows)
     extent = _extent(len(rows), {seen for seen, its in pairs.items() if seen.has_wording(its.row)}, lines)
+    agreement = Agreement(rows, near, {seen: each.row for seen, each in pairs.items()}, optional)
     for group in _parts(near) if in_parts else [near]:
         weighing = Weighing(group, pairs, unpaired, coverage, in_parts=in_parts, extent=extent)
         for seen in group:
-            chance = _capped(weighing.same(seen), pairs[seen].row, seen, changes) if seen in pairs else 0.0
+            chance = 0.0
+            if seen in pairs:
+                is_apart = agreement.may_be_of_another_part(seen, in_parts=in_parts)
+                chance = _capped(weighing.same(seen), pairs[seen].row, seen, changes, is_apart=is_apart)
             if chance > DIFFERENT:
                 revises = _revises(pairs[seen].row, seen, changes, period, is_latest=latest <= period[1])
                 result.links[positions[seen]] = Link(seen, chance, revises)
-            elif trusts_gaps and _could_drop(period, seen) and (gone := weighing.withdrawn(seen)) > WORTH_ASKING:
+            # If a row with another amount turns out to be a line of its own, the seen line is not listed after all.
+            may_be_unlisted = chance <= DIFFERENT or (chance < SAME and pairs[seen].row.amount != seen.line.amount)
+            could_drop = may_be_unlisted and trusts_gaps and _could_drop(period, seen)
+            gone = weighing.withdrawn(seen) if could_drop else 0.0
+            if gone > WORTH_ASKING or (could_drop and agreement.is_left_out_of_its_part(seen)):
                 # Without the earlier statement, this one may be an old download from before a late row.
-                may_be_older = not seen.listed_by and latest > period[1] >= seen.line.date >= shifted(
-                    period[1], -MAX_SHIFT
-                )
-                result.dropped[seen] = min(gone, 0.4 if may_be_older else MOST_WITHOUT_PROOF)
+                is_recent = latest > period[1] >= seen.line.date >= shifted(period[1], -MAX_SHIFT)
+                is_unlikely = chance > DIFFERENT or (is_recent and not seen.listed_by)
+                result.dropped[seen] = min(gone, UNLIKELY if is_unlikely else MOST_WITHOUT_PROOF)
     if not any(link.chance >= SAME for link in result.links.values()):  # nothing shows that it lists these days again
         result.dropped = {seen: chance for seen, chance in result.dropped.items() if chance == 1}
     result.relation = _relation(result, rows, near, coverage)
@@ -154,10 +164,11 @@ def _by_opening_balance(
             yield position, BY_OPENING_BALANCE if number < counts[0] else BY_OPENING_BALANCE**-2
 
 
-def _capped(chance: float, row: Line, seen: SeenLine, changes: Changes) -> float:
-    """Two amounts are one line beyond doubt only by an id, or because a download broke off."""
+def _capped(chance: float, row: Line, seen: SeenLine, changes: Changes, *, is_apart: bool) -> float:
+    """Two amounts, or lines that may be of two parts, are one line beyond doubt only by an id or a running balance."""
     copies = seen.copies.values()
-    if any(copy.amount == row.amount for copy in copies) or row.broken_off or seen.line.broken_off:
+    is_apart &= row.balance is None or all(copy.balance != row.balance for copy in copies)
+    if not is_apart and (any(copy.amount == row.amount for copy in copies) or row.broken_off or seen.line.broken_off):
         return chance
     has_its_id = changes.is_lasting(row.bank_id) and any(copy.bank_id == row.bank_id for copy in copies)
     return chance if has_its_id else min(chance, MOST_WITHOUT_PROOF)

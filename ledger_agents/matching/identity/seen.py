@@ -135,8 +135,9 @@ class SeenLines:
             seen.is_active |= active
             if not row.broken_off and end >= (seen.listed_until or end):
                 seen.listed_until, seen.dropped, seen.is_withdrawn = end, None, False
+        maybe_listed = {x.repeats.key for x in statement.lines if x.repeats and self._answers.get(x.key) != "different"}
         for doubt in statement.dropped:
-            if seen_before := self._by_key.get(doubt.key):
+            if doubt.key not in maybe_listed and (seen_before := self._by_key.get(doubt.key)):
                 self._drop(seen_before, Doubt(short_id(["dropped", doubt.key, statement.source]), doubt.chance))
                 seen_before.listed_until = max(end, seen_before.listed_until or end)
 

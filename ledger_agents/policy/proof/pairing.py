@@ -63,6 +63,7 @@ class Pairing:
             if record.mark.bank_id and not record.mark.date:
                 self._undated_ids[record.mark.bank_id].append(record)
         self._days = sorted(self._by_day)
+        self._renumbers = False  # a statement so far has shown that the bank numbers each download afresh
         # All exact pairs come first, so that no row takes a record on its amount that another file has to the letter.
         rest = [self._pair_exactly(rank) for rank in range(len(periods.ranked))]
         for rank, rows in enumerate(rest):
@@ -112,8 +113,8 @@ class Pairing:
         faces -= {face(row) for row in self._rows if _face_and_id(row) in ids}
         again = [row for row in self._rows if row.mark.bank_id and face(row) in faces]  # with other ids
         # A cut explains one repeated row at each end, and no more.
-        beyond_cuts = len({face(row) for row in again}) > len(edges.intersection(row.day for row in again))
-        return set() if beyond_cuts else edges
+        self._renumbers |= len({face(row) for row in again}) > len(edges.intersection(row.day for row in again))
+        return set() if self._renumbers else edges
 
     def _by(
         self,

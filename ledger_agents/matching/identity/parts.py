@@ -1,0 +1,71 @@
+"""Compares a statement with each earlier one, since an account's files may be separate parts of it.
+
+Two cardholders who have coffee together get equal lines on the same days, however many. So such a pair is certain only
+if the statement also agrees with a statement that listed the seen line before.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from decimal import Decimal
+
+from ledger_agents.domain.statement import Line
+from ledger_agents.matching.identity.seen import SeenLine
+
+FEW = 3  # lines that a bank may take back between two downloads
+_MARKS = 0  # stands for the statements behind the marks that no stored statement lists
+
+
+class Agreement:
+    """For each earlier statement, the amounts that the rows share with it, and those that they leave out."""
+
+    def __init__(
+        self,
+        rows: Sequence[Line],
+        near: Sequence[SeenLine],
+        paired: Mapping[SeenLine, Line],
+        optional: Collection[SeenLine],
+    ) -> None:
+        dates = [row.date for row in rows]
+        days = (min(dates), max(dates)) if dates else None
+        self._shared: dict[int, set[Decimal]] = defaultdict(set)
+        self._left_out: dict[int, set[Decimal]] = defaultdict(set)
+        for seen in near:
+            for order in seen.listed_by or (_MARKS,):
+                if seen in paired and paired[seen].amount == seen.line.amount:
+                    self._shared[order].add(seen.line.amount)
+                elif seen not in paired and seen not in optional and days and days[0] < seen.line.date < days[1]:
+                    self._left_out[order].add(seen.line.amount)
+        self._added = _added(rows, near)
+        self._in_rows = Counter(row.amount for row in rows)
+        self._in_seen = Counter(seen.line.amount for seen in near)
+
+    def may_be_of_another_part(self, seen: SeenLine, *, in_parts: bool) -> bool:
+        """Whether each statement of a paired line shares no more other amounts with the rows than they leave out."""
+        return not any(self._agrees(order, seen.line.amount, in_parts) for order in seen.listed_by or (_MARKS,))
+
+    def is_left_out_of_its_part(self, seen: SeenLine) -> bool:
+        """Whether the rows repeat a statement of an unpaired line, but for a few lines."""
+        gaps = ((self._left_out[order], self._shared[order]) for order in seen.listed_by)
+        return any(
+            seen.line.amount in gap and len(gap) <= min(len(shared), FEW) and len(shared) > 1 for gap, shared in gaps
+        )
+
+    def _agrees(self, order: int, amount: Decimal, in_parts: bool) -> bool:
+        others, missing = len(self._shared[order]) - (amount in self._shared[order]), len(self._left_out[order])
+        if order == _MARKS and missing > 1:  # the marks may be of all parts, so only a rare amount shows whose it is
+            return others > 0 and self._in_rows[amount] == self._in_seen[amount] == 1
+        missing += self._added.get(order, 0)
+        return others > missing or not (missing or in_parts)
+
+
+def _added(rows: Sequence[Line], near: Sequence[SeenLine]) -> dict[int, int]:
+    """For each stored statement, how many amounts the rows have within its days that it lacks."""
+    by_order: dict[int, list[Line]] = defaultdict(list)
+    for seen in near:
+        for order in seen.listed_by:
+            by_order[order].append(seen.line)
+    added = {}
+    for order, lines in by_order.items():
+        first, last = min(line.date for line in lines), max(line.date for line in lines)
+        added[order] = len({row.amount for row in rows if first < row.date < last} - {line.amount for line in lines})
+    return added
