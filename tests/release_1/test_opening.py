@@ -60,12 +60,16 @@ def api(url, monkeypatch):
         print(server.log.read_text())  # shown if the test fails
 
 
+def migrate(connection, revision):
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(Path(__file__).parents[2] / "alembic"))
+    command.upgrade(config, revision)
+
+
 def load_rows(url):
     engine = sa.create_engine(url, poolclass=sa.NullPool)
     with engine.begin() as connection:
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(Path(__file__).parents[2] / "alembic"))
-        command.upgrade(config, ROWS["alembic_version"][0]["version_num"])
+        migrate(connection, ROWS["alembic_version"][0]["version_num"])
         schema = sa.MetaData()
         schema.reflect(connection)
         for table in schema.sorted_tables:

@@ -1,0 +1,18 @@
+"""What the migrations work out from the rows of release 0.1.0."""
+
+import json
+
+import sqlalchemy as sa
+
+from tests.release_1.test_opening import load_rows, migrate
+
+
+def test_old_statements_get_their_account_and_days(tmp_path):
+    url = f"sqlite:///{tmp_path}/old.db"
+    load_rows(url)
+    with sa.create_engine(url, poolclass=sa.NullPool).begin() as connection:
+        migrate(connection, "0005")
+        rows = connection.exec_driver_sql("SELECT body, account, first_date, last_date FROM statements")
+        places = {json.loads(body)["file"]: place for body, *place in rows}
+    assert places["bank.csv"] == ["Assets:Bank", "2026-03-13", "2026-03-24"]
+    assert places["card.csv"] == ["Liabilities:Card", "2026-04-03", "2026-04-05"]
