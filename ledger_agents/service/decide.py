@@ -70,7 +70,7 @@ def _require_approvable(item: Queued) -> None:
 def _approval_document(run: Run, seen: Seen, written: Sequence[Outcome]) -> DecisionDocument:
     items = queue.by_ids(run.ledger.store, run.ledger.main, seen).values()
     stopped = [item for item in items if item.status != "applied"]
-    reasons = [f"{subject(i.proposal)} was not written. {' '.join(f.message for f in i.findings)}" for i in stopped]
+    reasons = [f"{subject(item.proposal)} was not written. {_why_stopped(item)}" for item in stopped]
     if stopped and len(stopped) == len(items) and not written:
         raise Conflict("changed", listed("The reviewer has found something new, so nothing was written.", reasons))
     run.summary = f"{len(items) - len(stopped):,} approved"
@@ -81,6 +81,10 @@ def _approval_document(run: Run, seen: Seen, written: Sequence[Outcome]) -> Deci
         commit=written[-1].commit if written else None,
         notes=[*run.notes, *reasons],
     )
+
+
+def _why_stopped(item: Queued) -> str:
+    return " ".join(finding.message for finding in item.findings) or "Its proposal changed when the text was written."
 
 
 def reject(ledger: Ledger, seen: Seen, actor: str) -> DecisionDocument:
