@@ -5,7 +5,7 @@ import sys
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from hypothesis import Phase, settings
+from hypothesis import Phase, note, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
@@ -205,8 +205,12 @@ class Attended(Unattended):
         self.month.check_last_word()
 
     def teardown(self):
-        if self.month and not sys.exception():
-            self.finish()
+        if self.month:
+            try:
+                if not sys.exception():
+                    self.finish()
+            finally:
+                note("\n".join(self.month.story))
 
 
 class Erring(Unattended):

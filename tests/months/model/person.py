@@ -83,7 +83,8 @@ class Person:
                 month.story.append(f"delete the outdated {stale[0]}")
                 month.rewrite(books.cut_out(month.text, stale[0].line)[0])
             else:
-                self.reject(next((each for each in others if not self._is_current(each.lines[0])), proposal))
+                worse = (p for p in others if p.lines[0].broken_off or not self._is_current(p.lines[0]))
+                self.reject(next(worse, proposal))
         elif typed := self._typed(line):
             found = review.candidates_for(month.ledger, proposal.id)
             self._edit(proposal, match=[next(each.id for each in found if each.amount == typed[0].amount)])
