@@ -72,6 +72,7 @@ class Statement(Record, frozen=True):
     deletes: tuple[str, ...] = ()  # the bank's ids of lines in earlier statements that this one takes back
     broken_off: bool = False  # the download stopped early, so it may lack lines of its period
     typed: bool = False  # an assistant wrote it, so its balances are no bank's word
+    in_place: bool = False  # its file was saved over any earlier file of that name
     # What was decided when the statement was handed in:
     order: int = 0  # above that of each earlier statement of about the same days
     relation: Relation = "first"
@@ -95,3 +96,4 @@ class Source(Record, frozen=True):
     account: str = ""
     answers: Mapping[str, str] = {}  # by a question's topic; they override what would be inferred
     typed: bool = False  # an assistant wrote the data
+    in_place: bool = False  # it was saved over any earlier file of this name, as in an inbox

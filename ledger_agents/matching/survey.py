@@ -62,7 +62,7 @@ def survey(
 ) -> Survey:
     """Statements whose rows have no keys yet are identified here, unless one of the `earlier` is the same reading."""
     decided = decided or Decided()
-    stored = {_reading(each): each for each in earlier if each.source}
+    stored = {_reading(each): each for each in _not_replaced(earlier, statements) if each.source}
     given = [_as_stored(each, stored.pop(_reading(each), None)) if _is_new(each) else each for each in statements]
     sources = {each.source for each in given} - {""}
     earlier = [each for each in earlier if each.source not in sources]
@@ -175,6 +175,13 @@ def _is_new(statement: Statement) -> bool:
 
 def _reading(statement: Statement) -> Hashable:
     return statement.source, *_pocket(statement), period_of(statement), tuple(map(wording, statement.lines))
+
+
+def _not_replaced(stored: Sequence[Statement], given: Sequence[Statement]) -> list[Statement]:
+    """The stored statements whose files no other file was saved over. Bytes that return are the latest word again."""
+    in_place = sorted((each for each in (*stored, *given) if each.in_place and each.order), key=lambda each: each.order)
+    latest = {(each.file, _pocket(each)): each.source for each in in_place}
+    return [each for each in stored if latest.get((each.file, _pocket(each)), each.source) == each.source]
 
 
 def _as_stored(statement: Statement, stored: Statement | None) -> Statement:

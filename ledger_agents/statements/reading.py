@@ -101,7 +101,7 @@ class _Reader:
             if statement.account == SKIP:
                 parsed.warnings.append(f"{parsed.file}: the statement of {statement.number} was left out.")
             else:
-                kept.append(statement.but(source=digest))
+                kept.append(statement.but(source=digest, in_place=self._source.in_place))
         groups: dict[str, list[Statement]] = {}
         for statement in with_currencies(kept, parsed, self._books):
             groups.setdefault(statement.account, []).append(statement)

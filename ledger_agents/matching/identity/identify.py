@@ -10,6 +10,7 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.statement import Doubt, Line, Statement
 from ledger_agents.matching.identity.align import SAME, Alignment, align, covered_days
 from ledger_agents.matching.identity.cleared import share
+from ledger_agents.matching.identity.replaced import apply_replacement
 from ledger_agents.matching.identity.seen import SeenLine, SeenLines, wording
 from ledger_agents.matching.items import shifted
 
@@ -20,6 +21,7 @@ def identify(statement: Statement, seen: SeenLines, books: Books, order: int) ->
         return statement.but(order=order)
     earlier_amounts = partial(_earlier_amounts, statement, seen, books)
     found = align(statement, seen.lines, in_parts=seen.is_in_parts, earlier_amounts=earlier_amounts)
+    apply_replacement(statement, seen.lines, found)
     same = {position: link for position, link in found.links.items() if link.chance >= SAME}
     new = sorted((i for i in range(len(statement.lines)) if i not in same), key=lambda i: statement.lines[i].bank_id)
     keys = dict(zip(new, seen.new_keys([statement.lines[i] for i in new]), strict=True))

@@ -31,6 +31,7 @@ class SeenLine:
     outdated: set[Hashable] = field(default_factory=set)  # the wordings that the bank has corrected since
     other_keys: set[str] = field(default_factory=set)
     listed_by: set[int] = field(default_factory=set)  # statements, by their order
+    files: set[str] = field(default_factory=set)  # the names of their files
     listed_until: dt.date | None = None  # the last day of the latest of them
     cleared: ClearedLine | None = None
     is_active: bool = False  # a statement of this run lists it
@@ -132,6 +133,7 @@ class SeenLines:
             seen = self._line_of(row)
             seen.add(row)
             seen.listed_by.add(statement.order)
+            seen.files.add(statement.file)
             seen.is_active |= active
             if not row.broken_off and end >= (seen.listed_until or end):
                 seen.listed_until, seen.dropped, seen.is_withdrawn = end, None, False

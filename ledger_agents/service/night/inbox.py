@@ -33,7 +33,7 @@ class Delivery:
             raise Refusal(
                 "file-changed", f"{self.name} changed while it was being read. The next night reads it again."
             )
-        return Source(self.name, data, self.account)
+        return Source(self.name, data, self.account, in_place=True)
 
 
 @dataclass
