@@ -250,6 +250,12 @@ def test_two_cardholders_who_always_have_coffee_together_lose_none_unattended(de
     assert [line.status for line in run.lines if "COFFEE" in line.description] == ["waiting"] * 4
 
 
+def test_a_file_that_begins_within_a_day_may_begin_between_twins_of_an_odd_amount(desk):
+    desk.reconcile(statement(*WEEK, "2025-06-09,JUNIPER COFFEE,-4.00", DINNER), apply="sure")
+    desk.reconcile(statement(DINNER, LATER), apply="sure")
+    assert str(asked(desk).lines[0].amount) == "-52.30"
+
+
 def test_a_second_cardholders_file_removes_nothing_and_loses_no_equal_purchase(desk):
     hers = ("2025-06-01,ELM BISTRO,-71.19", WEEK[1], "2025-06-06,ELM BISTRO,-23.48", "2025-06-09,COMET FUEL,-29.94")
     desk.reconcile(statement(*WEEK), apply="sure")

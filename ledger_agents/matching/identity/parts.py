@@ -29,12 +29,15 @@ class Agreement:
         days = (min(dates), max(dates)) if dates else None
         self._shared: dict[int, set[Decimal]] = defaultdict(set)
         self._left_out: dict[int, set[Decimal]] = defaultdict(set)
+        self._cut_off: Counter[int] = Counter()  # a file that begins within a day may begin between twins
         for seen in near:
             for order in seen.listed_by or (_MARKS,):
                 if seen in paired and paired[seen].amount == seen.line.amount:
                     self._shared[order].add(seen.line.amount)
                 elif seen not in paired and seen not in optional and days and days[0] < seen.line.date < days[1]:
                     self._left_out[order].add(seen.line.amount)
+                elif seen not in paired and seen not in optional and days and seen.line.date == days[0]:
+                    self._cut_off[order] += 1
         self._added = _added(rows, near)
         self._in_rows = Counter(row.amount for row in rows)
         self._in_seen = Counter(seen.line.amount for seen in near)
@@ -54,7 +57,7 @@ class Agreement:
         others, missing = len(self._shared[order]) - (amount in self._shared[order]), len(self._left_out[order])
         if order == _MARKS and missing > 1:  # the marks may be of all parts, so only a rare amount shows whose it is
             return others > 0 and self._in_rows[amount] == self._in_seen[amount] == 1
-        missing += self._added.get(order, 0)
+        missing += self._added.get(order, 0) + self._cut_off[order]
         return others > missing or not (missing or in_parts)
 
 
