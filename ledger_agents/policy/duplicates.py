@@ -13,6 +13,7 @@ from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.rules import Thresholds
 from ledger_agents.policy.grading import doubt, named
 from ledger_agents.policy.history import History, net_legs, words
+from ledger_agents.policy.proof.suspects import LARGEST_TIP
 
 _REMEDY = "Drop it, or approve it if it really happened twice."
 TOO_SOON = 3  # a regular payment is doubled if it comes within this fraction (1/n) of its shortest interval
@@ -20,6 +21,7 @@ MAX_WAIT = 120  # days; no payment is too soon after that
 IRREGULAR = 2  # the longest interval of a regular payment is less than this many times its shortest
 OUTLIERS = 10  # one interval in this many may be odd, at either end
 MAX_NEIGHBOURS = 200  # of equal amount, nearest first
+TIP_DAYS = 4  # from a bill to its bank line
 SHORTEST_WORD = 3
 COMMON_WORD = 8  # the number of different names
 _REFERENCE = re.compile(r"\w*\d{3}\w*")
@@ -72,6 +74,25 @@ class Duplicates:
                 message = f"{named(twin)} already moves {leg.account} by {leg.number:f} {leg.currency}."
                 yield doubt("duplicate", message, _REMEDY)
                 return
+        for leg in paying:
+            if found := self._tipped(entry, leg):
+                message = (
+                    f"{named(found[0])} has cleared {found[1].number:f} {leg.currency}, which may be this with a tip."
+                )
+                yield doubt("duplicate", message, _REMEDY)
+                return
+
+    def _tipped(self, entry: Transaction, leg: Posting) -> tuple[Transaction, Posting] | None:
+        """A posting that a bank line of the next days has booked at the same shop, for a little more."""
+        postings, day = self.history.books.postings.get(leg.account, []), _day(entry)
+        first, stop = (bisect_left(postings, day + days, key=lambda each: _day(each[0])) for days in (0, TIP_DAYS + 1))
+        for other, index in postings[first:stop] if leg.number < 0 and not leg.marks else ():
+            paid = other.postings[index]
+            from_bank = bool(paid.marks) and paid.marks[0].date == other.date
+            fits = paid.currency == leg.currency and leg.number * LARGEST_TIP <= paid.number < leg.number
+            if from_bank and fits and (_words(entry) & _words(other)) - self._common_words:
+                return other, paid
+        return None
 
     def _doubles(self, entry: Transaction, leg: Posting, above: Transaction) -> bool:
         days = _days(above, entry)

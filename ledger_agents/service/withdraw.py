@@ -12,7 +12,7 @@ from ledger_agents.service.current import replanned
 from ledger_agents.service.documents import DecisionDocument, ProposalDocument
 from ledger_agents.service.run import Run, perform
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import audit, commits, queue, statements
+from ledger_agents.store import answers, audit, commits, queue, statements
 from ledger_agents.store.statements import Received
 
 
@@ -29,7 +29,9 @@ def discard(ledger: Ledger, of_run: str | None, actor: str) -> DecisionDocument:
         run.summary = f"Discards {counted(len(ids), 'proposal')}."
         standings = [s for s in statements.standings(ledger.store, ledger.main) if gone.intersection(s.statements)]
         unused = gone - _with_decisions(ledger, [each for each in before.received if each.id in gone])
+        given = answers.given(ledger.store, ledger.main)
         with ledger.store.writing() as session:
+            answers.forget(session, ledger.main, [a for a in given if a.proposal in ids or unused & set(a.statements)])
             queue.remove(session, ledger.main, ids)
             statements.remove(session, ledger.main, unused)
             for standing in standings:

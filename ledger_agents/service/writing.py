@@ -28,7 +28,9 @@ def require_second_person(rules: Rules, actor: str, proposers: Sequence[str]) ->
 
 def is_chosen(item: Queued, apply: Apply) -> bool:
     """What `--apply` writes, and what approving all, or all that is sure, takes."""
-    can_be_written = item.status == "waiting" and not item.proposal.needs_account
+    # While a part of the ledger is unread, even a first choice is made blind, so each line takes its own approval.
+    is_blind = any(finding.rule == "partly-loaded" for finding in item.findings)
+    can_be_written = item.status == "waiting" and not item.proposal.needs_account and not is_blind
     return can_be_written and (apply == "all" or (apply == "sure" and is_sure(item)))
 
 

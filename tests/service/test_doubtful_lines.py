@@ -1,12 +1,16 @@
 """Lines that come again, change or vanish, from the statement to the ledger."""
 
+from decimal import Decimal
+from itertools import accumulate
+
 import pytest
 
 from ledger_agents.domain.errors import Conflict, Refusal
 from ledger_agents.domain.statement import Source
 from ledger_agents.service import decide, withdraw
 from ledger_agents.service.answer import answer
-from tests.service.desk import BANK, statement
+from ledger_agents.service.propose import propose
+from tests.service.desk import BANK, entry, statement
 
 RULES = """categorize:
   - {description: "*COFFEE*", account: Expenses:Coffee}
@@ -301,3 +305,85 @@ def test_a_discarded_statement_corrects_nothing(desk):
     withdraw.discard(desk.ledger, desk.reconcile(statement(*WEEK, WITH_TIP, LATER)).run, "ann")
     desk.reconcile(statement(*WEEK, DINNER))
     assert [(each.id, each.version) for each in desk.waiting()] == [(each.id, each.version) for each in before]
+
+
+def test_discarding_takes_an_answer_back(desk):
+    files = statement(*WEEK[:4]), statement(WEEK[3], WEEK[4], LATER, name="later.csv")
+    desk.reconcile(*files)
+    say(desk, "different")
+    withdraw.discard(desk.ledger, None, "ann")
+    desk.reconcile(*files, apply="sure")
+    assert (asked(desk).status, june(desk)) == ("waiting", amounts(*WEEK, LATER))
+
+
+def test_a_receipt_that_comes_after_its_tipped_line_is_held(desk):
+    desk.reconcile(statement(WITH_TIP), apply="sure")
+    run = propose(desk.ledger, entry("2025-06-09", "Elm Bistro", "-52.30", "Expenses:Gifts"), True, "ann")
+    assert ("duplicate" in {finding.rule for finding in run.findings}, run.applied) == (True, False)
+
+
+def test_nothing_is_written_wholesale_while_a_cleared_entry_cannot_be_read(desk):
+    desk.reconcile(statement(*WEEK), apply="sure")
+    desk.main.write_text(desk.text.replace("-38.12 USD", "-38.12 USD oops"))
+    text = desk.text
+    desk.reconcile(statement(*WEEK, LATER), apply="all")
+    approve_all(desk)
+    assert desk.text == text
+
+
+def test_a_line_from_before_a_proved_balance_is_held(desk):
+    desk.reconcile(statement("2025-06-16,COMET FUEL,-33.33,766.67"), apply="sure")
+    (line,) = desk.reconcile(statement(DINNER), apply="sure").lines
+    assert [finding.rule for finding in line.findings] == ["opens-difference"]
+
+
+def balanced(*rows):
+    balances = accumulate((Decimal(row.split(",")[2]) for row in rows), initial=Decimal("800.00"))
+    return statement(*(f"{row},{balance}" for row, balance in zip(rows, list(balances)[1:], strict=True)))
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["in order", "newest first"])
+def test_a_hold_that_vanishes_and_moves_the_running_balances_ends_out_of_the_books(desk, order):
+    files = balanced(WEEK[0], "2025-06-03,BISTRO HOLD,-199.00", WEEK[3]), balanced(WEEK[0], WEEK[3], WEEK[4])
+    for each in files[::order]:
+        desk.reconcile(each, apply="sure")
+    assert asked(desk).action == "remove"
+    approve_all(desk)
+    assert june(desk) == amounts(WEEK[0], WEEK[3], WEEK[4])
+
+
+def test_corrections_that_come_before_their_originals_keep_them_out(desk):
+    corrections = (
+        "18 -14.37 A900007 COMET FUEL<CORRECTFITID>A900001<CORRECTACTION>REPLACE",
+        "19 -52.30 A900008 ELM BISTRO<CORRECTFITID>A900002<CORRECTACTION>DELETE",
+    )
+    desk.reconcile(ofx(*corrections, period=("17", "20")), apply="all")
+    desk.reconcile(
+        ofx("02 -41.37 A900001 COMET FUEL", "03 -52.30 A900002 ELM BISTRO", period=("01", "05")), apply="all"
+    )
+    assert (june(desk), desk.waiting()) == (["-14.37"], [])
+
+
+def test_two_cardholders_short_files_are_followed_apart(desk):
+    fare, later_fare = WEEK[3], "2025-06-12,JUNIPER COFFEE,-4.00"
+    his, hers = (WEEK[0], fare, WEEK[4]), ("2025-06-03,COMET FUEL,-19.22", fare, DINNER)
+    for rows in (his, hers, (*his[1:], later_fare, LATER), (DINNER, later_fare, "2025-06-17,ELM BISTRO,-40.11")):
+        desk.reconcile(statement(*rows), apply="all")
+    assert june(desk) == amounts(*his, *hers, later_fare, later_fare, LATER, ",,-40.11")
+
+
+def test_pages_that_come_as_files_in_any_order_lose_no_equal_line(desk):
+    def page(number, opening, closing, *lines):
+        rows = "".join(f":61:2506{day}06{day}D{amount}NMSCNONREF\n:86:{text}\n" for day, amount, text in lines)
+        text = f":20:X\n:25:5501\n:28C:6/{number}\n:60{opening}\n{rows}:62{closing}\n-\n"
+        return Source(f"{number}.sta", text.encode(), BANK)
+
+    coffee = "05", "4,00", "JUNIPER COFFEE"
+    for each in (
+        page(1, "F:C250601USD800,00", "M:C250605USD754,63", ("02", "41,37", "COMET FUEL"), coffee),
+        page(3, "M:C250605USD750,63", "F:C250608USD701,92", coffee, ("08", "44,71", "COMET FUEL")),
+        page(2, "M:C250605USD754,63", "M:C250605USD750,63", coffee),
+    ):
+        desk.reconcile(each, apply="sure")
+    approve_all(desk)
+    assert june(desk) == amounts(WEEK[0], *[WEEK[3]] * 3, WEEK[4])

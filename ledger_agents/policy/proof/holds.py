@@ -55,6 +55,7 @@ def holds(
         for proposal, finding in (
             *_with_suspects(booked, periods, books, changes, answered),
             *_opening_a_difference(booked, periods, books, changes),
+            *_before_a_proved_balance(booked, periods, books, changes),
         ):
             found[proposal.id].setdefault(finding.rule, finding)
     return {name: list(findings.values()) for name, findings in found.items()}
@@ -150,6 +151,30 @@ def _opening_a_difference(
             yield proposal, _difference("this line", statement.file, line.amount)
         elif all_new and all_new in (excess, excess - outstanding):
             yield proposal, _difference("the new lines", statement.file, all_new)
+
+
+def _before_a_proved_balance(
+    booked: _Booked, periods: Periods, books: Books, changes: Sequence[Change]
+) -> Iterator[tuple[Proposal, Finding]]:
+    """Finds new entries that move a later balance which agreed with the bank, and which no statement restates."""
+    current = [period for period in periods.ranked if period.current]
+    account, currency = booked[0][1].account, booked[0][1].currency
+    restated = max((period.end for period in current if closing_of(period.statement) is not None), default=0)
+    new = [(p, line) for p, line in booked if line.amount and all(c.before is None for c in p.changes)]
+    after = max(restated + 1, min((line.date.toordinal() for _, line in new), default=dt.date.max.toordinal()))
+    own = (d for d in books.of_kind("balance") if d.account == account and "bank_balance" in dict(d.meta))
+    proved = next((d for d in own if d.amount and d.amount.currency == currency and d.date.toordinal() > after), None)
+    if proved is None:
+        return
+    earlier = [(proposal, line) for proposal, line in new if line.date < proved.date]
+    side = Side.of(books, account, currency, after, changes)
+    moved = added_up(amount for date, amount in side.moved if date < proved.date)
+    if moved := moved + added_up(line.amount for proposal, line in earlier if not proposal.changes):
+        message = f"The books agreed with the bank on {proved.date} without it. The new lines move them by {moved:f}."
+        finding = doubt(
+            "opens-difference", message, "Reject it if the bank took it back, or hand in a later statement."
+        )
+        yield from ((proposal, finding) for proposal, _ in earlier)
 
 
 def _difference(without: str, file: str, amount: Decimal) -> Finding:
