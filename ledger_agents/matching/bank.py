@@ -4,9 +4,8 @@ import datetime as dt
 from collections.abc import Sequence
 from decimal import Decimal
 
-from ledger_agents.domain.statement import Line, Statement
+from ledger_agents.domain.statement import Line, Statement, period_of
 from ledger_agents.matching.settle import total
-from ledger_agents.matching.survey import period_of
 
 
 def is_dated_later(statement: Statement) -> bool:

@@ -313,7 +313,9 @@ def test_discarding_takes_an_answer_back(desk):
     say(desk, "different")
     withdraw.discard(desk.ledger, None, "ann")
     desk.reconcile(*files, apply="sure")
-    assert (asked(desk).status, june(desk)) == ("waiting", amounts(*WEEK, LATER))
+    assert asked(desk).status == "waiting"
+    approve_all(desk)
+    assert june(desk) == amounts(*WEEK, LATER)
 
 
 def test_a_receipt_that_comes_after_its_tipped_line_is_held(desk):

@@ -1,7 +1,7 @@
 """Aligns one statement with the seen lines: which rows are the same, which are in doubt, and which lines are gone."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import accumulate
@@ -13,7 +13,7 @@ from ledger_agents.matching.identity.pairing import pair
 from ledger_agents.matching.identity.parts import Agreement
 from ledger_agents.matching.identity.recurrence import Recurrence
 from ledger_agents.matching.identity.relation import Coverage, Extent, Pair, Weighing
-from ledger_agents.matching.identity.seen import UNSETTLED_DAYS, SeenLine, wording
+from ledger_agents.matching.identity.seen import UNSETTLED_DAYS, SeenLine, covered_days, wording
 from ledger_agents.matching.items import shifted
 
 SAME, DIFFERENT = 0.99, 0.02  # a person is asked about a chance between these two
@@ -35,15 +35,6 @@ class Alignment:
     relation: Relation = "first"
     links: dict[int, Link] = field(default_factory=dict)  # by the row's position; a row without a link is new
     dropped: dict[SeenLine, float] = field(default_factory=dict)  # with the chance that the bank took the line back
-
-
-def covered_days(statement: Statement) -> Period:
-    """The days whose lines the statement claims to list. An instalment can be dated long before them."""
-    dates = [line.date for line in statement.lines]
-    first = statement.start or min(dates, default=statement.end or statement.closing_date)
-    last = (None if statement.broken_off else statement.end) or max(dates, default=first)
-    assert first and last
-    return first, max(first, last)
 
 
 def align(
@@ -76,6 +67,7 @@ def align(
     trusts_gaps = not statement.doubts and not statement.typed and not any(row.doubts for row in rows)
     extent = _extent(len(rows), {seen for seen, its in pairs.items() if seen.has_wording(its.row)}, lines)
     agreement = Agreement(rows, near, {seen: each.row for seen, each in pairs.items()}, optional)
+    starts = {row.balance - row.amount: row for row in rows if row.balance is not None}
     for group in _parts(near) if in_parts else [near]:
         weighing = Weighing(group, pairs, unpaired, coverage, in_parts=in_parts, extent=extent)
         for seen in group:
@@ -89,7 +81,7 @@ def align(
             # If a row with another amount turns out to be a line of its own, the seen line is not listed after all.
             may_be_unlisted = chance <= DIFFERENT or (chance < SAME and pairs[seen].row.amount != seen.line.amount)
             could_drop = may_be_unlisted and trusts_gaps and _could_drop(period, seen)
-            gone = weighing.withdrawn(seen) if could_drop else 0.0
+            gone = (1.0 if _is_passed_over(seen, starts) else weighing.withdrawn(seen)) if could_drop else 0.0
             if gone > WORTH_ASKING or (could_drop and agreement.is_left_out_of_its_part(seen)):
                 # Without the earlier statement, this one may be an old download from before a late row.
                 is_recent = latest > period[1] >= seen.line.date >= shifted(period[1], -MAX_SHIFT)
@@ -196,6 +188,12 @@ def _revises(row: Line, seen: SeenLine, changes: Changes, period: Period, *, is_
     return changes.keeps_format and is_full_mark and is_new_wording and row.ofx == old.ofx
 
 
+def _is_passed_over(seen: SeenLine, starts: Mapping[Decimal, Line]) -> bool:
+    """Whether a later day's row starts from the balance that the line started from. `starts` has the rows by that."""
+    befores = (copy.balance - copy.amount for copy in seen.copies.values() if copy.balance is not None)
+    return any(before in starts and starts[before].date > seen.line.date for before in befores)
+
+
 def _could_drop(period: Period, seen: SeenLine) -> bool:
     """An older download may simply have been made before the line was booked."""
     is_older = seen.listed_until is not None and seen.listed_until > period[1]
@@ -206,11 +204,12 @@ def _relation(result: Alignment, rows: Sequence[Line], near: Sequence[SeenLine],
     same = [link for link in result.links.values() if link.chance > 0.5]
     if any(link.revises for link in same) or any(chance > 0.5 for chance in result.dropped.values()):
         return "corrects"
-    linked = {link.seen for link in same}
+    linked, latest = {link.seen for link in same}, max(seen.line.date for seen in near)
     first, last = (rows[0].date, rows[-1].date) if rows else (coverage.first, coverage.last)
-    skipped = [seen for seen in near if first < seen.line.date < last and seen not in linked and not seen.dropped]
-    dates = [seen.line.date for seen in skipped]
+    skipped = [x.line.date for x in near if first < x.line.date < last and x not in linked and not x.dropped]
+    added = [row.date for i, row in enumerate(rows) if row.date < latest and i not in result.links] if skipped else []
+    apart, certain = skipped + added, sum(link.chance >= SAME for link in same)
     # Statements that are cut by one date and show another interleave too, but only for a few days.
-    if len(skipped) > len(linked) + 1 and (max(dates) - min(dates)).days >= min((last - first).days / 3, 7):
+    if len(apart) > 2 * certain + 1 and (max(apart) - min(apart)).days >= min((last - first).days / 3, 7):
         return "separate"
     return "overlaps" if same else "continues"

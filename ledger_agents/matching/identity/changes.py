@@ -69,6 +69,8 @@ class Changes:
         # A late or corrected row moves every later balance.
         balances = ((row.balance, old.balance) for row, old in anchors)
         self.balance_moves = {new - old for new, old in balances if new is not None and old is not None} - {Decimal(0)}
+        ours, theirs = {row.amount for row in rows}, {seen.line.amount for seen in near}
+        self.gap_moves = (ours - theirs) | {-amount for amount in theirs - ours}
 
     @property
     def keeps_dates(self) -> bool:

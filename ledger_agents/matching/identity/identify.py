@@ -8,10 +8,12 @@ from functools import partial
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.statement import Doubt, Line, Statement
-from ledger_agents.matching.identity.align import SAME, Alignment, align, covered_days
+from ledger_agents.matching.bank import opening_balance
+from ledger_agents.matching.identity.align import SAME, Alignment, align
 from ledger_agents.matching.identity.cleared import share
+from ledger_agents.matching.identity.older_download import apply_later_statements
 from ledger_agents.matching.identity.replaced import apply_replacement
-from ledger_agents.matching.identity.seen import SeenLine, SeenLines, wording
+from ledger_agents.matching.identity.seen import SeenLine, SeenLines, covered_days, with_running_balances, wording
 from ledger_agents.matching.items import shifted
 
 
@@ -20,8 +22,11 @@ def identify(statement: Statement, seen: SeenLines, books: Books, order: int) ->
     if not statement.lines and not statement.deletes:
         return statement.but(order=order)
     earlier_amounts = partial(_earlier_amounts, statement, seen, books)
-    found = align(statement, seen.lines, in_parts=seen.is_in_parts, earlier_amounts=earlier_amounts)
+    found = align(
+        with_running_balances(statement), seen.lines, in_parts=seen.is_in_parts, earlier_amounts=earlier_amounts
+    )
     apply_replacement(statement, seen.lines, found)
+    taken_back = apply_later_statements(statement, seen, found)
     same = {position: link for position, link in found.links.items() if link.chance >= SAME}
     new = sorted((i for i in range(len(statement.lines)) if i not in same), key=lambda i: statement.lines[i].bank_id)
     keys = dict(zip(new, seen.new_keys([statement.lines[i] for i in new]), strict=True))
@@ -34,11 +39,13 @@ def identify(statement: Statement, seen: SeenLines, books: Books, order: int) ->
             rows.append(row.but(key=keys[position], repeats=doubt, revises=link.revises))
         else:
             rows.append(row.but(key=keys[position]))
+    dropped = {line.key: chance for line, chance in found.dropped.items()}
+    dropped |= {keys[position]: chance for position, chance in taken_back.items()}
     return statement.but(
         lines=tuple(rows),
         order=order,
         relation=found.relation,
-        dropped=tuple(Doubt(line.key, round(chance, 3)) for line, chance in found.dropped.items()),
+        dropped=tuple(Doubt(key, round(chance, 3)) for key, chance in dropped.items()),
         cleared_earlier=_marks_to_remember(rows, found, seen),
     )
 
@@ -65,7 +72,7 @@ def _earlier_amounts(statement: Statement, seen: SeenLines, books: Books) -> set
 
     There are two figures, since postings without a mark may have cleared or not.
     """
-    if (opening := _opening_balance(statement)) is None:
+    if (opening := opening_balance(statement)) is None:
         return set()
     day = shifted(covered_days(statement)[0], 1)
     balance = books.bank_balance(seen.account, seen.currency, day) - opening
@@ -79,13 +86,6 @@ def _earlier_amounts(statement: Statement, seen: SeenLines, books: Books) -> set
                 balance += share(posting, mark) * (((mark.date or entry.date) < day) - (entry.date < day))
     balance += sum(line.line.amount for line in seen.lines if _is_unwritten(line, day))
     return {balance, balance - outstanding}
-
-
-def _opening_balance(statement: Statement) -> Decimal | None:
-    if statement.opening_balance is not None or statement.closing_balance is None:
-        return statement.opening_balance
-    as_of = statement.closing_date or dt.date.max
-    return statement.closing_balance - sum(line.amount for line in statement.lines if line.date <= as_of)
 
 
 def _is_unwritten(seen: SeenLine, before: dt.date) -> bool:

@@ -96,7 +96,7 @@ class Odds:
     def _balance(self, row: Line, old: Line) -> float:
         assert row.balance is not None and old.balance is not None
         move = (row.balance - row.amount) - (old.balance - old.amount)
-        if not move or move in self.changes.balance_moves:
+        if not move or move in self.changes.balance_moves or move in self.changes.gap_moves:
             return SAME_BALANCE
         if self.changes.balance_moves:
             return 1.0

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import count
+from itertools import accumulate, count
 
 from ledger_agents.domain.proposal import Answer
 from ledger_agents.domain.record import sha256, short_id
-from ledger_agents.domain.statement import Doubt, Line, Statement, period_of
+from ledger_agents.domain.statement import Doubt, Line, Period, Statement, period_of
 from ledger_agents.matching.identity.cleared import ClearedLine
 from ledger_agents.matching.words import stem
 
@@ -21,6 +21,26 @@ SHOPS_WITH_ADDED_WORD = 3
 def wording(line: Line) -> Hashable:
     """All that a mark records of a line."""
     return line.date, line.amount, line.description, line.bank_id
+
+
+def covered_days(statement: Statement) -> Period:
+    """The days whose lines the statement claims to list. An instalment can be dated long before them."""
+    dates = [line.date for line in statement.lines]
+    first = statement.start or min(dates, default=statement.end or statement.closing_date)
+    last = (None if statement.broken_off else statement.end) or max(dates, default=first)
+    assert first and last
+    return first, max(first, last)
+
+
+def with_running_balances(statement: Statement) -> Statement:
+    """Gives the rows their balances where the statement has both of its own, and the rows lead from one to the other."""
+    rows, opening = statement.lines, statement.opening_balance
+    if opening is None or any(row.balance is not None for row in rows):
+        return statement
+    balances = list(accumulate((row.amount for row in rows), initial=opening))
+    if balances[-1] != statement.closing_balance:
+        return statement
+    return statement.but(lines=tuple(row.but(balance=after) for row, after in zip(rows, balances[1:], strict=True)))
 
 
 @dataclass(slots=True, eq=False)
@@ -112,6 +132,8 @@ class SeenLines:
         self.account, self.currency = account, currency
         self.lines: list[SeenLine] = []
         self.is_in_parts = False  # the bank gives several files for the same days, such as one for each card
+        self.deleted_ids: set[str] = set()
+        self.whole_days: dict[int, Period] = {}  # for each statement that can be trusted to list its days, by its order
         self._answers = answers
         self._by_key: dict[str, SeenLine] = {}
 
@@ -129,7 +151,11 @@ class SeenLines:
         for line in statement.cleared_earlier:
             if line.key not in self._by_key:
                 self._new(line)
-        for row in statement.lines:
+        if not statement.typed:
+            self.deleted_ids.update(statement.deletes)
+        if statement.lines and not statement.typed and not statement.doubts:
+            self.whole_days[statement.order] = covered_days(statement)
+        for row in with_running_balances(statement).lines:
             seen = self._line_of(row)
             seen.add(row)
             seen.listed_by.add(statement.order)
