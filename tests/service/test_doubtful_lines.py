@@ -369,7 +369,11 @@ def test_corrections_that_come_before_their_originals_keep_them_out(desk):
 def test_two_cardholders_short_files_are_followed_apart(desk):
     fare, later_fare = WEEK[3], "2025-06-12,JUNIPER COFFEE,-4.00"
     his, hers = (WEEK[0], fare, WEEK[4]), ("2025-06-03,COMET FUEL,-19.22", fare, DINNER)
-    for rows in (his, hers, (*his[1:], later_fare, LATER), (DINNER, later_fare, "2025-06-17,ELM BISTRO,-40.11")):
+    desk.reconcile(statement(*his), apply="sure")
+    desk.reconcile(statement(*hers), apply="sure")
+    (twin,) = [each for each in desk.waiting() if each.question and str(each.lines[0].amount) == "-4.00"]
+    answer(desk.ledger, twin.id, twin.version, "different", "ann")
+    for rows in (hers, (*his[1:], later_fare, LATER), (DINNER, later_fare, "2025-06-17,ELM BISTRO,-40.11")):
         desk.reconcile(statement(*rows), apply="all")
     assert june(desk) == amounts(*his, *hers, later_fare, later_fare, LATER, ",,-40.11")
 
@@ -389,3 +393,18 @@ def test_pages_that_come_as_files_in_any_order_lose_no_equal_line(desk):
         desk.reconcile(each, apply="sure")
     approve_all(desk)
     assert june(desk) == amounts(WEEK[0], *[WEEK[3]] * 3, WEEK[4])
+
+
+def test_a_line_that_was_rejected_because_it_broke_off_comes_again_whole(desk):
+    whole = statement(*WEEK, DINNER)
+    desk.reconcile(whole.but(data=whole.data[:-3]), apply="sure")
+    decide.reject(desk.ledger, {each.id: None for each in desk.waiting()}, "ann")
+    desk.reconcile(statement(*WEEK, DINNER, LATER), apply="all")
+    assert june(desk) == amounts(*WEEK, DINNER, LATER)
+
+
+def test_an_equal_amount_days_later_is_new_where_the_running_balances_go_on(desk):
+    desk.reconcile(statement("2025-06-10,COMET FUEL,-200.00,600.00", "2025-06-10,JUNIPER COFFEE,-4.00,596.00"))
+    desk.reconcile(statement("2025-06-10,ELM BISTRO,-40.65,555.35", "2025-06-12,COMET FUEL,-200.00,355.35"))
+    approve_all(desk)
+    assert june(desk).count("-200.00") == 2

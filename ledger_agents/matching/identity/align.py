@@ -20,6 +20,7 @@ SAME, DIFFERENT = 0.99, 0.02  # a person is asked about a chance between these t
 MOST_WITHOUT_PROOF = 0.95  # for another amount without an id that vouches for it
 UNLIKELY = 0.4  # the most for a line that is not listed, where keeping it is the safer first answer
 WORTH_ASKING = 0.05  # about a line that is not listed
+DISTINCTIVE = 200.0  # the odds of a pair that two cardholders would not have by chance
 BY_OPENING_BALANCE = 500.0
 
 
@@ -58,7 +59,8 @@ def align(
     optional = _optional(near)
     odds, coverage = Odds(recurrence, changes), Coverage(period, rows, changes, optional)
     free = [position for position in range(len(rows)) if position not in result.links]
-    paired = {free[i]: seen for i, seen in pair([rows[i] for i in free], near, odds, coverage.unlisted).items()}
+    parts = _parts(near) if in_parts else [near]
+    paired = {free[i]: seen for i, seen in pair([rows[i] for i in free], parts, odds, coverage.unlisted).items()}
     factors = dict(_by_opening_balance(rows, paired, period, earlier_amounts))
     pairs = {seen: Pair(rows[i], odds.of(rows[i], seen) * factors.get(i, 1.0)) for i, seen in paired.items()}
     positions = {seen: position for position, seen in paired.items()}
@@ -68,12 +70,15 @@ def align(
     extent = _extent(len(rows), {seen for seen, its in pairs.items() if seen.has_wording(its.row)}, lines)
     agreement = Agreement(rows, near, {seen: each.row for seen, each in pairs.items()}, optional)
     starts = {row.balance - row.amount: row for row in rows if row.balance is not None}
-    for group in _parts(near) if in_parts else [near]:
+    begins_mid_day = any(seen.line.date == period[0] and seen not in pairs for seen in near)
+    for group in parts:
         weighing = Weighing(group, pairs, unpaired, coverage, in_parts=in_parts, extent=extent)
         for seen in group:
             chance = 0.0
             if seen in pairs:
                 is_apart = agreement.may_be_of_another_part(seen, in_parts=in_parts)
+                may_be_twin = pairs[seen].odds < DISTINCTIVE or (begins_mid_day and seen.line.date == period[0])
+                is_apart &= may_be_twin and not odds.has_its_balance(pairs[seen].row, seen)
                 chance = _capped(weighing.same(seen), pairs[seen].row, seen, changes, is_apart=is_apart)
             if chance > DIFFERENT:
                 revises = _revises(pairs[seen].row, seen, changes, period, is_latest=latest <= period[1])
@@ -82,12 +87,14 @@ def align(
             may_be_unlisted = chance <= DIFFERENT or (chance < SAME and pairs[seen].row.amount != seen.line.amount)
             could_drop = may_be_unlisted and trusts_gaps and _could_drop(period, seen)
             gone = (1.0 if _is_passed_over(seen, starts) else weighing.withdrawn(seen)) if could_drop else 0.0
-            if gone > WORTH_ASKING or (could_drop and agreement.is_left_out_of_its_part(seen)):
+            if gone > (UNLIKELY if seen.line.date in period else WORTH_ASKING) or (
+                could_drop and agreement.is_left_out_of_its_part(seen)
+            ):
                 # Without the earlier statement, this one may be an old download from before a late row.
                 is_recent = latest > period[1] >= seen.line.date >= shifted(period[1], -MAX_SHIFT)
                 is_unlikely = chance > DIFFERENT or (is_recent and not seen.listed_by)
                 result.dropped[seen] = min(gone, UNLIKELY if is_unlikely else MOST_WITHOUT_PROOF)
-    if not any(link.chance >= SAME for link in result.links.values()):  # nothing shows that it lists these days again
+    if not any(link.chance > 0.5 for link in result.links.values()):  # nothing shows that it lists these days again
         result.dropped = {seen: chance for seen, chance in result.dropped.items() if chance == 1}
     result.relation = _relation(result, rows, near, coverage)
     return result
@@ -159,7 +166,6 @@ def _by_opening_balance(
 def _capped(chance: float, row: Line, seen: SeenLine, changes: Changes, *, is_apart: bool) -> float:
     """Two amounts, or lines that may be of two parts, are one line beyond doubt only by an id or a running balance."""
     copies = seen.copies.values()
-    is_apart &= row.balance is None or all(copy.balance != row.balance for copy in copies)
     if not is_apart and (any(copy.amount == row.amount for copy in copies) or row.broken_off or seen.line.broken_off):
         return chance
     has_its_id = changes.is_lasting(row.bank_id) and any(copy.bank_id == row.bank_id for copy in copies)
@@ -207,7 +213,8 @@ def _relation(result: Alignment, rows: Sequence[Line], near: Sequence[SeenLine],
     linked, latest = {link.seen for link in same}, max(seen.line.date for seen in near)
     first, last = (rows[0].date, rows[-1].date) if rows else (coverage.first, coverage.last)
     skipped = [x.line.date for x in near if first < x.line.date < last and x not in linked and not x.dropped]
-    added = [row.date for i, row in enumerate(rows) if row.date < latest and i not in result.links] if skipped else []
+    repeats = {position for position, link in result.links.items() if link.seen in linked}
+    added = [row.date for i, row in enumerate(rows) if row.date < latest and i not in repeats] if skipped else []
     apart, certain = skipped + added, sum(link.chance >= SAME for link in same)
     # Statements that are cut by one date and show another interleave too, but only for a few days.
     if len(apart) > 2 * certain + 1 and (max(apart) - min(apart)).days >= min((last - first).days / 3, 7):

@@ -6,7 +6,6 @@ date and word every line differently, while two downloads in one format differ i
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
 from ledger_agents.domain.folding import folded
 from ledger_agents.domain.statement import Line
@@ -68,7 +67,8 @@ class Changes:
 
         # A late or corrected row moves every later balance.
         balances = ((row.balance, old.balance) for row, old in anchors)
-        self.balance_moves = {new - old for new, old in balances if new is not None and old is not None} - {Decimal(0)}
+        moved_by = [new - old for new, old in balances if new is not None and old is not None and new != old]
+        self.balance_moves = set(moved_by) if len(moved_by) > 1 else set()
         ours, theirs = {row.amount for row in rows}, {seen.line.amount for seen in near}
         self.gap_moves = (ours - theirs) | {-amount for amount in theirs - ours}
 

@@ -24,7 +24,7 @@ TIP, OTHER_AMOUNT = 8.0, 0.3  # how well the two amounts then fit, against any t
 MOST_TIP = 1.35
 MOVED_WITH_AMOUNT = 0.15  # for each of the next three days: a hold is replaced when the purchase is booked
 CUT_SHORT = 1000.0  # a line that broke off returns whole
-LASTING_ID, REUSED_ID = 20_000.0, 3.0
+LASTING_ID, REUSED_ID = 20_000.0, 30.0
 ID_AT_OTHER_SHOP = 1000.0  # the bank may start its ids afresh in each file
 NEXT_ID = 0.1  # renumbered lines seldom get the ids that follow their old ones
 SAME_BALANCE, OTHER_BALANCE, NEXT_BALANCE = 100.0, 0.02, 0.0005
@@ -48,6 +48,10 @@ class Odds:
         ids = [self._id(row, x) for x in copies if x.bank_id and x.ofx == row.ofx] if row.bank_id else []
         balances = [self._balance(row, x) for x in copies if x.balance is not None] if row.balance is not None else []
         return looks * max(ids, default=1.0) * max(balances, default=1.0)
+
+    def has_its_balance(self, row: Line, seen: SeenLine) -> bool:
+        copies = (copy for copy in seen.copies.values() if copy.balance is not None)
+        return row.balance is not None and any(self._balance(row, copy) == SAME_BALANCE for copy in copies)
 
     def _looks(self, row: Line, old: Line, shifts: dict[int, float], *, is_recent: bool) -> float:
         days = (row.date - old.date).days
@@ -89,7 +93,7 @@ class Odds:
         renumbered = self.changes.renumbered
         if row.bank_id == old.bank_id:
             if not self.changes.is_lasting(row.bank_id):
-                return 1.0 if renumbered > 0.3 else REUSED_ID
+                return 1.0 if renumbered > 0.3 or row.date != old.date else REUSED_ID
             return ID_AT_OTHER_SHOP if compare_texts(row.description, old.description) == "unlike" else LASTING_ID
         return renumbered * (NEXT_ID if renumbered < 0.3 and _are_neighbours(row.bank_id, old.bank_id) else 1.0)
 

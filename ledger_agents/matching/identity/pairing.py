@@ -9,7 +9,7 @@ from ledger_agents.domain.statement import Line
 from ledger_agents.matching.identity.assignment import heaviest_matching
 from ledger_agents.matching.identity.changes import MAX_SHIFT
 from ledger_agents.matching.identity.odds import Odds, compare_texts
-from ledger_agents.matching.identity.seen import SeenLine
+from ledger_agents.matching.identity.seen import SeenLine, wording
 from ledger_agents.matching.words import stem
 
 LEAST_ODDS = 0.001
@@ -18,14 +18,18 @@ MOST_CANDIDATES = 16
 
 
 def pair(
-    rows: Sequence[Line], near: Sequence[SeenLine], odds: Odds, unlisted: Callable[[SeenLine], float]
+    rows: Sequence[Line], parts: Sequence[Sequence[SeenLine]], odds: Odds, unlisted: Callable[[SeenLine], float]
 ) -> dict[int, SeenLine]:
     """Gives the seen line for each paired row's position. `unlisted` is the chance that no row is a seen line."""
     pairs: dict[int, SeenLine] = {}
+    listed = {wording(row) for row in rows} if len(parts) > 1 else set()
+    # Where two parts of an account have equal lines, the row is the line of the part that it has more in common with.
+    parts = sorted(parts, key=lambda part: -len(listed.intersection(wording(seen.line) for seen in part)))
     for name in _sure_names(odds):
-        _pair_equals(rows, near, pairs, name)
+        for part in parts:
+            _pair_equals(rows, part, pairs, name)
     taken = set(pairs.values())
-    free = [seen for seen in near if seen not in taken]
+    free = [seen for part in parts for seen in part if seen not in taken]
     candidates = _Candidates(free)
     weights: dict[int, dict[int, float]] = {}
     for position in _in_order(rows) if free else ():

@@ -30,6 +30,7 @@ class Agreement:
         self._shared: dict[int, set[Decimal]] = defaultdict(set)
         self._left_out: dict[int, set[Decimal]] = defaultdict(set)
         self._cut_off: Counter[int] = Counter()  # a file that begins within a day may begin between twins
+        self._shared_lines = Counter(order for seen in paired for order in seen.listed_by)
         for seen in near:
             for order in seen.listed_by or (_MARKS,):
                 if seen in paired and paired[seen].amount == seen.line.amount:
@@ -57,6 +58,8 @@ class Agreement:
         others, missing = len(self._shared[order]) - (amount in self._shared[order]), len(self._left_out[order])
         if order == _MARKS and missing > 1:  # the marks may be of all parts, so only a rare amount shows whose it is
             return others > 0 and self._in_rows[amount] == self._in_seen[amount] == 1
+        if not missing and self._shared_lines[order] >= FEW and not in_parts:  # it was a selection from these rows
+            return True
         missing += self._added.get(order, 0) + self._cut_off[order]
         return others > missing or not (missing or in_parts)
 

@@ -15,7 +15,8 @@ from typing import Literal, NamedTuple
 
 from ledger_agents.domain.statement import Line, Period
 from ledger_agents.matching.identity.changes import Changes
-from ledger_agents.matching.identity.seen import SeenLine
+from ledger_agents.matching.identity.seen import UNSETTLED_DAYS, SeenLine
+from ledger_agents.matching.items import shifted
 
 Place = Literal["start", "inside", "end", "outside"]
 Extent = Literal["nothing new", "a whole statement", "less"]
@@ -37,6 +38,8 @@ _SHARES_AFTER = (0.4, 0.005, 0.005, 0.59)  # or begins after it, whatever period
 _SHARES_NOTHING_NEW = (0.6, 0.3, 0.05, 0.05)  # such a file was most likely handed in before
 _SHARES_IN_PARTS = (0.5, 0.01, 0.01, 0.48)
 TWIN_ODDS = 1.5  # equal lines come in bursts, so a day's second one adds little evidence
+CREDIBLE = 0.05  # the least odds of a pair whose row counts as seen before
+VERY_LATE = 0.1  # a download lacks a row from well before its end, though it lists all lines
 NEGLIGIBLE = 1e-6
 LEAST_LATE = 0.05  # the chance of a late row, against a line that moved in from outside the statement's days
 
@@ -138,14 +141,21 @@ class Weighing:
 
         # Earlier downloads would have listed a row of the days that they covered, unless it was booked late.
         self._last_seen = max(seen.line.date for seen in lines)
-        start = min((pairs[seen].row.date for seen in paired), default=dt.date.max)
-        late = sum(start <= date < self._last_seen for date in unpaired)
-        self._late = min((late + 0.1) / (max(len(firsts) - 1, 0) + 0.1), 1.0)
+        credible = [seen for seen in paired if pairs[seen].odds >= CREDIBLE]
+        new = [*unpaired, *(pairs[seen].row.date for seen in paired if pairs[seen].odds < CREDIBLE)]
+        orders = {order for seen in credible for order in seen.listed_by}
+        covered = [seen.line.date for seen in lines if not orders.isdisjoint(seen.listed_by)]
+        start = min([*covered, *(pairs[seen].row.date for seen in credible)], default=dt.date.max)
+        late = sum(start <= date < self._last_seen for date in new)
+        looks = len({_look(pairs[seen].row) for seen in credible})
+        self._late = min((late + 0.1) / (max(looks - 1, 0) + 0.1), 1.0)
+        settled = shifted(max(covered, default=dt.date.min), -UNSETTLED_DAYS)
+        very_late = min(sum(start < date < settled for date in new), 2)
 
         due = [seen for seen in lines if coverage.reach(seen)]
         shares = _SHARES_IN_PARTS if in_parts else _SHARES if extent != "less" else coverage.shares(due)
         shares = _SHARES_NOTHING_NEW if extent == "nothing new" else shares
-        self._listings = self._weigh(due, shares)
+        self._listings = self._weigh(due, [shares[0] * VERY_LATE**very_late, *shares[1:]])
 
     def _weigh(self, due: Sequence[SeenLine], shares: Sequence[float]) -> dict[Place, list[Listing]]:
         """Each place's listings under all readings, with the shares that the evidence leaves them."""

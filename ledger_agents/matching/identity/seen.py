@@ -33,7 +33,7 @@ def covered_days(statement: Statement) -> Period:
 
 
 def with_running_balances(statement: Statement) -> Statement:
-    """Gives the rows their balances where the statement has both of its own, and the rows lead from one to the other."""
+    """Gives the rows their balances where they lead from the opening balance to the closing one."""
     rows, opening = statement.lines, statement.opening_balance
     if opening is None or any(row.balance is not None for row in rows):
         return statement
@@ -55,12 +55,18 @@ class SeenLine:
     listed_until: dt.date | None = None  # the last day of the latest of them
     cleared: ClearedLine | None = None
     is_active: bool = False  # a statement of this run lists it
-    is_rejected: bool = False
+    rejected_as: Line | None = None
     repeats: Doubt | None = None  # not yet answered
     corrects_that: bool = False  # if it does repeat that line, it is the bank's later word
     dropped: Doubt | None = None  # a later statement does not list it; the key is the question's
     is_withdrawn: bool = False  # and the bank or a person has confirmed that
     is_answered: bool = False  # a person has said which line it is
+
+    @property
+    def is_rejected(self) -> bool:
+        """To reject a line whose download broke off in its amount is not to reject the whole line."""
+        was = self.rejected_as
+        return was is not None and not (was.broken_off and was.doubts and not self.line.broken_off)
 
     @property
     def is_open(self) -> bool:
@@ -199,7 +205,7 @@ class SeenLines:
     def add_rejected(self, lines: Iterable[Line]) -> None:
         for line in lines:
             known = (self._by_key[key] for key in (line.key, *line.copies) if key in self._by_key)
-            (next(known, None) or self._new(line)).is_rejected = True
+            (next(known, None) or self._new(line)).rejected_as = line
 
     def add_marks(self, cleared: Sequence[ClearedLine], waiting: Collection[str]) -> None:
         """Gives each mark to a line with its wording, and makes a seen line of each mark that is left.
