@@ -16,8 +16,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the program does
 import msgspec
 
 from benchmarks.invented_spending import CARD, invented_books
-from ledger_agents.categories.propose import Categoriser
-from ledger_agents.categories.replay import Period, examples_on
+from ledger_agents.categories.backtest import Period, examples_on
+from ledger_agents.categories.categorize import Categoriser
 from ledger_agents.domain.rules import Rules
 
 TARGETS = ((1_000, 90, 0.04), (10_000, 250, 0.2), (100_000, 1_600, 1.5))  # transactions, lines, seconds

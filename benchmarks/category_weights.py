@@ -20,13 +20,13 @@ import numpy as np
 
 from benchmarks.invented_spending import CARD, invented_books
 from ledger_agents.categories.arrays import Array, shares
-from ledger_agents.categories.evidence import SAME, Evidence, Learnt
+from ledger_agents.categories.backtest import examples_on, periods
+from ledger_agents.categories.features import SAME, Evidence, Learnt
 from ledger_agents.categories.payees import tidy
-from ledger_agents.categories.ranker import WEIGHTS_FILE, Weights, chances, confidences
-from ledger_agents.categories.replay import examples_on, periods
-from ledger_agents.categories.wording import gist
+from ledger_agents.categories.predict import WEIGHTS_FILE, Weights, chances, confidences
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.rules import Rules
+from ledger_agents.history.text import gist
 from ledger_agents.ledger.load import load_books
 
 PERIODS, FITTED = 40, 32
@@ -53,7 +53,9 @@ def typed_in(books: Books) -> Books:
             return "".join(rng.choices(ascii_lowercase, k=7))
         return " ".join(words[: rng.choice([1, 2, 2, 3])])
 
-    entries = tuple(entry.but(payee=entry.payee or name(entry.narration), narration="") for entry in books.transactions)
+    entries = tuple(
+        entry.replace(payee=entry.payee or name(entry.narration), narration="") for entry in books.transactions
+    )
     return msgspec.structs.replace(books, transactions=entries)
 
 

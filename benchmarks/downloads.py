@@ -18,7 +18,7 @@ from itertools import pairwise
 from ledger_agents.domain.books import Books, Options
 from ledger_agents.domain.entries import Posting, Transaction
 from ledger_agents.domain.statement import Line, Statement
-from ledger_agents.matching.survey import survey
+from ledger_agents.matching.deduplicate import deduplicate
 
 ACCOUNT, START = "Assets:Bank", dt.date(2026, 3, 1)
 SHOPS = [  # text, purchases a day, prices or their range in cents
@@ -56,7 +56,7 @@ def bank(rng, density):
 def file(rows, ids=False, balances=False, **fields):
     if balances and rows:
         fields |= {"opening_balance": rows[0].balance - rows[0].amount, "closing_balance": rows[-1].balance}
-    rows = [x.but(bank_id=x.bank_id if ids else "", balance=x.balance if balances else None) for x in rows]
+    rows = [x.replace(bank_id=x.bank_id if ids else "", balance=x.balance if balances else None) for x in rows]
     return Statement("download", ACCOUNT, "EUR", tuple(sorted(rows, key=lambda x: x.date)), **fields)
 
 
@@ -81,19 +81,23 @@ def unsettled(parts, early):
 
 
 def without_tip(line):
-    return [line.but(amount=round(line.amount / Decimal("1.15"), 2)) if "VITO" in line.description else line]
+    return [line.replace(amount=round(line.amount / Decimal("1.15"), 2)) if "VITO" in line.description else line]
 
 
 def with_hold(line):
-    return [line, line.but(amount=Decimal("-99.00"), description="PUMP HOLD")] if "FUEL" in line.description else [line]
+    return (
+        [line, line.replace(amount=Decimal("-99.00"), description="PUMP HOLD")]
+        if "FUEL" in line.description
+        else [line]
+    )
 
 
 def bought(rows, rng):
-    return [x.but(date=x.date - days(rng.randint(0, 3))) for x in rows]
+    return [x.replace(date=x.date - days(rng.randint(0, 3))) for x in rows]
 
 
 def reworded(rows):
-    return [x.but(description=f"POS {x.description[:14]}") for x in rows]
+    return [x.replace(description=f"POS {x.description[:14]}") for x in rows]
 
 
 def late_rows(rows, rng):
@@ -118,10 +122,10 @@ HABITS: dict[str, Habit] = {
     "the last 20 rows": lambda rows, _: (file(rows[max(n - 20, 0) : n]) for n in range(12, len(rows) + 12, 12)),
     "the month so far, cut mid-day": lambda rows, _: (file(rows[:n]) for n in range(15, len(rows) + 15, 15)),
     "rows numbered in each file": lambda rows, rng: (
-        file([x.but(bank_id=f"{n:08}") for n, x in enumerate(part, 1)], ids=True) for part in weeks(rows, rng)
+        file([x.replace(bank_id=f"{n:08}") for n, x in enumerate(part, 1)], ids=True) for part in weeks(rows, rng)
     ),
     "random ids in each file": lambda rows, rng: (
-        file([x.but(bank_id=str(rng.getrandbits(40))) for x in part], ids=True) for part in weeks(rows, rng)
+        file([x.replace(bank_id=str(rng.getrandbits(40))) for x in part], ids=True) for part in weeks(rows, rng)
     ),
     "only new rows, with ids": lambda rows, rng: (file(part, ids=True) for part in slices(rows, rng)),
     "only new rows, with balances": lambda rows, rng: (file(part, balances=True) for part in slices(rows, rng)),
@@ -133,10 +137,10 @@ HABITS: dict[str, Habit] = {
         [file(reworded([x for x in rows if x.date.day <= 20]), ids=True), file(bought(rows, rng))]
     ),
     "the last rows are redated": lambda rows, rng: map(
-        file, unsettled(weeks(rows, rng, 3), lambda x: [x.but(date=x.date - days(1))])
+        file, unsettled(weeks(rows, rng, 3), lambda x: [x.replace(date=x.date - days(1))])
     ),
     "the last rows are reworded": lambda rows, rng: map(
-        file, unsettled(weeks(rows, rng, 3), lambda x: [x.but(description=f"PENDING {x.description[:9]}")])
+        file, unsettled(weeks(rows, rng, 3), lambda x: [x.replace(description=f"PENDING {x.description[:9]}")])
     ),
     "tips come later": lambda rows, rng: map(file, unsettled(weeks(rows, rng, 3), without_tip)),
     "tips come later, newest first": lambda rows, rng: map(
@@ -160,10 +164,10 @@ def entry(line):
 def play(habit, seed, remembers):
     rng = random.Random(seed)
     history, rows = bank(rng, density=rng.choice([0.4, 1, 1, 2]))
-    entries, stored, doubted, questions = [entry(x.but(bank_id="")) for x in history], [], Counter(), 0
+    entries, stored, doubted, questions = [entry(x.replace(bank_id="")) for x in history], [], Counter(), 0
     for number, statement in enumerate(each for each in habit(rows, rng) if each.lines):
         books = Books("main", {}, Options(), tuple(sorted(entries, key=lambda e: e.date)), ())
-        found = survey([statement.but(source=str(number))], books, earlier=stored if remembers else ())
+        found = deduplicate([statement.replace(source=str(number))], books, earlier=stored if remembers else ())
         asked = [x for x in found.open if x.key in found.questions]
         asked += [proposal.lines[0] for proposal in found.corrections if proposal.question]
         questions += len(asked)

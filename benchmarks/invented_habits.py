@@ -168,7 +168,7 @@ def _with_grouped_deposits(found: list[Event], rng: random.Random) -> Iterator[E
             yield event
         elif first := waiting.pop(event.party.category, None):
             total = first.lines[0].amount + event.lines[0].amount
-            deposit = event.lines[0].but(amount=total, description=f"DEPOSIT {rng.randrange(10**5)}")
+            deposit = event.lines[0].replace(amount=total, description=f"DEPOSIT {rng.randrange(10**5)}")
             yield Event("grouped", event.party, (deposit,), first.typed + event.typed)
         elif rng.random() < 0.04:
             waiting[event.party.category] = event

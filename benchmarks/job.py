@@ -10,7 +10,8 @@ from typing import Any
 from benchmarks.books import ACCOUNT, write_sample
 from benchmarks.timing import PROGRAM, bare_load, target, timed
 from ledger_agents.domain.statement import Source
-from ledger_agents.service import decide, review
+from ledger_agents.service import approve as decide
+from ledger_agents.service import review
 from ledger_agents.service.reconcile import reconcile
 from ledger_agents.service.workspace import Workspace
 from ledger_agents.settings import Settings

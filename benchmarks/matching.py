@@ -9,17 +9,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 
+from ledger_agents.checks.proof.holds import holds
+from ledger_agents.checks.proof.reconciled import Evidence, proved
 from ledger_agents.domain.books import Books, Options
 from ledger_agents.domain.entries import Posting, Transaction
 from ledger_agents.domain.proposal import Change, Proposal
-from ledger_agents.domain.resolve import resolve
+from ledger_agents.domain.rebase import rebase
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line, Statement
-from ledger_agents.matching.plan import plan
-from ledger_agents.matching.reconcile import reconciliations
-from ledger_agents.matching.survey import survey
-from ledger_agents.policy.proof.holds import holds
-from ledger_agents.policy.proof.reconciled import Evidence, proved
+from ledger_agents.matching.deduplicate import deduplicate
+from ledger_agents.matching.match import plan
+from ledger_agents.reconciliation.report import reconciliations
 
 BANK, START = "Assets:Bank", dt.date(2026, 1, 1)
 CROWD_LIMIT, PROOF_LIMIT = 2.0, 0.6  # seconds
@@ -64,7 +64,7 @@ def invent(job: Job) -> tuple[Books, Statement, int]:
     )
     typed = [line for line in lines if rng.random() < job.typed]
     entries = [entry_of(line, 0, job.marked) for line in past] + [entry_of(x, rng.randrange(4), False) for x in typed]
-    entries = [entry.but(file="main", line=n) for n, entry in enumerate(sorted(entries, key=lambda e: e.date), 1)]
+    entries = [entry.replace(file="main", line=n) for n, entry in enumerate(sorted(entries, key=lambda e: e.date), 1)]
     closing = sum((line.amount for line in past + lines), Decimal(0))
     statement = Statement("statement", BANK, "EUR", tuple(lines), closing_balance=closing)
     return Books("main", {}, Options(), tuple(entries), ()), statement, len(typed)
@@ -86,8 +86,8 @@ def measure(job: Job) -> tuple[float, float]:
     gc.collect()
     gc.freeze()
     lap = stopwatch()
-    found = survey([statement], books)
-    surveying = lap()
+    found = deduplicate([statement], books)
+    identifying = lap()
     fresh = [Proposal(x.key, "new", (x,), (Change(None, entry_of(x, 0, True)),), "") for x in found.open]
     lap()
     proposals = plan(found, fresh, books, Rules())
@@ -96,28 +96,28 @@ def measure(job: Job) -> tuple[float, float]:
     reconciling = lap()
     held = holds(proposals, Evidence([statement]), books)
     holding = lap()
-    changes = resolve(proposals, books).changes  # the reviewer has these already
+    changes = rebase(proposals, books).changes  # the reviewer has these already
     lap()
     report = proved(report, Evidence([statement]), books, changes)
     proving = holding + lap()
     matched = sum(len(proposal.changes) for proposal in proposals if proposal.action == "match")
     print(
-        f"{job.name:28} {job.lines:6,} lines on {job.history:7,}: survey {surveying:.3f}, plan {planning:.3f}, "
+        f"{job.name:28} {job.lines:6,} lines on {job.history:7,}: identity {identifying:.3f}, plan {planning:.3f}, "
         f"reconcile {reconciling:.3f}, proof {proving:.3f}; {matched:,} of {typed:,} typed entries matched, "
         f"{len(held):,} held, difference {report.difference}, {'proved' if report.proved else 'not proved'}"
     )
-    return surveying + planning, proving
+    return identifying + planning, proving
 
 
 def measure_again(job: Job, other_format: bool) -> float:
     """The seconds to recognise the job's lines once they have all cleared."""
     _, statement, _ = invent(job)
-    entries = tuple(entry_of(line, 0, True).but(file="main", line=n) for n, line in enumerate(statement.lines, 1))
+    entries = tuple(entry_of(line, 0, True).replace(file="main", line=n) for n, line in enumerate(statement.lines, 1))
     if other_format:
-        later = (x.but(date=x.date + dt.timedelta(1), description=f"POS {x.description}") for x in statement.lines)
-        statement = statement.but(lines=tuple(x.but(bank_id=f"T{n:07}") for n, x in enumerate(later)))
+        later = (x.replace(date=x.date + dt.timedelta(1), description=f"POS {x.description}") for x in statement.lines)
+        statement = statement.replace(lines=tuple(x.replace(bank_id=f"T{n:07}") for n, x in enumerate(later)))
     lap = stopwatch()
-    found = survey([statement], Books("main", {}, Options(), entries, ()))
+    found = deduplicate([statement], Books("main", {}, Options(), entries, ()))
     took, how = lap(), "in another format" if other_format else "to the letter"
     print(f"{job.name:28} again, {how}: {took:.3f}; {len(found.known):,} known, {len(found.open):,} new")
     return took

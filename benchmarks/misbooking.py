@@ -13,15 +13,15 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
 from benchmarks.invented_habits import BANK, CARD, FIRST_DAY, KEEPERS, RESERVE, Event, Typed, events
-from ledger_agents.categories.propose import Categoriser
+from ledger_agents.categories.categorize import Categoriser
 from ledger_agents.domain.books import Books, Options
 from ledger_agents.domain.entries import Directive, Posting, Transaction
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line, Statement
-from ledger_agents.matching.plan import plan
-from ledger_agents.matching.survey import survey
-from ledger_agents.matching.words import without_digits
+from ledger_agents.history.text import without_digits
+from ledger_agents.matching.deduplicate import deduplicate
+from ledger_agents.matching.match import plan
 
 MONTHS = [(dt.date(2025, n, 1), dt.date(2025 + n // 12, n % 12 + 1, 1) - dt.timedelta(1)) for n in range(9, 13)]
 DAYS_TO_RECONCILE = 5  # after a month's end; what is typed in by then is in the books
@@ -40,7 +40,7 @@ def entries_of(event: Event, start: dt.date, today: dt.date, *, marked: bool) ->
         for name, number in ((account, amount), (event.party.category, -amount)):
             lines = [line for line in past if line.account == name and marked]
             total = first.amount if event.kind == "grouped" else None
-            marks = (x.mark().but(total=total, part=x.amount if event.kind == "split" else None) for x in lines)
+            marks = (x.mark().replace(total=total, part=x.amount if event.kind == "split" else None) for x in lines)
             legs.append(Posting(name, number, "EUR", tuple(marks)))
         yield Transaction(typed.date, "*", typed.payee, typed.narration, tuple(legs), file="main")
 
@@ -52,14 +52,14 @@ def planned(year: Sequence[Event], start: dt.date, end: dt.date, *, marked: bool
     written.sort(key=lambda pair: pair[0].date)
     accounts = sorted({BANK, CARD, *(event.party.category for event in year)})
     opens = tuple(Directive(FIRST_DAY, "open", account, file="main") for account in accounts)
-    books = Books("main", {}, Options(), tuple(entry.but(line=n) for n, (entry, _) in enumerate(written)), opens)
-    due = [x.but(row=n) for n, event in enumerate(year) for x in event.lines if start <= x.date <= end]
+    books = Books("main", {}, Options(), tuple(entry.replace(line=n) for n, (entry, _) in enumerate(written)), opens)
+    due = [x.replace(row=n) for n, event in enumerate(year) for x in event.lines if start <= x.date <= end]
     due.sort(key=lambda line: line.date)
     statements = [
         Statement(account, account, "EUR", tuple(x for x in due if x.account == account), start=start, end=end)
         for account in (BANK, CARD, RESERVE)
     ]
-    found = survey(statements, books)
+    found = deduplicate(statements, books)
     fresh = Categoriser(books, Rules()).propose(found.open)
     return plan(found, fresh, books, Rules()), [event for _, event in written]
 
@@ -89,7 +89,7 @@ def outcomes(
         if event.kind != "split" or event.lines[-1].date <= end or proposal.sure:
             yield (
                 event.kind if id(event) in typed or event.kind == "transfer" else "new",
-                proposal.but(lines=(line,)),
+                proposal.replace(lines=(line,)),
                 right,
             )
 

@@ -15,8 +15,8 @@ from pathlib import Path
 from hypothesis import HealthCheck, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
+from tests.months.helpers import Office
 from tests.months.model.machines import Attended, Erring, erring_reconciler, steps
-from tests.months.office import Office
 
 MONTHS_PER_SEED, STEPS = 5, 14
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks.books import ACCOUNT, Sample, write_sample
 from benchmarks.timing import PROGRAM, Timed, target, timed
-from ledger_agents.service.digest import Digest, last_digest
+from ledger_agents.nightly.digest import Digest, last_digest
 from ledger_agents.service.ledgers import add_ledger
 from ledger_agents.settings import Settings
 from ledger_agents.store.database import Store

@@ -11,8 +11,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from ledger_agents.domain.statement import Source
-from ledger_agents.statements.memory import Memory
-from ledger_agents.statements.reading import read_source
+from ledger_agents.statements.read import read_source
+from ledger_agents.statements.saved_answers import SavedAnswers
 
 SIZES = (20_000, 200_000)
 LINES_A_SECOND = 50_000
@@ -54,7 +54,7 @@ def ofx(count: int) -> str:
     return f"<OFX><STMTRS><CURDEF>USD<BANKTRANLIST>{records}</BANKTRANLIST></STMTRS></OFX>"
 
 
-def seconds(render: Callable[[int], str], count: int, memory: Memory) -> float:
+def seconds(render: Callable[[int], str], count: int, memory: SavedAnswers) -> float:
     """The least processor time of a few readings."""
     source, times = Source("statement", render(count).encode(), "Assets:Bank"), []
     for _ in range(REPEATS):
@@ -70,7 +70,7 @@ def main() -> bool:
     met = True
     with tempfile.TemporaryDirectory() as home:
         for render in (plain_csv, european_csv, ofx):
-            small, large = (seconds(render, count, Memory(Path(home), "")) for count in SIZES)
+            small, large = (seconds(render, count, SavedAnswers(Path(home), "")) for count in SIZES)
             rate, growth = SIZES[1] / large, large / small
             print(
                 f"{render.__name__:14}{rate:10,.0f} lines a second; ten times the lines take {growth:.1f} times as long"

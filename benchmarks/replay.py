@@ -18,28 +18,28 @@ from itertools import groupby
 
 import msgspec
 
+from ledger_agents.checks.duplicates import exact_key
+from ledger_agents.checks.levels import named
+from ledger_agents.checks.run import screen
+from ledger_agents.checks.trial import verify
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Transaction
 from ledger_agents.domain.findings import Finding, verdict_of
 from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.ledger.load import load_books
-from ledger_agents.policy.duplicates import exact_key
-from ledger_agents.policy.effects import verify
-from ledger_agents.policy.grading import named
-from ledger_agents.policy.rules_file import load_rules
-from ledger_agents.policy.screen import screen
+from ledger_agents.rules_file.load import load_rules
 
 MAX_HELD = 0.03
 CHART = ("open", "close", "commodity")
 
 
 def scaled(factor: int) -> Callable[[Transaction], Transaction]:
-    return lambda entry: entry.but(postings=tuple(p.but(number=p.number * factor) for p in entry.postings))
+    return lambda entry: entry.replace(postings=tuple(p.replace(number=p.number * factor) for p in entry.postings))
 
 
 def moved(days: int) -> Callable[[Transaction], Transaction]:
-    return lambda entry: entry.but(date=entry.date + dt.timedelta(days))
+    return lambda entry: entry.replace(date=entry.date + dt.timedelta(days))
 
 
 # Each with whether the right entry is already in the ledger.
@@ -73,7 +73,9 @@ def as_text(entries: Sequence[Transaction]) -> list[Proposal]:
 
 def screen_as_one(proposals: list[Proposal], books: Books, rules: Rules, today: dt.date) -> dict[str, list[Finding]]:
     """Returns the findings on each proposal's entry when all of them come in one text."""
-    changes = [p.changes[0].but(after=p.changes[0].entry.but(file=p.id)) for p in proposals]  # names it in findings
+    changes = [
+        p.changes[0].replace(after=p.changes[0].entry.replace(file=p.id)) for p in proposals
+    ]  # names it in findings
     found = screen([Proposal("all", "text", (), tuple(changes), "")], books, rules, today)["all"]
     return {p.id: [f for f in found if f.entry == named(c.entry)] for p, c in zip(proposals, changes, strict=True)}
 

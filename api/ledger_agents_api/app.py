@@ -9,15 +9,14 @@ from typing import Literal
 from anyio import to_thread
 from fastapi import FastAPI
 
-from ledger_agents.service.documents import Document
+from ledger_agents.service.schemas import Document
 from ledger_agents.service.workspace import Workspace
-from ledger_agents_api.guard import API, Guard
+from ledger_agents_api.errors import handle_refusals
+from ledger_agents_api.middleware import API, Guard
 from ledger_agents_api.reference import routes as reference
 from ledger_agents_api.reference.document import REFUSALS, document_of
-from ledger_agents_api.refusals import handle_refusals
 from ledger_agents_api.routes import audit, decisions, ledgers, proposals, runs
-from ledger_agents_api.shelf import Shelf
-from ledger_agents_api.state import Service, service_of
+from ledger_agents_api.state import LedgerRegistry, Service, service_of
 from ledger_agents_api.web import pages
 
 
@@ -51,7 +50,7 @@ def create_app(workspace: Workspace, main: str | None = None, hosts: Collection[
         # Its spans and logs would carry queries and bank text to any exporter that the environment names.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.service = Service(workspace, Shelf(workspace, main))
+    app.state.service = Service(workspace, LedgerRegistry(workspace, main))
     app.openapi = partial(document_of, app)  # type: ignore[method-assign]
     app.add_middleware(Guard, hosts=hosts)
     handle_refusals(app)

@@ -14,7 +14,7 @@ from ledger_agents.domain.errors import Refusal
 from ledger_agents.service.workspace import Workspace
 from ledger_agents.settings import FromEnvironment
 from ledger_agents_api.app import create_app
-from ledger_agents_api.refusals import log
+from ledger_agents_api.errors import log
 from ledger_agents_api.state import service_of
 from ledger_agents_api.web.session import sign_in_link
 

@@ -1,21 +1,74 @@
 """What the routes and pages of one server share."""
 
+import re
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, TypeVar
 
+from anyio import CapacityLimiter, Semaphore, to_thread
 from fastapi import Depends, FastAPI, Request
 
-from ledger_agents.service.jobs import Jobs
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.jobs.jobs import Jobs
 from ledger_agents.service.workspace import Workspace
+from ledger_agents.store import ledgers
 from ledger_agents.store.database import Store
-from ledger_agents_api.lanes import Lanes
-from ledger_agents_api.shelf import Shelf
+
+MOST_WAITING = 200  # for one ledger
+_T = TypeVar("_T")
+
+
+class Lanes:
+    """One piece of work at a time for each ledger, in order of arrival, and at most `width` ledgers at once."""
+
+    def __init__(self, width: int) -> None:
+        self._turns: dict[str, Semaphore] = defaultdict(lambda: Semaphore(1))
+        self._threads = CapacityLimiter(width)
+
+    async def run(self, main: str, work: Callable[[], _T]) -> _T:
+        turn = self._turns[main]
+        if turn.statistics().tasks_waiting >= MOST_WAITING:
+            raise Refusal("too-many-requests", f"{MOST_WAITING} requests wait for this ledger. Try again shortly.")
+        async with turn:
+            return await to_thread.run_sync(work, limiter=self._threads)
+
+
+_LONGEST_NAME = 60
+
+
+class LedgerRegistry:
+    """The added ledgers, and the one that `serve` was given by its path, which is not stored."""
+
+    def __init__(self, workspace: Workspace, main: str | None = None) -> None:
+        self._store = workspace.store
+        self._given = main
+
+    def all(self) -> dict[str, str]:
+        """Each main file by its name. The database is asked each time, so `ledger add` needs no restart."""
+        added = ledgers.all_ledgers(self._store)
+        if self._given is None or self._given in added.values():
+            return added
+        name = _name_for(Path(self._given))
+        while name in added:
+            name += "-2"
+        return {name: self._given} | added
+
+    def name_of(self, main: str) -> str | None:
+        return next((name for name, path in self.all().items() if path == main), None)
+
+
+def _name_for(main: Path) -> str:
+    """A file called `main` says less than its folder does."""
+    wanted = main.parent.name if main.stem == "main" else main.stem
+    return re.sub(r"[^A-Za-z0-9_.]+", "-", wanted).strip("_.-")[:_LONGEST_NAME] or "ledger"
 
 
 @dataclass
 class Service:
     workspace: Workspace
-    shelf: Shelf
+    shelf: LedgerRegistry
     stopping: bool = False  # event streams end, so that the server can
 
     def __post_init__(self) -> None:

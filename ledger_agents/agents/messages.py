@@ -78,7 +78,7 @@ class WantHistory(Message):
     searches: Shared[Sequence[str]]
 
 
-class History(Message):
+class HistoryFound(Message):
     goes_to = "reconciler"
     plan: Shared[Plan]
     entries: Shared[Sequence[Transaction]]

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ledger_agents.agents.work import Facts, Findings, Plan, state_of
-from ledger_agents.categories.propose import Categoriser
-from ledger_agents.domain.combined import Combined
+from ledger_agents.categories.categorize import Categoriser
+from ledger_agents.checks.levels import graded
+from ledger_agents.checks.run import REVISABLE
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import Proposal
+from ledger_agents.domain.rebase import rebase
 from ledger_agents.domain.record import short_id
-from ledger_agents.domain.resolve import resolve
 from ledger_agents.domain.statement import Line
 from ledger_agents.domain.waiting_text import finding_on, with_awaited
-from ledger_agents.matching.assertions import assertion_changes
+from ledger_agents.history.combined_funds import Combined
 from ledger_agents.matching.funds import plan_with_funds, with_fund_findings
 from ledger_agents.matching.identity.questions import hold_for
-from ledger_agents.policy.grading import graded
-from ledger_agents.policy.screen import REVISABLE
+from ledger_agents.reconciliation.assertions import assertion_changes
 
 MOST_REVISIONS = 3
 
@@ -29,7 +29,7 @@ class Learnt:
 
     def categoriser(self, facts: Facts, lines: Sequence[Line] = ()) -> Categoriser:
         """For the lines of the facts' statements, and for `lines`."""
-        accounts = {*(account for account, _ in facts.survey.pockets), *(line.account for line in lines)}
+        accounts = {*(account for account, _ in facts.statement_lines.pockets), *(line.account for line in lines)}
         funded = Combined(facts.books, accounts).funded
         state = " ".join([state_of(facts.books, facts.rules_file), *funded])
         if not self._kept or self._kept[0] != state:
@@ -42,21 +42,21 @@ def first_plan(facts: Facts, learnt: Learnt) -> list[Proposal]:
     # An edited new entry is offered to matching again, in case the user has typed it in since.
     pinned = [proposal for proposal in edited if proposal.action != "new" or proposal.unmatched]
     settled = {line.key for proposal in edited for line in proposal.lines}
-    lines = [line for line in facts.survey.open if line.key not in settled]
-    hints, added_words = facts.backlog.edited, facts.survey.added_words
+    lines = [line for line in facts.statement_lines.open if line.key not in settled]
+    hints, added_words = facts.backlog.edited, facts.statement_lines.added_words
     fresh = learnt.categoriser(facts).propose(lines, corrections=hints, added_words=added_words) if lines else []
     fresh += [proposal for proposal in edited if proposal.action == "new" and not proposal.unmatched]
-    proposals = [*plan_with_funds(facts.survey, fresh, facts.typed_books, facts.rules, pinned), *pinned]
+    proposals = [*plan_with_funds(facts.statement_lines, fresh, facts.typed_books, facts.rules, pinned), *pinned]
     proposals = with_awaited(proposals, facts.typed_books, facts.backlog.texts)
-    if due := assertion_changes(facts.survey, facts.books, (), facts.rules):
+    if due := assertion_changes(facts.statement_lines, facts.books, (), facts.rules):
         reason = "; ".join(f"{'Corrects' if change.before else 'Asserts'} {change.after}" for change in due)
         # It stands for what is due even if nothing else is written. The writer works the changes out with each draft.
         proposals.append(Proposal(short_id(reason), "balance", (), (), reason, sure=True, confidence=1.0))
     dismissed = {proposal.id for proposal in facts.backlog.rejected if not proposal.lines}
     proposals = [_with_question(p, facts) for p in proposals if p.id not in dismissed]
-    corrections = [p for p in facts.survey.corrections if p.lines[0].key not in settled]
+    corrections = [p for p in facts.statement_lines.corrections if p.lines[0].key not in settled]
     proposals = _with_doubts([*proposals, *corrections], facts)
-    return with_fund_findings(proposals, facts.survey, facts.books)
+    return with_fund_findings(proposals, facts.statement_lines, facts.books)
 
 
 def set_aside(proposals: Sequence[Proposal], facts: Facts) -> Findings:
@@ -67,29 +67,29 @@ def set_aside(proposals: Sequence[Proposal], facts: Facts) -> Findings:
 
 def _edits_that_still_apply(facts: Facts) -> list[Proposal]:
     """People's edits, on the lines as they are merged now. An edit ends when the bank changes the line's amount."""
-    current = {key: line for line in facts.survey.open for key in (line.key, *line.copies)}
+    current = {key: line for line in facts.statement_lines.open for key in (line.key, *line.copies)}
     edited_marks = {line.mark() for p in facts.backlog.edited if p.corrects_a_mark for line in p.lines}
-    corrected = (p.lines[0] for p in facts.survey.corrections if not p.question)
+    corrected = (p.lines[0] for p in facts.statement_lines.corrections if not p.question)
     current |= {line.key: line for line in corrected if line.mark() in edited_marks}
     kept = []
     for proposal in facts.backlog.edited:
         if all(line.key in current and current[line.key].amount == line.amount for line in proposal.lines):
             lines = tuple(current.pop(line.key) for line in proposal.lines)
             name = proposal.id if proposal.corrects_a_mark else min(line.key for line in lines)
-            kept.append(proposal.but(id=name, lines=lines))
-    lost = resolve(kept, facts.typed_books).lost
+            kept.append(proposal.replace(id=name, lines=lines))
+    lost = rebase(kept, facts.typed_books).lost
     return [proposal for proposal in kept if proposal not in lost]
 
 
 def _with_question(proposal: Proposal, facts: Facts) -> Proposal:
-    question = next(filter(None, (facts.survey.questions.get(line.key) for line in proposal.lines)), None)
-    return proposal.but(question=question) if question or proposal.question else proposal
+    question = next(filter(None, (facts.statement_lines.questions.get(line.key) for line in proposal.lines)), None)
+    return proposal.replace(question=question) if question or proposal.question else proposal
 
 
 def _with_doubts(proposals: list[Proposal], facts: Facts) -> list[Proposal]:
     """Holds each proposal for what is doubtful about its lines, and about the statements that list them."""
     doubts: dict[str, tuple[Finding, ...]] = {}
-    for statement in facts.survey.statements:
+    for statement in facts.statement_lines.statements:
         for line in statement.lines if statement.doubts else ():
             doubts[line.key] = (*doubts.get(line.key, ()), *statement.doubts)
 
@@ -97,7 +97,7 @@ def _with_doubts(proposals: list[Proposal], facts: Facts) -> list[Proposal]:
         asked = [hold_for(proposal.question)] if proposal.question else []
         read = [doubt for line in proposal.lines for doubt in (*doubts.get(line.key, ()), *line.doubts)]
         own = () if proposal.edited_by else proposal.doubts  # an edited proposal has those of an earlier plan
-        return proposal.but(doubts=tuple(dict.fromkeys([*asked, *own, *read])), sure=proposal.sure and not asked)
+        return proposal.replace(doubts=tuple(dict.fromkeys([*asked, *own, *read])), sure=proposal.sure and not asked)
 
     return [held(proposal) if proposal.lines else proposal for proposal in proposals]
 
@@ -113,7 +113,7 @@ def revised(plan: Plan, objections: Findings, learnt: Learnt) -> Plan:
     lines = [proposal.lines[0] for proposal in mendable]
     again = learnt.categoriser(plan.facts).propose(lines, avoid=avoided) if lines else []
     mended = {
-        old.id: new.but(sure=False, doubts=old.doubts, runners_up=old.runners_up, question=old.question)
+        old.id: new.replace(sure=False, doubts=old.doubts, runners_up=old.runners_up, question=old.question)
         for old, new in zip(mendable, again, strict=True)
     }
     unasserted = [f"No balance assertion is written: {finding.message}" for finding in objections.get("", ())]

@@ -5,22 +5,22 @@ from dataclasses import replace
 
 from ledger_agents.agents.messages import Drafted
 from ledger_agents.agents.work import Findings, Plan
+from ledger_agents.checks.levels import graded
+from ledger_agents.checks.proof.holds import holds, holds_while_unloaded
+from ledger_agents.checks.proof.reconciled import Evidence, proved
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Directive
 from ledger_agents.domain.proposal import Change, Proposal
+from ledger_agents.domain.rebase import rebase
 from ledger_agents.domain.reconciliation import Reconciliation
-from ledger_agents.domain.resolve import resolve
-from ledger_agents.matching.reconcile import reconciliations
-from ledger_agents.matching.survey import Survey
-from ledger_agents.policy.grading import graded
-from ledger_agents.policy.proof.holds import holds, holds_while_unloaded
-from ledger_agents.policy.proof.reconciled import Evidence, proved
-from ledger_agents.policy.rules_file import complete
+from ledger_agents.matching.deduplicate import StatementLines
+from ledger_agents.reconciliation.report import reconciliations
+from ledger_agents.rules_file.load import complete
 
 
-def _evidence(survey: Survey) -> Evidence:
-    rejected = [line for line in survey.lines if line.key in survey.rejected]
-    return Evidence(survey.statements, survey.earlier, rejected)
+def _evidence(statement_lines: StatementLines) -> Evidence:
+    rejected = [line for line in statement_lines.lines if line.key in statement_lines.rejected]
+    return Evidence(statement_lines.statements, statement_lines.earlier, rejected)
 
 
 def line_findings(plan: Plan, after: Books) -> Findings:
@@ -31,16 +31,18 @@ def line_findings(plan: Plan, after: Books) -> Findings:
     """
     if plan.approved is not None:
         return {}
-    found = holds(plan.proposals, _evidence(plan.facts.survey), plan.facts.books, plan.facts.survey.answered)
+    found = holds(
+        plan.proposals, _evidence(plan.facts.statement_lines), plan.facts.books, plan.facts.statement_lines.answered
+    )
     unloaded, rules = holds_while_unloaded(plan.proposals, after), complete(plan.facts.rules)
     return {name: graded([*unloaded.get(name, ()), *found.get(name, ())], rules) for name in found | unloaded}
 
 
 def with_proof(
-    reports: Sequence[Reconciliation], survey: Survey, books: Books, unwritten: Sequence[Proposal] = ()
+    reports: Sequence[Reconciliation], statement_lines: StatementLines, books: Books, unwritten: Sequence[Proposal] = ()
 ) -> list[Reconciliation]:
     """The reports, each with the outcome of its proof for the books with the `unwritten` proposals in."""
-    evidence, changes = _evidence(survey), resolve(unwritten, books).changes
+    evidence, changes = _evidence(statement_lines), rebase(unwritten, books).changes
     return [proved(report, evidence, books, changes) for report in reports]
 
 
@@ -50,8 +52,10 @@ def without_unproved_assertions(drafted: Drafted, after: Books) -> Plan | None:
     asserted = set(filter(None, map(newly_asserted, drafted.upkeep)))
     if not asserted:
         return None
-    reports = reconciliations(facts.survey, facts.books, plan.to_write)
-    reports = with_proof([each for each in reports if (each.account, each.currency) in asserted], facts.survey, after)
+    reports = reconciliations(facts.statement_lines, facts.books, plan.to_write)
+    reports = with_proof(
+        [each for each in reports if (each.account, each.currency) in asserted], facts.statement_lines, after
+    )
     failed = {(each.account, each.currency): each.unproved[0] for each in reports if not each.proved}
     if not failed:
         return None

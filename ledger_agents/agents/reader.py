@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from ledger_agents.agents.agent import Agent, Log
+from ledger_agents.agents.chat import Agent, Log
 from ledger_agents.agents.messages import (
     Approve,
     Found,
-    History,
+    HistoryFound,
     Message,
     Planned,
     Propose,
@@ -16,18 +16,18 @@ from ledger_agents.agents.messages import (
     Undo,
     WantHistory,
 )
-from ledger_agents.agents.wording import about_errors, counted, listed, proposals_detail
+from ledger_agents.agents.transcript import about_errors, counted, listed, proposals_detail
 from ledger_agents.agents.work import Backlog, Facts, Plan, state_of
-from ledger_agents.categories.history import search_history
+from ledger_agents.categories.llm.search import search_history
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.errors import Refusal, Stale
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.record import sha256, short_id
 from ledger_agents.domain.statement import Relation, Source, Statement
-from ledger_agents.ledger.proposed_text import interpret
+from ledger_agents.ledger.parse_proposal import interpret
 from ledger_agents.ledger.session import LedgerSession
-from ledger_agents.policy.rules_file import load_rules
-from ledger_agents.statements.reading import Reading
+from ledger_agents.rules_file.load import load_rules
+from ledger_agents.statements.read import Reading
 
 Read = Callable[[Source, Books], Reading]
 _RELATIONS: dict[Relation, str] = {
@@ -50,7 +50,7 @@ class Reader(Agent):
         if isinstance(message, WantHistory):
             entries = search_history(message.plan.facts.books, message.searches)
             said = f"Found {counted(len(entries), 'past entry', 'past entries')}."
-            return History(said=said, plan=message.plan, entries=entries)
+            return HistoryFound(said=said, plan=message.plan, entries=entries)
         rules_file = load_rules(self._session.main)
         facts = Facts(self._session.text(), rules_file)
         match message:
@@ -86,7 +86,7 @@ class Reader(Agent):
             skipped=sum((Counter(reading.skipped) for reading in readings), Counter()),
             warnings=[warning for reading in readings for warning in reading.warnings],
         )
-        found = facts.survey
+        found = facts.statement_lines
         summary = f"{counted(len(found.lines), 'bank line')}, of which {len(found.known):,} cleared earlier."
         files = {source.name: sha256(source.data) for source in request.sources}
         return Found(
@@ -113,7 +113,7 @@ class Reader(Agent):
 
 
 def _with_statements(facts: Facts, backlog: Backlog, statements: Sequence[Statement]) -> Facts:
-    return replace(facts, backlog=backlog, survey=backlog.survey(statements, facts.books))
+    return replace(facts, backlog=backlog, statement_lines=backlog.deduplicate(statements, facts.books))
 
 
 def _about(statements: Iterable[Statement], which: str = "") -> list[str]:

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from ledger_agents.agents.agent import Agent, Log
-from ledger_agents.agents.messages import Found, History, Message, Objections, Planned, WantHistory
+from ledger_agents.agents.chat import Agent, Log
+from ledger_agents.agents.messages import Found, HistoryFound, Message, Objections, Planned, WantHistory
 from ledger_agents.agents.planning import Learnt, first_plan, revised, set_aside
-from ledger_agents.agents.wording import counted, listed, proposals_detail, subject
+from ledger_agents.agents.transcript import counted, listed, proposals_detail, subject
 from ledger_agents.agents.work import Plan
-from ledger_agents.categories.advisor import Advisor
+from ledger_agents.categories.llm.advisor import Advisor
 from ledger_agents.domain.entries import Transaction
 
 
@@ -28,7 +28,7 @@ class Reconciler(Agent):
                     message.facts, proposals, message.flag_guesses, given_up=set_aside(proposals, message.facts)
                 )
                 return await self._advised(plan, None)
-            case History():
+            case HistoryFound():
                 return await self._advised(message.plan, message.entries)
             case Objections():
                 return self._revision(message)

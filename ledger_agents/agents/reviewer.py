@@ -5,22 +5,22 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
-from ledger_agents.agents.agent import Agent, Log
+from ledger_agents.agents.chat import Agent, Log
 from ledger_agents.agents.messages import Cleared, Confirmed, Drafted, Message, Objections, Planned, Verdicts, Written
 from ledger_agents.agents.proving import line_findings, without_unproved_assertions
-from ledger_agents.agents.wording import about_errors, counted, finding_lines, findings_detail, listed
+from ledger_agents.agents.transcript import about_errors, counted, finding_lines, findings_detail, listed
 from ledger_agents.agents.work import Findings, Plan, Review
+from ledger_agents.checks.run import screen
+from ledger_agents.checks.trial import verify, verify_undo
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.draft import Clearance, Draft
+from ledger_agents.domain.draft import Draft, ReviewPass
 from ledger_agents.domain.errors import Conflict, Refusal
 from ledger_agents.domain.findings import Finding, verdict_of
 from ledger_agents.domain.proposal import Proposal
-from ledger_agents.domain.resolve import resolve
-from ledger_agents.ledger.basis import hash_on_disk
-from ledger_agents.ledger.text import LedgerText
-from ledger_agents.matching.assertions import own_assertion_corrections
-from ledger_agents.policy.effects import verify, verify_undo
-from ledger_agents.policy.screen import screen
+from ledger_agents.domain.rebase import rebase
+from ledger_agents.ledger.changed_files import hash_on_disk
+from ledger_agents.ledger.source_text import LedgerText
+from ledger_agents.reconciliation.assertions import own_assertion_corrections
 
 Trial = Callable[[LedgerText, Draft], Books]
 MOST_ROUNDS = 10  # the reconciler's revisions, and then drafts without what it gave up
@@ -51,7 +51,7 @@ class Reviewer(Agent):
                 findings = _joined(findings, _unverified(plan, refusal.message))
             else:
                 # What was meant is worked out again here, and not taken from the writer.
-                meant = [*resolve(plan.to_write, facts.books).changes, *drafted.upkeep]
+                meant = [*rebase(plan.to_write, facts.books).changes, *drafted.upkeep]
                 findings = _joined(findings, verify(meant, facts.books, after, facts.rules))
         if objections := _objections(plan, findings):
             return _objecting(plan, objections)
@@ -109,7 +109,7 @@ def _unverified(plan: Plan, why: str) -> Findings:
 def _last_word(drafted: Drafted, findings: Findings, after: Books) -> Message:
     plan, draft = drafted.plan, drafted.draft
     written = () if plan.undoes else tuple(proposal.id for proposal in plan.to_write)
-    clearance = Clearance(plan.facts.books.main, draft.digest, plan.facts.basis, written)
+    review_pass = ReviewPass(plan.facts.books.main, draft.digest, plan.facts.basis, written)
     verdicts = Counter(verdict_of(findings.get(proposal.id, ())) for proposal in plan.proposals)
     summary = f"Passes {verdicts['pass']:,}, holds {verdicts['hold']:,} and blocks {verdicts['block']:,}."
     tried = ["The trial load shows what was meant, and no new error."] * bool(draft.edits)
@@ -122,7 +122,7 @@ def _last_word(drafted: Drafted, findings: Findings, after: Books) -> Message:
         ),
         detail=findings_detail(findings),
         hashes={"draft": draft.digest, "ledger": plan.facts.books.digest, "ledger after": after.digest},
-        review=Review(plan, findings, draft, clearance, after),
+        review=Review(plan, findings, draft, review_pass, after),
     )
 
 
@@ -134,5 +134,5 @@ def _confirmation(written: Written) -> Confirmed:
         said="\n".join(notes) or "The bytes on disk are the ones that were passed.",
         hashes={"ledger": review.after.digest},
         review=review,
-        receipt=receipt.but(notes=receipt.notes + notes),
+        receipt=receipt.replace(notes=receipt.notes + notes),
     )

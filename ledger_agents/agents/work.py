@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.draft import Basis, Clearance, Draft
+from ledger_agents.domain.draft import Basis, Draft, ReviewPass
 from ledger_agents.domain.findings import Finding, verdict_of
 from ledger_agents.domain.proposal import Answer, Proposal
 from ledger_agents.domain.record import digest
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Statement
 from ledger_agents.domain.waiting_text import laid_in
-from ledger_agents.ledger.text import LedgerText
-from ledger_agents.matching.survey import Decided, Survey, survey
-from ledger_agents.policy.rules_file import RulesFile
+from ledger_agents.ledger.source_text import LedgerText
+from ledger_agents.matching.deduplicate import Decided, StatementLines, deduplicate
+from ledger_agents.rules_file.load import RulesFile
 
 Findings = Mapping[str, Sequence[Finding]]
 """By proposal id."""
@@ -32,21 +32,23 @@ class Backlog:
     stored_near: Callable[[Sequence[Statement]], Sequence[Statement]] = lambda _: ()  # statements of the same days
     texts: Sequence[Proposal] = ()  # proposed text that can still be approved, with its holds as its doubts
 
-    def survey(self, statements: Sequence[Statement], books: Books) -> Survey:
+    def deduplicate(self, statements: Sequence[Statement], books: Books) -> StatementLines:
         decided = Decided(
             [line for proposal in self.rejected for line in proposal.own_lines],
             {line.key for proposal in self.waiting for line in proposal.own_lines},
             self.answers,
             {proposal.id for proposal in self.rejected},
         )
-        return survey(statements, books, decided, self.stored_near(statements))
+        return deduplicate(statements, books, decided, self.stored_near(statements))
 
 
 @dataclass(frozen=True)
 class Facts:
     text: LedgerText
     rules_file: RulesFile
-    survey: Survey = field(default_factory=Survey)  # the backlog's statements, and then the new ones
+    statement_lines: StatementLines = field(
+        default_factory=StatementLines
+    )  # the backlog's statements, and then the new ones
     new_statements: int = 0
     backlog: Backlog = Backlog()
     skipped: Mapping[str, int] = field(default_factory=dict)
@@ -71,7 +73,7 @@ class Facts:
 
     @property
     def handed_in(self) -> Sequence[Statement]:
-        return self.survey.statements[len(self.survey.statements) - self.new_statements :]
+        return self.statement_lines.statements[len(self.statement_lines.statements) - self.new_statements :]
 
 
 def state_of(books: Books, rules_file: RulesFile) -> str:
@@ -105,7 +107,7 @@ class Plan:
     def _as_written(self, proposal: Proposal) -> Proposal:
         is_guess = proposal.action == "new" and not proposal.sure and not proposal.edited_by
         entry = proposal.new_entry
-        return proposal.with_entry(entry.but(flag="!")) if self.flag_guesses and is_guess and entry else proposal
+        return proposal.with_entry(entry.replace(flag="!")) if self.flag_guesses and is_guess and entry else proposal
 
     def stops(self, proposal_id: str, findings: Sequence[Finding]) -> bool:
         """A block stops any proposal. One that is to be written is also stopped by a hold that no one has seen."""
@@ -121,5 +123,5 @@ class Review:
     plan: Plan
     findings: Findings
     draft: Draft
-    clearance: Clearance
+    review_pass: ReviewPass
     after: Books

@@ -4,16 +4,16 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
-from ledger_agents.agents.agent import Agent, Log
+from ledger_agents.agents.chat import Agent, Log
 from ledger_agents.agents.messages import Cleared, Drafted, Message, Planned, Written
 from ledger_agents.agents.proving import newly_asserted
-from ledger_agents.agents.wording import counted, listed
+from ledger_agents.agents.transcript import counted, listed
 from ledger_agents.agents.work import Plan, Review
 from ledger_agents.domain.draft import Draft, FileEdit, Receipt
 from ledger_agents.domain.findings import Finding
-from ledger_agents.domain.resolve import resolve
-from ledger_agents.ledger.drafting import draft_of
-from ledger_agents.matching.assertions import assertion_changes
+from ledger_agents.domain.rebase import rebase
+from ledger_agents.ledger.draft import draft_of
+from ledger_agents.reconciliation.assertions import assertion_changes
 
 Door = Callable[[Review], Receipt]
 Reverse = Callable[[str, Mapping[str, bytes]], Draft]
@@ -45,10 +45,10 @@ class Writer(Agent):
 
     def _drafted(self, plan: Plan) -> Drafted:
         facts = plan.facts
-        resolved = resolve(plan.to_write, facts.books)
+        resolved = rebase(plan.to_write, facts.books)
         faults: dict[str, list[Finding]] = defaultdict(list, {p.id: [_ENTRY_CHANGED] for p in resolved.lost})
         asserts = plan.assertions and plan.to_write and not plan.undoes
-        upkeep = assertion_changes(facts.survey, facts.books, plan.to_write, facts.rules) if asserts else []
+        upkeep = assertion_changes(facts.statement_lines, facts.books, plan.to_write, facts.rules) if asserts else []
         upkeep = [change for change in upkeep if newly_asserted(change) not in plan.unasserted]
         draft, failed = draft_of([*resolved.changes, *upkeep], facts.text)
         for change, refusal in failed:
@@ -80,5 +80,7 @@ def _joined(first: Draft, second: Draft) -> Draft:
     edits = {edit.path: edit for edit in first.edits}
     for edit in second.edits:
         splices = (*edits[edit.path].splices, *edit.splices) if edit.path in edits else edit.splices
-        edits[edit.path] = edit.but(splices=tuple(sorted(splices, key=lambda splice: (splice.start, len(splice.old)))))
+        edits[edit.path] = edit.replace(
+            splices=tuple(sorted(splices, key=lambda splice: (splice.start, len(splice.old))))
+        )
     return Draft(tuple(edits.values()))

@@ -8,10 +8,10 @@ from typing import Self
 
 from rapidfuzz import fuzz
 
-from ledger_agents.categories.evidence import SAME
-from ledger_agents.categories.examples import Example
-from ledger_agents.categories.wording import gist
+from ledger_agents.categories.features import SAME
 from ledger_agents.domain.statement import Line
+from ledger_agents.history.postings import Example
+from ledger_agents.history.text import gist
 
 _STYLE_SAMPLE = 200
 _MAX_WORDS = 6

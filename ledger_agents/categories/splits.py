@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from ledger_agents.categories.examples import Example
 from ledger_agents.domain.category_rule import CategoryRule
 from ledger_agents.domain.entries import Posting
 from ledger_agents.domain.statement import Line
+from ledger_agents.history.postings import Example
 
 Legs = tuple[Posting, ...]
 _MAX_STEPS = 24  # a drift is not carried further than this many payments
@@ -101,5 +101,5 @@ def _drifted(line: Line, last: Example, before: Example) -> list[Decimal]:
 
 def _balanced(line: Line, legs: list[Posting], main: int) -> Legs:
     others = sum(leg.number for at, leg in enumerate(legs) if at != main and leg.currency == line.currency)
-    legs[main] = legs[main].but(number=-line.amount - others)
+    legs[main] = legs[main].replace(number=-line.amount - others)
     return tuple(leg for leg in legs if leg.number) or (legs[main],)

@@ -8,7 +8,7 @@ import typer
 from ledger_agents.cli.common import JsonOption, open_ledger, open_workspace, show, working
 from ledger_agents.cli.reconcile import ApplyOption
 from ledger_agents.cli.serve import LOOPBACK, PORT, PortOption
-from ledger_agents.service.owner import user
+from ledger_agents.service.workspace import user
 
 
 def demo(
@@ -28,8 +28,8 @@ def demo(
     ledger = open_ledger(str(main), to_serve=serve)
 
     from ledger_agents.cli.display import say, show_run
-    from ledger_agents.service.documents import RunDocument
     from ledger_agents.service.reconcile import reconcile
+    from ledger_agents.service.schemas import RunDocument
 
     def for_people(run: RunDocument) -> None:
         say(f"A copy of the sample is in {main.parent}", "", [("The agents", "bold underline")], *turns, "")

@@ -10,7 +10,7 @@ from ledger_agents.cli.common import console, plain
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import DOUBTFUL_LINE
 from ledger_agents.domain.reconciliation import Reconciliation
-from ledger_agents.service.documents import (
+from ledger_agents.service.schemas import (
     BankLine,
     DecisionDocument,
     LineOutcome,

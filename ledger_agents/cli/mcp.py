@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ledger_agents.cli.common import LedgerArgument, open_ledger
-from ledger_agents.service.owner import user
+from ledger_agents.service.workspace import user
 
 
 def mcp(
@@ -22,6 +22,6 @@ def mcp(
     """Let an AI assistant read a ledger and propose to it, over MCP on standard input and output."""
     opened = open_ledger(ledger, to_serve=True)
 
-    from ledger_agents_api.assistant.server import create_server
+    from ledger_agents_api.mcp.server import create_server
 
     create_server(opened, f"mcp:{user()}", apply, statements or Path(opened.main).with_name("inbox")).run()

@@ -11,7 +11,7 @@ from ledger_agents.cli.common import JsonOption, console, open_workspace, show, 
 from ledger_agents.domain.errors import NotFound
 
 if TYPE_CHECKING:
-    from ledger_agents.service.digest import Digest
+    from ledger_agents.nightly.digest import Digest
 
 
 def nightly(
@@ -29,7 +29,7 @@ def nightly(
 ) -> None:
     """Reconcile the inbox of every added ledger, and file what is settled."""
     from ledger_agents.cli.digest import show_digest
-    from ledger_agents.service.night.wording import failures
+    from ledger_agents.nightly.notify import failures
 
     digest = _last() if last else _night(apply, processes, on_workers)
     show(digest, as_json, show_digest)
@@ -40,7 +40,7 @@ def nightly(
 
 
 def _last() -> "Digest":
-    from ledger_agents.service.digest import last_digest
+    from ledger_agents.nightly.digest import last_digest
 
     if digest := last_digest(open_workspace().store):
         return digest
@@ -48,17 +48,17 @@ def _last() -> "Digest":
 
 
 def _night(apply: Literal["none", "sure", "all"] | None, processes: int | None, on_workers: bool) -> "Digest":
-    from ledger_agents.service.night.batch import run_night
-    from ledger_agents.service.night.failures import as_refusal
-    from ledger_agents.service.night.notify import raise_alarm
-    from ledger_agents.service.night.settings import NightSettings
+    from ledger_agents.nightly.failures import as_refusal
+    from ledger_agents.nightly.notify import raise_alarm
+    from ledger_agents.nightly.run_all import run_night
+    from ledger_agents.nightly.settings import NightSettings
 
     settings = NightSettings.read()
     try:
         with _progress_bar() as progress:
             if not on_workers:
                 return run_night(open_workspace(), settings, apply, processes, progress)
-            from ledger_agents.service.night.handover import hand_over
+            from ledger_agents.jobs.run_night_now import hand_over
 
             return hand_over(open_workspace().store, settings, apply, progress)
     except Exception as error:

@@ -9,10 +9,10 @@ import typer
 
 from ledger_agents.cli.common import JsonOption, LedgerArgument, open_ledger, show, working
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.service.owner import user
+from ledger_agents.service.workspace import user
 
 if TYPE_CHECKING:
-    from ledger_agents.service.documents import ProposeDocument
+    from ledger_agents.service.schemas import ProposeDocument
 
 
 def propose(
@@ -35,7 +35,7 @@ def propose(
 
 
 def _text_of(file: str) -> str:
-    from ledger_agents.ledger.proposed_text import MAX_TEXT_BYTES, check_size
+    from ledger_agents.ledger.parse_proposal import MAX_TEXT_BYTES, check_size
 
     try:
         with nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb") as stream:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ledger_agents.cli import sources as options
+from ledger_agents.cli import statement_options as options
 from ledger_agents.cli.common import JsonOption, open_ledger, plain, show, warn
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from ledger_agents.cli import sources as options
+from ledger_agents.cli import statement_options as options
 from ledger_agents.cli.common import JsonOption, LedgerArgument, open_ledger, show, working
-from ledger_agents.service.owner import user
+from ledger_agents.service.workspace import user
 
 ApplyOption = Annotated[
     Literal["none", "sure", "all"],
@@ -45,7 +45,7 @@ def reconcile(
 
     from ledger_agents.domain.statement import Source
     from ledger_agents.service import reconcile as service
-    from ledger_agents.service.documents import RunDocument
+    from ledger_agents.service.schemas import RunDocument
 
     def job(given: list[Source]) -> RunDocument:
         with working("Loading the ledger") as progress:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from ledger_agents.cli.approve import decided
 from ledger_agents.cli.common import JsonOption, LedgerArgument, interactive, open_ledger, show, working
-from ledger_agents.cli.decide import decided
-from ledger_agents.service.owner import user
+from ledger_agents.service.workspace import user
 
 if TYPE_CHECKING:
     from ledger_agents.service.review import QueueDocument
@@ -23,12 +23,12 @@ def review(
     opened = open_ledger(ledger)
 
     from ledger_agents.service.review import list_proposals
-    from ledger_agents.store.queue import OPEN
+    from ledger_agents.store.proposals import OPEN
 
     with working("Loading the ledger"):
         document = list_proposals(opened, user(), [status] if status else OPEN)
     if interactive() and document.proposals and not (only_list or status or as_json):
-        from ledger_agents.cli.walk import Walk
+        from ledger_agents.cli.review_keys import Walk
 
         Walk(opened, user()).run()
     else:
@@ -70,8 +70,8 @@ def edit(
     from pydantic import ValidationError
 
     from ledger_agents.service import edit as service
-    from ledger_agents.service.always import save_rule
-    from ledger_agents.service.documents import DecisionDocument
+    from ledger_agents.service.save_rule import save_rule
+    from ledger_agents.service.schemas import DecisionDocument
 
     legs = [{"account": account, "amount": amount or None} for account, amount in _pairs(split)]
     fields = {

@@ -8,7 +8,7 @@ import os
 import sys
 from contextlib import suppress
 
-from ledger_agents.ledger import children
+from ledger_agents.ledger import subprocess_start as children
 
 _LOADING = ("demo", "reconcile", "review", "approve", "edit", "reject", "undo", "propose", "check", "backtest")
 
@@ -25,7 +25,7 @@ def main() -> None:
     if command in _LOADING and "--help" not in sys.argv:
         children.keep_spare(children.take())  # it imports Beancount while this process imports Typer
 
-    from ledger_agents.cli.app import build_app
+    from ledger_agents.cli.main import build_app
 
     try:
         build_app(command)()

@@ -12,7 +12,7 @@ def worker() -> None:
     """Run nights on their schedule, and queued runs, until stopped. Start several to split the work."""
     import logging
 
-    from ledger_agents.service.jobs import Jobs, log
+    from ledger_agents.jobs.jobs import Jobs, log
 
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))

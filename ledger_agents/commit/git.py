@@ -4,7 +4,7 @@ import os
 import subprocess
 from collections import defaultdict
 
-from ledger_agents.commit.plan import Plan
+from ledger_agents.commit.journal import Plan
 from ledger_agents.store.audit import storable
 
 _SECONDS = 120  # hooks run as for any other commit

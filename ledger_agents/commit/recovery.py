@@ -6,12 +6,13 @@ It never writes the rest, because the review that allowed it may no longer hold.
 import os
 from contextlib import suppress
 
-from ledger_agents.commit import journal, record
-from ledger_agents.commit.disk import DISK, Disk
+from ledger_agents.commit import database_steps as record
+from ledger_agents.commit import journal
+from ledger_agents.commit.filesystem import DISK, Disk
+from ledger_agents.commit.journal import FilePlan, Plan
+from ledger_agents.commit.locate_entries import Search
 from ledger_agents.commit.lock import ledger_lock
-from ledger_agents.commit.plan import FilePlan, Plan
-from ledger_agents.commit.search import Search
-from ledger_agents.commit.swap import Swap, Version, is_version
+from ledger_agents.commit.replace_file import Swap, Version, is_version
 from ledger_agents.commit.undo import reverse_file
 from ledger_agents.domain.errors import Conflict, Refusal, Stale
 from ledger_agents.store import audit, commits

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ledger_agents.commit.plan import FilePlan, Plan
-from ledger_agents.commit.search import Search
-from ledger_agents.commit.swap import is_version
-from ledger_agents.commit.traces import Trace, inverse
+from ledger_agents.commit.journal import FilePlan, Plan
+from ledger_agents.commit.locate_entries import Search, Trace, inverse
+from ledger_agents.commit.replace_file import is_version
 from ledger_agents.domain.draft import Draft, FileEdit, Splice
 from ledger_agents.domain.errors import Conflict
 from ledger_agents.store import commits
@@ -53,7 +52,7 @@ def reverse_file(
         return edit
     if not edit.after.strip():
         return FileEdit(file.path, content, (Splice(0, content or b"", b""),), remove=True)
-    return edit.but(splices=tuple(s for s in edit.splices if not s.old.lstrip().startswith(b"option")))
+    return edit.replace(splices=tuple(s for s in edit.splices if not s.old.lstrip().startswith(b"option")))
 
 
 def _work_since(file: FilePlan, later: Sequence[Plan]) -> tuple[list[Trace], list[Trace]]:

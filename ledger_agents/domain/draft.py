@@ -41,7 +41,7 @@ class Basis(Record, frozen=True):
     includes: tuple[str, ...]  # glob patterns that must match no other file
 
 
-class Clearance(Record, frozen=True):
+class ReviewPass(Record, frozen=True):
     """The reviewer's verdict that one draft may be written over one state of the files."""
 
     ledger: str  # the main file

@@ -11,6 +11,9 @@ from ledger_agents.domain.record import Record
 Meta = tuple[tuple[str, str], ...]
 """Metadata in its written order, with values as text."""
 
+SIGNATURE = ("asserted_by", "ledger-agents")
+"""The metadata on the balance assertions that the product wrote, and so may correct."""
+
 
 class Money(Record, frozen=True):
     number: Decimal
@@ -53,7 +56,7 @@ class Posting(Record, frozen=True):
 
     def content(self) -> Self:
         """The posting without the details of how it is written."""
-        return self.but(meta=_by_key(self.meta), elided=False, inexact=False, row=0)
+        return self.replace(meta=_by_key(self.meta), elided=False, inexact=False, row=0)
 
 
 class Transaction(Record, frozen=True, tag=True):
@@ -70,7 +73,9 @@ class Transaction(Record, frozen=True, tag=True):
 
     def content(self) -> Self:
         """What the entry says, wherever and however it is written."""
-        return self.but(postings=tuple(p.content() for p in self.postings), meta=_by_key(self.meta), file="", line=0)
+        return self.replace(
+            postings=tuple(p.content() for p in self.postings), meta=_by_key(self.meta), file="", line=0
+        )
 
     def __str__(self) -> str:
         return " ".join([str(self.date), *(f'"{text}"' for text in (self.payee, self.narration) if text)])
@@ -89,7 +94,7 @@ class Directive(Record, frozen=True, tag=True):
     line: int = 0
 
     def content(self) -> Self:
-        return self.but(file="", line=0)
+        return self.replace(file="", line=0)
 
     def __str__(self) -> str:
         return " ".join(str(part) for part in (self.date, self.kind, self.account, self.amount) if part)

@@ -7,6 +7,27 @@ from typing import Literal
 Verdict = Literal["pass", "hold", "block"]
 """A person may approve what is held. No one may approve what is blocked."""
 
+VALIDITY = (
+    "syntax",
+    "not-bookkeeping",
+    "forged-location",
+    "no-postings",
+    "no-account",
+    "typed-statement",
+    "unbalanced",
+    "unknown-account",
+    "not-yet-open",
+    "closed-account",
+    "wrong-currency",
+    "broken-assertion",
+    "ledger-error",
+    "cannot-verify",
+    "unintended-change",
+    "entry-changed",
+    "cannot-amend",
+)
+"""The rules whose level no ledger can change."""
+
 
 @dataclass(frozen=True, slots=True)
 class Finding:

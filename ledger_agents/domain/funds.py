@@ -91,7 +91,7 @@ def _share_a_line(legs: list[Posting]) -> bool:
     for leg in legs:
         for mark in leg.marks:
             if mark.total:
-                accounts[mark.but(part=None)].add(leg.account)
+                accounts[mark.replace(part=None)].add(leg.account)
     return any(len(names) > 1 for names in accounts.values())
 
 

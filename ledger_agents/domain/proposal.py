@@ -26,7 +26,7 @@ class Change(Record, frozen=True):
 
     A changed transaction keeps its date, and its postings keep their order. Anything else may change: its first line,
     its metadata, and each posting's account, amount and marks. Postings may be left out, or added at the end. Make
-    `after` from `before` with `but`, since a posting is recognised by its `row`.
+    `after` from `before` with `replace`, since a posting is recognised by its `row`.
     """
 
     before: Entry | None
@@ -119,4 +119,4 @@ class Proposal(Record, frozen=True):
 
     def with_entry(self, entry: Transaction) -> Self:
         old = self.new_entry
-        return self.but(changes=tuple(Change(None, entry) if c.after is old else c for c in self.changes))
+        return self.replace(changes=tuple(Change(None, entry) if c.after is old else c for c in self.changes))

@@ -11,7 +11,7 @@ import msgspec
 
 
 class Record(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
-    def but(self, **changes: Any) -> Self:
+    def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed."""
         return msgspec.structs.replace(self, **changes)
 

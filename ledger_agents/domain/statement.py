@@ -47,8 +47,8 @@ class Line(Record, frozen=True):
 
     def flipped(self) -> "Line":
         """The line with money in and out the other way round."""
-        original = self.original and self.original.but(number=-self.original.number)
-        return self.but(amount=-self.amount, original=original)
+        original = self.original and self.original.replace(number=-self.original.number)
+        return self.replace(amount=-self.amount, original=original)
 
     def mark(self) -> Mark:
         return Mark(self.date, self.description, self.bank_id, self.ofx and bool(self.bank_id), self.cheque)

@@ -8,7 +8,7 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Transaction, in_order
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import Change, Proposal
-from ledger_agents.domain.resolve import resolve
+from ledger_agents.domain.rebase import rebase
 
 RULE = "waiting-text"
 _FILE = "proposal "  # with the text's id, it stands for the file of an entry that is laid in
@@ -17,7 +17,7 @@ _FILE = "proposal "  # with the text's id, it stands for the file of an entry th
 def laid_in(books: Books, texts: Iterable[Proposal]) -> Books:
     """The books with the texts' transactions, as if they were typed in."""
     added = [
-        change.after.but(file=_FILE + text.id, line=number)
+        change.after.replace(file=_FILE + text.id, line=number)
         for text in texts
         for number, change in enumerate(text.changes, start=1)
         if isinstance(change.after, Transaction)
@@ -36,11 +36,13 @@ def laid_in(books: Books, texts: Iterable[Proposal]) -> Books:
 def with_awaited(proposals: Sequence[Proposal], typed: Books, texts: Sequence[Proposal]) -> list[Proposal]:
     """Tells each proposal which texts it needs, because it changes their entries. `typed` has the texts laid in."""
     awaited: dict[str, set[str]] = {}
-    for change in resolve(proposals, typed).changes if texts else ():
+    for change in rebase(proposals, typed).changes if texts else ():
         if change.before and change.before.file.startswith(_FILE):
             for owner in change.owners:
                 awaited.setdefault(owner, set()).add(change.before.file.removeprefix(_FILE))
-    return [p.but(awaits=tuple(sorted(awaited.get(p.id, ())))) if p.awaits or p.id in awaited else p for p in proposals]
+    return [
+        p.replace(awaits=tuple(sorted(awaited.get(p.id, ())))) if p.awaits or p.id in awaited else p for p in proposals
+    ]
 
 
 def finding_on(text: Proposal) -> Finding:
@@ -60,12 +62,14 @@ def together(proposal: Proposal, books: Books, texts: Iterable[Proposal]) -> Pro
     awaited = [text for text in texts if text.id in proposal.awaits]
     if not awaited:
         return proposal
-    changes = resolve([proposal], laid_in(books, awaited)).changes
+    changes = rebase([proposal], laid_in(books, awaited)).changes
     by_place = {(change.before.file, change.before.line): change for change in changes if change.before}
     added = [
-        Change(None, found.entry.but(file="", line=0)) if (found := by_place.get((_FILE + text.id, number))) else change
+        Change(None, found.entry.replace(file="", line=0))
+        if (found := by_place.get((_FILE + text.id, number)))
+        else change
         for text in awaited
         for number, change in enumerate(text.changes, start=1)
     ]
     written = (change for change in changes if not change.before or not change.before.file.startswith(_FILE))
-    return proposal.but(changes=(*added, *written), awaits=())
+    return proposal.replace(changes=(*added, *written), awaits=())

@@ -6,7 +6,7 @@ from io import BytesIO
 from pathlib import PurePath
 
 from ledger_agents.domain.draft import Draft, FileEdit, Splice
-from ledger_agents.ledger.text import FileText, LedgerText
+from ledger_agents.ledger.source_text import FileText, LedgerText
 
 _CONTEXT = 3
 

@@ -25,7 +25,7 @@ from ledger_agents.domain.entries import Directive, Transaction, in_order
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.record import digest
 from ledger_agents.ledger import convert, includes
-from ledger_agents.ledger.wire import Overlay
+from ledger_agents.ledger.subprocess import Overlay
 
 # Such metadata would replace an entry's real place, and the writer would splice the wrong lines.
 _PLACE_KEY = re.compile(rb"(\n(?:pushmeta|popmeta)?[ \t]+(?:filename|lineno)):")

@@ -7,11 +7,10 @@ import weakref
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.draft import Basis, Draft
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.ledger.basis import first_change
-from ledger_agents.ledger.process import BeancountProcess
-from ledger_agents.ledger.shortcut import shortcut
-from ledger_agents.ledger.text import LedgerText
-from ledger_agents.ledger.wire import Load, Overlay
+from ledger_agents.ledger.changed_files import first_change
+from ledger_agents.ledger.incremental_load import shortcut
+from ledger_agents.ledger.source_text import LedgerText
+from ledger_agents.ledger.subprocess import BeancountProcess, Load, Overlay
 
 _MOST_RELOADS = 5
 

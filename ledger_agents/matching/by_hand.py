@@ -4,13 +4,13 @@ import datetime as dt
 from collections.abc import Sequence
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.combined import Combined
 from ledger_agents.domain.errors import Conflict, Refusal
 from ledger_agents.domain.proposal import Action, Candidate, Proposal
 from ledger_agents.domain.statement import Line
-from ledger_agents.matching.items import CandidateIds, Item, legs_between, shifted, uncleared
-from ledger_agents.matching.settle import settle, total
-from ledger_agents.matching.words import likeness
+from ledger_agents.history.combined_funds import Combined
+from ledger_agents.history.text import likeness
+from ledger_agents.matching.clear import settle, total
+from ledger_agents.matching.uncleared import CandidateIds, UnclearedPosting, legs_between, shifted, uncleared
 
 MAX_CANDIDATES = 30
 DAYS_BACK, DAYS_AHEAD = 366, 31
@@ -26,13 +26,13 @@ def candidates(line: Line, books: Books) -> list[Candidate]:
     return [ids.candidate(item, comparison(line, item)) for item in items[:MAX_CANDIDATES]]
 
 
-def _appeal(line: Line, item: Item) -> float:
+def _appeal(line: Line, item: UnclearedPosting) -> float:
     small, large = sorted((line.amount, item.amount), key=abs)
     amount = 3.0 if small == large else float(small / large)
     return amount + likeness(item.text, line.description) - abs((line.date - item.date).days) / DAYS_PER_POINT
 
 
-def comparison(line: Line, item: Item) -> str:
+def comparison(line: Line, item: UnclearedPosting) -> str:
     amount = "The same amount" if item.amount == line.amount else f"{abs(line.amount - item.amount):f} apart"
     return f"{amount}, {when(item.date, line.date)}"
 
@@ -71,7 +71,7 @@ def match_by_hand(lines: Sequence[Line], candidate_ids: Sequence[str], books: Bo
     return Proposal(min(line.key for line in lines), action, tuple(lines), changes, reason, confidence=1.0)
 
 
-def _item(name: str, line: Line, books: Books) -> Item:
+def _item(name: str, line: Line, books: Books) -> UnclearedPosting:
     try:
         date = dt.date.fromisoformat(name.partition("-")[0])
     except ValueError:

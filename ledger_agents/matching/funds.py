@@ -6,18 +6,18 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.combined import Combined
 from ledger_agents.domain.findings import Finding
-from ledger_agents.domain.folding import folded
-from ledger_agents.domain.fund_habits import FundHabits
 from ledger_agents.domain.funds import declared, find_bank_account, reported, sub_accounts
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line
-from ledger_agents.matching.bank import closing_balance, opening_balance
-from ledger_agents.matching.items import Leg, shifted
-from ledger_agents.matching.plan import plan
-from ledger_agents.matching.survey import Pocket, Survey, period_of
+from ledger_agents.history.combined_funds import Combined
+from ledger_agents.history.fund_habits import FundHabits
+from ledger_agents.history.text import folded
+from ledger_agents.matching.bank_balances import closing_balance, opening_balance
+from ledger_agents.matching.deduplicate import AccountCurrency, StatementLines, period_of
+from ledger_agents.matching.match import plan
+from ledger_agents.matching.uncleared import Leg, shifted
 
 RULE = "fund-or-account"
 _MOVE = re.compile(r"tran?sf|xfer|\btfr\b|umbuch|ubertrag|traspaso|giroconto|virement interne")
@@ -25,12 +25,16 @@ NEAR_DAYS = 10  # between a line and an entry that it may be
 
 
 def plan_with_funds(
-    survey: Survey, fresh: Sequence[Proposal], books: Books, rules: Rules, pinned: Sequence[Proposal] = ()
+    statement_lines: StatementLines,
+    fresh: Sequence[Proposal],
+    books: Books,
+    rules: Rules,
+    pinned: Sequence[Proposal] = (),
 ) -> list[Proposal]:
     """Plans against the combined books. A new entry that matching leaves alone keeps the funds that it came with."""
-    combined = Combined(books, (account for account, _ in survey.pockets))
+    combined = Combined(books, (account for account, _ in statement_lines.pockets))
     if not combined.funded:
-        return plan(survey, fresh, books, rules, pinned)
+        return plan(statement_lines, fresh, books, rules, pinned)
     offered, habits = list(map(combined.proposal, fresh)), FundHabits(combined)
     kept = {
         (seen.id, seen.new_entry.postings): written.new_entry.postings
@@ -38,17 +42,19 @@ def plan_with_funds(
         if seen.new_entry and written.new_entry
     }
     return [
-        proposal.with_entry(entry.but(postings=legs))
+        proposal.with_entry(entry.replace(postings=legs))
         if (entry := proposal.new_entry) and (legs := kept.get((proposal.id, entry.postings)))
         else habits.placed(proposal)
-        for proposal in plan(survey, offered, combined.books, rules, list(map(combined.proposal, pinned)))
+        for proposal in plan(statement_lines, offered, combined.books, rules, list(map(combined.proposal, pinned)))
     ]
 
 
-def with_fund_findings(proposals: list[Proposal], survey: Survey, books: Books) -> list[Proposal]:
+def with_fund_findings(proposals: list[Proposal], statement_lines: StatementLines, books: Books) -> list[Proposal]:
     """Blocks an account's proposals while it is in doubt which of its sub-accounts are funds."""
     found = {
-        pocket[0]: finding for pocket in survey.pockets if (finding := next(_findings(survey, pocket, books), None))
+        pocket[0]: finding
+        for pocket in statement_lines.pockets
+        if (finding := next(_findings(statement_lines, pocket, books), None))
     }
     if not found:
         return proposals
@@ -60,20 +66,23 @@ def with_fund_findings(proposals: list[Proposal], survey: Survey, books: Books) 
             accounts = [banks.get(leg.account, leg.account) for leg in proposal.new_entry.postings]
         return [found[account] for account in dict.fromkeys(accounts) if account in found]
 
-    return [proposal.but(doubts=(*proposal.doubts, *findings(proposal))) for proposal in proposals]
+    return [proposal.replace(doubts=(*proposal.doubts, *findings(proposal))) for proposal in proposals]
 
 
-def _findings(survey: Survey, pocket: Pocket, books: Books) -> Iterator[Finding]:
+def _findings(statement_lines: StatementLines, pocket: AccountCurrency, books: Books) -> Iterator[Finding]:
     account = pocket[0]
-    parents = [find_bank_account(books, account), *(a for a, _ in survey.pockets if account in books.funds_of(a))]
+    parents = [
+        find_bank_account(books, account),
+        *(a for a, _ in statement_lines.pockets if account in books.funds_of(a)),
+    ]
     for parent in (parent for parent in parents if parent != account):
         remedy = f"Give the statement to {parent}. If {account} has its own, add `fund: FALSE` below its `open`."
         yield Finding(RULE, "block", f"{account} is a fund of {parent}.", remedy, account=account)
     unsaid = [name for name in sub_accounts(books, account) if declared(books, account, name) is None]
-    with_statements = {name for name, _ in survey.pockets} | books.reconciled_accounts
+    with_statements = {name for name, _ in statement_lines.pockets} | books.reconciled_accounts
     funds = [name for name in unsaid if name in books.funds_of(account)]
     apart = [name for name in unsaid if name in books.postings and name not in {*funds, *with_statements}]
-    evidence = _Evidence(survey, pocket, books)
+    evidence = _Evidence(statement_lines, pocket, books)
     for name, why in [*evidence.against_funds(funds), *evidence.for_funds(apart)]:
         message = f"The ledger does not show whether statements for {account} cover {name}: {why}."
         remedy = f"Below the `open` of {name}, add `fund: TRUE` if they do, or `fund: FALSE` if it has its own."
@@ -83,8 +92,8 @@ def _findings(survey: Survey, pocket: Pocket, books: Books) -> Iterator[Finding]
 class _Evidence:
     """What an account's statements say against the reading that the ledger alone gives of its sub-accounts."""
 
-    def __init__(self, survey: Survey, pocket: Pocket, books: Books) -> None:
-        self.survey, self.pocket, self.books = survey, pocket, books
+    def __init__(self, statement_lines: StatementLines, pocket: AccountCurrency, books: Books) -> None:
+        self.statement_lines, self.pocket, self.books = statement_lines, pocket, books
         self.account, self.currency = pocket
 
     def against_funds(self, funds: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -125,7 +134,7 @@ class _Evidence:
     def _unexplained_balances(self, names: Sequence[str]) -> Iterator[tuple[Decimal, Decimal, dict[str, Decimal]]]:
         """The bank's balance, the books', and those of the sub-accounts, unless a balance of the bank's agrees."""
         days = []
-        for statement in self.survey.pockets[self.pocket]:
+        for statement in self.statement_lines.pockets[self.pocket]:
             first, last = period_of(statement)
             days += [(first, opening_balance(statement)), (shifted(last, 1), closing_balance(statement))]
         stated = [(day, n, self.books.bank_balance(*self.pocket, day)) for day, n in days if n is not None]
@@ -136,7 +145,7 @@ class _Evidence:
     def _lines_like(self, legs: Sequence[Leg], days: int) -> Iterator[Line]:
         """The open lines that have the amount of one of the postings, and of none that the account reports."""
         theirs, own = _days_by_amount(legs), _days_by_amount(self.books.bank_postings(self.account))
-        for line in self.survey.open:
+        for line in self.statement_lines.open:
             if (line.account, line.currency) == self.pocket and (dates := theirs.get(line.amount)):
                 day, explained = line.date.toordinal(), own.get(line.amount, set())
                 is_explained = not explained.isdisjoint(range(day - NEAR_DAYS, day + NEAR_DAYS + 1))

@@ -12,11 +12,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.combined import Combined, spread
 from ledger_agents.domain.entries import Money, Posting, Transaction
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.proposal import Proposal
-from ledger_agents.matching.settle import weight_of
+from ledger_agents.history.combined_funds import Combined, spread
+from ledger_agents.matching.clear import weight_of
 
 Share = tuple[str, Decimal | None]
 """An account and its amount, signed as the posting. Without an amount, it takes the rest."""
@@ -40,7 +40,7 @@ class OtherSide:
         self.whole = _sum([weight_of(leg) for leg in self.legs])
         # Shares are given in the bank's currency, also where the entry is kept in another.
         if (not self.whole or self.whole.currency != line.currency) and (paid := _sum(rest)):
-            self.whole = paid.but(number=-paid.number)
+            self.whole = paid.replace(number=-paid.number)
 
     def booked_to(self, shares: Sequence[Share]) -> Transaction:
         """Returns the entry with one posting for each share in place of this side."""
@@ -57,11 +57,11 @@ class OtherSide:
             else:
                 spare.remove(place)
                 was = self.entry.postings[place]
-                placed[place] = was.but(
+                placed[place] = was.replace(
                     account=leg.account, number=leg.number, currency=leg.currency, weight=leg.weight
                 )
         kept = [placed.get(i, leg) for i, leg in enumerate(self.entry.postings) if i not in spare]
-        return self.entry.but(postings=(*kept, *added))
+        return self.entry.replace(postings=(*kept, *added))
 
     def _size(self, place: int) -> Decimal:
         return abs(weight_of(self.entry.postings[place]).number)
@@ -77,7 +77,7 @@ class OtherSide:
         units = (_sum(self.legs) if self.legs else None) or weights
         numbers, prices = _divided(units.number, amounts), _divided(weights.number, amounts)
         return [
-            Posting(account, number, units.currency, weight=weights.but(number=price) if units != weights else None)
+            Posting(account, number, units.currency, weight=weights.replace(number=price) if units != weights else None)
             for (account, _), number, price in zip(shares, numbers, prices, strict=True)
         ]
 
@@ -104,7 +104,7 @@ def rebooked(proposal: Proposal, shares: Sequence[Share], books: Books) -> Propo
         _filled_in([shares[0][1]], _sum([side.whole for side in sides if side.whole]) or Money(Decimal(0), ""))
         shares = [(shares[0][0], None)]
     booked = {id(side.entry): side.booked_to(shares) for side in sides}
-    return proposal.but(changes=tuple(c.but(after=booked.get(id(c.after), c.after)) for c in proposal.changes))
+    return proposal.replace(changes=tuple(c.replace(after=booked.get(id(c.after), c.after)) for c in proposal.changes))
 
 
 def with_funds(proposal: Proposal, shares: Sequence[Share], books: Books) -> Proposal:
@@ -117,15 +117,15 @@ def with_funds(proposal: Proposal, shares: Sequence[Share], books: Books) -> Pro
         raise Refusal("not-editable", "This line belongs to several entries. Change their funds in the ledger.")
     amounts = _filled_in([amount for _, amount in shares], Money(bank.number, bank.currency))
     legs = [Posting(name, amount, bank.currency) for (name, _), amount in zip(shares, amounts, strict=True)]
-    legs = [bank.but(account=legs[0].account)] if len(legs) == 1 else spread(bank.but(marks=()), bank, legs)
+    legs = [bank.replace(account=legs[0].account)] if len(legs) == 1 else spread(bank.replace(marks=()), bank, legs)
     kept = []
     for was in entry.postings:
         if was.account not in combined.banks:
             kept.append(was)
         elif legs:
-            kept.append(legs.pop(0).but(meta=was.meta, row=was.row, elided=was.elided))
+            kept.append(legs.pop(0).replace(meta=was.meta, row=was.row, elided=was.elided))
     postings = (*kept, *legs) if change.before else (*kept[:1], *legs, *kept[1:])
-    return proposal.but(changes=(change.but(after=entry.but(postings=postings)),))
+    return proposal.replace(changes=(change.replace(after=entry.replace(postings=postings)),))
 
 
 def _sum(amounts: Sequence[Money] | Sequence[Posting]) -> Money | None:

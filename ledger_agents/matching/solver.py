@@ -11,7 +11,7 @@ from collections.abc import Hashable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ledger_agents.matching.options import Option
+from ledger_agents.matching.candidates import MatchCandidate
 
 MAX_SWEEPS = 60
 MAX_ROUNDS = 12
@@ -19,15 +19,15 @@ SETTLED = 0.01  # the largest change of a message, as a logarithm, at which swee
 DAMPING = 0.3
 
 
-def weigh(options: Sequence[Option]) -> None:
+def weigh(options: Sequence[MatchCandidate]) -> None:
     """Sets each option's `chance`."""
     for option, chance in zip(options, _chances(options), strict=True):
         option.chance = chance
 
 
-def choose(options: Sequence[Option]) -> list[Option]:
+def choose(options: Sequence[MatchCandidate]) -> list[MatchCandidate]:
     """Of weighed options, takes the likeliest first. Those that gain by a rival's fall are weighed again."""
-    chosen: list[Option] = []
+    chosen: list[MatchCandidate] = []
     used: set[Hashable] = set()
     left = [option for option in options if option.odds > 1]
     chances = [option.chance for option in left]
@@ -46,7 +46,9 @@ def choose(options: Sequence[Option]) -> list[Option]:
 
 
 def odds_of_exchange(
-    option: Option, chosen: Mapping[Hashable, Option], options: Mapping[Hashable, Sequence[Option]]
+    option: MatchCandidate,
+    chosen: Mapping[Hashable, MatchCandidate],
+    options: Mapping[Hashable, Sequence[MatchCandidate]],
 ) -> float:
     """How likely the choice would be with the option in it, against the choice as it is. Both maps are by member.
 
@@ -64,7 +66,7 @@ def odds_of_exchange(
     return odds
 
 
-def _chances(options: Sequence[Option]) -> list[float]:
+def _chances(options: Sequence[MatchCandidate]) -> list[float]:
     if not options:
         return []
     numbers: dict[Hashable, int] = {}

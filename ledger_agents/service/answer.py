@@ -1,14 +1,18 @@
 """A person says whether a doubtful line repeats another, or whether the bank took a line back."""
 
-from ledger_agents.agents.wording import subject
+from ledger_agents.agents.transcript import subject
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.proposal import Answer
-from ledger_agents.service.backlog import answered, waiting
-from ledger_agents.service.current import as_seen, replanned
-from ledger_agents.service.documents import DecisionDocument, ProposalDocument
+from ledger_agents.service import approve as decide
+from ledger_agents.service import review
+from ledger_agents.service.queue import answered, as_seen, replanned, waiting
 from ledger_agents.service.run import Run, perform
+from ledger_agents.service.schemas import DecisionDocument, ProposalDocument
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import answers, audit, queue
+from ledger_agents.service.write import is_chosen
+from ledger_agents.store import answers, audit
+from ledger_agents.store import proposals as queue
+from ledger_agents.store.proposals import Queued
 
 
 def answer(ledger: Ledger, name: str, version: str | None, given: Answer, actor: str) -> DecisionDocument:
@@ -34,3 +38,31 @@ def answer_in(run: Run, name: str, version: str | None, given: Answer) -> Decisi
     items = replanned(run, waiting(ledger)).items.values()
     ours = [i for i in items if any(keys.intersection((line.key, *line.copies)) for line in i.proposal.lines)]
     return DecisionDocument(run=run.id, proposals=[ProposalDocument.of(each) for each in ours], notes=run.notes)
+
+
+def settle(ledger: Ledger, name: str, version: str | None, given: Answer, actor: str) -> DecisionDocument:
+    """A change or a finding that the person has not seen with the question keeps waiting."""
+    asked = review.find(ledger, name)
+    answered = answer(ledger, name, version, given, actor)
+    left = queue.by_ids(ledger.store, ledger.main, [proposal.id for proposal in answered.proposals]).values()
+    described = {i.proposal.id: i.version for i in left if is_chosen(i, "all") and _was_described(asked, i)}
+    if not described:
+        return answered.model_copy(update={"notes": [*answered.notes, "The answer is kept."]})
+    try:
+        return decide.approve(ledger, described, actor)
+    except Refusal as refusal:  # the answer is kept all the same, so this is no failure
+        note = f"The answer is kept, but nothing is written yet. {refusal.message}"
+        return answered.model_copy(update={"notes": [*answered.notes, note]})
+
+
+def _was_described(asked: Queued, now: Queued) -> bool:
+    """Whether the proposal does what was shown, or only corrects or removes the entry that the question showed."""
+    question, proposal = asked.proposal.question, now.proposal
+    unseen = [f for f in now.findings if f not in asked.findings]
+    if not question or proposal.question or unseen:
+        return False
+    if proposal.changes == asked.proposal.changes:
+        return True
+    # A likely repeat was shown as writing nothing.
+    follows = proposal.action == "remove" or (proposal.action == "amend" and asked.proposal.action != "known")
+    return follows and all(change.before and change.before == question.entry for change in proposal.changes)

@@ -7,9 +7,10 @@ import msgspec
 from pydantic import BaseModel
 
 from ledger_agents.domain.errors import NotFound
-from ledger_agents.store import audit, verification
+from ledger_agents.store import audit
+from ledger_agents.store import audit_verify as verification
+from ledger_agents.store.audit_verify import Fault
 from ledger_agents.store.database import Store
-from ledger_agents.store.verification import Fault
 
 
 class Turn(BaseModel):

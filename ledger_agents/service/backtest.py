@@ -8,14 +8,14 @@ from typing import Self
 
 from pydantic import BaseModel, Field
 
-from ledger_agents.categories.examples import Example
-from ledger_agents.categories.propose import Categoriser
-from ledger_agents.categories.replay import examples_on, periods
+from ledger_agents.categories.backtest import examples_on, periods
+from ledger_agents.categories.categorize import Categoriser
+from ledger_agents.checks.validity import nearest
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rules import Rules
-from ledger_agents.policy.chart import nearest
+from ledger_agents.history.postings import Example
 
 _Z = 1.645  # one-sided, 95%
 Outcome = tuple[Proposal, Example]

@@ -4,8 +4,8 @@ import datetime as dt
 
 from pydantic import BaseModel
 
+from ledger_agents.checks.whole_ledger import check_books
 from ledger_agents.domain.findings import Finding, Verdict, verdict_of
-from ledger_agents.policy.standing import check_books
 from ledger_agents.service.workspace import Ledger
 
 

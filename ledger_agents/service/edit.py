@@ -4,26 +4,25 @@ import datetime as dt
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ledger_agents.agents.wording import subject
+from ledger_agents.agents.transcript import subject
 from ledger_agents.agents.work import Facts
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Directive, Transaction
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.proposal import Proposal
-from ledger_agents.domain.resolve import resolve
+from ledger_agents.domain.rebase import rebase
 from ledger_agents.domain.waiting_text import laid_in
 from ledger_agents.ledger import render
-from ledger_agents.ledger.style import Style
+from ledger_agents.ledger.render import Style
 from ledger_agents.matching.by_hand import match_by_hand
-from ledger_agents.policy.rules_file import load_rules
-from ledger_agents.service.backlog import Waiting, waiting
-from ledger_agents.service.current import as_seen, brought_up_to_date, replanned
-from ledger_agents.service.decide import approve_in
-from ledger_agents.service.documents import DecisionDocument, ProposalDocument
-from ledger_agents.service.editing import Edit as Edit
-from ledger_agents.service.editing import with_fields
+from ledger_agents.rules_file.load import load_rules
+from ledger_agents.service.approve import approve_in
+from ledger_agents.service.edit_fields import Edit as Edit
+from ledger_agents.service.edit_fields import with_fields
 from ledger_agents.service.propose import propose_in
+from ledger_agents.service.queue import Waiting, as_seen, brought_up_to_date, replanned, waiting
 from ledger_agents.service.run import Run, perform
+from ledger_agents.service.schemas import DecisionDocument, ProposalDocument
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import audit
 
@@ -55,7 +54,9 @@ def _edit(run: Run, name: str, version: str | None, change: Edit) -> DecisionDoc
             "This line was unmatched from a transfer whose other line is decided, so that account would get the money "
             "twice. Undo or reopen the other line first.",
         )
-    edited = [p.but(unmatched=False, parted_from=(), edited_parts=("accounts",)) for p in edited] if rejoins else edited
+    edited = (
+        [p.replace(unmatched=False, parted_from=(), edited_parts=("accounts",)) for p in edited] if rejoins else edited
+    )
     if not change.match and not change.unmatch:
         _require_no_clash(edited, before, books)
     run.summary = f"{'Drops the edits of' if change.reset else 'Edits'} {subject(item.proposal)}."
@@ -63,7 +64,9 @@ def _edit(run: Run, name: str, version: str | None, change: Edit) -> DecisionDoc
     audit.append(run.ledger.store, run.decision("edit", run.summary, detail))
 
     backlog = [p for p in before.backlog().edited if p not in replaced]
-    now = replanned(run, replace(before, edited=[*(p.but(edited_by=run.actor, sure=False) for p in edited), *backlog]))
+    now = replanned(
+        run, replace(before, edited=[*(p.replace(edited_by=run.actor, sure=False) for p in edited), *backlog])
+    )
     keys = {line.key for line in item.proposal.lines}
     ours = [each for each in now.items.values() if keys.intersection(line.key for line in each.proposal.lines)]
     others = [i for n, i in now.items.items() if i not in ours and i.version != before.version_of(n)]
@@ -107,7 +110,7 @@ def _unmatched(run: Run, proposal: Proposal) -> list[Proposal]:
     avoid = {line.key: own - {line.account, *facts.books.funds_of(line.account)} for line in proposal.lines}
     fresh = run.ledger.learnt.categoriser(facts, proposal.lines).propose(proposal.lines, avoid=avoid)
     return [
-        new.but(
+        new.replace(
             reason=f"Unmatched by {run.actor}" + "".join(f". {best.reason}" for best in new.suggestions[:1]),
             unmatched=True,
             edited_parts=("occurrence",),
@@ -128,7 +131,7 @@ def _require_no_clash(edited: Sequence[Proposal], before: Waiting, books: Books)
         return
     ours = {proposal.id for proposal in edited}
     others = [item.proposal for name, item in before.items.items() if name not in ours and item.proposal.lines]
-    if any(proposal.id in ours for proposal in resolve([*others, *edited], books).lost):
+    if any(proposal.id in ours for proposal in rebase([*others, *edited], books).lost):
         raise Refusal(
             "not-editable",
             "Another waiting line clears or changes the same part of this entry. Unmatch or reset that line first.",

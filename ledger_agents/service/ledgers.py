@@ -5,7 +5,7 @@ import re
 
 from ledger_agents.domain.errors import Conflict, NotFound, Refusal
 from ledger_agents.ledger.session import main_path
-from ledger_agents.service.documents import Document
+from ledger_agents.service.schemas import Document
 from ledger_agents.store import ledgers
 from ledger_agents.store.database import Store
 

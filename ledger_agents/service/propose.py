@@ -2,13 +2,12 @@
 
 from ledger_agents.agents.messages import Propose
 from ledger_agents.domain.findings import verdict_of
-from ledger_agents.service.backlog import Waiting, judged, waiting
-from ledger_agents.service.current import brought_up_to_date
-from ledger_agents.service.documents import ProposeDocument
+from ledger_agents.service.queue import Waiting, brought_up_to_date, judged, waiting
 from ledger_agents.service.run import Run, perform
+from ledger_agents.service.schemas import ProposeDocument
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.service.writing import require_second_person, write
-from ledger_agents.store import queue
+from ledger_agents.service.write import require_second_person, write
+from ledger_agents.store import proposals as queue
 
 
 def propose(ledger: Ledger, text: str, apply: bool, actor: str) -> ProposeDocument:
@@ -22,7 +21,7 @@ def propose_in(run: Run, text: str, apply: bool) -> ProposeDocument:
         require_second_person(ledger.rules(), run.actor, [run.actor])
     outcome = run.chat(Propose(said="Review this text.", text=text))
     (proposal,) = outcome.review.plan.proposals
-    item = judged(proposal, outcome.review.findings.get(proposal.id, ()), run.id).but(proposers=(run.actor,))
+    item = judged(proposal, outcome.review.findings.get(proposal.id, ()), run.id).replace(proposers=(run.actor,))
     if item.status == "waiting":
         with ledger.store.writing() as session:
             queue.put(session, ledger.main, [item])

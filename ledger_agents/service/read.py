@@ -7,11 +7,11 @@ from pydantic import ConfigDict
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Source
-from ledger_agents.service.documents import Amount, Document
+from ledger_agents.service.schemas import Amount, Document
 from ledger_agents.settings import Settings
-from ledger_agents.statements.memory import Memory
 from ledger_agents.statements.parsed import Column, Decision, SkippedRow
-from ledger_agents.statements.reading import read_source
+from ledger_agents.statements.read import read_source
+from ledger_agents.statements.saved_answers import SavedAnswers
 
 
 class _Document(Document):
@@ -68,7 +68,7 @@ class ReadDocument(_Document):
 
 def read(source: Source, settings: Settings, books: Books | None = None) -> ReadDocument:
     """What would hold lines back in a reconciliation is only a warning here."""
-    reading = read_source(source, books, Memory(settings.home, books.main if books else ""), settings.importers)
+    reading = read_source(source, books, SavedAnswers(settings.home, books.main if books else ""), settings.importers)
     found = [*(s.doubts for s in reading.statements), *(line.doubts for s in reading.statements for line in s.lines)]
     doubts = dict.fromkeys(f"{doubt.message} {doubt.remedy}" for its in found for doubt in its)
     return ReadDocument(

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence, Set
 from functools import partial
 
-from ledger_agents.agents.wording import about_errors
+from ledger_agents.agents.transcript import about_errors
 from ledger_agents.agents.work import Facts
 from ledger_agents.domain.entries import within
 from ledger_agents.domain.statement import Line, Source
-from ledger_agents.service.awaited import awaited_by, write_texts
-from ledger_agents.service.backlog import Waiting, plan_all, waiting
 from ledger_agents.service.describe import corrections
-from ledger_agents.service.documents import (
+from ledger_agents.service.queue import Waiting, plan_all, waiting
+from ledger_agents.service.record_status import record_standing
+from ledger_agents.service.run import Outcome, Run, perform
+from ledger_agents.service.schemas import (
     Apply,
     LineOutcome,
     ProposalDocument,
@@ -20,11 +21,9 @@ from ledger_agents.service.documents import (
     is_sure,
     other_accounts,
 )
-from ledger_agents.service.run import Outcome, Run, perform
-from ledger_agents.service.standing import record_standing
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.service.writing import is_chosen, require_second_person, write
-from ledger_agents.store.queue import Queued
+from ledger_agents.service.write import awaited_by, is_chosen, require_second_person, write, write_texts
+from ledger_agents.store.proposals import Queued
 
 
 def reconcile(
@@ -68,7 +67,7 @@ def _reconcile(
         outcome, items = write(run, chosen, planned, outcome.review)
 
     by_key = {line.key: item for item in items.values() for line in item.proposal.lines}
-    lines = [_outcome(line, by_key, facts) for line in facts.survey.lines if line.key in keys]
+    lines = [_outcome(line, by_key, facts) for line in facts.statement_lines.lines if line.key in keys]
     run.summary = ", ".join(f"{count:,} {status}" for status, count in Counter(line.status for line in lines).items())
     return RunDocument(
         run=run.id,
@@ -114,10 +113,10 @@ def _names(item: Queued) -> list[str]:
 
 
 def _outcome(line: Line, by_key: Mapping[str, Queued], facts: Facts) -> LineOutcome:
-    if line.key in facts.survey.known:
-        reason = "The bank took it back" if line.key in facts.survey.withdrawn else "Cleared earlier"
+    if line.key in facts.statement_lines.known:
+        reason = "The bank took it back" if line.key in facts.statement_lines.withdrawn else "Cleared earlier"
         return LineOutcome.of(line, action="known", status="known", reason=reason)
-    if line.key in facts.survey.rejected:
+    if line.key in facts.statement_lines.rejected:
         keys, reason = {line.key, *line.copies}, "Rejected earlier; `reopen` takes that back"
         name = next((p.id for p in facts.backlog.rejected if any(each.key in keys for each in p.own_lines)), None)
         return LineOutcome.of(line, action="new", status="rejected", reason=reason, proposal=name)

@@ -3,20 +3,20 @@
 from collections.abc import Collection
 
 from ledger_agents.domain.proposal import Candidate
+from ledger_agents.domain.rebase import rebase
 from ledger_agents.domain.reconciliation import Reconciliation
-from ledger_agents.domain.resolve import resolve
 from ledger_agents.domain.waiting_text import laid_in, together
 from ledger_agents.ledger.diff import unified
-from ledger_agents.ledger.drafting import draft_of
-from ledger_agents.matching.assertions import assertion_changes
+from ledger_agents.ledger.draft import draft_of
 from ledger_agents.matching.by_hand import candidates
-from ledger_agents.service.backlog import is_outdated, waiting
-from ledger_agents.service.current import brought_up_to_date, unknown_proposal
-from ledger_agents.service.documents import DecisionDocument, Document, ProposalDocument
+from ledger_agents.reconciliation.assertions import assertion_changes
+from ledger_agents.service.queue import brought_up_to_date, is_outdated, unknown_proposal, waiting
 from ledger_agents.service.run import Run, perform
+from ledger_agents.service.schemas import DecisionDocument, Document, ProposalDocument
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import queue, statements
-from ledger_agents.store.queue import Queued
+from ledger_agents.store import proposals as queue
+from ledger_agents.store import statements
+from ledger_agents.store.proposals import Queued
 
 
 class QueueDocument(Document):
@@ -66,10 +66,10 @@ def diff_of(ledger: Ledger, name: str) -> str:
     if item.status not in queue.OPEN or item.proposal.needs_account:
         return ""
     backlog = waiting(ledger).backlog()
-    surveyed = backlog.survey(backlog.statements if item.proposal.action != "text" else (), text.books)
+    merged = backlog.deduplicate(backlog.statements if item.proposal.action != "text" else (), text.books)
     proposal = together(item.proposal, text.books, backlog.texts)
-    upkeep = assertion_changes(surveyed, text.books, [proposal], ledger.rules())
-    draft, _ = draft_of([*resolve([proposal], text.books).changes, *upkeep], text)
+    upkeep = assertion_changes(merged, text.books, [proposal], ledger.rules())
+    draft, _ = draft_of([*rebase([proposal], text.books).changes, *upkeep], text)
     return unified(draft, text)
 
 

@@ -12,11 +12,11 @@ from ledger_agents.agents.messages import Confirmed, Message, Verdicts
 from ledger_agents.agents.reader import Reader
 from ledger_agents.agents.reconciler import Reconciler
 from ledger_agents.agents.reviewer import Reviewer
-from ledger_agents.agents.wording import counted
+from ledger_agents.agents.transcript import counted
 from ledger_agents.agents.work import Review
 from ledger_agents.agents.writer import Writer
-from ledger_agents.categories.advisor import configured_advisor
-from ledger_agents.commit.door import commit
+from ledger_agents.categories.llm.advisor import configured_advisor
+from ledger_agents.commit.commit import commit
 from ledger_agents.commit.lock import ledger_lock
 from ledger_agents.commit.recovery import recover
 from ledger_agents.commit.undo import reversal
@@ -26,8 +26,8 @@ from ledger_agents.domain.errors import Conflict, Refusal, Stale
 from ledger_agents.domain.statement import Source
 from ledger_agents.ledger.diff import unified
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.statements.memory import Memory
-from ledger_agents.statements.reading import Reading, read_source
+from ledger_agents.statements.read import Reading, read_source
+from ledger_agents.statements.saved_answers import SavedAnswers
 from ledger_agents.store import audit, runs
 
 MOST_ATTEMPTS = 4  # an editor may save between the review and the write
@@ -89,7 +89,9 @@ class Run:
         self.progress(f"{reply.source}: {reply.said.splitlines()[0]}")
 
     def _read(self, source: Source, books: Books) -> Reading:
-        return read_source(source, books, Memory(self.ledger.store.home, books.main), self.ledger.settings.importers)
+        return read_source(
+            source, books, SavedAnswers(self.ledger.store.home, books.main), self.ledger.settings.importers
+        )
 
     def _door(self, review: Review) -> Receipt:
         plan = review.plan
@@ -99,7 +101,7 @@ class Run:
         return commit(
             self.ledger.store,
             review.draft,
-            review.clearance,
+            review.review_pass,
             run=self.id,
             actor=self.actor,
             summary=f"Undo {plan.undoes}" if plan.undoes else summary,

@@ -11,10 +11,9 @@ from pydantic import Field
 from ledger_agents.domain.errors import NotFound, Refusal
 from ledger_agents.domain.record import sha256
 from ledger_agents.ledger.session import main_path
-from ledger_agents.service.documents import Document
+from ledger_agents.service.schemas import Document
 from ledger_agents.store import audit, ledgers, tokens
-from ledger_agents.store.clock import timestamp
-from ledger_agents.store.database import Store
+from ledger_agents.store.database import Store, timestamp
 
 Role = Literal["viewer", "proposer", "approver"]
 """Each may do all that the one before it may."""

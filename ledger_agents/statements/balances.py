@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -11,6 +11,36 @@ from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.broken_off import without_cut_balances
 from ledger_agents.statements.vocabulary import header_meanings
+
+Numbers = Sequence[Decimal | None]
+
+
+def links(amounts: Numbers, balances: Numbers) -> tuple[int, int]:
+    """How many steps of the balance the amounts explain, in any one order and sign, and how many steps there are."""
+    totals = list(accumulate((amount or 0 for amount in amounts), initial=Decimal(0)))
+    known = [(index, balance) for index, balance in enumerate(balances) if balance is not None]
+    held: Counter[tuple[int, int]] = Counter()
+    steps = 0
+    for (one, before), (other, after) in pairwise(known):
+        moves = (totals[other + 1] - totals[one + 1], totals[other] - totals[one])
+        steps += after != before or all(moves)
+        held.update(
+            (way, sign) for way, move in enumerate(moves) for sign in (1, -1) if move and sign * move == after - before
+        )
+    return max(held.values(), default=0), steps
+
+
+def steps_by_size(sizes: Numbers, balances: Numbers, opening: Decimal | None = None) -> list[Decimal | None]:
+    """For amounts without signs: each one's step of the balance, where that step is of its size."""
+
+    def steps(sizes: Numbers, balances: Numbers) -> list[Decimal | None]:
+        moves = (None if old is None or new is None else new - old for old, new in pairwise([opening, *balances]))
+        return [
+            move if move is not None and abs(move) == size else None for move, size in zip(moves, sizes, strict=True)
+        ]
+
+    return min(steps(sizes, balances), steps(sizes[::-1], balances[::-1])[::-1], key=lambda way: way.count(None))
+
 
 _SAMPLE = 200
 _BY_CHANCE = 2  # so few lines can add up against the order of their dates by accident
@@ -50,7 +80,7 @@ def _chains(lines: Sequence[Line]) -> Iterator[_Chain]:
         if not trend:
             yield _Chain(reverse, sign)
     yield _Chain(
-        [line if line.balance is None else line.but(balance=line.balance + line.amount) for line in natural], 1
+        [line if line.balance is None else line.replace(balance=line.balance + line.amount) for line in natural], 1
     )
     for sign in (1, -1):
         yield _Chain(sorted(reverse, key=_DATE), sign)
@@ -65,7 +95,7 @@ def _at_day_ends(lines: Sequence[Line]) -> Iterator[Line]:
         day = list(group)
         balances = {line.balance for line in day} - {None}
         if len(balances) == 1:
-            day = [*(line.but(balance=None) for line in day[:-1]), day[-1].but(balance=balances.pop())]
+            day = [*(line.replace(balance=None) for line in day[:-1]), day[-1].replace(balance=balances.pop())]
         yield from day
 
 
@@ -103,13 +133,13 @@ def balance_direction(statement: Statement) -> int:
 def settled(statement: Statement, *, card: bool, signed: bool) -> Statement:
     """`signed` says that the format writes a debt as a negative balance. Tables often do not."""
     if _stands_still(statement.lines):
-        statement = statement.but(lines=tuple(line.but(balance=None) for line in statement.lines))
+        statement = statement.replace(lines=tuple(line.replace(balance=None) for line in statement.lines))
     if not signed and _counts_debt(statement, card):
         statement = _negated_balances(statement)
     if _steps(statement.lines) >= 0:
         return _checked(without_cut_balances(statement, _with_running_balance(statement)))
     lines = statement.lines[::-1] if _trend(statement.lines) < 0 else statement.lines
-    return _checked(statement.but(lines=tuple(sorted(lines, key=_DATE))))
+    return _checked(statement.replace(lines=tuple(sorted(lines, key=_DATE))))
 
 
 def _stands_still(lines: Sequence[Line]) -> bool:
@@ -128,8 +158,8 @@ def _negated_balances(statement: Statement) -> Statement:
     def negated(balance: Decimal | None) -> Decimal | None:
         return balance and -balance
 
-    return statement.but(
-        lines=tuple(line.but(balance=negated(line.balance)) for line in statement.lines),
+    return statement.replace(
+        lines=tuple(line.replace(balance=negated(line.balance)) for line in statement.lines),
         opening_balance=negated(statement.opening_balance),
         closing_balance=negated(statement.closing_balance),
     )
@@ -140,7 +170,7 @@ def _with_running_balance(statement: Statement) -> Statement:
     if _adds_up_both_ways(chain):
         orders = [lines for lines in (chain.lines, chain.lines[::-1]) if _is_borne_out(lines, statement)]
         if len(orders) != 1:
-            return statement.but(lines=tuple(line.but(balance=None) for line in statement.lines))
+            return statement.replace(lines=tuple(line.replace(balance=None) for line in statement.lines))
         chain = _Chain(orders[0], 1)
     breaks = chain.breaks()
     opening, closing = _ends(sorted(chain.lines, key=_DATE) if breaks else chain.lines)
@@ -153,7 +183,7 @@ def _with_running_balance(statement: Statement) -> Statement:
         statement = _doubted(statement, fault + (f" ({len(breaks) - 1} more like it)" if len(breaks) > 1 else ""))
     else:
         lines = list(_rebalanced(lines, opening))
-    return statement.but(
+    return statement.replace(
         lines=tuple(lines),
         opening_balance=opening if statement.opening_balance is None else statement.opening_balance,
         closing_balance=closing if statement.closing_balance is None else statement.closing_balance,
@@ -199,7 +229,7 @@ def _opening_in_any_order(lines: Sequence[Line]) -> Decimal | None:
 def _rebalanced(lines: Sequence[Line], running: Decimal) -> Iterator[Line]:
     for line in lines:
         running += line.amount
-        yield line if line.balance == running else line.but(balance=running)
+        yield line if line.balance == running else line.replace(balance=running)
 
 
 def _checked(statement: Statement) -> Statement:
@@ -215,4 +245,4 @@ def _checked(statement: Statement) -> Statement:
 def _doubted(statement: Statement, fault: str) -> Statement:
     message = f"{statement.file} does not add up: {fault}."
     doubt = Finding("statement-balance", "hold", message, _REMEDY, account=statement.account)
-    return statement.but(doubts=(*statement.doubts, doubt))
+    return statement.replace(doubts=(*statement.doubts, doubt))

@@ -21,7 +21,9 @@ def cut_short(line: Line, file: str, evidence: str) -> Line:
     """Returns the line, held because the file may end inside it."""
     message = f"{file} seems to break off in row {line.row}: {evidence}."
     remedy = "Download the file again. Approve this line only if the bank shows the same date, amount and text."
-    return line.but(broken_off=True, balance=None, doubts=(*line.doubts, Finding(BROKEN_OFF, "hold", message, remedy)))
+    return line.replace(
+        broken_off=True, balance=None, doubts=(*line.doubts, Finding(BROKEN_OFF, "hold", message, remedy))
+    )
 
 
 def is_cut(line: Line) -> bool:
@@ -42,13 +44,13 @@ def with_last_text_checked(statement: Statement, books: Books | None) -> Stateme
         text for text in chain(others, _cleared_texts(statement.account, books)) if text.startswith(last.description)
     }
     if known == {last.description}:
-        checked = last.but(broken_off=False)
+        checked = last.replace(broken_off=False)
     elif known and last.description not in known:
         checked = cut_short(last, statement.file, f'its text is only the start of "{excerpt(min(known))}"')
     else:
         return statement
     lines = tuple(checked if line is last else line for line in statement.lines)
-    return statement.but(lines=lines, broken_off=statement.broken_off or checked.broken_off)
+    return statement.replace(lines=lines, broken_off=statement.broken_off or checked.broken_off)
 
 
 def _cleared_texts(account: str, books: Books | None) -> Iterable[str]:
@@ -64,8 +66,8 @@ def without_cut_balances(stated: Statement, derived: Statement) -> Statement:
     # The cut line is the file's last, so it is the oldest or the newest. A stated balance rests on no line.
     oldest = cut < len(lines) - 1 - cut
     own = {line.row: line.balance for line in stated.lines}
-    return derived.but(
-        lines=tuple(line.but(balance=None) if own[line.row] is None else line for line in lines),
+    return derived.replace(
+        lines=tuple(line.replace(balance=None) if own[line.row] is None else line for line in lines),
         opening_balance=stated.opening_balance if oldest else derived.opening_balance,
         closing_balance=derived.closing_balance if oldest else stated.closing_balance,
     )

@@ -20,9 +20,10 @@ def by_currency(statement: Statement) -> list[Statement]:
     if groups.keys() <= {statement.currency}:
         return [statement]
     own = statement.currency or next(iter(groups))
-    bare = statement.but(opening_balance=None, closing_balance=None, closing_date=None)
+    bare = statement.replace(opening_balance=None, closing_balance=None, closing_date=None)
     return [
-        (statement if code == own else bare).but(currency=code, lines=tuple(lines)) for code, lines in groups.items()
+        (statement if code == own else bare).replace(currency=code, lines=tuple(lines))
+        for code, lines in groups.items()
     ]
 
 
@@ -34,8 +35,8 @@ def with_currencies(statements: Sequence[Statement], parsed: Parsed, books: Book
         currency = statement.currency
         if replace or not currency:
             currency = parsed.answer("currency") or (_from_ledger(statement, books, parsed.file) if books else "")
-        lines = tuple(line.but(account=statement.account, currency=currency) for line in statement.lines)
-        done.append(statement.but(currency=currency, lines=lines))
+        lines = tuple(line.replace(account=statement.account, currency=currency) for line in statement.lines)
+        done.append(statement.replace(currency=currency, lines=lines))
     if books:
         _check_taken(done, books, parsed.file)
     return done
@@ -53,7 +54,7 @@ def _from_ledger(statement: Statement, books: Books, file: str) -> str:
     if len(likely) == 1:
         return likely[0]
     codes = dict.fromkeys([*likely, *used, *account.currencies, *operating])
-    choices = [Choice(code, code, preview(line.but(currency=code) for line in statement.lines)) for code in codes]
+    choices = [Choice(code, code, preview(line.replace(currency=code) for line in statement.lines)) for code in codes]
     raise ask(file, "currency", f"The file names no currency, and nor does {account.name}. Which is it?", choices)
 
 

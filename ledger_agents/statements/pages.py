@@ -29,8 +29,8 @@ def joined_pages(pages: Sequence[Page]) -> list[Statement]:
 
 
 def _content(page: Page) -> Hashable:
-    lines = tuple(line.but(row=0) for line in page.statement.lines)
-    return page.name, page.number, page.first, page.last, page.statement.but(file="", lines=lines)
+    lines = tuple(line.replace(row=0) for line in page.statement.lines)
+    return page.name, page.number, page.first, page.last, page.statement.replace(file="", lines=lines)
 
 
 def _series(page: Page) -> Hashable:
@@ -109,7 +109,7 @@ class _Pages:
 
 def _statement(run: Sequence[Page]) -> Statement:
     head, tail = run[0], run[-1]
-    statement = head.statement.but(
+    statement = head.statement.replace(
         lines=tuple(line for page in run for line in page.statement.lines),
         closing_balance=tail.statement.closing_balance,
         closing_date=tail.statement.closing_date,
@@ -121,14 +121,14 @@ def _statement(run: Sequence[Page]) -> Statement:
     # Some banks repeat the whole statement's balances on every page. Those are not the balances of these lines.
     own = None in (statement.opening_balance, statement.closing_balance) or adds_up(statement)
     if not head.first:
-        statement = statement.but(start=None, opening_balance=statement.opening_balance if own else None)
+        statement = statement.replace(start=None, opening_balance=statement.opening_balance if own else None)
     if not tail.last:  # a page's balance is not that of the end of any day
-        statement = statement.but(
+        statement = statement.replace(
             end=None, closing_date=None, closing_balance=statement.closing_balance if own else None
         )
     message = f"{statement.file}: statement {head.name}".rstrip() + f" lacks {' and '.join(lacking)}."
     remedy = "Download the whole statement again, or hand in all its pages as one file or ZIP."
-    return statement.but(broken_off=True, doubts=(Finding(BROKEN_OFF, "hold", message, remedy),))
+    return statement.replace(broken_off=True, doubts=(Finding(BROKEN_OFF, "hold", message, remedy),))
 
 
 def _lacking(run: Sequence[Page]) -> Iterator[str]:

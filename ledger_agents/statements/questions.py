@@ -8,7 +8,7 @@ from ledger_agents.domain.errors import Ambiguous, Choice, Question, Refusal
 from ledger_agents.domain.statement import Line
 from ledger_agents.statements.amounts import MARKS
 from ledger_agents.statements.dates import ORDERS
-from ledger_agents.statements.table.roles import ROLES
+from ledger_agents.statements.table.columns import ROLES
 from ledger_agents.statements.text import ENCODINGS, excerpt
 
 AS_WRITTEN, FLIPPED = SIGNS = ("as-written", "flipped")

@@ -17,8 +17,8 @@ def with_unique_references(statements: Sequence[Statement]) -> list[Statement]:
     for statement in statements:
         counts = Counter(line.bank_id for line in statement.lines)
         unique = {name for name, count in counts.items() if count == 1 and in_file[statement.number, name] == 1}
-        lines = (x if x.bank_id in unique and _is_telling(x) else x.but(bank_id="") for x in statement.lines)
-        checked.append(statement.but(lines=tuple(lines)))
+        lines = (x if x.bank_id in unique and _is_telling(x) else x.replace(bank_id="") for x in statement.lines)
+        checked.append(statement.replace(lines=tuple(lines)))
     return checked
 
 

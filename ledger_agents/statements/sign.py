@@ -7,7 +7,7 @@ from ledger_agents.domain.errors import Ambiguous, Choice, Refusal
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.balances import balance_direction
-from ledger_agents.statements.history import History, sampled
+from ledger_agents.statements.ledger_evidence import LedgerEvidence, sampled
 from ledger_agents.statements.parsed import GIVEN, REMEMBERED, Parsed
 from ledger_agents.statements.questions import AS_WRITTEN, FLIPPED, ask, preview
 from ledger_agents.statements.text import excerpt
@@ -29,7 +29,9 @@ class SignVerdict:
     doubt: Finding | None = None
 
 
-def settle_sign(parsed: Parsed, statements: Sequence[Statement], card: bool, history: History | None) -> SignVerdict:
+def settle_sign(
+    parsed: Parsed, statements: Sequence[Statement], card: bool, history: LedgerEvidence | None
+) -> SignVerdict:
     """`statements` are those of one account."""
     if "sign" in parsed.answers:
         return SignVerdict(parsed.answers["sign"], GIVEN, firm=True)
@@ -68,7 +70,7 @@ def _seems_unsigned(lines: Sequence[Line], weights: Sequence[int]) -> bool:
     return _CERTAIN in weights and min(weights) < 0 and all(line.amount > 0 for line in lines)
 
 
-def _strange_deposits(lines: Sequence[Line], weights: Sequence[int], account: str, history: History) -> bool:
+def _strange_deposits(lines: Sequence[Line], weights: Sequence[int], account: str, history: LedgerEvidence) -> bool:
     """Bare positive amounts, of which a ledger that knows the account well knows nothing: no payee, and no transfer."""
     if any(weights) or any(line.amount < 0 or line.balance is not None for line in lines):
         return False
@@ -118,7 +120,7 @@ def _weight_of_debt(lines: Sequence[Line], direction: int) -> int:
     return len(lines) if positive == {True} and direction < 0 else 0
 
 
-def _weights(lines: Sequence[Line], account: str, card: bool, history: History | None) -> list[int]:
+def _weights(lines: Sequence[Line], account: str, card: bool, history: LedgerEvidence | None) -> list[int]:
     """How strongly each line speaks for the signs as written; negative if it speaks against them."""
     as_written = history.holders(lines) if history else [set()] * len(lines)
     opposite = history.holders([line.flipped() for line in lines]) if history else as_written

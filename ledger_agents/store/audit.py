@@ -11,9 +11,9 @@ import sqlalchemy as sa
 from sqlmodel import Field, Session, SQLModel
 
 from ledger_agents.domain.record import sha256
-from ledger_agents.store import heads
+from ledger_agents.store import audit_heads as heads
+from ledger_agents.store.audit_heads import Head
 from ledger_agents.store.database import Store
-from ledger_agents.store.heads import Head
 
 Agent = Literal["reader", "reconciler", "writer", "reviewer", "person"]
 

@@ -1,5 +1,6 @@
 """The database under everything: SQLite in the state folder, or PostgreSQL."""
 
+import datetime as dt
 import os
 import threading
 from collections.abc import Iterator
@@ -13,6 +14,11 @@ from sqlmodel import Session
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.settings import PREFIX, Settings
 from ledger_agents.store import schema
+
+
+def timestamp() -> str:
+    return dt.datetime.now(dt.UTC).isoformat(timespec="seconds")
+
 
 SQLITE_FILE = "ledger-agents.db"
 WAIT_SECONDS = 60  # for another writer

@@ -11,8 +11,7 @@ from sqlmodel import Field, SQLModel, col, select
 
 from ledger_agents.domain.errors import NotFound, Refusal
 from ledger_agents.store.audit import PAGE, storable
-from ledger_agents.store.clock import timestamp
-from ledger_agents.store.database import Store
+from ledger_agents.store.database import Store, timestamp
 
 Kind = Literal["reconcile", "replan", "propose", "approve", "reject", "reopen", "discard", "edit", "answer", "undo"]
 State = Literal["queued", "running", "done", "failed"]

@@ -10,7 +10,7 @@ from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.domain.record import Record, digest
 from ledger_agents.domain.statement import Statement, period_of
 from ledger_agents.store.database import Store
-from ledger_agents.store.queue_tables import StandingRow, StatementRow
+from ledger_agents.store.proposal_tables import StandingRow, StatementRow
 
 _ID_LENGTH = 16
 NEARBY = dt.timedelta(days=10)  # the bank may move a line by this much
@@ -24,7 +24,7 @@ class Received(Record, frozen=True):
     actor: str
 
 
-class Standing(Record, frozen=True):
+class AccountStatus(Record, frozen=True):
     written: Reconciliation  # the ledger as it is
     planned: Reconciliation  # with all that waits approved
     statements: tuple[str, ...]
@@ -44,7 +44,7 @@ def received(store: Store, ledger: str, ids: Iterable[str]) -> list[Received]:
     return [Received(row.id, msgspec.json.decode(row.body, type=Statement), row.run, row.actor) for row in rows]
 
 
-def behind(store: Store, ledger: str, standings: Iterable[Standing]) -> list[Statement]:
+def behind(store: Store, ledger: str, standings: Iterable[AccountStatus]) -> list[Statement]:
     """The statements that these standings were worked out from."""
     return [each.statement for each in received(store, ledger, (name for s in standings for name in s.statements))]
 
@@ -87,18 +87,18 @@ def _reach(statement: Statement) -> tuple[str, str]:
     return (max(first, dt.date.min + back) - back).isoformat(), (min(last, dt.date.max - NEARBY) + NEARBY).isoformat()
 
 
-def standings(store: Store, ledger: str) -> list[Standing]:
+def standings(store: Store, ledger: str) -> list[AccountStatus]:
     query = select(StandingRow.body).where(StandingRow.ledger == ledger)
     with store.reading() as session:
         rows = session.exec(query.order_by(StandingRow.account, StandingRow.currency))
-        return [msgspec.json.decode(body, type=Standing) for body in rows]
+        return [msgspec.json.decode(body, type=AccountStatus) for body in rows]
 
 
-def set_standing(session: Session, ledger: str, standing: Standing) -> None:
+def set_standing(session: Session, ledger: str, standing: AccountStatus) -> None:
     account, currency = standing.written.account, standing.written.currency
     body = msgspec.json.encode(standing).decode()
     session.merge(StandingRow(ledger=ledger, account=account, currency=currency, body=body))
 
 
-def drop_standing(session: Session, ledger: str, standing: Standing) -> None:
+def drop_standing(session: Session, ledger: str, standing: AccountStatus) -> None:
     session.delete(session.get_one(StandingRow, (ledger, standing.written.account, standing.written.currency)))

@@ -11,8 +11,8 @@ import pytest
 
 from ledger_agents.commit.lock import ledger_lock
 from ledger_agents.domain.errors import Refusal
-from ledger_agents_api.guard import MAX_BODY_BYTES, MAX_UPLOAD_BYTES, Guard
-from ledger_agents_api.lanes import MOST_WAITING, Lanes
+from ledger_agents_api.middleware import MAX_BODY_BYTES, MAX_UPLOAD_BYTES, Guard
+from ledger_agents_api.state import MOST_WAITING, Lanes
 from tests.api.books import STATEMENT, Served, ok, refusal, write_ledger
 from tests.server import PROGRAM, environment, serving
 

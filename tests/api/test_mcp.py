@@ -4,9 +4,9 @@ from contextlib import closing
 
 from mcp import Client, StdioServerParameters
 
-from ledger_agents.service import decide
+from ledger_agents.service import approve as decide
 from ledger_agents.service.workspace import Workspace
-from ledger_agents_api.assistant.tools import MOST_LINES, StatementFile, Tools
+from ledger_agents_api.mcp.tools import MOST_LINES, StatementFile, Tools
 from tests.api.books import CHART, STATEMENT, UNCLEAR_DATES, entry, write_ledger
 from tests.server import PROGRAM, environment
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import count
 from textwrap import dedent
 
-from ledger_agents.categories.propose import Categoriser
+from ledger_agents.categories.categorize import Categoriser
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line
 from tests.support import books_from

@@ -13,9 +13,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from typer.testing import CliRunner
 
-from ledger_agents.categories.advisor import configured_advisor
-from ledger_agents.categories.history import search_history
-from ledger_agents.cli.app import build_app
+from ledger_agents.categories.llm.advisor import configured_advisor
+from ledger_agents.categories.llm.search import search_history
+from ledger_agents.cli.main import build_app
 from ledger_agents.domain.errors import Refusal
 from tests.categories.ledgers import BANK, HABITS, account, categoriser, entry, ledger, line
 
@@ -86,7 +86,9 @@ def sent(request):
 
 
 def test_it_is_off_and_unloaded_until_configured():
-    code = "import sys, ledger_agents.categories.advisor as a; exit(a.configured_advisor() or 'openai' in sys.modules)"
+    code = (
+        "import sys, ledger_agents.categories.llm.advisor as a; exit(a.configured_advisor() or 'openai' in sys.modules)"
+    )
     clean = {name: value for name, value in os.environ.items() if "_LLM_" not in name}
     assert subprocess.run([sys.executable, "-c", code], env=clean).returncode == 0
 
@@ -94,7 +96,7 @@ def test_it_is_off_and_unloaded_until_configured():
 def test_only_unsure_lines_are_sent_and_an_answer_is_never_sure(endpoint):
     endpoint.replies = [completion({"line_1": "Expenses:House"})]
     sure, unsure, edited = LEARNT.propose([line("QUAVER STREAMING 1", "-9.00"), line("FENWAY PLANKS"), line("PLUGH")])
-    given = sure, unsure, edited.but(edited_by="me")
+    given = sure, unsure, edited.replace(edited_by="me")
     advice = asyncio.run(configured_advisor().advise(given, LEARNT))
     changed = advice.proposals[1]
     assert advice.proposals[::2] == given[::2]
@@ -188,7 +190,7 @@ def test_a_model_that_obeys_the_banks_text_changes_only_a_suggestion(endpoint):
     assert sent(endpoint.requests[0])["lines"]["line_1"]["text"] == text
     assert advice.proposals[0] == before[0] and not advice.proposals[1].sure
     old, new = before[1].new_entry, advice.proposals[1].new_entry
-    assert new == old.but(postings=(old.postings[0], old.postings[1].but(account="Expenses:House")))
+    assert new == old.replace(postings=(old.postings[0], old.postings[1].replace(account="Expenses:House")))
 
 
 def test_it_may_ask_for_history_once(endpoint):

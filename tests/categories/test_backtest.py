@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from ledger_agents.cli.app import build_app
+from ledger_agents.cli.main import build_app
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.service.backtest import backtest

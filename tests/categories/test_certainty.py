@@ -3,8 +3,8 @@ import datetime as dt
 import pytest
 
 from benchmarks.invented_spending import CARD, invented_books
-from ledger_agents.categories.propose import Categoriser
-from ledger_agents.categories.replay import examples_on, periods
+from ledger_agents.categories.backtest import examples_on, periods
+from ledger_agents.categories.categorize import Categoriser
 from ledger_agents.domain.rules import Rules
 from tests.categories.ledgers import HABITS, TODAY, account, entry, line, propose, weekly
 

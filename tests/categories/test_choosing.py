@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ledger_agents.categories.propose import Categoriser
+from ledger_agents.categories.categorize import Categoriser
 from ledger_agents.domain.rules import Rules
 from tests.categories.ledgers import BANK, HABITS, TODAY, account, categoriser, entry, legs, line, propose, weekly
 from tests.support import books_from
@@ -106,7 +106,7 @@ def test_an_account_that_cannot_be_posted_to_is_not_offered(text, rules, details
 
 def test_an_account_in_another_currency_is_not_offered():
     history = "2015-01-01 open Expenses:Tolls EUR\n" + weekly(5, "BRIDGE TOLL", "-3.00", "Expenses:Tolls")
-    assert propose(history, line("BRIDGE TOLL").but(currency="CHF")).suggestions == ()
+    assert propose(history, line("BRIDGE TOLL").replace(currency="CHF")).suggestions == ()
 
 
 def test_a_transfer_is_guessed_only_from_an_entry_like_it():

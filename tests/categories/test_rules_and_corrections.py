@@ -81,8 +81,8 @@ def test_a_rule_never_books_an_account_against_itself():
 def corrected(text, to="Expenses:Hobby", amount="-10.00"):
     (proposal,) = LEARNT.propose([line(text, amount)])
     bank, other = proposal.new_entry.postings
-    made = proposal.new_entry.but(payee="Mine", postings=(bank, other.but(account=to)))
-    return proposal.with_entry(made).but(edited_by="me")
+    made = proposal.new_entry.replace(payee="Mine", postings=(bank, other.replace(account=to)))
+    return proposal.with_entry(made).replace(edited_by="me")
 
 
 def test_a_correction_counts_at_once_for_similar_lines_only():

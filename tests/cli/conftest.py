@@ -1,6 +1,6 @@
 import pytest
 
-from tests.service.desk import COFFEE, FUEL, LEDGER, statement
+from tests.service.helpers import COFFEE, FUEL, LEDGER, statement
 
 
 @pytest.fixture

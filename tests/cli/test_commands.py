@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from ledger_agents.cli.app import build_app
+from ledger_agents.cli.main import build_app
 from tests.cli.program import document, run
-from tests.service.desk import LEDGER, entry
+from tests.service.helpers import LEDGER, entry
 
 JUNE = ("reconcile", "main.beancount", "Assets:Bank=june.csv")
 DOCS = Path(__file__).parents[2] / "docs"
@@ -101,7 +101,7 @@ def test_a_ledgers_text_cannot_drive_the_terminal(folder):
 
 
 def test_help_imports_nothing_heavy():
-    code = "import sys, ledger_agents.cli.app as app; app.build_app(); print(*sys.modules)"
+    code = "import sys, ledger_agents.cli.main as app; app.build_app(); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"pydantic", "sqlalchemy", "numpy", "beancount", "autogen_core"}.intersection(modules)
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
 
-from ledger_agents.commit import door
+from ledger_agents.commit import commit as door
 from ledger_agents.commit.undo import reversal
-from ledger_agents.domain.draft import Basis, Clearance, Draft, FileEdit, Splice
+from ledger_agents.domain.draft import Basis, Draft, FileEdit, ReviewPass, Splice
 from ledger_agents.domain.record import sha256
 from ledger_agents.store.database import Store
 
 
 def cleared(main, draft, files, includes=(), proposals=()):
     hashes = {path: sha256(content) for path, content in files.items()}
-    return Clearance(str(main), draft.digest, Basis(hashes, includes), proposals)
+    return ReviewPass(str(main), draft.digest, Basis(hashes, includes), proposals)
 
 
 def lines(text):
@@ -59,8 +59,8 @@ class Shelf:
         draft = Draft(edits)
         return draft, cleared(self.main, draft, self.files(), **more)
 
-    def write(self, draft, clearance, **options):
-        return door.commit(self.store, draft, clearance, run="run", actor="ada", summary="Book tea", **options)
+    def write(self, draft, review_pass, **options):
+        return door.commit(self.store, draft, review_pass, run="run", actor="ada", summary="Book tea", **options)
 
     def commit(self, *edits, **options):
         return self.write(*self.review(*edits), **options)

@@ -2,8 +2,8 @@ from itertools import chain
 
 import pytest
 
-from ledger_agents.commit import door
-from ledger_agents.commit.swap import Swap
+from ledger_agents.commit import commit as door
+from ledger_agents.commit.replace_file import Swap
 from tests.commit.simulation.machine import Machine
 from tests.commit.simulation.run import Schedule, every_step, simulation
 

@@ -16,7 +16,7 @@ from tests.commit.support import appending, lines, tea
 RUN = "from ledger_agents.cli.startup import main; main()"
 KILLED = """
 import os, signal
-from ledger_agents.commit.disk import DISK
+from ledger_agents.commit.filesystem import DISK
 step, calls = DISK.{step}, []
 def then_die(*arguments, **options):
     result = step(*arguments, **options)

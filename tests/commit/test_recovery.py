@@ -3,7 +3,7 @@ from contextlib import suppress
 
 import pytest
 
-from ledger_agents.commit.disk import Disk
+from ledger_agents.commit.filesystem import Disk
 from ledger_agents.commit.recovery import recover
 from ledger_agents.settings import Settings
 from ledger_agents.store import audit, commits

@@ -6,14 +6,14 @@ from collections import Counter
 
 import pytest
 
+from ledger_agents.checks.trial import verify
 from ledger_agents.domain.entries import Mark
 from ledger_agents.domain.errors import Conflict
 from ledger_agents.domain.proposal import Change, Proposal
-from ledger_agents.domain.resolve import resolve
+from ledger_agents.domain.rebase import rebase
 from ledger_agents.domain.rules import Rules
 from ledger_agents.ledger.load import load_books
-from ledger_agents.matching.outlook import Outlook
-from ledger_agents.policy.effects import verify
+from ledger_agents.matching.projected_books import ProjectedBooks
 from tests.commit.support import replacing, tea
 from tests.ledger.helpers import CHART, drafted, purchase, with_posting
 
@@ -40,14 +40,14 @@ def ledger(rng):
 def correction(rng, entry):
     bank, fuel, food = entry.postings
     mark = Mark(dt.date(2025, 1, 20), rng.choice(["", 'NEW "TEXT"\n']), rng.choice(["", "77"]))
-    dearer = bank.but(number=bank.number - 2, marks=(mark,)), fuel, food.but(number=food.number + 2)
+    dearer = bank.replace(number=bank.number - 2, marks=(mark,)), fuel, food.replace(number=food.number + 2)
     return rng.choice(
         [
             None,
             None,
-            entry.but(postings=dearer),
-            entry.but(postings=(bank, food.but(number=food.number + fuel.number))),
-            entry.but(payee=rng.choice(["", "Other"]), narration="Reworded", tags=rng.choice([(), ("a", "z")])),
+            entry.replace(postings=dearer),
+            entry.replace(postings=(bank, food.replace(number=food.number + fuel.number))),
+            entry.replace(payee=rng.choice(["", "Other"]), narration="Reworded", tags=rng.choice([(), ("a", "z")])),
             with_posting(entry, 0, marks=(mark, *bank.marks[1:])),
             with_posting(entry, 0, marks=bank.marks[1:]),
         ]
@@ -66,7 +66,7 @@ def test_corrections_load_as_meant_and_are_undone(shelf):
         wanted = [Change(entry, correction(rng, entry)) for entry in books.transactions if rng.random() < 0.6]
         wanted += [purchase(f"2025-01-0{rng.randint(1, 9)}", f"{n}.25") for n in range(rng.choice([0, 0, 1, 2]))]
         proposals = [Proposal(str(n), "amend", (), (change,), "") for n, change in enumerate(wanted)]
-        changes = resolve(proposals, books).changes
+        changes = rebase(proposals, books).changes
         assert len(changes) == len(wanted)
         if not (draft := drafted(books, *changes)).edits:
             continue
@@ -76,7 +76,7 @@ def test_corrections_load_as_meant_and_are_undone(shelf):
         assert not after.errors and contents(after.transactions) == meant, seed
         assert verify(changes, books, after, Rules()) == {}, seed
         for account in ("Assets:Bank", "Expenses:Fuel"):
-            foreseen = Outlook(books, proposals).balance(account, "USD", dt.date(2025, 1, 5))
+            foreseen = ProjectedBooks(books, proposals).balance(account, "USD", dt.date(2025, 1, 5))
             assert foreseen == after.balance(account, "USD", dt.date(2025, 1, 5)), seed
         comments = [text.count(b"; a comment") + text.count(b"; below") for text in (original, shelf.main.read_bytes())]
         assert comments[0] == comments[1], seed

@@ -4,9 +4,9 @@ from textwrap import dedent
 
 from ledger_agents.domain.entries import Mark, Posting, Transaction
 from ledger_agents.domain.proposal import Change
-from ledger_agents.ledger.drafting import draft_of
+from ledger_agents.ledger.draft import draft_of
 from ledger_agents.ledger.load import load_books
-from ledger_agents.ledger.text import LedgerText
+from ledger_agents.ledger.source_text import LedgerText
 
 CHART = """\
 2024-01-01 open Assets:Bank
@@ -33,8 +33,8 @@ def purchase(date, amount="4.50", payee="Juniper", account="Assets:Bank", other=
 
 def with_posting(entry, index, **changes):
     postings = list(entry.postings)
-    postings[index] = postings[index].but(**changes)
-    return entry.but(postings=tuple(postings))
+    postings[index] = postings[index].replace(**changes)
+    return entry.replace(postings=tuple(postings))
 
 
 def drafted(books, *changes):

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 from ledger_agents.domain.entries import Mark, Money, Posting
 from ledger_agents.domain.proposal import Change, Proposal
-from ledger_agents.domain.resolve import resolve
+from ledger_agents.domain.rebase import rebase
 from tests.ledger.helpers import CHART, lay_out, with_posting, written
 from tests.support import books_from
 
@@ -26,7 +26,7 @@ def test_marks_are_added_and_every_other_byte_stays():
         '2025-01-01 ! "Juniper" "two\n  Assets:Bank lines" #tag ; why\n'
         '  ; first\n  Assets:Bank  -(3 + 1.50) USD\n    note: "a\nb"\n  ; second\n  Expenses:Food\n'
     )
-    after = changed(text, lambda entry: with_posting(entry, 0, marks=(MARK,)).but(flag="*"))
+    after = changed(text, lambda entry: with_posting(entry, 0, marks=(MARK,)).replace(flag="*"))
     marks = '    date: 2025-01-03\n    source_desc: "JUNIPER 12"\n'
     assert after == text.replace("!", "*").replace("  ; second", marks + "  ; second")
 
@@ -53,15 +53,15 @@ def test_a_foreign_amount_gets_the_banks_total_as_its_price():
 def test_a_leg_can_move_to_another_account_and_a_leg_can_be_added():
     def edit(entry):
         entry = with_posting(entry, 1, account="Liabilities:Card", number=Decimal("45.00"), marks=(MARK,))
-        return entry.but(postings=(*entry.postings, Posting("Expenses:Fuel", Decimal(5), "USD")))
+        return entry.replace(postings=(*entry.postings, Posting("Expenses:Fuel", Decimal(5), "USD")))
 
     assert changed(DINNER.rstrip(), edit).endswith('"JUNIPER 12"\n  Expenses:Fuel     5.00 USD\n')
 
 
 def test_several_lines_clear_one_posting_and_one_line_clears_several():
-    parts = (MARK.but(part=Decimal(-20), bank_id="a1", ofx=True), MARK.but(part=Decimal(-30), cheque="0042"))
+    parts = (MARK.replace(part=Decimal(-20), bank_id="a1", ofx=True), MARK.replace(part=Decimal(-30), cheque="0042"))
     after = changed(
-        DINNER, lambda e: with_posting(with_posting(e, 0, marks=parts), 1, marks=(MARK.but(total=Decimal(90)),))
+        DINNER, lambda e: with_posting(with_posting(e, 0, marks=parts), 1, marks=(MARK.replace(total=Decimal(90)),))
     )
     for line in ('ofx_fitid: "a1"', "bank_part: -20", "date_2: 2025-01-03", 'check_2: "0042"', "bank_total: 90"):
         assert line in after
@@ -70,8 +70,8 @@ def test_several_lines_clear_one_posting_and_one_line_clears_several():
 def test_a_cheque_number_that_was_typed_in_advance_is_not_written_twice():
     books = books_from(CHART + DINNER.replace("; card", "\n    check: 1041"))
     entry = books.transactions[0]
-    meant = proposal("a", entry, with_posting(entry, 0, marks=(MARK.but(cheque="1041"),)))
-    assert written(books, *resolve([meant], books).changes)["main.beancount"].count("check:") == 1
+    meant = proposal("a", entry, with_posting(entry, 0, marks=(MARK.replace(cheque="1041"),)))
+    assert written(books, *rebase([meant], books).changes)["main.beancount"].count("check:") == 1
 
 
 def test_metadata_that_forges_a_place_does_not_misdirect_the_edit():
@@ -89,7 +89,7 @@ def test_bytes_that_are_not_utf8_in_a_comment_survive(tmp_path):
 def test_a_proposal_finds_its_entry_after_it_has_moved_and_gained_a_mark():
     entry = books_from(CHART + DINNER).transactions[0]
     now = books_from(CHART + "\n\n" + DINNER + "    date: 2025-01-02\n")
-    (change,) = resolve([proposal("a", entry, with_posting(entry, 0, marks=(MARK,)))], now).changes
+    (change,) = rebase([proposal("a", entry, with_posting(entry, 0, marks=(MARK,)))], now).changes
     assert [len(posting.marks) for posting in change.after.postings] == [1, 1]
     assert change.before.line == entry.line + 2
 
@@ -99,12 +99,12 @@ def test_twin_entries_that_have_moved_are_each_cleared_once():
     proposals = [
         proposal(name, twin, with_posting(twin, 0, marks=(MARK,))) for name, twin in zip("ab", twins, strict=True)
     ]
-    changes = resolve(proposals, books_from(CHART + "\n" * 3 + DINNER + DINNER)).changes
+    changes = rebase(proposals, books_from(CHART + "\n" * 3 + DINNER + DINNER)).changes
     assert len({change.before.line for change in changes}) == 2
 
 
 def test_a_proposal_whose_entry_was_edited_is_lost():
     entry = books_from(CHART + DINNER).transactions[0]
     meant = proposal("a", entry, with_posting(entry, 0, marks=(MARK,)))
-    resolved = resolve([meant], books_from(CHART + DINNER.replace("50", "51")))
+    resolved = rebase([meant], books_from(CHART + DINNER.replace("50", "51")))
     assert (resolved.changes, resolved.lost) == ([], [meant])

@@ -7,9 +7,9 @@ import pytest
 
 from ledger_agents.domain.entries import Mark
 from ledger_agents.domain.proposal import Change, Proposal
-from ledger_agents.domain.resolve import resolve
-from ledger_agents.ledger.drafting import draft_of
-from ledger_agents.ledger.text import LedgerText
+from ledger_agents.domain.rebase import rebase
+from ledger_agents.ledger.draft import draft_of
+from ledger_agents.ledger.source_text import LedgerText
 from tests.ledger.helpers import CHART, purchase, with_posting, written
 from tests.support import books_from
 
@@ -26,7 +26,7 @@ def proposals(*changes):
 
 
 def text_after(books, *changes):
-    resolved = resolve(proposals(*changes), books)
+    resolved = rebase(proposals(*changes), books)
     assert not resolved.lost
     return written(books, *resolved.changes)["main.beancount"].removeprefix(CHART)
 
@@ -73,9 +73,9 @@ def test_two_lines_each_correct_their_own_mark_and_an_edit_renames_the_entry():
     books = books_from(CHART + meal("Tea", TWO_MARKS))
     (entry,) = books.transactions
     first, second = entry.postings[0].marks
-    edits = [(first.but(date=MARK.date), second), (first, second.but(date=MARK.date))]
+    edits = [(first.replace(date=MARK.date), second), (first, second.replace(date=MARK.date))]
     changes = [Change(entry, with_posting(entry, 0, marks=marks)) for marks in edits]
-    text = text_after(books, Change(entry, entry.but(narration="Chai")), *changes)
+    text = text_after(books, Change(entry, entry.replace(narration="Chai")), *changes)
     assert text == meal("Chai", TWO_MARKS.replace("01-02", "01-04").replace("01-03", "01-04"))
 
 
@@ -92,13 +92,13 @@ def test_two_lines_each_correct_their_own_mark_and_an_edit_renames_the_entry():
 )
 def test_only_the_changed_words_of_a_heading_are_touched(before, fields, after):
     text = "2025-01-01 {}\n" + LEGS.format("")
-    assert changed(text.format(before), lambda entry: entry.but(**fields)) == text.format(after)
+    assert changed(text.format(before), lambda entry: entry.replace(**fields)) == text.format(after)
 
 
 def test_a_pushed_tag_cannot_be_taken_off_one_entry():
     books = books_from(CHART + "pushtag #trip\n" + meal("Tea") + "poptag #trip\n")
     (entry,) = books.transactions
-    draft, ((_, refusal),) = draft_of([Change(entry, entry.but(tags=()))], LedgerText(books))
+    draft, ((_, refusal),) = draft_of([Change(entry, entry.replace(tags=()))], LedgerText(books))
     assert not draft.edits and "pushtag" in refusal.message
 
 
@@ -107,7 +107,7 @@ def test_a_removed_posting_takes_its_metadata_and_leaves_the_next_postings_comme
 
     def without_fuel(entry):
         bank, _, food = entry.postings
-        return entry.but(postings=(bank, food.but(number=Decimal("5.00"))))
+        return entry.replace(postings=(bank, food.replace(number=Decimal("5.00"))))
 
     assert changed(meal("Tea", fuel + "  ; the rest\n"), without_fuel) == meal("Tea", "  ; the rest\n")
 
@@ -139,6 +139,6 @@ def test_an_entry_that_gains_a_mark_is_not_removed():
     books = books_from(CHART + A)
     (entry,) = books.transactions
     marking, removal = Change(entry, with_posting(entry, 1, marks=(MARK,))), Change(entry, None)
-    assert resolve(proposals(removal), books_from(CHART + text_after(books, marking))).lost
+    assert rebase(proposals(removal), books_from(CHART + text_after(books, marking))).lost
     for changes in ((marking, removal), (removal, marking)):
-        assert [proposal.id for proposal in resolve(proposals(*changes), books).lost] == ["1"]
+        assert [proposal.id for proposal in rebase(proposals(*changes), books).lost] == ["1"]

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from ledger_agents.domain.proposal import Change
 from ledger_agents.ledger.diff import unified
-from ledger_agents.ledger.drafting import draft_of
+from ledger_agents.ledger.draft import draft_of
 from ledger_agents.ledger.load import load_books
-from ledger_agents.ledger.text import LedgerText
+from ledger_agents.ledger.source_text import LedgerText
 from tests.ledger.helpers import CHART, drafted, lay_out, overlay_of, purchase, written
 from tests.support import books_from
 
@@ -154,8 +154,8 @@ def test_any_bank_text_parses_back_as_that_text(text):
 def test_text_that_stands_without_quotes_cannot_become_a_directive(field):
     attack, entry = 'Expenses:Food\nplugin "os"', purchase("2025-02-01").after
     entry = {
-        "tags": entry.but(tags=(attack,)),
-        "meta": entry.but(meta=((attack, "x"),)),
+        "tags": entry.replace(tags=(attack,)),
+        "meta": entry.replace(meta=((attack, "x"),)),
         "account": purchase("2025-02-01", other=attack).after,
     }[field]
     draft, failed = draft_of([Change(None, entry)], LedgerText(books_from(CHART)))

@@ -8,7 +8,7 @@ from ledger_agents.domain.draft import Draft, FileEdit, Splice
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.ledger import includes
 from ledger_agents.ledger.load import load_books
-from ledger_agents.ledger.proposed_text import MAX_TEXT_BYTES, interpret
+from ledger_agents.ledger.parse_proposal import MAX_TEXT_BYTES, interpret
 from ledger_agents.ledger.session import LedgerSession
 from tests.ledger.helpers import CHART, drafted, lay_out, purchase
 

@@ -3,9 +3,9 @@ from decimal import Decimal
 import pytest
 
 from ledger_agents.domain.proposal import Change, Proposal
-from ledger_agents.matching.assertions import assertion_changes, own_assertion_corrections
-from ledger_agents.matching.survey import Survey
-from tests.matching.desk import CHART, GIRO, Desk, day, entry, opening, statement
+from ledger_agents.matching.deduplicate import StatementLines
+from ledger_agents.reconciliation.assertions import assertion_changes, own_assertion_corrections
+from tests.matching.helpers import CHART, GIRO, Desk, day, entry, opening, statement
 
 START = opening("1000.00")
 MARCH = statement("03-02 -20.00 GROCER", "03-30 -5.00 FEE", closing="975.00")
@@ -18,7 +18,9 @@ def reconciled(*texts, **options):
 
 
 def corrections(desk):
-    return [str(change.after.amount.number) for change in assertion_changes(Survey(), desk.books, (), desk.rules)]
+    return [
+        str(change.after.amount.number) for change in assertion_changes(StatementLines(), desk.books, (), desk.rules)
+    ]
 
 
 def test_the_assertion_is_exact_holds_with_outstanding_items_and_keeps_the_banks_figure():
@@ -34,21 +36,21 @@ def test_sub_accounts_count():
 
 def test_a_statement_with_both_balances_runs_to_the_day_of_the_second():
     desk = Desk(START)
-    desk.run(MARCH.but(opening_balance=Decimal(1000), closing_date=day("03-31")))
+    desk.run(MARCH.replace(opening_balance=Decimal(1000), closing_date=day("03-31")))
     assert desk.assertions() == [("04-01", GIRO, "975.00")]
 
 
 @pytest.mark.parametrize(
     ("desk", "rows"),
     [
-        (lambda: Desk(START), MARCH.but(closing_balance=Decimal("974.99"))),
-        (lambda: Desk(START), MARCH.but(closing_date=day("04-09"))),
+        (lambda: Desk(START), MARCH.replace(closing_balance=Decimal("974.99"))),
+        (lambda: Desk(START), MARCH.replace(closing_date=day("04-09"))),
         (lambda: Desk(START, balance_assertions=False), MARCH),
         (lambda: Desk(START, chart=CHART + f"2026-03-30 close {GIRO}\n"), MARCH),
         (lambda: Desk(START, f"2026-03-31 balance {GIRO} 975.00 EUR\n"), MARCH),
         (
             lambda: Desk(START, f"2026-03-20 pad {GIRO} Income:Work\n2026-05-01 balance {GIRO} 975.50 EUR\n"),
-            MARCH.but(closing_balance=Decimal("975.50")),
+            MARCH.replace(closing_balance=Decimal("975.50")),
         ),
     ],
     ids=["difference", "dated-later", "turned-off", "closed", "asserted", "pad"],
@@ -69,8 +71,8 @@ def test_a_pad_that_is_already_served_is_no_obstacle_and_takes_up_earlier_lines(
 def test_it_waits_for_the_last_line_even_if_the_rest_cancel_out():
     desk = Desk(START)
     first, *rest = desk.plan(statement("03-02 -20.00 GROCER", "03-03 -9.00 FEE", "03-04 9.00 UNDO", closing="980.00"))
-    assert assertion_changes(desk.survey, desk.books, [first], desk.rules) == []
-    assert len(assertion_changes(desk.survey, desk.books, [first, *rest], desk.rules)) == 1
+    assert assertion_changes(desk.statement_lines, desk.books, [first], desk.rules) == []
+    assert len(assertion_changes(desk.statement_lines, desk.books, [first, *rest], desk.rules)) == 1
 
 
 def test_a_late_row_corrects_it():
@@ -108,5 +110,5 @@ def test_a_users_assertion_is_never_changed():
 def test_the_assertion_follows_the_removal_of_a_cleared_entry():
     desk = reconciled()
     removal = Proposal("fee", "remove", (), (Change(desk.books.transactions[-1], None),), "")
-    (change,) = assertion_changes(Survey(), desk.books, [removal], desk.rules)
+    (change,) = assertion_changes(StatementLines(), desk.books, [removal], desk.rules)
     assert change.after.amount.number == Decimal("980.00")

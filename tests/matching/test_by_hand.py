@@ -2,12 +2,12 @@ import pytest
 
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.matching.by_hand import MAX_CANDIDATES, candidates, match_by_hand
-from tests.matching.desk import GIRO, Desk, entry, statement
+from tests.matching.helpers import GIRO, Desk, entry, statement
 
 
 def match_all(desk, rows):
     desk.plan(rows)
-    lines = desk.survey.open
+    lines = desk.statement_lines.open
     return match_by_hand(lines, [candidate.id for candidate in candidates(lines[0], desk.books)], desk.books)
 
 

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from ledger_agents.domain.entries import Money
-from tests.matching.desk import CHART, GIRO, GUESS, VISA, Desk, day, entry, line, opening, statement
+from tests.matching.helpers import CHART, GIRO, GUESS, VISA, Desk, day, entry, line, opening, statement
 
 LATER = "03-28 -1.00 ACCOUNT FEE"  # so that a typed entry has had time to clear
 

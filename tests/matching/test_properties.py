@@ -5,7 +5,7 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.matching.desk import GIRO, RESERVE, Desk, entry, statement
+from tests.matching.helpers import GIRO, RESERVE, Desk, entry, statement
 
 ROW = st.tuples(
     st.integers(1, 9),
@@ -28,7 +28,7 @@ def test_the_order_of_files_and_rows_does_not_matter(typed, giro, reserve, rando
     desk = Desk(typed)
     statements = [*parts(giro, 5, 2), statement(*reserve, account=RESERVE)]
     expected = desk.plan(*statements)
-    shuffled = [s.but(lines=tuple(random.sample(s.lines, len(s.lines)))) for s in statements]
+    shuffled = [s.replace(lines=tuple(random.sample(s.lines, len(s.lines)))) for s in statements]
     assert desk.plan(*random.sample(shuffled, len(shuffled))) == expected
 
 

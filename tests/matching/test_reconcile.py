@@ -2,9 +2,9 @@ from decimal import Decimal
 
 import pytest
 
-from ledger_agents.matching.reconcile import daily_balances
-from ledger_agents.matching.survey import survey
-from tests.matching.desk import GIRO, Desk, day, entry, line, opening, statement
+from ledger_agents.matching.deduplicate import deduplicate
+from ledger_agents.reconciliation.report import daily_balances
+from tests.matching.helpers import GIRO, Desk, day, entry, line, opening, statement
 
 START = opening("1000.00")
 
@@ -80,7 +80,7 @@ def test_the_day_on_which_the_running_balances_part_is_found():
     gappy = statement(*(line(r, balance=Decimal(b)) for r, b in rows), closing="958", opening_balance=Decimal(1000))
     desk = Desk(START, entry("03-01 -20.00 Grocer"))
     assert desk.report(gappy).parted_on == day("03-09")
-    days = daily_balances(desk.survey, desk.books, desk.proposals)[GIRO, "EUR"]
+    days = daily_balances(desk.statement_lines, desk.books, desk.proposals)[GIRO, "EUR"]
     assert [(d.bank, d.book, d.cleared) for d in days] == [
         (1000, 980, 1000),
         (980,) * 3,
@@ -91,7 +91,7 @@ def test_the_day_on_which_the_running_balances_part_is_found():
 
 def test_a_rejected_line_is_named_as_the_difference():
     desk = Desk(START)
-    report = desk.report(month("975.00"), rejected=survey([month("975.00")], desk.books).lines[:1])
+    report = desk.report(month("975.00"), rejected=deduplicate([month("975.00")], desk.books).lines[:1])
     assert report.difference == -20
     assert len(report.hints) == 1 and "1 rejected" in report.hints[0]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.matching.desk import CHART, GIRO, VISA, Desk, day, entry, statement
+from tests.matching.helpers import CHART, GIRO, VISA, Desk, day, entry, statement
 
 LATER = "03-28 -1.00 ACCOUNT FEE"  # so that a typed entry has had time to clear
 CASH, DUE = "Assets:Cash", "Assets:Receivable"

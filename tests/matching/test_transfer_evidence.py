@@ -4,8 +4,8 @@ from decimal import Decimal
 
 import pytest
 
-from ledger_agents.categories.propose import Categoriser
-from tests.matching.desk import CHART, GIRO, RESERVE, VISA, Desk, day, entry, statement
+from ledger_agents.categories.categorize import Categoriser
+from tests.matching.helpers import CHART, GIRO, RESERVE, VISA, Desk, day, entry, statement
 
 FEES = "Expenses:Bankgebuehren"
 WITH_FEES = CHART + f"2020-01-01 open Expenses:School:Fees\n2020-01-01 open {FEES}\n"
@@ -30,7 +30,7 @@ class LearningDesk(Desk):
         (proposal,) = Categoriser(self.books, self.rules).propose([line])
         if proposal.needs_account:
             return super().fresh(line)
-        return proposal if proposal.sure else proposal.with_entry(proposal.new_entry.but(flag="!"))
+        return proposal if proposal.sure else proposal.with_entry(proposal.new_entry.replace(flag="!"))
 
     def hand_in(self, order, sent, received):
         runs = {"together": [(sent, received)], "sender first": [(sent,), (received,)]}

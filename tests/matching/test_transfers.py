@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.matching.desk import GIRO, GUESS, RESERVE, Desk, day, entry, opening, statement
+from tests.matching.helpers import GIRO, GUESS, RESERVE, Desk, day, entry, opening, statement
 
 OUT = statement("02-27 -350.00 STANDING ORDER 7710")
 IN = statement("03-02 350.00 CREDIT 0042", account=RESERVE)
@@ -119,4 +119,4 @@ def test_a_transfer_in_transit_corrects_the_other_accounts_assertion():
     desk.run(OUT)
     assert desk.assertions() == [("03-01", RESERVE, "350.40")]
     assert dict(desk.books.of_kind("balance")[0].meta)["bank_balance"] == "0.40 EUR"
-    assert desk.report(IN.but(closing_balance=Decimal("350.40"))).difference == 0
+    assert desk.report(IN.replace(closing_balance=Decimal("350.40"))).difference == 0

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.months.office import Office
+from tests.months.helpers import Office
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from random import Random
 
-from ledger_agents.service import withdraw
+from ledger_agents.service import undo as withdraw
 from ledger_agents.service.reconcile import reconcile
 from tests.months.script import ACCOUNTS, OPENS, PAST, source, spelt
 

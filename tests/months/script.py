@@ -20,7 +20,8 @@ from collections import Counter
 from decimal import Decimal
 
 from ledger_agents.domain.statement import Source
-from ledger_agents.service import decide, withdraw
+from ledger_agents.service import approve as decide
+from ledger_agents.service import undo as withdraw
 from ledger_agents.service.propose import propose
 from ledger_agents.service.reconcile import reconcile
 

@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from ledger_agents.service.workspace import Workspace
-from tests.nightly.office import Office
+from tests.nightly.helpers import Office
 
 
 @pytest.fixture(autouse=True)

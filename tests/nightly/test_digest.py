@@ -6,11 +6,11 @@ from decimal import Decimal
 
 import pytest
 
-from ledger_agents.service.digest import last_digest
-from ledger_agents.service.night.silence import silent_accounts
-from ledger_agents.store import nights
+from ledger_agents.nightly.digest import last_digest
+from ledger_agents.nightly.overdue_statements import silent_accounts
+from ledger_agents.store import nightly as nights
 from tests.cli.program import run
-from tests.nightly.office import COFFEE, FUEL, JUNE
+from tests.nightly.helpers import COFFEE, FUEL, JUNE
 
 
 def test_it_has_what_is_blocked_and_each_difference(office, client):

@@ -6,10 +6,10 @@ import os
 from beancount import loader
 from beancount.core.data import Document
 
-from ledger_agents.commit.disk import Disk
-from ledger_agents.service.night import intake
-from tests.nightly.office import COFFEE, FUEL, JUNE, fates, table
-from tests.service.desk import LEDGER
+from ledger_agents.commit.filesystem import Disk
+from ledger_agents.nightly import process_inbox as intake
+from tests.nightly.helpers import COFFEE, FUEL, JUNE, fates, table
+from tests.service.helpers import LEDGER
 
 FILED = "Assets/Bank/2025-06-09.june.csv"
 

@@ -6,11 +6,12 @@ import time
 import pytest
 
 from ledger_agents.domain.statement import Source
-from ledger_agents.service import decide, withdraw
-from ledger_agents.service.night import intake
+from ledger_agents.nightly import process_inbox as intake
+from ledger_agents.service import approve as decide
+from ledger_agents.service import undo as withdraw
 from ledger_agents.service.reconcile import reconcile
-from tests.nightly.office import COFFEE, FUEL, JUNE, STRANGER, fates
-from tests.service.desk import LEDGER, entry
+from tests.nightly.helpers import COFFEE, FUEL, JUNE, STRANGER, fates
+from tests.service.helpers import LEDGER, entry
 
 BOTH = ["COMET FUEL 77", "JUNIPER COFFEE 12"]
 

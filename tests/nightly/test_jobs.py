@@ -12,13 +12,14 @@ import pytest
 
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.statement import Source
-from ledger_agents.service.digest import last_digest
-from ledger_agents.service.jobs import Jobs
-from ledger_agents.service.night import worker
-from ledger_agents.service.night.schedule import Schedule
-from ledger_agents.store import nights, runs, workers
+from ledger_agents.jobs import worker
+from ledger_agents.jobs.jobs import Jobs
+from ledger_agents.jobs.schedule import Schedule
+from ledger_agents.nightly.digest import last_digest
+from ledger_agents.store import nightly as nights
+from ledger_agents.store import runs, workers
 from tests.cli.program import run
-from tests.nightly.office import COFFEE, FUEL, JUNE, PATIENCE_SECONDS, eventually, table
+from tests.nightly.helpers import COFFEE, FUEL, JUNE, PATIENCE_SECONDS, eventually, table
 
 
 @contextmanager
@@ -119,6 +120,6 @@ def test_a_night_is_not_handed_to_workers_that_are_not_there():
 
 
 def test_other_commands_import_neither_dbos_nor_apprise():
-    modules = "ledger_agents.cli.app, ledger_agents.service.jobs, ledger_agents.service.night.batch"
+    modules = "ledger_agents.cli.main, ledger_agents.jobs.jobs, ledger_agents.nightly.run_all"
     check = f"import sys, {modules}; sys.exit(bool({{'dbos', 'apprise', 'numpy'}} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

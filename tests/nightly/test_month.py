@@ -8,11 +8,12 @@ from decimal import Decimal
 import pytest
 
 from ledger_agents.domain.statement import Source
-from ledger_agents.service import decide, review
+from ledger_agents.service import approve as decide
+from ledger_agents.service import review
 from ledger_agents.service.edit import Edit, edit
 from ledger_agents.service.reconcile import reconcile
-from tests.nightly.office import Client, table
-from tests.service.desk import BANK, CARD, LEDGER, entry
+from tests.nightly.helpers import Client, table
+from tests.service.helpers import BANK, CARD, LEDGER, entry
 
 DAYS = [dt.date(2025, 6, day) for day in range(1, 31)]
 OVERLAP = dt.timedelta(days=6)

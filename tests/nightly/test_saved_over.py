@@ -2,9 +2,9 @@
 
 import pytest
 
-from ledger_agents.service import decide
+from ledger_agents.service import approve as decide
 from ledger_agents.service.edit import Edit, edit
-from tests.nightly.office import COFFEE, FUEL, JUNE, STRANGER, table
+from tests.nightly.helpers import COFFEE, FUEL, JUNE, STRANGER, table
 
 WRONG, RIGHT = "2025-06-05,COMET FUEL 12,-1200.00", "2025-06-05,COMET FUEL 12,-120.00"
 LATER = "2025-06-14,JUNIPER COFFEE 12,-4.60"

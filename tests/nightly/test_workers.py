@@ -14,11 +14,11 @@ import sqlalchemy as sa
 
 from ledger_agents.commit.lock import beside, ledger_lock
 from ledger_agents.domain.statement import Source
-from ledger_agents.service.digest import last_digest
-from ledger_agents.service.night import uploads
+from ledger_agents.jobs import queued_runs as uploads
+from ledger_agents.nightly.digest import last_digest
 from ledger_agents.store import commits, runs
 from tests.cli.program import PROGRAM, document
-from tests.nightly.office import COFFEE, FUEL, JUNE, eventually, fates, table
+from tests.nightly.helpers import COFFEE, FUEL, JUNE, eventually, fates, table
 from tests.postgres import postgres_url  # noqa: F401
 
 pytestmark = pytest.mark.postgres

@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from ledger_agents.service.workspace import Workspace
-from tests.service.desk import Desk
+from tests.service.helpers import Desk
 
 
 @pytest.fixture

@@ -5,14 +5,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ledger_agents.domain.errors import Conflict, NotFound, Refusal
-from ledger_agents.service import decide, review, withdraw
-from ledger_agents.service.always import pattern_for, save_rule
+from ledger_agents.service import approve as decide
+from ledger_agents.service import review
+from ledger_agents.service import undo as withdraw
+from ledger_agents.service.audit_trace import trace
 from ledger_agents.service.edit import open_account
 from ledger_agents.service.propose import propose
-from ledger_agents.service.trace import trace
+from ledger_agents.service.save_rule import pattern_for, save_rule
 from ledger_agents.service.workspace import Workspace
 from ledger_agents.store import statements
-from tests.service.desk import BANK, COFFEE, FUEL, LEDGER, entry, statement
+from tests.service.helpers import BANK, COFFEE, FUEL, LEDGER, entry, statement
 
 WITH_BALANCES = statement(COFFEE + ",796.00", FUEL + ",766.00")
 TYPED_COFFEE = entry("2025-06-02", "Juniper Coffee", "-4.00", "Expenses:Coffee")

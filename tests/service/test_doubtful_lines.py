@@ -7,10 +7,11 @@ import pytest
 
 from ledger_agents.domain.errors import Conflict, Refusal
 from ledger_agents.domain.statement import Source
-from ledger_agents.service import decide, withdraw
+from ledger_agents.service import approve as decide
+from ledger_agents.service import undo as withdraw
 from ledger_agents.service.answer import answer
 from ledger_agents.service.propose import propose
-from tests.service.desk import BANK, entry, statement
+from tests.service.helpers import BANK, entry, statement
 
 RULES = """categorize:
   - {description: "*COFFEE*", account: Expenses:Coffee}
@@ -397,7 +398,7 @@ def test_pages_that_come_as_files_in_any_order_lose_no_equal_line(desk):
 
 def test_a_line_that_was_rejected_because_it_broke_off_comes_again_whole(desk):
     whole = statement(*WEEK, DINNER)
-    desk.reconcile(whole.but(data=whole.data[:-3]), apply="sure")
+    desk.reconcile(whole.replace(data=whole.data[:-3]), apply="sure")
     decide.reject(desk.ledger, {each.id: None for each in desk.waiting()}, "ann")
     desk.reconcile(statement(*WEEK, DINNER, LATER), apply="all")
     assert june(desk) == amounts(*WEEK, DINNER, LATER)

@@ -3,10 +3,12 @@
 import pytest
 
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.service import decide, review, withdraw
-from ledger_agents.service.always import save_rule
+from ledger_agents.service import approve as decide
+from ledger_agents.service import review
+from ledger_agents.service import undo as withdraw
 from ledger_agents.service.edit import open_account
-from tests.service.desk import BANK, CARD, COFFEE, LEDGER, SAVINGS, entry, ofx, statement
+from ledger_agents.service.save_rule import save_rule
+from tests.service.helpers import BANK, CARD, COFFEE, LEDGER, SAVINGS, entry, ofx, statement
 
 GIFTS, FUEL, CUPS = "Expenses:Gifts", "Expenses:Fuel", "Expenses:Coffee"
 HEAD = '\n2025-06-04 * "Marigold" "Roses" ; for Sam\n  receipt: 17\n'

@@ -7,8 +7,9 @@ from decimal import Decimal
 import pytest
 
 from ledger_agents.domain.statement import Source
-from ledger_agents.service import decide, review
-from tests.service.desk import BANK, SAVINGS, entry, statement
+from ledger_agents.service import approve as decide
+from ledger_agents.service import review
+from tests.service.helpers import BANK, SAVINGS, entry, statement
 
 GENERAL, ROOF = f"{BANK}:General", f"{BANK}:Roof"
 OTHERS = (SAVINGS, "Equity:Opening", "Income:Gifts", "Expenses:Rent", "Expenses:Repairs", "Expenses:Food")

@@ -9,9 +9,9 @@ from ledger_agents.agents import planning
 from ledger_agents.agents.work import Backlog
 from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.service.check import check_ledger
-from ledger_agents.service.sheet import sheet_of
+from ledger_agents.service.review_rows import sheet_of
 from ledger_agents.store import statements
-from tests.service.desk import ACCOUNTS, BANK, entry, statement
+from tests.service.helpers import ACCOUNTS, BANK, entry, statement
 
 
 def cleared(date, payee, amount, other, marked=None, more=""):
@@ -62,18 +62,20 @@ def all_new(monkeypatch):
     """Gives a function that makes the reconciler call every line new and sure, whatever the books hold."""
 
     def first_plan(facts, learnt):
-        return [proposal.but(sure=True) for proposal in learnt.categoriser(facts).propose(facts.survey.lines)]
+        return [
+            proposal.replace(sure=True) for proposal in learnt.categoriser(facts).propose(facts.statement_lines.lines)
+        ]
 
     def blind():
         monkeypatch.setattr("ledger_agents.agents.reconciler.first_plan", first_plan)
-        _change_survey(monkeypatch, lambda found: replace(found, known=frozenset(), open=found.lines))
+        _change_identity(monkeypatch, lambda found: replace(found, known=frozenset(), open=found.lines))
 
     return blind
 
 
-def _change_survey(monkeypatch, change):
-    survey = Backlog.survey
-    monkeypatch.setattr(Backlog, "survey", lambda *args, **more: change(survey(*args, **more)))
+def _change_identity(monkeypatch, change):
+    deduplicate = Backlog.deduplicate
+    monkeypatch.setattr(Backlog, "deduplicate", lambda *args, **more: change(deduplicate(*args, **more)))
 
 
 def held(run):
@@ -124,7 +126,7 @@ def test_the_reviewer_alone_stops_a_line_that_two_files_list(desk, monkeypatch):
 
     def doubled(facts, learnt):
         proposals = plan(facts, learnt)
-        return [*proposals, *(p.but(id=f"{p.id}-again") for p in proposals if p.lines)]
+        return [*proposals, *(p.replace(id=f"{p.id}-again") for p in proposals if p.lines)]
 
     monkeypatch.setattr("ledger_agents.agents.reconciler.first_plan", doubled)
     desk.reconcile(JUNE, statement(COFFEE, FUEL, name="again.csv"), apply="sure")
@@ -154,7 +156,7 @@ def test_the_reviewer_alone_stops_typed_entries_from_being_doubled(desk, all_new
 def test_the_reviewer_stops_a_match_that_passes_over_a_better_entry(desk, monkeypatch):
     desk.type_in(entry("2025-06-17", "Petrol", "-41.37", "Expenses:Fuel"))
     desk.reconcile(JUNE)
-    wrong = next(p for p in planning_of(desk) if p.action == "match").but(sure=True)
+    wrong = next(p for p in planning_of(desk) if p.action == "match").replace(sure=True)
     desk.type_in(entry("2025-06-19", "Comet Fuel", "-41.37", "Expenses:Fuel"))
     plan = planning.first_plan
     monkeypatch.setattr(
@@ -227,7 +229,7 @@ def test_new_lines_that_are_called_known_get_no_assertion_even_if_they_cancel_ou
         lost = {line.key for line in found.lines if "KITE" in line.description}
         return replace(found, known=found.known | lost, open=tuple(x for x in found.open if x.key not in lost))
 
-    _change_survey(monkeypatch, overlooking)
+    _change_identity(monkeypatch, overlooking)
     rows = f"{GIFT},494.50", "2025-06-05,KITE SHOP,-20.00,474.50", "2025-06-07,KITE REFUND,20.00,494.50"
     run = desk.reconcile(statement(*rows), apply="sure")
     (account,) = run.accounts

@@ -5,13 +5,13 @@ from contextlib import closing
 import pytest
 
 from ledger_agents.domain.errors import Forbidden, Refusal
-from ledger_agents.service import decide
+from ledger_agents.service import approve as decide
 from ledger_agents.service import run as run_module
 from ledger_agents.service.reconcile import reconcile
 from ledger_agents.service.workspace import Workspace
 from ledger_agents.settings import Settings
 from ledger_agents.store import audit, runs
-from tests.service.desk import BANK, COFFEE, FUEL, LEDGER, SAVINGS, Desk, entry, statement
+from tests.service.helpers import BANK, COFFEE, FUEL, LEDGER, SAVINGS, Desk, entry, statement
 
 COFFEE_RULE = 'categorize:\n  - {description: "JUNIPER*", account: Expenses:Coffee}\n'
 

@@ -3,12 +3,13 @@
 import pytest
 
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.service import decide, withdraw
-from ledger_agents.service.night.report import standing_of
-from ledger_agents.service.night.seen import Seen
-from ledger_agents.service.night.wording import concerns
-from ledger_agents.service.settle import settle
-from tests.service.desk import BANK, COFFEE, FUEL, statement
+from ledger_agents.nightly.last_night import Seen
+from ledger_agents.nightly.ledger_report import standing_of
+from ledger_agents.nightly.notify import concerns
+from ledger_agents.service import approve as decide
+from ledger_agents.service import undo as withdraw
+from ledger_agents.service.answer import settle
+from tests.service.helpers import BANK, COFFEE, FUEL, statement
 
 REST = ("2025-06-12,COMET FUEL 78,-41.17", "2025-06-20,JUNIPER COFFEE 12,-5.35")
 CORRECTED = (COFFEE, FUEL.replace("30.00", "33.00"), *REST)

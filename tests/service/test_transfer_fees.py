@@ -1,6 +1,6 @@
 import pytest
 
-from tests.service.desk import BANK, SAVINGS, entry, statement
+from tests.service.helpers import BANK, SAVINGS, entry, statement
 
 SENT = statement("2025-06-03,WIRE TO SAVINGS,-600.00")
 RECEIVED = statement("2025-06-05,WIRE FROM BANK,592.00", account=SAVINGS, name="savings.csv")

@@ -4,15 +4,15 @@ import datetime as dt
 
 import pytest
 
-from ledger_agents.service import decide
-from tests.service.desk import COFFEE, LEDGER, entry, ofx, statement
+from ledger_agents.service import approve as decide
+from tests.service.helpers import COFFEE, LEDGER, entry, ofx, statement
 
 BEANS = "2025-06-03,JUNIPER COFFEE 12,-17.35"  # an odd amount, so that its second copy is beyond doubt
 RULE = "categorize: [{description: 'JUNIPER*', account: Expenses:Coffee}]\n"
 
 
 def typed(*rows):
-    return statement(*rows, name="typed.csv").but(typed=True)
+    return statement(*rows, name="typed.csv").replace(typed=True)
 
 
 def rules_of(line):
@@ -69,6 +69,6 @@ def test_it_neither_deletes_nor_corrects_a_banks_line_unattended(desk, apply, ac
     desk.reconcile(ofx("a.ofx", "<TRNAMT>-4.00<FITID>A1<NAME>JUNIPER COFFEE"), apply=apply)
     before = desk.text
     correction = f"<TRNAMT>-4.80<FITID>A2<CORRECTFITID>A1<CORRECTACTION>{action}<NAME>JUNIPER COFFEE"
-    desk.reconcile(ofx("b.ofx", correction).but(typed=True), apply="sure")
+    desk.reconcile(ofx("b.ofx", correction).replace(typed=True), apply="sure")
     assert desk.text == before
     assert desk.waiting() or apply == "all"

@@ -3,10 +3,12 @@
 import pytest
 
 from ledger_agents.domain.errors import Forbidden
-from ledger_agents.service import decide, review, withdraw
+from ledger_agents.service import approve as decide
+from ledger_agents.service import review
+from ledger_agents.service import undo as withdraw
 from ledger_agents.service.propose import propose
 from ledger_agents.service.reconcile import reconcile
-from tests.service.desk import BANK, LEDGER, entry, statement
+from tests.service.helpers import BANK, LEDGER, entry, statement
 
 RECEIPT = f"""2025-06-08 * "Comet Fuel" "Receipt"
   {BANK}  -41.37 USD

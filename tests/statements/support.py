@@ -11,14 +11,14 @@ import pytest
 
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.statement import Source
-from ledger_agents.statements.memory import Memory
-from ledger_agents.statements.reading import read_source
+from ledger_agents.statements.read import read_source
+from ledger_agents.statements.saved_answers import SavedAnswers
 
 BANK, CARD = "Assets:Bank", "Liabilities:Card"
 
 
 def memory(books=None):
-    return Memory(Path(os.environ["LEDGER_AGENTS_HOME"]), books.main if books else "")
+    return SavedAnswers(Path(os.environ["LEDGER_AGENTS_HOME"]), books.main if books else "")
 
 
 def read(content, account=BANK, books=None, importers=None, **answers):

@@ -6,8 +6,8 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
-from ledger_agents.cli.app import build_app
-from ledger_agents.cli.sources import sources_from
+from ledger_agents.cli.main import build_app
+from ledger_agents.cli.statement_options import sources_from
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.statements.limits import MAX_FILE_BYTES
 from tests.statements.samples import CSV
@@ -98,7 +98,7 @@ def test_a_plain_file_loads_no_heavy_library(home):
     script = f"""
 import sys
 from pathlib import Path
-from ledger_agents.statements.reading import Memory, Source, read_source
+from ledger_agents.statements.read import Memory, Source, read_source
 read_source(Source("a", b"date,description,amount\\n2025-05-14,a,-1"), None, Memory(Path({str(home)!r}), ""))
 print(sorted(sys.modules.keys() & {{"lxml", "python_calamine", "beangulp", "chardet", "yaml"}}))
 """

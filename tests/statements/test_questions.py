@@ -5,7 +5,7 @@ from multiprocessing import get_context
 
 import pytest
 
-from ledger_agents.statements.memory import Memory
+from ledger_agents.statements.saved_answers import SavedAnswers
 from tests.statements.support import BANK, CARD, amounts, days, memory, numbers, read, refusal, rules, statement
 from tests.support import books_from
 
@@ -107,7 +107,7 @@ def test_nothing_is_written_when_nothing_is_new(books):
 
 
 def test_processes_that_remember_at_once_lose_nothing(home):
-    shared = Memory(home, "books")
+    shared = SavedAnswers(home, "books")
     with ProcessPoolExecutor(4, get_context("spawn")) as pool:
         list(pool.map(shared.keep_numbers, [{f"{number:04}": BANK} for number in range(24)]))
     assert len(shared.numbers()) == 24

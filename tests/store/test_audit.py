@@ -12,7 +12,8 @@ from ledger_agents.cli.audit import app
 from ledger_agents.domain.errors import NotFound
 from ledger_agents.service import audit as service
 from ledger_agents.settings import Settings
-from ledger_agents.store import audit, heads
+from ledger_agents.store import audit
+from ledger_agents.store import audit_heads as heads
 from ledger_agents.store.database import SQLITE_FILE, Store
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.browser import PATIENCE_MS, browser  # noqa: F401
 from tests.server import server  # noqa: F401
-from tests.web.desk import Books, Tab
+from tests.web.helpers import Books, Tab
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from ledger_agents.service.tokens import revoke_tokens
-from tests.web.desk import LEDGER, RENT, Books
+from tests.web.helpers import LEDGER, RENT, Books
 
 
 def signed_in(books, role="approver"):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.desk import GROCER, GROCER_AGAIN, LEDGER, RENT, STRANGER
+from tests.web.helpers import GROCER, GROCER_AGAIN, LEDGER, RENT, STRANGER
 
 pytestmark = pytest.mark.browser
 

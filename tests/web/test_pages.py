@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from ledger_agents.store.database import SQLITE_FILE
 from tests.server import PROGRAM, environment, serving
-from tests.web.desk import GROCER, LEDGER, RENT, STRANGER, Books, statement
+from tests.web.helpers import GROCER, LEDGER, RENT, STRANGER, Books, statement
 
 pytestmark = pytest.mark.browser
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.desk import GROCER, GROCER_AGAIN, RENT
+from tests.web.helpers import GROCER, GROCER_AGAIN, RENT
 
 pytestmark = pytest.mark.browser
 LAST = "2026-05-23,PLUM GROCER,-17.45"

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.desk import GROCER, GROCER_AGAIN, LEDGER, RENT, RULES, STRANGER, statement
+from tests.web.helpers import GROCER, GROCER_AGAIN, LEDGER, RENT, RULES, STRANGER, statement
 
 pytestmark = pytest.mark.browser
 

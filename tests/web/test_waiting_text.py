@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.desk import GROCER
+from tests.web.helpers import GROCER
 
 pytestmark = pytest.mark.browser
 RECEIPT = """2026-05-08 * "Plum Grocer" "Receipt"

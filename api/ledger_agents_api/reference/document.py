@@ -8,8 +8,8 @@ import yaml
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 
-from ledger_agents.service.refusal import RefusalDocument
-from ledger_agents_api.guard import API
+from ledger_agents.service.schemas import RefusalDocument
+from ledger_agents_api.middleware import API
 
 _DESCRIPTION = """\
 Make a token with `ledger-agents token create NAME --role ROLE`. A `viewer` reads. A `proposer` also sends statements,

@@ -7,7 +7,7 @@ from typing import Literal
 from fastapi import APIRouter, Depends, Request
 from fastapi.responses import FileResponse, JSONResponse
 
-from ledger_agents_api.access import current_caller
+from ledger_agents_api.auth import current_caller
 
 router = APIRouter(dependencies=[Depends(current_caller)], include_in_schema=False)
 

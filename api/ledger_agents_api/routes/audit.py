@@ -8,8 +8,8 @@ from ledger_agents.domain.errors import Forbidden
 from ledger_agents.service import audit
 from ledger_agents.service.audit import AuditCheck, AuditPage
 from ledger_agents.store.audit import Agent
-from ledger_agents_api.access import Viewer, Viewing
-from ledger_agents_api.paging import PAGE, Before, Limit
+from ledger_agents_api.auth import Viewer, Viewing
+from ledger_agents_api.inputs import PAGE, Before, Limit
 from ledger_agents_api.state import TheService
 
 router = APIRouter(tags=["Audit"])

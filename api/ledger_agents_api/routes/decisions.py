@@ -7,17 +7,19 @@ from fastapi import APIRouter, Path, Response
 from pydantic import Field, model_validator
 
 from ledger_agents.domain.proposal import Answer
-from ledger_agents.service import decide, history, withdraw
-from ledger_agents.service.always import save_rule
-from ledger_agents.service.documents import DecisionDocument
+from ledger_agents.service import approve as decide
+from ledger_agents.service import run_history as history
+from ledger_agents.service import undo as withdraw
+from ledger_agents.service.answer import settle
 from ledger_agents.service.edit import open_account
-from ledger_agents.service.history import CommitPage
-from ledger_agents.service.settle import settle
+from ledger_agents.service.run_history import CommitPage
+from ledger_agents.service.save_rule import save_rule
+from ledger_agents.service.schemas import DecisionDocument
 from ledger_agents.service.workspace import Ledger
-from ledger_agents_api.access import Approving, Viewing
-from ledger_agents_api.paging import PAGE, Before, Limit
+from ledger_agents_api.auth import Approving, Viewing
+from ledger_agents_api.idempotency import Retryable
+from ledger_agents_api.inputs import PAGE, Before, Limit
 from ledger_agents_api.routes.proposals import Body, ProposalId, Version
-from ledger_agents_api.routes.retry import Retryable
 
 router = APIRouter(prefix="/ledgers/{name}", tags=["Decisions"])
 

@@ -8,15 +8,15 @@ from pydantic import Field
 
 from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.domain.rules import Rules
-from ledger_agents.service.chart import Chart, chart
 from ledger_agents.service.check import CheckReport, check_ledger
-from ledger_agents.service.documents import Document
-from ledger_agents.service.entries import EntryPage, EntrySearch, search_entries
+from ledger_agents.service.ledger_queries import Chart, EntryPage, EntrySearch, chart, search_entries
+from ledger_agents.service.schemas import Document
 from ledger_agents.service.tokens import Role
-from ledger_agents.store import queue, statements
+from ledger_agents.store import proposals as queue
+from ledger_agents.store import statements
 from ledger_agents.store.database import Store
-from ledger_agents_api.access import Viewer, Viewing, visible_ledgers
-from ledger_agents_api.paging import PAGE, Limit, Offset
+from ledger_agents_api.auth import Viewer, Viewing, visible_ledgers
+from ledger_agents_api.inputs import PAGE, Limit, Offset
 from ledger_agents_api.state import TheService
 
 router = APIRouter(tags=["Ledgers"])

@@ -7,17 +7,16 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ledger_agents.domain.proposal import Candidate
 from ledger_agents.service import review
-from ledger_agents.service.backlog import is_outdated
-from ledger_agents.service.documents import DecisionDocument, Document, ProposalDocument, ProposeDocument
 from ledger_agents.service.edit import Edit, edit
 from ledger_agents.service.propose import propose
+from ledger_agents.service.queue import is_outdated
 from ledger_agents.service.review import QueueDocument
+from ledger_agents.service.schemas import DecisionDocument, Document, ProposalDocument, ProposeDocument
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store.queue import OPEN, Status
-from ledger_agents_api.access import Desk, Proposing, Viewing
-from ledger_agents_api.outside import without_documents
-from ledger_agents_api.paging import PAGE, Limit, Offset
-from ledger_agents_api.routes.retry import Retryable
+from ledger_agents.store.proposals import OPEN, Status
+from ledger_agents_api.auth import Desk, Proposing, Viewing
+from ledger_agents_api.idempotency import Retryable
+from ledger_agents_api.inputs import PAGE, Limit, Offset, without_documents
 
 router = APIRouter(prefix="/ledgers/{name}/proposals", tags=["Proposals"])
 

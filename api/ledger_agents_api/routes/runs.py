@@ -9,17 +9,18 @@ from fastapi import APIRouter, Depends, Form, Header, Path, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.service import history, withdraw
+from ledger_agents.service import run_history as history
+from ledger_agents.service import undo as withdraw
 from ledger_agents.service.audit import Transcript, Turn
-from ledger_agents.service.documents import DecisionDocument, RunDocument
-from ledger_agents.service.history import RunPage, RunResult, RunStatus
 from ledger_agents.service.reconcile import reconcile
+from ledger_agents.service.run_history import RunPage, RunResult, RunStatus
+from ledger_agents.service.schemas import DecisionDocument, RunDocument
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import audit
 from ledger_agents.store.runs import RunRow
-from ledger_agents_api.access import Approving, Desk, Proposing, Viewing, identify
-from ledger_agents_api.paging import LARGEST_NUMBER, PAGE, Before, Limit
-from ledger_agents_api.routes.retry import Once, Retryable, json_response
+from ledger_agents_api.auth import Approving, Desk, Proposing, Viewing, identify
+from ledger_agents_api.idempotency import Once, Retryable, json_response
+from ledger_agents_api.inputs import LARGEST_NUMBER, PAGE, Before, Limit
 from ledger_agents_api.routes.upload import Upload
 
 router = APIRouter(prefix="/ledgers/{name}/runs", tags=["Runs"])

@@ -7,10 +7,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter,
 
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.statement import Source
-from ledger_agents.service.documents import Apply
+from ledger_agents.service.schemas import Apply
 from ledger_agents.statements.limits import check_size
 from ledger_agents.statements.questions import check_one_accounts
-from ledger_agents_api.outside import Topic, file_name, source_of
+from ledger_agents_api.inputs import Topic, file_name, source_of
 
 MOST_FILES = 200
 _Text = Annotated[str, Field(max_length=2000)]

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable
 
-from ledger_agents.service.sheet import Row
+from ledger_agents.service.review_rows import Row
 
 _COLUMNS = ("account", "date", "amount", "currency", "description", "state", "payee", "booked to", "reason", "findings")
 # A spreadsheet that is set to split at semicolons or tabs starts new cells inside the text.

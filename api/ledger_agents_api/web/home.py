@@ -2,9 +2,9 @@
 
 from fastapi import Request, Response
 
-from ledger_agents.service.digest import last_digest
-from ledger_agents.service.overview import overview
-from ledger_agents_api.access import Viewer, visible_ledgers
+from ledger_agents.nightly.digest import last_digest
+from ledger_agents.service.account_status import overview
+from ledger_agents_api.auth import Viewer, visible_ledgers
 from ledger_agents_api.state import TheService
 from ledger_agents_api.web.rendering import page, page_router
 

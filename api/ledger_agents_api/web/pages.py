@@ -8,7 +8,9 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from ledger_agents.domain.errors import NotFound
-from ledger_agents_api.web import home, log, review, sign_in, statement
+from ledger_agents_api.web import audit as log
+from ledger_agents_api.web import home, review, sign_in
+from ledger_agents_api.web import reconciliation as statement
 from ledger_agents_api.web.rendering import STATIC, refusal_page
 from ledger_agents_api.web.session import Sessions
 

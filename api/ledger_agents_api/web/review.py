@@ -8,10 +8,10 @@ from fastapi import Body, Request, Response
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.rules import Rules
-from ledger_agents.service.restate import Restater
-from ledger_agents.service.sheet import Sheet, sheet_of
+from ledger_agents.service.edit_fields import Restater
+from ledger_agents.service.review_rows import Sheet, sheet_of
 from ledger_agents.service.workspace import Ledger
-from ledger_agents_api.access import Desk, Viewing
+from ledger_agents_api.auth import Desk, Viewing
 from ledger_agents_api.web.export import as_csv
 from ledger_agents_api.web.rendering import STATIC, page, page_router
 

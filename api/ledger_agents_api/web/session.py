@@ -12,7 +12,7 @@ from fastapi import FastAPI, Request, Response
 from ledger_agents.domain.errors import Forbidden
 
 if TYPE_CHECKING:
-    from ledger_agents_api.access import Caller
+    from ledger_agents_api.auth import Caller
 
 Identify = Callable[[], "Caller | None"]
 """Asked on every request, so that a revoked token ends its sessions."""

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from fastapi import Body, Request, Response
 
-from ledger_agents.service.owner import user
-from ledger_agents_api.access import Caller, Unauthorized, caller_by_secret, caller_by_token_id
+from ledger_agents.service.workspace import user
+from ledger_agents_api.auth import Caller, Unauthorized, caller_by_secret, caller_by_token_id
 from ledger_agents_api.state import TheService
 from ledger_agents_api.web import session
 from ledger_agents_api.web.rendering import page, page_router

@@ -7,14 +7,14 @@ from decimal import Decimal
 from itertools import accumulate
 
 from ledger_agents.domain.statement import Line, Period, Relation, Statement
-from ledger_agents.matching.identity.changes import MAX_SHIFT, Changes
+from ledger_agents.matching.identity.format_differences import MAX_SHIFT, FormatDifferences
 from ledger_agents.matching.identity.odds import MOST_TIP, Odds
 from ledger_agents.matching.identity.pairing import pair
 from ledger_agents.matching.identity.parts import Agreement
 from ledger_agents.matching.identity.recurrence import Recurrence
 from ledger_agents.matching.identity.relation import Coverage, Extent, Pair, Weighing
-from ledger_agents.matching.identity.seen import UNSETTLED_DAYS, SeenLine, covered_days, wording
-from ledger_agents.matching.items import shifted
+from ledger_agents.matching.identity.seen_lines import UNSETTLED_DAYS, SeenLine, covered_days, wording
+from ledger_agents.matching.uncleared import shifted
 
 SAME, DIFFERENT = 0.99, 0.02  # a person is asked about a chance between these two
 MOST_WITHOUT_PROOF = 0.95  # for another amount without an id that vouches for it
@@ -55,7 +55,7 @@ def align(
     if not near:
         return result
     recurrence = Recurrence(rows, [seen.line for seen in lines])
-    changes = Changes(rows, near, lines, recurrence)
+    changes = FormatDifferences(rows, near, lines, recurrence)
     optional = _optional(near)
     odds, coverage = Odds(recurrence, changes), Coverage(period, rows, changes, optional)
     free = [position for position in range(len(rows)) if position not in result.links]
@@ -163,7 +163,7 @@ def _by_opening_balance(
             yield position, BY_OPENING_BALANCE if number < counts[0] else BY_OPENING_BALANCE**-2
 
 
-def _capped(chance: float, row: Line, seen: SeenLine, changes: Changes, *, is_apart: bool) -> float:
+def _capped(chance: float, row: Line, seen: SeenLine, changes: FormatDifferences, *, is_apart: bool) -> float:
     """Two amounts, or lines that may be of two parts, are one line beyond doubt only by an id or a running balance."""
     copies = seen.copies.values()
     if not is_apart and (any(copy.amount == row.amount for copy in copies) or row.broken_off or seen.line.broken_off):
@@ -172,7 +172,7 @@ def _capped(chance: float, row: Line, seen: SeenLine, changes: Changes, *, is_ap
     return chance if has_its_id else min(chance, MOST_WITHOUT_PROOF)
 
 
-def _revises(row: Line, seen: SeenLine, changes: Changes, period: Period, *, is_latest: bool) -> bool:
+def _revises(row: Line, seen: SeenLine, changes: FormatDifferences, period: Period, *, is_latest: bool) -> bool:
     """Whether the bank has changed the line. The row may instead be an older download's, or in another format."""
     old = seen.line
     if row.typed and not old.typed:  # an assistant's statement corrects nothing that a bank has said

@@ -5,8 +5,8 @@ from decimal import Decimal
 from ledger_agents.domain.entries import Mark, Transaction
 from ledger_agents.domain.proposal import Change
 from ledger_agents.domain.statement import Line
-from ledger_agents.matching.identity.cleared import ClearedLine, MarkedPosting
-from ledger_agents.matching.settle import amended, with_posting
+from ledger_agents.matching.clear import amended, with_posting
+from ledger_agents.matching.identity.cleared_lines import ClearedLine, MarkedPosting
 
 
 def corrected(cleared: ClearedLine, line: Line) -> tuple[Change, ...] | None:
@@ -21,7 +21,7 @@ def corrected(cleared: ClearedLine, line: Line) -> tuple[Change, ...] | None:
     for marked in cleared.postings:
         part = marked.mark.part and marked.mark.part + (difference if marked is largest else Decimal(0))
         total = line.amount if len(cleared.postings) > 1 else None
-        mark = line.mark().but(cheque=line.cheque or marked.mark.cheque, total=total, part=part)
+        mark = line.mark().replace(cheque=line.cheque or marked.mark.cheque, total=total, part=part)
         entries[marked.entry] = _with_mark(entries[marked.entry], marked, mark)
     return tuple(Change(before, after) for before, after in entries.items())
 
@@ -42,4 +42,4 @@ def _with_mark(entry: Transaction, marked: MarkedPosting, mark: Mark | None) -> 
     marks = list(posting.marks)
     place = marks.index(marked.mark) if marked.mark in marks else len(marks)  # an importer's id is no mark of ours
     marks[place : place + 1] = [mark] if mark else []
-    return with_posting(entry, marked.position, posting.but(marks=tuple(marks)))
+    return with_posting(entry, marked.position, posting.replace(marks=tuple(marks)))

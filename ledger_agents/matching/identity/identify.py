@@ -8,19 +8,19 @@ from functools import partial
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.statement import Doubt, Line, Statement
-from ledger_agents.matching.bank import opening_balance
+from ledger_agents.matching.bank_balances import opening_balance
 from ledger_agents.matching.identity.align import SAME, Alignment, align
-from ledger_agents.matching.identity.cleared import share
+from ledger_agents.matching.identity.cleared_lines import share
 from ledger_agents.matching.identity.older_download import apply_later_statements
 from ledger_agents.matching.identity.replaced import apply_replacement
-from ledger_agents.matching.identity.seen import SeenLine, SeenLines, covered_days, with_running_balances, wording
-from ledger_agents.matching.items import shifted
+from ledger_agents.matching.identity.seen_lines import SeenLine, SeenLines, covered_days, with_running_balances, wording
+from ledger_agents.matching.uncleared import shifted
 
 
 def identify(statement: Statement, seen: SeenLines, books: Books, order: int) -> Statement:
     """The statement as it is to be stored."""
     if not statement.lines and not statement.deletes:
-        return statement.but(order=order)
+        return statement.replace(order=order)
     earlier_amounts = partial(_earlier_amounts, statement, seen, books)
     found = align(
         with_running_balances(statement), seen.lines, in_parts=seen.is_in_parts, earlier_amounts=earlier_amounts
@@ -33,15 +33,15 @@ def identify(statement: Statement, seen: SeenLines, books: Books, order: int) ->
     rows = []
     for position, row in enumerate(statement.lines):
         if position in same:
-            rows.append(row.but(key=same[position].seen.key, revises=same[position].revises))
+            rows.append(row.replace(key=same[position].seen.key, revises=same[position].revises))
         elif link := found.links.get(position):
             doubt = Doubt(link.seen.key, round(link.chance, 3))
-            rows.append(row.but(key=keys[position], repeats=doubt, revises=link.revises))
+            rows.append(row.replace(key=keys[position], repeats=doubt, revises=link.revises))
         else:
-            rows.append(row.but(key=keys[position]))
+            rows.append(row.replace(key=keys[position]))
     dropped = {line.key: chance for line, chance in found.dropped.items()}
     dropped |= {keys[position]: chance for position, chance in taken_back.items()}
-    return statement.but(
+    return statement.replace(
         lines=tuple(rows),
         order=order,
         relation=found.relation,
@@ -104,7 +104,9 @@ def find_in_other_marks(statement: Statement, seen: SeenLines) -> None:
     if not (marks := [line for line in marks if line.key not in known_before]):
         return
     first, last = covered_days(statement)
-    rest = statement.but(lines=tuple(line.line for line in lines), start=first, end=last, deletes=(), broken_off=False)
+    rest = statement.replace(
+        lines=tuple(line.line for line in lines), start=first, end=last, deletes=(), broken_off=False
+    )
     for position, link in align(rest, marks, in_parts=seen.is_in_parts).links.items():
         line = lines[position]
         revises = line.line.amount != link.seen.line.amount

@@ -8,12 +8,11 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from ledger_agents.domain.folding import folded
 from ledger_agents.domain.statement import Line
-from ledger_agents.matching.identity.changes import Changes
+from ledger_agents.history.text import folded, likeness, stem
+from ledger_agents.matching.identity.format_differences import FormatDifferences
 from ledger_agents.matching.identity.recurrence import Look, Recurrence, at_shop, by_amount, by_shop, by_text
-from ledger_agents.matching.identity.seen import SeenLine
-from ledger_agents.matching.words import likeness, stem
+from ledger_agents.matching.identity.seen_lines import SeenLine
 
 ALIKE = 0.6  # the likeness of two wordings of one line
 OTHER_REFERENCE = 0.002  # a line returns with nothing changed but a number in its text
@@ -36,7 +35,7 @@ _SERIAL = re.compile(r"(.*?)(\d{1,18})")
 
 
 class Odds:
-    def __init__(self, recurrence: Recurrence, changes: Changes) -> None:
+    def __init__(self, recurrence: Recurrence, changes: FormatDifferences) -> None:
         self.recurrence, self.changes = recurrence, changes
 
     def of(self, row: Line, seen: SeenLine) -> float:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from ledger_agents.domain.statement import Statement
 from ledger_agents.matching.identity.align import MOST_WITHOUT_PROOF, SAME, Alignment, Link
-from ledger_agents.matching.identity.seen import SeenLines, covered_days
+from ledger_agents.matching.identity.seen_lines import SeenLines, covered_days
 
 
 def apply_later_statements(statement: Statement, seen: SeenLines, found: Alignment) -> dict[int, float]:

@@ -4,13 +4,12 @@ import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
-from ledger_agents.domain.folding import folded
 from ledger_agents.domain.statement import Line
+from ledger_agents.history.text import folded, stem
 from ledger_agents.matching.identity.assignment import heaviest_matching
-from ledger_agents.matching.identity.changes import MAX_SHIFT
+from ledger_agents.matching.identity.format_differences import MAX_SHIFT
 from ledger_agents.matching.identity.odds import Odds, compare_texts
-from ledger_agents.matching.identity.seen import SeenLine, wording
-from ledger_agents.matching.words import stem
+from ledger_agents.matching.identity.seen_lines import SeenLine, wording
 
 LEAST_ODDS = 0.001
 MOST_A_DAY = 4  # candidates for one row, of each kind; they bound the work in a crowd of equal lines

@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 
 from ledger_agents.domain.statement import Line
-from ledger_agents.matching.identity.seen import SeenLine
+from ledger_agents.matching.identity.seen_lines import SeenLine
 
 FEW = 3  # lines that a bank may take back between two downloads
 _MARKS = 0  # stands for the statements behind the marks that no stored statement lists

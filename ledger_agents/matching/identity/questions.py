@@ -8,9 +8,9 @@ from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import DOUBTFUL_LINE, Action, Answer, Change, LineQuestion, Proposal
 from ledger_agents.domain.record import short_id
 from ledger_agents.domain.statement import Line
-from ledger_agents.matching.identity.cleared import ClearedLine
+from ledger_agents.matching.identity.cleared_lines import ClearedLine
 from ledger_agents.matching.identity.corrections import corrected, removed
-from ledger_agents.matching.identity.seen import SeenLine, SeenLines, wording
+from ledger_agents.matching.identity.seen_lines import SeenLine, SeenLines, wording
 
 _REMEDY = "Answer the question. Approving takes the first answer."
 
@@ -109,9 +109,9 @@ def _correction(name: str, line: Line, cleared: ClearedLine, question: LineQuest
     if changes is None:
         message = f"The bank now has {line.amount:f} for {entry}, which cannot take up the difference."
         finding = Finding("cannot-amend", "block", message, "Change the entry's amounts in the ledger.", str(entry))
-        return proposal.but(doubts=(finding,))
+        return proposal.replace(doubts=(finding,))
     # A new amount has to go to one of the entry's other postings, and that is a guess.
-    return proposal.but(sure=question is None and was.amount == line.amount)
+    return proposal.replace(sure=question is None and was.amount == line.amount)
 
 
 def _proposal(

@@ -7,9 +7,8 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
 
-from ledger_agents.domain.folding import folded
 from ledger_agents.domain.statement import Line
-from ledger_agents.matching.words import stem
+from ledger_agents.history.text import folded, stem
 
 SHORTEST_SPAN = 14  # days; two tickets in a file of three days are no daily habit yet
 HIGHEST_RATE = 0.3  # even a daily line is some evidence, because its count on each day has to agree

@@ -14,9 +14,9 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from ledger_agents.domain.statement import Line, Period
-from ledger_agents.matching.identity.changes import Changes
-from ledger_agents.matching.identity.seen import UNSETTLED_DAYS, SeenLine
-from ledger_agents.matching.items import shifted
+from ledger_agents.matching.identity.format_differences import FormatDifferences
+from ledger_agents.matching.identity.seen_lines import UNSETTLED_DAYS, SeenLine
+from ledger_agents.matching.uncleared import shifted
 
 Place = Literal["start", "inside", "end", "outside"]
 Extent = Literal["nothing new", "a whole statement", "less"]
@@ -62,7 +62,9 @@ class Listing(NamedTuple):
 class Coverage:
     """Where the seen lines stand with regard to the days that a statement covers."""
 
-    def __init__(self, period: Period, rows: Sequence[Line], changes: Changes, optional: Collection[SeenLine]) -> None:
+    def __init__(
+        self, period: Period, rows: Sequence[Line], changes: FormatDifferences, optional: Collection[SeenLine]
+    ) -> None:
         """`optional` lines may be missing for a reason of their own, as when they may repeat another line."""
         self.first, self.last = period
         self._first_row = min((row.date for row in rows), default=dt.date.max)

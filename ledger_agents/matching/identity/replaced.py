@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Sequence
 
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.matching.identity.align import MOST_WITHOUT_PROOF, SAME, Alignment, Link
-from ledger_agents.matching.identity.seen import SeenLine, covered_days, wording
+from ledger_agents.matching.identity.seen_lines import SeenLine, covered_days, wording
 
 _ONE_FIELD_CHANGED: tuple[Callable[[Line], Hashable], ...] = (
     lambda line: (line.date, line.description),

@@ -10,10 +10,10 @@ from functools import lru_cache
 from ledger_agents.domain.entries import Money
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.amounts import lone_amount
-from ledger_agents.statements.conventions import decimal_mark
 from ledger_agents.statements.dates import YEAR_FIRST, parts_of, readings
 from ledger_agents.statements.formats.ofx_corrections import corrected
 from ledger_agents.statements.limits import check_count
+from ledger_agents.statements.locale import decimal_mark
 from ledger_agents.statements.parsed import Parsed
 from ledger_agents.statements.text import clean, joined
 from ledger_agents.statements.vocabulary import currency_of, is_summary
@@ -57,7 +57,7 @@ def read_ofx(text: str, parsed: Parsed) -> None:
         count += block.count("<STMTTRN>")
     if "</OFX>" not in blocks[-1]:
         parsed.warn_of_break("it has no </OFX>")
-        statements[-1] = statements[-1].but(broken_off=True)
+        statements[-1] = statements[-1].replace(broken_off=True)
     parsed.statements += corrected(statements, actions, parsed) if actions else statements
 
 
@@ -154,10 +154,10 @@ def _with_currency(line: Line, fields: Fields) -> Line:
     if not code or code == line.currency:
         return line
     if "ORIGCURRENCY" not in fields:
-        return line.but(currency=code)
+        return line.replace(currency=code)
     if not rate or abs(line.amount / rate) >= Decimal("1e15"):
         return line
-    return line.but(original=Money(round(line.amount / rate, 2), code))
+    return line.replace(original=Money(round(line.amount / rate, 2), code))
 
 
 def _currency(text: str) -> str:

@@ -47,13 +47,13 @@ class _Corrections:
             doubt = Finding("statement-correction", "hold", f"{self._parsed.file}, {unclear}.", remedy)
             for line in chain:
                 is_line = self._actions.get(line.row) != DELETE
-                self._outcomes[line.row] = line.but(corrects="", doubts=(doubt,)) if is_line else None
+                self._outcomes[line.row] = line.replace(corrects="", doubts=(doubt,)) if is_line else None
             return
         superseded = {line.corrects for line in corrections if line.corrects != line.bank_id}
         final = max(corrections, key=lambda line: (line.bank_id not in superseded, line.date, line.row))
         stands = self._actions[final.row] == REPLACE
         for line in chain:
-            if not (stands and line.but(row=final.row) == final):  # overlapping statements repeat a correction
+            if not (stands and line.replace(row=final.row) == final):  # overlapping statements repeat a correction
                 self._outcomes[line.row], self._corrected_in[line.row] = None, final.row
         names = [line.corrects for line in corrections]
         names += [line.bank_id for line in corrections if self._actions[line.row] == REPLACE]
@@ -75,9 +75,9 @@ class _Corrections:
             else:
                 self._parsed.skip(line.row, "cancelled", f"{line.date} {line.amount} {line.description}")
         if any(self._corrected_in.get(row, row) not in rows for row in rows):  # its balance counts what was taken back
-            statement = statement.but(closing_balance=None, closing_date=None)
+            statement = statement.replace(closing_balance=None, closing_date=None)
         deletes = {name for row in rows for name in self._deletes.get(row, ())}
-        return statement.but(lines=tuple(lines), deletes=tuple(sorted(deletes)))
+        return statement.replace(lines=tuple(lines), deletes=tuple(sorted(deletes)))
 
 
 def _chains(lines: Sequence[Line]) -> Iterator[list[Line]]:

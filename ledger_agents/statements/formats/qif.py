@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.amounts import amount
 from ledger_agents.statements.broken_off import cut_short
-from ledger_agents.statements.conventions import date_order, decimal_mark
 from ledger_agents.statements.dates import Parts, loose_parts
 from ledger_agents.statements.limits import check_count
+from ledger_agents.statements.locale import date_order, decimal_mark
 from ledger_agents.statements.parsed import Parsed
 from ledger_agents.statements.text import clean, joined
 from ledger_agents.statements.vocabulary import is_summary

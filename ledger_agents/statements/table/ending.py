@@ -14,9 +14,8 @@ from ledger_agents.statements.amounts import has_mark, proved_mark, written
 from ledger_agents.statements.balances import balance_direction
 from ledger_agents.statements.broken_off import adds_up, cut_short
 from ledger_agents.statements.parsed import Ending, Parsed
-from ledger_agents.statements.table.columns import SAMPLE
-from ledger_agents.statements.table.roles import Roles
-from ledger_agents.statements.table.sections import Table, looks_like_line
+from ledger_agents.statements.table.columns import SAMPLE, Roles
+from ledger_agents.statements.table.find_tables import Table, looks_like_line
 from ledger_agents.statements.text import excerpt
 from ledger_agents.statements.vocabulary import cell_meaning, currency_of
 
@@ -53,18 +52,18 @@ class LastRow:
         if last is None or (skipped and last.row != number):
             if self._starts_a_line() or (self._is_cut_figure() and not all(map(adds_up, statements))):
                 self._parsed.warn_of_break(f'row {number} is only "{excerpt(str(self._row))}"')
-                return [statement.but(broken_off=True) for statement in without_row]
+                return [statement.replace(broken_off=True) for statement in without_row]
             return list(statements)
         wraps_as_usual = last.row != number and self._ending.last_cell != "open" and self._ending.cells in self._wraps
         if evidence := "" if wraps_as_usual else self._evidence(statements):
             self._check_decimal_mark()
             marked = cut_short(last, self._parsed.file, evidence)
         elif self._role in _TEXTS and self._ending.last_cell == "bare":
-            marked = last.but(broken_off=True)  # the account's other texts decide whether it is held
+            marked = last.replace(broken_off=True)  # the account's other texts decide whether it is held
         else:
             return list(statements)
         return [
-            each.but(lines=tuple(marked if x is last else x for x in each.lines), broken_off=bool(evidence))
+            each.replace(lines=tuple(marked if x is last else x for x in each.lines), broken_off=bool(evidence))
             for each in statements
         ]
 
@@ -119,7 +118,7 @@ class LastRow:
         steps = [sum(line.amount for line in lines[known + 1 :])]
         if self._role == "balance" and known >= 0:  # newest first, the step says nothing of the last amount
             steps.append(-sum(line.amount for line in lines[known:-1]))
-        direction = balance_direction(statement.but(lines=lines[:-1], closing_balance=None))
+        direction = balance_direction(statement.replace(lines=lines[:-1], closing_balance=None))
         return [before + sign * step for step in steps for sign in ([direction] if direction else [1, -1])]
 
     def _starts_due_balance(self, statement: Statement) -> bool:

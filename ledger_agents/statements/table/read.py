@@ -4,28 +4,29 @@ import datetime as dt
 from collections.abc import Sequence
 
 from ledger_agents.domain.statement import Line, Statement
-from ledger_agents.statements.conventions import date_order, decimal_mark
 from ledger_agents.statements.dates import dates_in, loose_parts, readings
+from ledger_agents.statements.locale import date_order, decimal_mark
 from ledger_agents.statements.parsed import Column, Parsed
-from ledger_agents.statements.table import facts, guards
-from ledger_agents.statements.table.assembly import Assembly, Dates
-from ledger_agents.statements.table.columns import SAMPLE, columns_of
-from ledger_agents.statements.table.ending import LastRow
-from ledger_agents.statements.table.grid import Grid, Row
-from ledger_agents.statements.table.lines import currencies, draft_lines
-from ledger_agents.statements.table.money import find_money
-from ledger_agents.statements.table.reshape import reshaped
-from ledger_agents.statements.table.roles import (
+from ledger_agents.statements.table import checks as guards
+from ledger_agents.statements.table import stated_balances as facts
+from ledger_agents.statements.table.amount_cells import Amounts
+from ledger_agents.statements.table.amount_columns import find_money
+from ledger_agents.statements.table.columns import (
+    SAMPLE,
     Roles,
+    columns_of,
     find_currencies,
     find_dates,
     find_references,
     find_statuses,
     find_texts,
 )
-from ledger_agents.statements.table.sections import Table, tables_in
-from ledger_agents.statements.table.sift import sift, sift_again
-from ledger_agents.statements.table.signs import Amounts
+from ledger_agents.statements.table.ending import LastRow
+from ledger_agents.statements.table.find_tables import Table, tables_in
+from ledger_agents.statements.table.grid import Grid, Row
+from ledger_agents.statements.table.lines import Assembly, Dates, currencies, draft_lines
+from ledger_agents.statements.table.skipped_rows import sift, sift_again
+from ledger_agents.statements.table.special_layouts import reshaped
 from ledger_agents.statements.text import clean, excerpt
 from ledger_agents.statements.vocabulary import currency_in
 

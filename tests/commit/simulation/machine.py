@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from ledger_agents.commit.disk import Disk
+from ledger_agents.commit.filesystem import Disk
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.store.database import Store
 

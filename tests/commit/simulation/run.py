@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
-from ledger_agents.commit import door
+from ledger_agents.commit import commit as door
 from ledger_agents.commit.lock import ledger_lock
 from ledger_agents.commit.recovery import recover
 from ledger_agents.commit.undo import reversal
@@ -19,8 +19,8 @@ from ledger_agents.domain.draft import Draft, FileEdit, Splice
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.settings import Settings
 from ledger_agents.store import commits
+from ledger_agents.store.audit_verify import verify
 from ledger_agents.store.database import Store
-from ledger_agents.store.verification import verify
 from tests.commit.simulation.machine import FAULTS, Crash, FailingStore, Machine
 from tests.commit.simulation.model import CARD, INCLUDE_NEW, MAIN, NEW, SHAPES, Job, Model, first_files
 from tests.commit.support import cleared
@@ -156,12 +156,12 @@ class _Play:
         files = {str(self.root / name): content for name, content in self.model.files().items()}
         undoes = self.standing(sound_store)[0].id if run.kind == "undo" else None
         draft = reversal(sound_store, undoes, files) if undoes else self.draft(job)
-        clearance = cleared(self.main, draft, files)
+        review_pass = cleared(self.main, draft, files)
         if run.before:
             self.outsider(run.before)
         was, job.present = job.present, None
         try:
-            door.commit(store, draft, clearance, run="run", actor="me", summary="", undoes=undoes, disk=self.machine)
+            door.commit(store, draft, review_pass, run="run", actor="me", summary="", undoes=undoes, disk=self.machine)
         except Refusal as refusal:
             job.present = None if refusal.code == "write-interrupted" else was
             raise

@@ -11,7 +11,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from ledger_agents.domain.errors import Conflict, NotFound
 from ledger_agents.matching.identity.align import Alignment
-from ledger_agents.service import decide, withdraw
+from ledger_agents.service import approve as decide
+from ledger_agents.service import undo as withdraw
 from ledger_agents.store import commits
 from tests.months.model import books
 from tests.months.model.bank import BANK, CARD, DAYS, OPENING, SAVINGS, date_of
@@ -237,7 +238,7 @@ class Erring(Unattended):
 def erring_reconciler():
     """The reconciler sees no marks and no overlaps, so it calls every seen line new."""
     with (
-        patch("ledger_agents.matching.survey.cleared_lines", lambda *_: []),
+        patch("ledger_agents.matching.deduplicate.cleared_lines", lambda *_: []),
         patch("ledger_agents.matching.identity.identify.align", lambda *_, **__: Alignment()),
     ):
         yield

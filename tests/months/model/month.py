@@ -5,7 +5,8 @@ from collections import Counter
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.statement import Source
 from ledger_agents.service.reconcile import reconcile
-from ledger_agents.store import queue, statements
+from ledger_agents.store import proposals as queue
+from ledger_agents.store import statements
 from tests.months.model import books
 from tests.months.model.bank import CARD, OPENING, Bank
 from tests.months.model.downloads import Downloads

@@ -1,6 +1,7 @@
 """A person who knows the truth, and settles what waits with the service's own calls."""
 
-from ledger_agents.service import decide, review
+from ledger_agents.service import approve as decide
+from ledger_agents.service import review
 from ledger_agents.service.answer import answer
 from ledger_agents.service.edit import Edit, edit
 from ledger_agents.store import statements

@@ -1,0 +1,69 @@
+"""`Idempotency-Key`: a request that is sent again gets its first answer, and is not done twice."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Header, Request, Response
+from pydantic import BaseModel
+
+from ledger_agents.commit.lock import ledger_lock
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.record import digest
+from ledger_agents.service.workspace import Ledger
+from ledger_agents.store import idempotency
+from ledger_agents_api.auth import Desk
+
+_Key = Annotated[
+    str | None,
+    Header(
+        alias="Idempotency-Key",
+        pattern=r"^[ -~]{1,200}$",
+        description="Any text that is new for each request. A retry with the same key gets the first answer again.",
+        examples=["october-card-1"],
+    ),
+]
+
+
+def json_response(content: str | bytes) -> Response:
+    return Response(content, media_type="application/json")
+
+
+@dataclass(frozen=True)
+class Once:
+    key: str | None
+    path: str
+
+    async def work(self, desk: Desk, asked: BaseModel | None, job: Callable[[Ledger], BaseModel]) -> Response:
+        """Does a job that changes the ledger or its queue. `asked` is the request's body."""
+        return await desk.work(lambda ledger: self.locked(desk, asked and asked.model_dump_json(), lambda: job(ledger)))
+
+    def locked(self, desk: Desk, asked: object, job: Callable[[], BaseModel]) -> Response:
+        """A retry that overtakes its first try, even on another server, waits for the lock and finds the answer."""
+        if self.key is None:
+            return self.answer(desk, asked, job)
+        with ledger_lock(desk.main):
+            return self.answer(desk, asked, job)
+
+    def answer(self, desk: Desk, asked: object, job: Callable[[], BaseModel]) -> Response:
+        """A refusal changed nothing, so it is not remembered."""
+        if self.key is None:
+            return json_response(job().model_dump_json())
+        caller, request = desk.caller.token_id or "", digest([desk.main, self.path, asked])
+        earlier = idempotency.recall(desk.store, caller, self.key)
+        if earlier is None:
+            document = job().model_dump_json()
+            idempotency.remember(desk.store, caller, self.key, request, document)
+            return json_response(document)
+        if earlier.request != request:
+            raise Refusal("key-reused", f"The Idempotency-Key {self.key!r} came with another request. Use a new one.")
+        response = json_response(earlier.answer)
+        response.headers["Idempotent-Replayed"] = "true"
+        return response
+
+
+async def _once(request: Request, key: _Key = None) -> Once:
+    return Once(key, request.scope["path"])
+
+
+Retryable = Annotated[Once, Depends(_once)]

@@ -1,0 +1,54 @@
+"""What comes in over HTTP or MCP may name no file of this machine."""
+
+import re
+from collections.abc import Mapping
+from pathlib import PureWindowsPath
+from typing import Annotated, Literal
+
+from fastapi import Query
+from pydantic import Field
+
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.statement import Source
+
+PAGE = 100
+LONGEST_PAGE = 5000
+LARGEST_NUMBER = 2**31 - 1  # that a database's integer holds
+
+Limit = Annotated[int, Field(ge=1, le=LONGEST_PAGE, description="The most to give.")]
+Offset = Annotated[int, Field(ge=0, le=LARGEST_NUMBER, description="How many to skip.")]
+Before = Annotated[int | None, Query(ge=0, le=LARGEST_NUMBER, description="From the page before this one.")]
+
+
+Topic = Literal["account", "dates", "sign", "decimal", "currency", "columns", "encoding"]
+"""What a caller may say about how a file reads. An importer is not among them."""
+
+_LONGEST_NAME = 120
+_DOCUMENT = re.compile(r'\d{4}[-/]\d+[-/]\d+[ \t\r]*document[ \t\r]*[^\s"a-z:][^\s":]*:')
+
+
+def source_of(name: str, data: bytes, account: str, answers: Mapping[Topic, str]) -> Source:
+    """`account` may be an answer too: for a file of several accounts, it is NUMBER=ACCOUNT,NUMBER=ACCOUNT."""
+    said = {str(topic): value for topic, value in answers.items()}
+    if "=" in account:
+        return Source(name, data, "", {"account": account} | said)
+    return Source(name, data, account.strip(), said)
+
+
+def file_name(given: str | None) -> str:
+    """Only a label for messages, and a hint of the format."""
+    name = PureWindowsPath(given or "").name  # it knows both kinds of slash
+    name = "".join(filter(str.isprintable, name)).strip()[-_LONGEST_NAME:]
+    return name if name.strip(".") else "statement"
+
+
+def without_documents(text: str) -> str:
+    """Beancount looks for the file of a `document` directive, so its verdict would tell which files exist."""
+    if found := _DOCUMENT.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise Refusal(
+            "names-a-path",
+            f"Line {line}: a `document` directive names a file on the server. "
+            "Take it out, or propose it there with `ledger-agents propose`.",
+        )
+    return text

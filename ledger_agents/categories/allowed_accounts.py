@@ -1,0 +1,55 @@
+"""Which accounts may be offered for a line."""
+
+from ledger_agents.categories.predict import Guess
+from ledger_agents.domain.rules import Rules
+from ledger_agents.domain.statement import Line
+from ledger_agents.history.combined_funds import Combined
+
+TRANSFER_LIKENESS = 0.6  # a wrong expense is a nuisance, but a wrong transfer spoils another account's balance
+_LATEST_POSTINGS = 100
+
+
+class Allowed:
+    def __init__(self, combined: Combined, rules: Rules) -> None:
+        self._books = books = combined.books
+        self._banks = combined.banks
+        self._kinds = {name: books.kind_of(name) for name in books.accounts}
+        self._accounts = {
+            name: account
+            for name, account in books.accounts.items()
+            if (rules.postable(name) or name in combined.funded) and not rules.is_placeholder(name)
+        }
+
+    def takes(self, line: Line, name: str, currency: str = "") -> bool:
+        account = self._accounts.get(name)
+        if not account or self._banks.get(name, name) == line.account:
+            return False
+        return account.is_open(line.date) and account.takes(currency or line.currency)
+
+    def is_category(self, account: str) -> bool:
+        return self._kinds.get(account) in ("income", "expenses")
+
+    def categories(self, line: Line) -> list[str]:
+        """The most used first."""
+        allowed = (name for name in self._accounts if self.is_category(name) and self.takes(line, name))
+        return sorted(allowed, key=lambda name: -len(self._books.postings.get(name, ())))
+
+    def admits(self, line: Line, guess: Guess) -> bool:
+        """Income and expenses may be guessed on any evidence. Other accounts need an entry much like the line."""
+        if not self.takes(line, guess.account):
+            return False
+        incoming = line.amount > 0
+        if self.is_category(guess.account):
+            return guess.used or incoming == (self._kinds[guess.account] == "income")
+        if guess.named and guess.used and not self._gets_statements(guess.account):
+            return True  # such as cash for a cash machine
+        return guess.likeness >= TRANSFER_LIKENESS and any(
+            leg.account == guess.account and leg.currency == line.currency
+            for example in guess.precedents
+            if (example.bank.number > 0) == incoming
+            for leg in example.legs
+        )
+
+    def _gets_statements(self, account: str) -> bool:
+        latest = self._books.postings.get(account, [])[-_LATEST_POSTINGS:]
+        return any(entry.postings[at].marks for entry, at in latest)

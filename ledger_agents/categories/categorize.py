@@ -1,0 +1,159 @@
+"""A new entry for each bank line: by a rule, by a person's correction, or as the ledger has taught."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from ledger_agents.categories import choice as reasons
+from ledger_agents.categories import splits
+from ledger_agents.categories.allowed_accounts import Allowed
+from ledger_agents.categories.choice import Choice
+from ledger_agents.categories.corrections import Corrections, refunds
+from ledger_agents.categories.features import Learnt
+from ledger_agents.categories.payees import Style
+from ledger_agents.categories.predict import Opinion, opinions
+from ledger_agents.categories.sure import is_sure
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.category_rule import CategoryRule
+from ledger_agents.domain.proposal import Proposal, Suggestion
+from ledger_agents.domain.rules import Rules
+from ledger_agents.domain.statement import Line
+from ledger_agents.history.combined_funds import Combined
+from ledger_agents.history.fund_habits import FundHabits
+
+TOLD = 0.8  # the confidence in what a person or their importer said; no history measures it
+REFUND = 0.9  # likewise, that a refund goes where its purchase went
+
+
+class Categoriser:
+    def __init__(self, books: Books, rules: Rules, accounts: Iterable[str] = ()) -> None:
+        """`accounts` are those that have statements. Their funds count as one account, until an entry is made."""
+        self._combined = Combined(books, accounts)
+        self._funds = FundHabits(self._combined)
+        self.books, self.rules, self.allowed = self._combined.books, rules, Allowed(self._combined, rules)
+
+    @cached_property
+    def _learnt(self) -> Learnt:
+        return Learnt(self.books, self.rules)
+
+    @cached_property
+    def _style(self) -> Style:
+        return Style.of(self._learnt.memory.examples)
+
+    def opinions(self, lines: Sequence[Line], avoid: Mapping[str, frozenset[str]] = {}) -> list[Opinion]:
+        return opinions(
+            self._learnt,
+            lines,
+            lambda line, guess: guess.account not in avoid.get(line.key, ()) and self.allowed.admits(line, guess),
+        )
+
+    def propose(
+        self,
+        lines: Sequence[Line],
+        corrections: Sequence[Proposal] = (),
+        avoid: Mapping[str, frozenset[str]] = {},
+        added_words: Collection[str] = (),
+    ) -> list[Proposal]:
+        """`avoid` has, by a line's key, the accounts that the reviewer has refused for it.
+
+        `added_words` are those that the lines' format adds to the texts that the ledger knows.
+        """
+        found, corrected = (
+            self.opinions([_without(added_words, line) for line in lines], avoid),
+            Corrections(list(map(self._combined.proposal, corrections))),
+        )
+        funds = FundHabits(self._combined, corrections) if corrections else self._funds
+        refused = [avoid.get(line.key, frozenset()) for line in lines]
+        choices = [self._by_history(*each) for each in zip(lines, found, refused, strict=True)]
+        told = [self._as_told(*each, corrected) for each in zip(lines, found, choices, refused, strict=True)]
+        choices = [by_person or learnt for by_person, learnt in zip(told, choices, strict=True)]
+        for at, purchase in refunds(lines):
+            if not told[at] and not refused[at] and not any(guess.purchase for guess in found[at].guesses):
+                choices[at] = self._as_refund(lines[at], choices[at], lines[purchase], choices[purchase])
+        proposals = [funds.placed(self._combined_proposal(*each)) for each in zip(lines, found, choices, strict=True)]
+        return [_revision(p, accounts) if accounts else p for p, accounts in zip(proposals, refused, strict=True)]
+
+    def proposal(self, line: Line, opinion: Opinion, choice: Choice) -> Proposal:
+        return self._funds.placed(self._combined_proposal(line, opinion, choice))
+
+    def _combined_proposal(self, line: Line, opinion: Opinion, choice: Choice) -> Proposal:
+        return choice.proposal(line, *self._style.texts(line, opinion.alike, choice.account))
+
+    def _by_history(self, line: Line, opinion: Opinion, refused: frozenset[str]) -> Choice:
+        if not opinion.guesses:
+            placeholder = self.rules.placeholder
+            return Choice((), splits.whole(line, placeholder) if placeholder and placeholder not in refused else ())
+        best = opinion.guesses[0]
+        examples = [best.purchase] if best.purchase else best.precedents
+        legs = self._usable(line, splits.recurring(line, examples), refused) or splits.whole(line, best.account)
+        suggestions = [Suggestion(g.account, g.confidence, reasons.for_guess(g)) for g in opinion.guesses]
+        choice = Choice(suggestions, legs, is_sure(line, opinion, legs, len(self._learnt.memory.examples)))
+        if best.purchase and not choice.sure:
+            return choice.overruled(replace(suggestions[0], confidence=REFUND), legs)
+        return choice
+
+    def _usable(self, line: Line, legs: splits.Legs, refused: frozenset[str]) -> splits.Legs:
+        fit = all(leg.account not in refused and self.allowed.takes(line, leg.account, leg.currency) for leg in legs)
+        return legs if fit else ()
+
+    def _as_told(
+        self, line: Line, opinion: Opinion, learnt: Choice, refused: frozenset[str], corrections: Corrections
+    ) -> Choice | None:
+        # A rule for a transfer may also match the other side's statement, where it names the line's own account.
+        funds = self._combined.written.funds_of(line.account)
+        for rule in self.rules.categorize:
+            if rule.matches(line) and not rule.accounts() & {line.account, *funds, *refused}:
+                return _by_rule(line, opinion, learnt, rule)
+        return self._as_corrected(line, learnt, refused, corrections) or self._as_imported(line, learnt, refused)
+
+    def _as_corrected(
+        self, line: Line, learnt: Choice, refused: frozenset[str], corrections: Corrections
+    ) -> Choice | None:
+        example = corrections.same(line)
+        if not example and learnt.confidence < TOLD:
+            example = corrections.like(line)
+            example = example if example and self.allowed.is_category(example.account) else None
+        if not example:
+            return None
+        legs = splits.recurring(line, [example]) or splits.whole(line, example.account)
+        if not self._usable(line, legs, refused):
+            return None
+        agrees = learnt.account == example.account and len(example.legs) == 1
+        first = Suggestion(example.account, TOLD, f"You chose {example.account} for {example.entry}")
+        return replace(learnt if agrees else learnt.overruled(first, legs), payee=example.entry.payee or None)
+
+    def _as_imported(self, line: Line, learnt: Choice, refused: frozenset[str]) -> Choice | None:
+        accounts = [account for account in line.suggested if self._usable(line, splits.whole(line, account), refused)]
+        if not accounts or accounts[0] == learnt.account:
+            return None
+        for account in reversed(accounts):
+            first = Suggestion(account, TOLD, f"Your importer chose {account}")
+            learnt = learnt.overruled(first, splits.whole(line, account))
+        return learnt
+
+    def _as_refund(self, line: Line, learnt: Choice, purchase: Line, bought: Choice) -> Choice:
+        legs = self._usable(line, tuple(leg.replace(number=-leg.number) for leg in bought.legs), frozenset())
+        if learnt.sure or not legs or not self.allowed.is_category(bought.account):
+            return learnt
+        reason = f'Pays back {purchase.date} "{purchase.description}", which is proposed for {bought.account}'
+        return learnt.overruled(Suggestion(bought.account, bought.confidence * REFUND, reason), legs)
+
+
+def _without(words: Collection[str], line: Line) -> Line:
+    rest = [word for word in line.description.split() if word not in words] if words else []
+    return line.replace(description=" ".join(rest)) if rest else line
+
+
+def _by_rule(line: Line, opinion: Opinion, learnt: Choice, rule: CategoryRule) -> Choice:
+    legs = splits.ruled(line, rule, [example for example, _ in opinion.alike])
+    fits = splits.fits(line, rule, legs)
+    reason = reasons.for_rule(rule) + ("" if fits else ", but its splits take more than the line has")
+    suggestions = learnt.overruled(Suggestion(rule.account, 1.0, reason), legs).suggestions
+    tags, meta = tuple(sorted(set(rule.tags))), tuple(rule.meta.items())
+    return Choice(suggestions, legs, fits, rule.payee, rule.narration, tags, meta)
+
+
+def _revision(proposal: Proposal, refused: frozenset[str]) -> Proposal:
+    return proposal.replace(
+        sure=False, reason=f"The reviewer refused {' and '.join(sorted(refused))}. {proposal.reason}"
+    )

@@ -1,0 +1,1 @@
+"""The optional language model, which may suggest an account and nothing else."""

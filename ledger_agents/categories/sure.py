@@ -1,0 +1,77 @@
+"""When a learnt account may be booked with no one looking. The aim is at most one wrong in a hundred."""
+
+import re
+from collections.abc import Sequence
+
+from ledger_agents.categories.features import SAME
+from ledger_agents.categories.payees import names_no_payee
+from ledger_agents.categories.predict import Opinion
+from ledger_agents.categories.splits import Legs
+from ledger_agents.domain.statement import Line
+from ledger_agents.history.postings import Example
+from ledger_agents.history.text import gist
+
+MIN_CONFIDENCE = 0.97  # the least sure of the sure; most lie far above it
+MIN_RUN = 6
+MIN_EXAMPLES = 50  # in the whole ledger
+MAX_SILENCE_DAYS = 400
+AMOUNT_FACTOR = 2  # how far outside the payee's past amounts a line may lie
+
+_NUMBER = re.compile(r"\d{3,}")
+
+
+def is_sure(line: Line, opinion: Opinion, legs: Legs, examples: int) -> bool:
+    """A high confidence is not enough: it is fitted to other books, and blind to what the checks here look at."""
+    guess = opinion.guesses[0]
+    if guess.confidence < MIN_CONFIDENCE or examples < MIN_EXAMPLES:
+        return False
+    same_price = [example for example in guess.precedents if example.bank.number == line.amount]
+    if _continues(line, legs, same_price[: guess.price_run]):
+        return True
+    if names_no_payee(line):
+        return False
+    return _continues(line, legs, guess.precedents[: guess.run]) or _continues(line, legs, _typed_run(line, opinion))
+
+
+def _typed_run(line: Line, opinion: Opinion) -> list[Example]:
+    """The entries, newest first, of a typed payee that the bank's text spells out and that has had only one account."""
+    guess, text = opinion.guesses[0], f" {gist(line.description)} "
+    spelt = {name for name in {e.entry.payee for e, _ in opinion.alike} if gist(name) and f" {gist(name)} " in text}
+    named = [(example, likeness) for example, likeness in opinion.alike if example.entry.payee in spelt]
+    if guess.times < guess.out_of or any(example.account != guess.account for example, _ in named):
+        return []
+    cleared = [likeness for example, likeness in named if example.bank.marks]
+    if len(cleared) >= MIN_RUN or min(cleared, default=SAME) < SAME:  # the bank's own texts know better
+        return []
+    run = [e for e, _ in named if e.bank.account == line.account and e.bank.number * line.amount > 0]
+    # One word may be a platform, or part of another name, so it counts only with the very amount.
+    run = [e for e in run if e.bank.number == line.amount or " " in gist(e.entry.payee)]
+    return sorted(run, key=lambda example: example.entry.date, reverse=True)
+
+
+def _continues(line: Line, legs: Legs, run: Sequence[Example]) -> bool:
+    if len(run) < MIN_RUN:
+        return False
+    latest, sizes = run[:MIN_RUN], [abs(example.bank.number) for example in run]
+    return (
+        abs((line.date - run[0].entry.date).days) <= MAX_SILENCE_DAYS
+        and min(sizes) <= abs(line.amount) * AMOUNT_FACTOR
+        and abs(line.amount) <= max(sizes) * AMOUNT_FACTOR
+        and all(_books_alike(example, legs) for example in latest)
+        and _has_their_numbers(line, latest)
+    )
+
+
+def _books_alike(example: Example, legs: Legs) -> bool:
+    """The bank does not say how a line splits, so only a split that never changes is sure."""
+    if len(legs) == 1:
+        return len(example.accounts) == 1
+    return [(leg.account, leg.number) for leg in example.legs] == [(leg.account, leg.number) for leg in legs]
+
+
+def _has_their_numbers(line: Line, examples: Sequence[Example]) -> bool:
+    """A number that never changed is no reference. It may be all that tells two accounts or contracts apart."""
+    printed = [example.bank_text for example in examples if example.bank_text]
+    texts = printed if len(printed) > 1 else [example.text for example in examples]
+    constant = set.intersection(*(set(_NUMBER.findall(text)) for text in texts))
+    return constant <= set(_NUMBER.findall(line.description))

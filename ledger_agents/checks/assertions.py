@@ -1,0 +1,119 @@
+"""What a draft does to the ledger's balance assertions."""
+
+import datetime as dt
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import accumulate
+
+from ledger_agents.checks.levels import about, doubt, fault
+from ledger_agents.checks.trial_differences import Charge, Move, Trial
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.entries import Directive, Money
+from ledger_agents.domain.findings import Finding
+from ledger_agents.domain.proposal import Change
+
+OUTSTANDING_DAYS, CLEARING_DAYS = 45, 10
+_Key = tuple[dt.date, str, str]  # an assertion's date, account and currency
+_REMEDY = "Check the date and the amount, and whether the ledger already has this entry. Or correct the assertion."
+
+
+def failures(books: Books) -> dict[_Key, tuple[Directive, Money]]:
+    """The failing assertions by date, each with what the books hold too much."""
+    errors = [(error, error.excess) for error in books.errors if error.excess]
+    written = {(d.file, d.line): d for d in books.of_kind("balance")} if errors else {}
+    found = {}
+    for error, excess in sorted(errors, key=lambda failure: abs(failure[1].number)):
+        # A plugin's assertion has no place, and so no date that we know.
+        assertion = written.get((error.file, error.line)) or Directive(dt.date.max, "balance", error.account)
+        found[assertion.date, assertion.account, excess.currency] = assertion, excess
+    return dict(sorted(found.items()))
+
+
+def broken(assertion: Directive, excess: Money, was: Decimal = Decimal(0)) -> Finding:
+    gap = f"{Money(abs(excess.number), excess.currency)} {'more' if excess.number > 0 else 'less'}"
+    worse = f" It was off by {abs(was):f} before." if was else ""
+    finding = fault("broken-assertion", f"{assertion.account} comes to {gap} than is asserted.{worse}", _REMEDY)
+    return about(assertion, [finding])[0] if assertion.file else finding
+
+
+def check(trial: Trial) -> Iterator[Charge]:
+    old, new = failures(trial.before), failures(trial.after)
+    yield from _broken(trial, old, new)
+    yield from _strained(trial, new)
+    yield from _rewritten(trial)
+
+
+def _broken(
+    trial: Trial, old: dict[_Key, tuple[Directive, Money]], new: dict[_Key, tuple[Directive, Money]]
+) -> Iterator[Charge]:
+    explained: dict[tuple[str, str], tuple[dt.date, Decimal]] = {}
+    for key, (assertion, excess) in new.items():
+        date, account, currency = key
+        was = old[key][1].number if key in old else Decimal(0)
+        if own := trial.by_content.get(assertion.content()):
+            yield broken(assertion, excess), own
+        elif abs(excess.number) > abs(was):
+            # What broke an earlier assertion breaks the later ones too, and says nothing about the entries between.
+            since, known = explained.get((account, currency), (dt.date.min, Decimal(0)))
+            if abs(excess.number - known) > abs(was):
+                explained[account, currency] = date, excess.number - was
+                moves = [move for move in trial.moves_within(account, currency) if since <= move.date < date]
+                yield broken(assertion, excess, was), _culprits(moves, excess.number - known, worsened=bool(was))
+
+
+def _culprits(moves: Sequence[Move], excess: Decimal, *, worsened: bool) -> list[Change]:
+    """One entry that explains the whole gap; else all that widen an old gap; else all."""
+    exact = [move.change for move in moves if move.number == excess]
+    widening = [move.change for move in moves if not worsened or (move.number > 0) == (excess > 0)]
+    return exact[-1:] or widening
+
+
+def _strained(trial: Trial, failing: dict[_Key, tuple[Directive, Money]]) -> Iterator[Charge]:
+    """Assertions that Beancount lets pass only because of their tolerance."""
+    start = min((moves[0].date for moves in trial.moves.values()), default=dt.date.max)
+    later = defaultdict(list)
+    for d in trial.after.of_kind("balance"):
+        if d.date > start and d.amount and d.file and (d.date, d.account, d.amount.currency) not in failing:
+            later[d.account, d.amount.currency].append((d, d.amount.number))
+    for (account, currency), assertions in later.items():
+        moves = trial.moves_within(account, currency)
+        dates, totals = [m.date for m in moves], list(accumulate((m.number for m in moves), initial=Decimal(0)))
+        for assertion, asserted in assertions:
+            count = bisect_left(dates, assertion.date)
+            if not totals[count] or assertion.content() in trial.by_content:
+                continue
+            was, now = (
+                abs(books.balance(account, currency, assertion.date, children=True) - asserted)
+                for books in (trial.before, trial.after)
+            )
+            if now > was:
+                message = f"{account} would miss this assertion by {Money(now, currency)}, within its tolerance."
+                yield (
+                    about(assertion, [doubt("moved-assertion", message, _REMEDY)])[0],
+                    [m.change for m in moves[:count]],
+                )
+                break
+
+
+def _rewritten(trial: Trial) -> Iterator[Charge]:
+    """The product keeps its own assertions true. Proposed text may lean on that only for what can be outstanding."""
+    for change in trial.changes:
+        was, now = change.before, change.after
+        if isinstance(was, Directive) and isinstance(now, Directive) and now.amount and was.amount != now.amount:
+            moves = trial.moves_within(now.account, now.amount.currency)
+            backdated = (move for move in moves if move.change.text and move.date < now.date)
+            if typed := [move.change for move in backdated if not _may_be_outstanding(move, now, trial.before)]:
+                message = f"{now.account} is reconciled up to {now.date}, and this assertion would become {now.amount}."
+                yield about(was, [doubt("moved-assertion", message, _REMEDY)])[0], typed
+
+
+def _may_be_outstanding(move: Move, assertion: Directive, books: Books) -> bool:
+    """It is recent, and the bank has cleared no such amount around its day."""
+    if (assertion.date - move.date).days > OUTSTANDING_DAYS:
+        return False
+    legs = books.postings.get(assertion.account, [])
+    recent = legs[bisect_left(legs, -CLEARING_DAYS, key=lambda leg: (leg[0].date - move.date).days) :]
+    near = (entry.postings[index] for entry, index in recent if (entry.date - move.date).days <= CLEARING_DAYS)
+    return not any(posting.marks and posting.number == move.number for posting in near)

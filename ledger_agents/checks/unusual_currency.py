@@ -1,0 +1,79 @@
+"""Whether a typed entry's currencies, prices and lots are like those that the ledger has seen."""
+
+import datetime as dt
+from bisect import bisect_left
+from collections.abc import Iterator
+from decimal import Decimal
+
+from ledger_agents.checks.levels import doubt
+from ledger_agents.checks.usual import Usual, in_cents, paid_rate
+from ledger_agents.checks.validity import is_converted, nearest
+from ledger_agents.domain.entries import Money, Posting, Transaction
+from ledger_agents.domain.findings import Finding
+from ledger_agents.domain.rules import Thresholds
+
+PRICE_DAYS = 366  # an older price says too little
+_CHECK_PRICE = "Check the price: @ gives one unit's, and @@ the total."
+
+
+class Currencies:
+    def __init__(self, history: Usual, thresholds: Thresholds) -> None:
+        self.history = history
+        self.books = history.books
+        self.habit = thresholds["habit_entries"]
+        self.factor = thresholds["price_factor"]
+
+    def check(self, entry: Transaction) -> Iterator[Finding]:
+        for leg in entry.postings:
+            yield from self._currency(leg)
+            if not leg.weight and not (leg.elided and is_converted(entry)):
+                yield from self._precision(leg)
+            if leg.weight and (rate := paid_rate(leg)) is not None:
+                yield from self.check_price(entry.date, leg.currency, Money(rate, leg.weight.currency))
+            if leg.number < 0 and not leg.cost and (leg.account, leg.currency) in self.history.at_cost:
+                message = f"{leg.account} holds {leg.currency} in lots, and this sale names none, so no gain is booked."
+                yield doubt("unusual-price", message, "Write {} after the amount.", leg.account)
+        yield from self._sale(entry)
+
+    def _precision(self, leg: Posting) -> Iterator[Finding]:
+        if not in_cents(leg.number) and self.history.counts_in_cents(leg.currency):
+            message = f"{Money(abs(leg.number), leg.currency)} has more decimal places than the currency has here."
+            yield doubt("excess-precision", message, "Round it to the amount that was paid.")
+
+    def _currency(self, leg: Posting) -> Iterator[Finding]:
+        account = self.books.accounts.get(leg.account)
+        if (account and account.currencies) or leg.currency in (held := self.history.currencies_of(leg.account)):
+            return
+        if self.books.transactions and leg.currency not in self.history.currencies:
+            # A new share or foreign currency comes with its price, and is doubted only if it looks like a typo.
+            twin = nearest(leg.currency, self.history.currencies)
+            if twin or not leg.weight:
+                remedy = f"Did you mean {twin}?" if twin else "Check its spelling."
+                yield doubt("unusual-currency", f"The ledger has never had {leg.currency}.", remedy)
+        elif self.books.is_own(leg.account) and not leg.weight and len(held) == 1 and held.total() >= self.habit:
+            message = f"{leg.account} has only ever held {next(iter(held))}, not {leg.currency}."
+            yield doubt("unusual-currency", message, "Check the currency, or give its price with @.", leg.account)
+
+    def _sale(self, entry: Transaction) -> Iterator[Finding]:
+        """An elided gain balances any proceeds, so the price that they imply is checked."""
+        lots = [leg for leg in entry.postings if leg.cost]
+        if not lots or not lots[0].weight or any(leg.number >= 0 or leg.currency != lots[0].currency for leg in lots):
+            return
+        quote = lots[0].weight.currency
+        cash = [leg for leg in entry.postings if leg.currency == quote and self.books.is_own(leg.account)]
+        if (proceeds := sum((leg.number for leg in cash), Decimal(0))) > 0:
+            rate = proceeds / -sum(leg.number for leg in lots)
+            yield from self.check_price(entry.date, lots[0].currency, Money(rate, quote))
+
+    def check_price(self, date: dt.date, base: str, price: Money) -> Iterator[Finding]:
+        if price.number <= 0 or price.currency == base:
+            yield doubt("unusual-price", f"It prices {base} at {price.number:.6g} {price.currency}.", _CHECK_PRICE)
+            return
+        known = self.history.prices(base, price.currency)
+        at = bisect_left(known, date, key=lambda quote: quote[0])
+        near = [quote for quote in known[max(0, at - 1) : at + 1] if abs((quote[0] - date).days) <= PRICE_DAYS]
+        if near and not any(rate / self.factor <= price.number <= rate * self.factor for _, rate in near):
+            message = (
+                f"It prices {base} at {price.number:.6g} {price.currency}; on {near[0][0]} it was {near[0][1]:.6g}."
+            )
+            yield doubt("unusual-price", message, _CHECK_PRICE)

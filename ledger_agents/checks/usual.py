@@ -1,0 +1,264 @@
+"""What a ledger's past says is usual. Each index is built when a check first asks for it."""
+
+import datetime as dt
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from functools import cache, cached_property
+from itertools import accumulate
+from operator import attrgetter, itemgetter
+
+from ledger_agents.checks.validity import places
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.days import shifted
+from ledger_agents.domain.entries import Posting, Transaction
+
+Dated = tuple[dt.date, Decimal]
+_MONTH = 31  # days; a past of a few days is taken to stand for a month
+
+
+class Series:
+    """Amounts in one account and currency, by date. Each summary is worked out once, however many entries ask."""
+
+    def __init__(self, amounts: Iterable[Dated] = ()) -> None:
+        self.amounts = list(amounts)
+
+    def __len__(self) -> int:
+        return len(self.amounts)
+
+    @cached_property
+    def dates(self) -> dict[Decimal, list[dt.date]]:
+        """The days on which each amount occurred."""
+        found = defaultdict(list)
+        for date, number in self.amounts:
+            found[number].append(date)
+        return dict(found)
+
+    @cached_property
+    def sizes(self) -> list[Decimal]:
+        """Without their signs, smallest first."""
+        return sorted(abs(number) for _, number in self.amounts)
+
+    @cached_property
+    def debits(self) -> int:
+        return sum(number > 0 for _, number in self.amounts)
+
+    @cached_property
+    def _totals(self) -> list[Decimal]:
+        return list(accumulate((number for _, number in self.amounts), initial=Decimal(0)))
+
+    @cached_property
+    def lowest_total(self) -> Decimal:
+        return min(self._totals)
+
+    @property
+    def total(self) -> Decimal:
+        return self._totals[-1]
+
+    def _span(self, first: dt.date, last: dt.date) -> tuple[int, int]:
+        return bisect_left(self.amounts, first, key=itemgetter(0)), bisect_right(self.amounts, last, key=itemgetter(0))
+
+    def between(self, first: dt.date, last: dt.date) -> "Series":
+        return Series(self.amounts[slice(*self._span(first, last))])
+
+    def count_between(self, first: dt.date, last: dt.date) -> int:
+        start, stop = self._span(first, last)
+        return stop - start
+
+    def total_between(self, first: dt.date, last: dt.date) -> Decimal:
+        start, stop = self._span(first, last)
+        return self._totals[stop] - self._totals[start]
+
+    def without(self, other: "Series") -> "Series":
+        return Series(sorted((Counter(self.amounts) - Counter(other.amounts)).elements())) if other else self
+
+    def one_way(self, direction: Decimal) -> "Series":
+        return Series(dated for dated in self.amounts if dated[1] * direction > 0)
+
+    def busiest(self, days: int, direction: Decimal) -> Decimal:
+        """Returns the most that moved in a direction within some days. A shorter past is scaled up to that length."""
+        one_way = self.one_way(direction)
+        if not one_way:
+            return Decimal(0)
+        most = max(abs(one_way.total_between(day, shifted(day, days - 1))) for day in dict(one_way.amounts))
+        covered = (self.amounts[-1][0] - self.amounts[0][0]).days + 1
+        return most * max(Decimal(1), Decimal(days) / max(covered, _MONTH))
+
+    def count(self, number: Decimal) -> int:
+        return len(self.dates.get(number, ()))
+
+    def count_signed_as(self, number: Decimal) -> int:
+        return self.debits if number > 0 else len(self) - self.debits
+
+    def days_since(self, date: dt.date, number: Decimal | None = None) -> int | None:
+        """Since the last amount up to that day, or the last one that equals `number`."""
+        if number is None:
+            count = bisect_right(self.amounts, date, key=itemgetter(0))
+            return (date - self.amounts[count - 1][0]).days if count else None
+        dates = self.dates.get(number, [])
+        count = bisect_right(dates, date)
+        return (date - dates[count - 1]).days if count else None
+
+
+DATE = attrgetter("date")
+_WORD = re.compile(r"[^\W\d_]+")
+NAME_WORDS = 2  # a bank or a typist seldom changes the first two
+CENT_PLACES = 2
+MOSTLY = 20  # to one
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
+
+
+def in_cents(number: Decimal) -> bool:
+    return places(number.normalize()) <= CENT_PLACES
+
+
+class Usual:
+    def __init__(self, books: Books) -> None:
+        self.books = books
+        self._name = cache(lambda text: " ".join(words(text)))
+        self.of_account = cache(self._of_account)
+        self.of_payee = cache(self._of_payee)
+        self.unconfirmed = cache(self._unconfirmed)
+        self.sizes = cache(self._sizes)
+        self.currencies_of = cache(lambda account: Counter(leg.currency for _, leg in self.legs(account)))
+        self.partners = cache(self._partners)
+        self._spellings = cache(self._names_by_start)
+        self.prices = cache(self._prices)
+        self.counts_in_cents = cache(self._counts_in_cents)
+
+    def name(self, entry: Transaction) -> str:
+        """Who the entry is with, without the digits and letter case that differ from one entry to the next."""
+        return self._name(entry.payee or entry.narration)
+
+    def known_name(self, entry: Transaction, account: str) -> str:
+        """Returns the entry's name. A new spelling counts as the account's known one that starts the same."""
+        name = self.name(entry)
+        if name and name not in self.by_name:
+            return self._spellings(account).get(tuple(name.split()[:NAME_WORDS]), name)
+        return name
+
+    def with_payee(self, entry: Transaction, leg: Posting) -> Series:
+        """The payee's amounts in the leg's account."""
+        return self.of_payee(self.known_name(entry, leg.account)).get((leg.account, leg.currency)) or Series()
+
+    def amounts(self, account: str, currency: str, name: str) -> Series:
+        """Returns the account's amounts; with a name, only that payee's."""
+        return self.of_payee(name).get((account, currency), Series()) if name else self.of_account(account, currency)
+
+    def _unconfirmed(self, account: str, currency: str, name: str) -> Series:
+        """Returns those of `amounts` whose entries no bank has cleared."""
+        named = ((entry, leg) for entry in self.by_name.get(name, ()) for leg in entry.postings)
+        return Series(
+            (entry.date, leg.number)
+            for entry, leg in (named if name else self.legs(account))
+            if (leg.account, leg.currency) == (account, currency) and not any(p.marks for p in entry.postings)
+        )
+
+    def _names_by_start(self, account: str) -> dict[tuple[str, ...], str]:
+        counts = Counter(self.name(entry) for entry, _ in self.legs(account))
+        return {tuple(name.split()[:NAME_WORDS]): name for name, _ in reversed(counts.most_common())}
+
+    def telling_legs(self, entry: Transaction) -> list[Posting]:
+        """The legs that say what the money was for; in a transfer, all. A gain can go either way and be any size."""
+        if any(leg.cost and leg.number < 0 and (leg.account, leg.currency) in self.at_cost for leg in entry.postings):
+            return []
+        legs = [leg for leg in net_legs(entry) if not leg.cost or not self.books.is_own(leg.account)]
+        far = [self._in_known_currency(leg) for leg in legs if not self.books.is_own(leg.account)]
+        return far or ([] if any(leg.cost for leg in entry.postings) else legs)
+
+    def _in_known_currency(self, leg: Posting) -> Posting:
+        if leg.weight and not self.of_account(leg.account, leg.currency):
+            return Posting(leg.account, leg.weight.number, leg.weight.currency)
+        return leg
+
+    @cached_property
+    def at_cost(self) -> set[tuple[str, str]]:
+        """The accounts and currencies that are held in lots."""
+        return {(leg.account, leg.currency) for entry in self.books.transactions for leg in entry.postings if leg.cost}
+
+    def _partners(self, account: str) -> set[str]:
+        return {leg.account for entry, _ in self.legs(account) for leg in entry.postings}
+
+    def legs(self, account: str) -> Iterator[tuple[Transaction, Posting]]:
+        return ((entry, entry.postings[index]) for entry, index in self.books.postings.get(account, ()))
+
+    def _of_account(self, account: str, currency: str) -> Series:
+        return Series((entry.date, leg.number) for entry, leg in self.legs(account) if leg.currency == currency)
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Transaction]]:
+        found = defaultdict(list)
+        for entry in self.books.transactions:
+            found[self.name(entry)].append(entry)
+        found.pop("", None)
+        return dict(found)
+
+    def _of_payee(self, name: str) -> dict[tuple[str, str], Series]:
+        """A payee's amounts, by account and currency."""
+        found: dict[tuple[str, str], list[Dated]] = defaultdict(list)
+        for entry in self.by_name.get(name, ()):
+            for leg in entry.postings:
+                found[leg.account, leg.currency].append((entry.date, leg.number))
+        return {key: Series(amounts) for key, amounts in found.items()}
+
+    def latest(self, today: dt.date) -> dt.date | None:
+        """The date of the latest transaction that is not in the future."""
+        count = bisect_right(self.books.transactions, today, key=DATE)
+        return self.books.transactions[count - 1].date if count else None
+
+    def _all_legs(self, currency: str) -> Iterator[Posting]:
+        return (leg for entry in self.books.transactions for leg in entry.postings if leg.currency == currency)
+
+    def _sizes(self, currency: str) -> list[Decimal]:
+        """Returns the sizes of all the currency's postings, largest first."""
+        return sorted((abs(leg.number) for leg in self._all_legs(currency)), reverse=True)
+
+    def _counts_in_cents(self, currency: str) -> bool:
+        """Whether the currency's typed amounts hardly ever have more than two decimal places."""
+        counts = Counter(in_cents(leg.number) for leg in self._all_legs(currency) if not leg.elided)
+        return counts[True] > counts[False] * MOSTLY
+
+    @cached_property
+    def currencies(self) -> set[str]:
+        books = self.books
+        declared = {value for d in books.directives if d.kind in ("open", "commodity", "price") for value in d.values}
+        used = {leg.currency for entry in books.transactions for leg in entry.postings}
+        return declared | used | set(books.options.operating_currencies)
+
+    @cached_property
+    def _quotes(self) -> dict[tuple[str, str], list[Dated]]:
+        found = defaultdict(list)
+        for price in self.books.of_kind("price"):
+            if price.amount and price.amount.number > 0:
+                found[price.values[0], price.amount.currency].append((price.date, price.amount.number))
+        for entry in self.books.transactions:
+            for leg in entry.postings:
+                if leg.weight and (rate := paid_rate(leg)):
+                    found[leg.currency, leg.weight.currency].append((entry.date, rate))
+        return found
+
+    def _prices(self, base: str, quote: str) -> list[Dated]:
+        """The known prices of `base` in `quote`, by date."""
+        inverse = [(date, 1 / rate) for date, rate in self._quotes.get((quote, base), ())]
+        return sorted([*self._quotes.get((base, quote), ()), *inverse])
+
+
+def paid_rate(leg: Posting) -> Decimal | None:
+    """The price of one unit on the day. A lot that is sold weighs what it once cost, which says nothing of that."""
+    if not leg.weight or not leg.number or (leg.cost and leg.number < 0):
+        return None
+    return abs(leg.weight.number / leg.number)
+
+
+def net_legs(entry: Transaction) -> list[Posting]:
+    """The legs with a plain amount added up by account, so that splitting one changes nothing. None is zero."""
+    merged: dict[object, Posting] = {}
+    for leg in entry.postings:
+        key = leg if leg.weight else (leg.account, leg.currency)
+        merged[key] = leg.replace(number=leg.number + merged[key].number) if key in merged else leg
+    return [leg for leg in merged.values() if leg.number]

@@ -1,0 +1,128 @@
+"""`review` in a terminal: one proposal at a time. Each decision takes effect at once."""
+
+from collections.abc import Callable
+
+import typer
+from rapidfuzz import fuzz, process
+
+from ledger_agents.cli.display import proposal_lines, reconciliation_lines, say, show_diff
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.service import approve as decide
+from ledger_agents.service import review
+from ledger_agents.service import undo as withdraw
+from ledger_agents.service.answer import settle
+from ledger_agents.service.edit import Edit, edit, open_account
+from ledger_agents.service.save_rule import save_rule
+from ledger_agents.service.schemas import DecisionDocument, ProposalDocument
+from ledger_agents.service.workspace import Ledger
+
+_MOST_CHOICES = 8
+_KEYS = "[a]pprove  [c]hange account  [m]atch  [p]ayee  al[w]ays  [r]eject  [s]kip  [d]iff  all s[u]re  und[o]  [q]uit"
+
+
+class Walk:
+    def __init__(self, ledger: Ledger, actor: str) -> None:
+        self._ledger, self._actor = ledger, actor
+        self._skipped: set[str] = set()
+        self._done: list[tuple[str | None, str | None]] = []  # each step's commit, and the proposal that it answered
+        self._steps: dict[str, Callable[[ProposalDocument], DecisionDocument | None]] = {
+            "1": lambda p: self._answer(p, 0),
+            "2": lambda p: self._answer(p, 1),
+            "a": lambda p: self._answer(p, 0) if p.question else decide.approve(ledger, {p.id: p.version}, actor),
+            "r": lambda p: decide.reject(ledger, {p.id: p.version}, actor),
+            "u": lambda _: decide.approve_every(ledger, "sure", actor),
+            "w": lambda p: save_rule(ledger, p.id, p.version, actor),
+            "s": lambda p: self._skipped.add(p.id),
+            "d": lambda p: show_diff(review.diff_of(ledger, p.id)),
+            "c": self._change_account,
+            "m": self._match,
+            "p": self._reword,
+            "t": lambda p: self._edit(p, Edit(reset=True)),
+            "o": self._undo,
+        }
+
+    def run(self) -> None:
+        while True:
+            queue = review.list_proposals(self._ledger, self._actor)
+            left = [proposal for proposal in queue.proposals if proposal.id not in self._skipped]
+            if not left or not self._ask(left[0], len(left)):
+                break
+        say("", *(line for account in queue.accounts for line in reconciliation_lines(account, bool(queue.total))))
+        say(f"{queue.total:,} still waiting." if queue.total else "Nothing waits.")
+
+    def _ask(self, proposal: ProposalDocument, left: int) -> bool:
+        keys = _KEYS.replace("[a]pprove", "[1] or [2] to answer") if proposal.question else _KEYS
+        say("", [(f"{left:,} left", "bold")], *proposal_lines(proposal), [(keys, "dim")])
+        if proposal.edited_by:
+            say([("[t]ake the edits back", "dim")])
+        default = "c" if proposal.needs_account else "s" if proposal.status == "blocked" else "a"
+        key = str(typer.prompt("What now?", default="1" if proposal.question else default)).strip().lower()
+        if len(key) > 1:  # "undo" must not pass for u, nor "always" for a
+            say([("Type just the letter in brackets.", "red")])
+        try:
+            decision = self._steps[key](proposal) if key in self._steps else None
+        except Refusal as refusal:
+            say([(refusal.message, "red")])
+            return True
+        if decision:
+            say(*decision.notes, *[[("Written.", "green")]] * bool(decision.commit))
+            answered = proposal.id if proposal.question and key in ("1", "2", "a") else None
+            if decision.commit or answered:
+                self._done.append((decision.commit, answered))
+        return key != "q"
+
+    def _answer(self, proposal: ProposalDocument, rank: int) -> DecisionDocument:
+        if not proposal.question:
+            raise Refusal("no-question", "This proposal asks no question.")
+        return settle(self._ledger, proposal.id, proposal.version, proposal.question.answers[rank].answer, self._actor)
+
+    def _edit(self, proposal: ProposalDocument, change: Edit) -> DecisionDocument:
+        return edit(self._ledger, proposal.id, proposal.version, change, self._actor)
+
+    def _change_account(self, proposal: ProposalDocument) -> DecisionDocument | None:
+        accounts = [name for name, account in self._ledger.books().accounts.items() if not account.closed]
+        choices = [suggestion.account for suggestion in proposal.suggestions][:_MOST_CHOICES]
+        while (typed := _choose(choices, "A number, some letters of an account, or nothing")) not in accounts:
+            if not typed:
+                return None
+            if ":" in typed and typed[0].isupper() and typer.confirm(f"There is no {typed}. Open it?"):
+                open_account(self._ledger, typed, None, self._actor)
+                break
+            found = process.extract(
+                typed, accounts, scorer=fuzz.partial_ratio, processor=str.lower, limit=_MOST_CHOICES
+            )
+            choices = [name for name, score, _ in found if score == found[0][1]]
+            if len(choices) == 1 and typed.lower() in choices[0].lower():
+                typed = choices[0]
+                break
+        return edit(self._ledger, proposal.id, None, Edit(account=typed), self._actor)
+
+    def _match(self, proposal: ProposalDocument) -> DecisionDocument | None:
+        found = review.candidates_for(self._ledger, proposal.id)[:_MOST_CHOICES]
+        changes = {f"{c.date} {c.amount:>12,f}  {c.payee} {c.narration} ({c.id})": Edit(match=[c.id]) for c in found}
+        changes["None of them: make a new entry"] = Edit(unmatch=True)
+        change = changes.get(_choose(list(changes), "A number, or nothing"))
+        return self._edit(proposal, change) if change else None
+
+    def _reword(self, proposal: ProposalDocument) -> DecisionDocument | None:
+        for entry in proposal.entries[:1]:
+            payee, narration = typer.prompt("Payee", entry.payee), typer.prompt("Narration", entry.narration)
+            return self._edit(proposal, Edit(payee=payee, narration=narration))
+        return None
+
+    def _undo(self, _: ProposalDocument) -> None:
+        if not self._done:
+            raise Refusal("nothing-to-undo", "Nothing was written or answered in this review.")
+        commit, answered = self._done.pop()
+        if commit:
+            say(*withdraw.undo(self._ledger, commit, self._actor).notes)
+        if answered:
+            say(*decide.reopen(self._ledger, [answered], self._actor).notes)
+
+
+def _choose(choices: list[str], question: str) -> str:
+    """The choice whose number is typed, or else what is typed."""
+    numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
+    say(*(f"  {number}. {choice}" for number, choice in numbered.items()))
+    typed = str(typer.prompt(question, default="", show_default=False)).strip()
+    return numbered.get(typed, typed)

@@ -1,0 +1,114 @@
+"""What `read` and `reconcile` share: statement arguments, the options that override a reading, and the prompt."""
+
+import os.path
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from ledger_agents.cli.common import plain, warn
+from ledger_agents.domain.errors import Ambiguous, Question, Refusal
+
+if TYPE_CHECKING:
+    from ledger_agents.domain.statement import Source
+
+Result = TypeVar("Result")
+
+_ACCOUNT = re.compile(r"[^\s:=/\\]{2,}(:[^\s:=/\\]+)+")
+
+
+def _override(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(f"--{name}", metavar=metavar, help=help, rich_help_panel="How to read the file")
+
+
+Dates = Annotated[str | None, _override("dates", "ORDER", "day-first, month-first or year-first.")]
+Sign = Annotated[str | None, _override("sign", "SIGN", "as-written, or flipped where money out is shown as positive.")]
+DecimalMark = Annotated[str | None, _override("decimal", "MARK", "The decimal mark: point or comma.")]
+Currency = Annotated[str | None, _override("currency", "CODE", "The currency of the amounts.")]
+Columns = Annotated[
+    str | None, _override("columns", "ROLES", "Roles by column name or number, such as 'date=Posted,amount=4'.")
+]
+Encoding = Annotated[str | None, _override("encoding", "NAME", "The text encoding, such as cp1250.")]
+Account = Annotated[
+    str | None, _override("account", "ACCOUNTS", "For a file of several accounts: NUMBER=ACCOUNT,NUMBER=skip.")
+]
+Importers = Annotated[Path | None, _override("importers", "FILE", "A Python file of your own beangulp importers.")]
+
+
+def answers_from(**options: str | None) -> dict[str, str]:
+    """The overrides that were given, by topic."""
+    return {topic: value for topic, value in options.items() if value is not None}
+
+
+def sources_from(arguments: list[str], answers: dict[str, str]) -> "list[Source]":
+    """Reads each `[ACCOUNT=]FILE`."""
+    from ledger_agents.domain.statement import Source
+    from ledger_agents.statements.questions import check_one_accounts
+
+    pairs = [_split(argument) for argument in arguments]
+    remedy = "Give the option once with those files alone, as ACCOUNT=FILE. The answer is remembered."
+    check_one_accounts(answers, [account for account, _ in pairs], remedy)
+    return [Source(_label(name), _content(name), account, answers) for account, name in pairs]
+
+
+def _label(name: str) -> str:
+    """A file's name need not be UTF-8, but what is stored and shown must be."""
+    return name.encode(errors="replace").decode()
+
+
+def _split(argument: str) -> tuple[str, str]:
+    account, equals, name = argument.partition("=")
+    if not equals or _exists(argument) or not (_ACCOUNT.fullmatch(account) or _exists(name)):
+        return "", argument
+    return account, name
+
+
+def _exists(name: str) -> bool:
+    return os.path.exists(os.path.expanduser(name))
+
+
+def _content(name: str) -> bytes:
+    from ledger_agents.statements.limits import MAX_FILE_BYTES, check_size
+
+    path = Path(os.path.expanduser(name))  # a shell leaves the ~ in ACCOUNT=~/FILE alone
+    try:
+        if path.is_dir():
+            raise Refusal("not-a-file", f"{name} is a folder. Name the statement files in it.")
+        check_size(name, path.stat().st_size)
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)  # a pipe has no size
+    except OSError as fault:
+        raise Refusal("no-file", f"{name} cannot be read: {fault.strerror}. Check the path.") from None
+    check_size(name, len(data))
+    return data
+
+
+def asking(job: "Callable[[list[Source]], Result]", sources: "list[Source]") -> Result:
+    """Runs the job. In a terminal, puts each question that it raises to the user, and runs it again."""
+    while True:
+        try:
+            return job(sources)
+        except Ambiguous as ambiguous:
+            question = ambiguous.question
+            offered = [choice.value for choice in question.choices]
+            asked = [s for s in sources if s.name == question.file and s.answers.get(question.topic) not in offered]
+            if not (asked and question.choices and sys.stdin.isatty() and sys.stderr.isatty()):
+                raise
+            answer = {question.topic: _prompt(question)}
+            sources = [s.replace(answers={**s.answers, **answer}) if s is asked[0] else s for s in sources]
+
+
+def _prompt(question: Question) -> str:
+    warn(f"\n{question.file}: {question.text}")
+    values = {str(number): choice.value for number, choice in enumerate(question.choices, 1)}
+    for number, choice in zip(values, question.choices, strict=True):
+        typer.secho(plain(f"\n  {number}. {choice.label}"), bold=True, err=True)
+        for line in choice.preview:
+            warn(f"       {line}")
+    while True:
+        typed = typer.prompt(f"\nWhich one? (1-{len(values)})", err=True).strip()
+        if typed in values or typed in values.values():
+            return str(values.get(typed, typed))

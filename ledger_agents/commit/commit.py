@@ -1,0 +1,136 @@
+"""The one function that writes to a ledger. docs/safety.md has the protocol and what it promises."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NoReturn
+
+from ledger_agents.commit import database_steps as record
+from ledger_agents.commit import journal, recovery
+from ledger_agents.commit.filesystem import DISK, Disk
+from ledger_agents.commit.git import commit_files
+from ledger_agents.commit.journal import FilePlan, Plan
+from ledger_agents.commit.lock import ledger_lock
+from ledger_agents.commit.replace_file import Swap, stale
+from ledger_agents.domain.draft import Basis, Draft, FileEdit, Receipt, ReviewPass
+from ledger_agents.domain.errors import Forbidden, Refusal, Stale
+from ledger_agents.ledger.changed_files import first_change
+from ledger_agents.store.database import Store
+
+_ANY_WRITE_BIT = 0o222
+
+
+def commit(
+    store: Store,
+    draft: Draft,
+    review_pass: ReviewPass,
+    *,
+    run: str,
+    actor: str,
+    summary: str,
+    git: bool = False,
+    undoes: str | None = None,
+    disk: Disk = DISK,
+) -> Receipt:
+    """A receipt means that every file is durably written. A `Refusal` means that none is, unless it says otherwise."""
+    if draft.digest != review_pass.draft:
+        raise Forbidden("not-cleared", "The reviewer has not passed this draft, so it cannot be written.")
+    with ledger_lock(review_pass.ledger):
+        notes = recovery.recover(store, review_pass.ledger, disk)
+        owners = {edit.path: _check_writable(edit) for edit in draft.edits}
+        contents = [edit.after for edit in draft.edits]
+        plan = Plan.of(review_pass.ledger, tuple(map(FilePlan.of, draft.edits, contents)), undoes)
+        swaps = [Swap(disk, tag, file.target, file.old, file.new) for tag, file in plan.tagged()]
+
+        record.prepare(store, plan, review_pass, run=run, actor=actor, summary=summary)
+        try:
+            _write(disk, plan, swaps, contents, review_pass.basis)
+        except BaseException as failure:  # Ctrl-C too
+            _give_up(store, disk, plan, swaps, failure)
+        notes += _finish(store, disk, plan, swaps) + _changed_owners(owners)
+        if git:
+            notes += commit_files(plan, f"{summary}\n\nledger-agents commit {plan.id}, run {run}, for {actor}\n")
+    return Receipt(plan.id, plan.hashes, tuple(notes))
+
+
+def _check_writable(edit: FileEdit) -> int | None:
+    """Replacing a file would get past its own protection, so that is checked here. Gives its owner."""
+    if edit.before is None:
+        return None
+    try:
+        status = os.stat(edit.path)
+    except OSError:
+        raise stale(edit.path) from None
+    if not status.st_mode & _ANY_WRITE_BIT or not os.access(edit.path, os.W_OK):
+        raise Refusal("read-only", f"{edit.path} is read-only. Make it writable, and run the command again.")
+    if not os.access(folder := os.path.dirname(os.path.realpath(edit.path)), os.W_OK):
+        raise Refusal("read-only", f"{folder} is read-only, and a safe write needs a new file in it. Make it writable.")
+    if status.st_nlink > 1:
+        raise Refusal(
+            "hard-link",
+            f"{edit.path} has {status.st_nlink} names (hard links), and a safe write would change only this one. "
+            "Turn the others into symbolic links or copies.",
+        )
+    return status.st_uid
+
+
+def _write(disk: Disk, plan: Plan, swaps: Sequence[Swap], contents: Sequence[bytes], basis: Basis) -> None:
+    """All that needs space comes first, so that a full disk stops the write before any file has changed."""
+    journal.write(disk, plan)
+    for folder in plan.folders:
+        disk.make_folder(folder)
+        disk.sync_folder(os.path.dirname(folder))
+    for swap, content in zip(swaps, contents, strict=True):
+        try:
+            swap.stage(content, like=swap.target if swap.old else plan.main)
+        except FileNotFoundError:  # an editor has moved it away to save it
+            raise stale(swap.target) from None
+    if changed := first_change(basis):
+        raise stale(changed)
+    for swap in swaps:
+        swap.publish()
+
+
+def _give_up(store: Store, disk: Disk, plan: Plan, swaps: Sequence[Swap], failure: BaseException) -> NoReturn:
+    paths = ", ".join(file.path for file in plan.files)
+    reason = f"{paths} could not be written: {failure.strerror}." if isinstance(failure, OSError) else str(failure)
+    try:
+        if (journalled := journal.read(disk, plan.main)) and journalled.id == plan.id:
+            notes = recovery.take_back(disk, plan)
+        else:  # it never began, or the lock was lost and another run has recovered it: what is there is not ours
+            notes = [note for swap in swaps for note in swap.clear()]
+    except (OSError, Refusal) as second:
+        raise Refusal(
+            "write-interrupted",
+            f"{reason} Clearing up failed too ({second}). Each file is whole, and the next run settles the commit.",
+        ) from failure
+    with suppress(Refusal):  # the next run's recovery records it
+        record.abandoned(store, plan, [reason, *notes])
+    if notes and isinstance(failure, OSError | Stale):
+        raise Refusal("edit-conflict", " ".join(["The write was given up.", *notes])) from failure
+    if isinstance(failure, OSError):
+        remedy = "Nothing was changed. Check the disk's space, limits and permissions, and run the command again."
+        raise Refusal("write-failed", f"{reason} {remedy}") from failure
+    raise failure
+
+
+def _finish(store: Store, disk: Disk, plan: Plan, swaps: list[Swap]) -> list[str]:
+    """The entries are in the ledger by now, so a failure here is a note, and is left to the next run's recovery."""
+    try:
+        notes = recovery.tidy(disk, plan, swaps)
+    except OSError as error:
+        notes = [f"The ledger was written, but its spare files stay until the next run: {error.strerror}."]
+    try:
+        record.committed(store, plan, notes)
+    except Refusal as refusal:
+        notes.append(f"The ledger was written, and the next run will record that. {refusal}")
+    return notes
+
+
+def _changed_owners(owners: dict[str, int | None]) -> list[str]:
+    notes = []
+    for path, owner in owners.items():
+        with suppress(OSError):  # it was removed
+            if owner is not None and os.stat(path).st_uid != owner:
+                notes.append(f"{path} now belongs to you, as only root can keep another's name on it. Its group stays.")
+    return notes

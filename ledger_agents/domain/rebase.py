@@ -1,0 +1,146 @@
+"""Finds the entries that proposals mean in the ledger as it is now. They may have moved since, or gained marks."""
+
+import datetime as dt
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import TypeVar
+
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.entries import Entry, Posting, Transaction, successors
+from ledger_agents.domain.proposal import Change, Proposal
+
+_Place = tuple[str, int]
+_DATE = attrgetter("date")
+_HEAD = ("payee", "narration", "tags", "links", "meta")
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Rebased:
+    changes: list[Change]  # one for each entry, with its owners
+    lost: list[Proposal]  # their entry was edited or removed
+
+
+def rebase(proposals: Iterable[Proposal], books: Books) -> Rebased:
+    added: list[Change] = []
+    edited: dict[_Place, Change] = {}
+    lost, lookalikes = [], _Lookalikes(books)
+    for proposal in proposals:
+        mine: dict[_Place, Change] = {}
+        for change in (change for change in proposal.changes if change.before):
+            found = _rebased(change, proposal.id, lookalikes, mine, edited)
+            if found is None:
+                lost.append(proposal)
+                break
+            mine[found[0]] = found[1]
+        else:
+            edited |= mine
+            added += [change.replace(owners=(proposal.id,)) for change in proposal.changes if not change.before]
+    return Rebased([*edited.values(), *added], lost)
+
+
+class _Lookalikes:
+    """The written entries that say the same as a given one, marks apart. Each day is indexed when first asked for."""
+
+    def __init__(self, books: Books) -> None:
+        self._books = books
+        self._days: dict[dt.date, dict[Hashable, list[Entry]]] = {}
+
+    def of(self, entry: Entry) -> list[Entry]:
+        """The one in its old place first."""
+        if entry.date not in self._days:
+            day = self._days[entry.date] = defaultdict(list)
+            for written in (self._books.transactions, self._books.directives):
+                first, stop = bisect_left(written, entry.date, key=_DATE), bisect_right(written, entry.date, key=_DATE)
+                for each in written[first:stop]:
+                    day[_identity(each)].append(each)
+        return sorted(
+            self._days[entry.date][_identity(entry)], key=lambda e: (e.file, e.line) != (entry.file, entry.line)
+        )
+
+
+def _rebased(
+    change: Change, owner: str, lookalikes: _Lookalikes, *so_far: dict[_Place, Change]
+) -> tuple[_Place, Change] | None:
+    assert change.before
+    for entry in lookalikes.of(change.before):
+        place = entry.file, entry.line
+        earlier = next((changes[place] for changes in so_far if place in changes), Change(entry, entry))
+        owners = tuple(dict.fromkeys([*earlier.owners, owner]))
+        try:
+            return place, Change(entry, _merged(change, entry, earlier.after), owners=owners)
+        except _ClashError:
+            continue
+    return None
+
+
+class _ClashError(Exception):
+    """Two changes want the same part of an entry."""
+
+
+def _merged(change: Change, written: Entry, now: Entry | None) -> Entry | None:
+    """`now` with the change applied. `now` is the written entry as earlier changes of the draft leave it."""
+    before, after = change.before, change.after
+    assert before
+    if now is None:
+        raise _ClashError
+    if not (isinstance(before, Transaction) and isinstance(written, Transaction) and isinstance(now, Transaction)):
+        return _either(written, after and after.replace(file=now.file, line=now.line), now)
+    if not isinstance(after, Transaction):
+        # An entry that has gained a mark since is no longer the entry whose removal was proposed.
+        return _either(before.replace(flag=now.flag).content(), None, now.content())
+    (meant, added), (present, added_earlier) = successors(before, after), successors(written, now)
+    kept = [_merged_posting(*versions) for versions in zip(before.postings, meant, present, strict=True)]
+    fields = {name: _either(*(getattr(entry, name) for entry in (before, after, now))) for name in _HEAD}
+    return now.replace(
+        **fields,
+        flag=after.flag if after.flag != before.flag else now.flag,
+        postings=(*filter(None, kept), *added_earlier, *(posting.replace(row=0) for posting in added)),
+    )
+
+
+def _either(was: _T, meant: _T, present: _T) -> _T:
+    """The version that differs from `was`. Only one of the two may."""
+    if meant == was:
+        return present
+    if present == was:
+        return meant
+    raise _ClashError
+
+
+def _merged_posting(was: Posting, meant: Posting | None, present: Posting | None) -> Posting | None:
+    if meant and meant.content() == was.content():
+        return present
+    if present is None:
+        raise _ClashError
+    if meant and len(was.marks) == len(meant.marks) == len(present.marks) > 1:  # each line may correct its own mark
+        marks = tuple(map(_either, was.marks, meant.marks, present.marks))
+        was, meant, present = (posting.replace(marks=marks) for posting in (was, meant, present))
+    if present.content() != was.content():
+        raise _ClashError
+    return meant and _as_loaded(meant, was).replace(row=present.row, elided=present.elided)
+
+
+def _identity(entry: Entry) -> Hashable:
+    if not isinstance(entry, Transaction):
+        return entry.content()
+    legs = tuple([(posting.account, posting.number, posting.currency) for posting in entry.postings])
+    return entry.payee, entry.narration, entry.tags, entry.links, entry.meta, legs
+
+
+def _as_loaded(posting: Posting, was: Posting) -> Posting:
+    """The posting as the ledger will show it, where its marks and its metadata share a key.
+
+    A cheque's number may have been typed in advance, so it outlasts a mark. It is a part of the first mark, if there is
+    a mark. Another tool's `cleared` is a mark of its own, and goes with the last mark.
+    """
+    meta, marks = dict(posting.meta), posting.marks
+    cheque = meta.pop("check", "") or next((mark.cheque for mark in (*marks[:1], *was.marks[:1]) if mark.cheque), "")
+    if marks:
+        return posting.replace(marks=(marks[0].replace(cheque=cheque), *marks[1:]), meta=tuple(meta.items()))
+    if was.marks:
+        meta.pop("cleared", None)
+    return posting.replace(meta=tuple((meta | {"check": cheque} if cheque else meta).items()))

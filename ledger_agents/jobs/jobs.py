@@ -1,0 +1,80 @@
+"""Work that no one waits for: queued runs, and the nightly schedule. DBOS allows one `Jobs` at a time in a process."""
+
+import logging
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.statement import Source
+from ledger_agents.jobs import queued_runs as uploads
+from ledger_agents.jobs.schedule import Schedule
+from ledger_agents.nightly.failures import as_refusal
+from ledger_agents.nightly.notify import raise_alarm
+from ledger_agents.nightly.settings import NightSettings
+from ledger_agents.service.schemas import Apply
+from ledger_agents.service.workspace import Workspace
+
+_BEATS_PER_TIMEOUT = 4
+_FAILED_ROUNDS_BEFORE_ALARM = 8
+_MOST_STOP_SECONDS = 80  # DBOS waits without end for a database that is away
+
+log = logging.getLogger("ledger_agents.worker")
+
+
+class Jobs:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._settings = NightSettings.read()
+        self._schedule = Schedule.of(self._settings)
+        self.ready = threading.Event()  # set once it takes jobs
+        self._stopping = False
+        self._nudge = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    def start(self) -> None:
+        """Returns at once. DBOS is imported and launched in the background."""
+        self._stopping = False
+        self._thread = threading.Thread(target=self._work, name="jobs", daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._nudge.set()
+        if self._thread:
+            self._thread.join(_MOST_STOP_SECONDS)
+
+    def submit(self, main: str, sources: Sequence[Source], apply: Apply, actor: str) -> str:
+        """Gives the id of a run that is stored as `queued`, and that outlasts this process."""
+        run = uploads.accept(self._workspace.store, main, sources, apply, actor)
+        self._nudge.set()
+        return run
+
+    def _work(self) -> None:
+        """Goes on through any failure, such as a database that is away for a while."""
+        from ledger_agents.jobs.worker import Worker
+
+        worker, failures = Worker(self._workspace, self._settings, self._schedule), 0
+        while not self._stopping:
+            self._nudge.clear()
+            try:
+                if not self.ready.is_set():
+                    worker.join()
+                    self.ready.set()
+                    log.info("The worker %s is ready. Nights: %s.", worker.id, self._schedule or "off")
+                worker.make_rounds()
+                failures = 0
+            except Exception as error:
+                failures += 1
+                self._complain(as_refusal(error, "The job queue"), failures)
+            if not self._stopping:
+                self._nudge.wait(self._settings.worker_timeout_seconds / _BEATS_PER_TIMEOUT)
+        self.ready.clear()
+        with suppress(Refusal):  # without the database, its heartbeat lapses
+            worker.leave()
+
+    def _complain(self, refusal: Refusal, failures: int) -> None:
+        if failures in (1, _FAILED_ROUNDS_BEFORE_ALARM):
+            log.error("No job can run for now. %s", refusal.message)
+        if failures == _FAILED_ROUNDS_BEFORE_ALARM:
+            raise_alarm(refusal, self._settings)

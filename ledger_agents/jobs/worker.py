@@ -1,0 +1,145 @@
+"""This process as one of the workers: DBOS, and what DBOS does not do by itself."""
+
+import datetime as dt
+import logging
+import os
+import secrets
+import socket
+import time
+from pathlib import Path
+
+from dbos import DBOS, DBOSPortableJSONSerializer
+from filelock import FileLock, Timeout
+
+from ledger_agents.jobs import workflows
+from ledger_agents.jobs.schedule import Schedule
+from ledger_agents.jobs.workflows import NIGHTS, QUEUE, Host, log
+from ledger_agents.nightly.settings import NightSettings
+from ledger_agents.service.workspace import Workspace
+from ledger_agents.store import workers
+from ledger_agents.store.database import FROZEN_SECONDS, Store, private_database
+
+APPLICATION = "ledger-agents"
+JOBS_VERSION = "1"  # DBOS takes over no job of another version, so this changes only if the jobs' steps do
+SQLITE_FILE = "jobs.db"
+STOP_SECONDS = 60  # for the job in hand
+_POLL_SECONDS = 0.5
+_CONNECTIONS = 5
+_JOBS_KEPT = dt.timedelta(days=7)
+_AT_ONCE = 1000
+
+
+def queue_url(store: Store) -> str:
+    """On PostgreSQL, DBOS keeps its tables in the schema `dbos` of the same database."""
+    url = private_database(store.home / SQLITE_FILE) if store.is_sqlite else store.engine.url
+    return url.render_as_string(hide_password=False)
+
+
+class Worker:
+    def __init__(self, workspace: Workspace, settings: NightSettings, schedule: Schedule | None) -> None:
+        self.id = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(3)}"
+        self._host, self._store, self._schedule = Host(workspace, settings), workspace.store, schedule
+        self._pulse = FileLock(self._pulse_file(self.id), thread_local=False)
+        self._enqueued: set[str] = set()
+
+    def join(self) -> None:
+        self._pulse_file(self.id).parent.mkdir(mode=0o700, exist_ok=True)
+        self._pulse.acquire()
+        workers.beat(self._store, self.id)
+        Host.current = self._host
+        if logging.lastResort:  # DBOS's own handler holds on to a standard error that may since have been closed
+            logging.getLogger("dbos").handlers = [logging.lastResort]
+        DBOS.destroy()  # what a failed attempt left
+        DBOS(
+            config={
+                "name": APPLICATION,
+                "system_database_url": queue_url(self._store),
+                "application_version": JOBS_VERSION,
+                "executor_id": self.id,
+                "serializer": DBOSPortableJSONSerializer(),  # not pickle: a row must not be able to run code
+                "log_level": "ERROR",
+                "use_listen_notify": False,
+                "sys_db_pool_size": _CONNECTIONS,
+                "sys_db_idle_transaction_timeout_sec": FROZEN_SECONDS,
+            }
+        )
+        DBOS.launch()
+        DBOS.register_queue(QUEUE, worker_concurrency=1, partition_concurrency=1, polling_interval_sec=_POLL_SECONDS)
+        _put_in_force(self._schedule)
+
+    def leave(self) -> None:
+        """Lets the job in hand end. One that was cut off is taken over at once, since this worker is then unknown."""
+        is_idle = time.monotonic() - self._host.idle_since > _POLL_SECONDS  # DBOS waits a second even for nothing
+        DBOS.destroy(workflow_completion_timeout_sec=0 if is_idle else STOP_SECONDS)
+        self._pulse.release()
+        self._pulse_file(self.id).unlink(missing_ok=True)
+        workers.forget(self._store, self.id)
+
+    def make_rounds(self) -> None:
+        """Each part is safe to do twice, and by several workers at once."""
+        workers.beat(self._store, self.id)
+        self._take_over_from_the_dead()
+        for job in DBOS.list_workflows(status=["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"], load_output=False):
+            workflows.write_off(job)
+            DBOS.delete_workflow(job.workflow_id)
+        self._enqueue_accepted_runs()
+        if self._schedule and not DBOS.get_schedule(NIGHTS):  # a worker whose own is off has removed it
+            _put_in_force(self._schedule)
+        if night := workflows.due_night():  # missed while no worker ran
+            workflows.enqueue_night(night)
+        long_ago = (dt.datetime.now(dt.UTC) - _JOBS_KEPT).isoformat()
+        if old := DBOS.list_workflows(status="SUCCESS", end_time=long_ago, limit=_AT_ONCE, load_input=False):
+            DBOS.delete_workflows([job.workflow_id for job in old])
+        workflows.wake()
+
+    def _enqueue_accepted_runs(self) -> None:
+        """Also those of a server that died between accepting a run and queueing it."""
+        accepted = workers.runs_with_files(self._store)
+        for run in accepted:
+            if run not in self._enqueued:
+                workflows.enqueue_run(run)
+        self._enqueued = set(accepted)
+
+    def _take_over_from_the_dead(self) -> None:
+        jobs = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
+        alive = workers.alive(self._store, self._host.settings.worker_timeout_seconds)
+        for owner in {job.executor_id for job in jobs if job.executor_id} - {self.id}:
+            if (owner not in alive or self._died_here(owner)) and DBOS.recover_workflows([owner]):
+                log.warning("The worker %s has stopped answering, so its job is taken over.", owner)
+                workers.forget(self._store, owner)
+
+    def _died_here(self, worker: str) -> bool:
+        """A worker that shares this state folder is known to be dead without waiting for its heartbeat to lapse."""
+        if not (path := self._pulse_file(worker)).exists():
+            return False
+        try:
+            with FileLock(path, timeout=0):
+                pass
+        except Timeout:
+            return False
+        path.unlink(missing_ok=True)
+        return True
+
+    def _pulse_file(self, worker: str) -> Path:
+        return self._store.home / "workers" / f"{Path(worker).name}.lock"
+
+
+def _put_in_force(schedule: Schedule | None) -> None:
+    """A schedule's context is the time since which it holds. No night before that counts as missed."""
+    stored = DBOS.get_schedule(NIGHTS)
+    if schedule is None:
+        DBOS.delete_schedule(NIGHTS)
+    elif not stored or (stored["schedule"], stored["cron_timezone"]) != (schedule.cron, schedule.zone):
+        DBOS.apply_schedules(
+            [
+                {
+                    "schedule_name": NIGHTS,
+                    "workflow_fn": workflows.tick,
+                    "schedule": schedule.cron,
+                    "cron_timezone": schedule.zone,
+                    "context": stored["context"] if stored else time.time(),
+                    "queue_name": QUEUE,
+                    "queue_partition_key": NIGHTS,
+                }
+            ]
+        )

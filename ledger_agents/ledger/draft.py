@@ -1,0 +1,155 @@
+"""Turns changes into exact byte edits."""
+
+import glob
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from pathlib import PurePath
+
+from ledger_agents.domain.books import KINDS, Options
+from ledger_agents.domain.draft import Draft, FileEdit, Splice
+from ledger_agents.domain.entries import Transaction
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.proposal import Change
+from ledger_agents.ledger import includes, render
+from ledger_agents.ledger.amend import amendment, removed_lines
+from ledger_agents.ledger.placement import Filer, Positions
+from ledger_agents.ledger.render import Style, style_of
+from ledger_agents.ledger.source_text import FileText, LedgerText, with_newlines
+
+
+def draft_of(changes: Sequence[Change], text: LedgerText) -> tuple[Draft, list[tuple[Change, Refusal]]]:
+    """The draft, and the changes that cannot be written."""
+    drafter, failed = _Drafter(text), []
+    for change in sorted(changes, key=_reading_order):
+        try:
+            drafter.add(change)
+        except Refusal as refusal:
+            failed.append((change, refusal))
+    return drafter.finish(), failed
+
+
+def _reading_order(change: Change) -> tuple[object, ...]:
+    """Beancount checks a day's assertions before its transactions."""
+    return change.entry.date, isinstance(change.entry, Transaction)
+
+
+def root_options(options: Options) -> list[str]:
+    """Renamed roots do not reach another file, so each needs these lines."""
+    renamed = zip(KINDS, options.roots, Options().roots, strict=True)
+    return [f'option "name_{kind}" {render.quoted(root)}' for kind, root, usual in renamed if root != usual]
+
+
+class _Drafter:
+    def __init__(self, text: LedgerText) -> None:
+        self._text, self._filer = text, Filer(text)
+        self._splices: dict[str, list[Splice]] = defaultdict(list)
+        self._blocks: dict[str, list[tuple[int, bytes]]] = defaultdict(list)  # new entries, by the line they precede
+        self._removed: dict[str, list[int]] = defaultdict(list)  # entries, by their first lines
+        self._resumes: dict[tuple[str, int], int] = {}  # where removed lines begin: the line that follows them
+        self._models: dict[str, str] = {}  # for a new file: the one that it continues
+        self._styles: dict[str, Style] = {}
+        self._positions: dict[str, Positions] = {}
+
+    def add(self, change: Change) -> None:
+        before, after = change.before, change.after
+        if before and after:
+            self._splices[before.file] += amendment(self._text[before.file], before, after, self._style(before.file))
+        elif before:
+            self._removed[before.file].append(before.line)
+        else:
+            self._add_new(change)
+
+    def _add_new(self, change: Change) -> None:
+        filing = self._filer.file_for(change.entry)
+        path = filing.path
+        if filing.neighbour and not self._text[path].entries:
+            self._models.setdefault(path, filing.neighbour.file)
+        newline = self._model(path).newline
+        if change.text:
+            block = with_newlines(change.text.encode(), newline)
+        else:
+            block = render.encoded(render.entry_lines(change.entry, self._style(path)), newline)
+        positions = self._positions.setdefault(path, Positions(self._text[path]))
+        self._blocks[path].append((positions.line_for(change.entry, filing), block))
+
+    def _model(self, path: str) -> FileText:
+        return self._text[self._models.get(path, path)]
+
+    def _style(self, path: str) -> Style:
+        if path not in self._styles:
+            self._styles[path] = style_of(self._model(path))
+        return self._styles[path]
+
+    def finish(self) -> Draft:
+        files = self._text.books.files
+        moved = {path: self._remove(path, firsts) for path, firsts in self._removed.items()}
+        for path, blocks in self._blocks.items():
+            ordered = sorted(reversed(blocks) if self._positions[path].newest_first else blocks, key=lambda b: b[0])
+            ordered = [(moved.get(path, {}).get(line, line), block) for line, block in ordered]
+            for line, group in groupby(ordered, key=lambda block: block[0]):
+                self._splices[path].append(self._insertion(path, line, [block for _, block in group]))
+        including = {self._include(path) for path in list(self._blocks) if path not in files}
+        # New files come first and the lines that include them last, so that no include ever dangles.
+        paths = sorted(self._splices, key=lambda path: (path in files, path in including, path))
+        return Draft(
+            tuple(
+                FileEdit(path, files.get(path), _whole_lines(self._text[path], self._splices[path]))
+                for path in paths
+                if self._splices[path]
+            )
+        )
+
+    def _remove(self, path: str, firsts: list[int]) -> dict[int, int]:
+        """Removes the entries. Returns where a new entry goes instead, if it was to precede one of their lines."""
+        file = self._text[path]
+        runs = removed_lines(file, firsts)
+        self._splices[path] += [file.replacing(run.start, run.stop, b"") for run in runs]
+        self._resumes |= {(path, run.start): run.stop for run in runs}
+        return {line: run.start for run in runs for line in (*run, run.stop)}
+
+    def _insertion(self, path: str, line: int, blocks: list[bytes]) -> Splice:
+        file, newline = self._text[path], self._model(path).newline
+        blank = newline * self._style(path).blank_between
+        if path not in self._text.books.files and (roots := root_options(self._text.books.options)):
+            blocks = [render.encoded(roots, newline), *blocks]
+        above = blank if line > 1 and file.lines(line - 1).strip() else b""
+        below = blank if file.lines(self._resumes.get((path, line), line)).strip() else b""
+        return file.replacing(line, line, above + blank.join(blocks) + below)
+
+    def _include(self, path: str) -> str | None:
+        """Adds the line that includes a new file, beside the one that includes its model. Returns where."""
+        if any(includes.covers(pattern, path) for pattern in self._text.books.options.includes):
+            return None
+        parent, line = self._including(self._models[path])
+        relative = PurePath(os.path.relpath(path, os.path.dirname(parent))).as_posix()
+        file = self._text[parent]
+        new = render.encoded([f"include {render.quoted(glob.escape(relative))}"], file.newline)
+        self._splices[parent].insert(0, file.replacing(line + 1, line + 1, new))
+        return parent
+
+    def _including(self, included: str) -> tuple[str, int]:
+        return next(
+            (
+                (path, line)
+                for path in self._text.books.files
+                for line in self._text[path].keyword_lines
+                for pattern in self._text[path].lines(line).decode(errors="replace").split('"')[1:2]
+                if includes.covers(os.path.join(os.path.dirname(path), pattern), included)
+            ),
+            (self._text.books.main, 0),
+        )
+
+
+def _whole_lines(file: FileText, splices: Iterable[Splice]) -> tuple[Splice, ...]:
+    """In order. What follows a last line that has no line end gives it one, or the two would merge."""
+    ordered = sorted(splices, key=lambda splice: (splice.start, len(splice.old)))
+    size = len(file.content)
+    if not size or file.content.endswith(b"\n") or ordered[-1].start < size:
+        return tuple(ordered)
+    inside = [splice for splice in ordered if splice.start < size]
+    reaches_end = inside and inside[-1].start + len(inside[-1].old) == size
+    last = inside.pop() if reaches_end else file.replacing(file.end - 1, file.end, file.lines(file.end - 1))
+    added = b"".join(splice.new for splice in ordered if splice.start == size)
+    return (*inside, last.replace(new=last.new + file.newline * bool(last.new) + added))

@@ -1,0 +1,214 @@
+"""A trial load that parses, books and validates only what changed.
+
+It only ever finds that an edit is clean. At any error, and wherever costs, pads or plugins could carry an effect
+beyond the edited entries, it gives way to the full load. tests/ledger/test_shortcut.py holds the two equal.
+"""
+
+import datetime as dt
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+import msgspec
+
+from ledger_agents.domain.books import Books, LoadError
+from ledger_agents.domain.draft import Draft, FileEdit, Splice
+from ledger_agents.domain.entries import Directive, Entry, Transaction, in_order, within
+from ledger_agents.ledger.source_text import FileText, LedgerText
+from ledger_agents.ledger.subprocess import Overlay
+
+
+@dataclass
+class Window:
+    """Edited lines with the entry before them. It begins and ends where Beancount saw an entry begin."""
+
+    first: int
+    stop: int
+    splices: list[Splice]
+    shift: int = 0  # by how many lines earlier windows move this one
+
+    @property
+    def growth(self) -> int:
+        return sum(splice.new.count(b"\n") - splice.old.count(b"\n") for splice in self.splices)
+
+
+def windows_of(file: FileText, edit: FileEdit) -> list[Window]:
+    windows: list[Window] = []
+    for splice in edit.splices:
+        earlier = bisect_left(file.starts, file.line_at(splice.start))
+        later = bisect_left(file.starts, file.line_at(splice.start + len(splice.old)))
+        first = file.starts[earlier - 1] if earlier else 1
+        stop = file.starts[later] if later < len(file.starts) else file.end + 1
+        if windows and first <= windows[-1].stop:
+            windows[-1].stop = stop
+            windows[-1].splices.append(splice)
+        else:
+            windows.append(Window(first, stop, [splice], windows[-1].shift + windows[-1].growth if windows else 0))
+    return windows
+
+
+class Shifts:
+    """Where the lines of one file go."""
+
+    def __init__(self, windows: list[Window]) -> None:
+        self._firsts = [window.first for window in windows]
+        self._stops = [window.stop for window in windows]
+        self._shifts = [window.shift + window.growth for window in windows]
+
+    def of(self, line: int) -> int | None:
+        """None for a line inside a window."""
+        index = bisect_right(self._firsts, line) - 1
+        if index < 0:
+            return 0
+        return None if line < self._stops[index] else self._shifts[index]
+
+
+def skeleton(file: FileText, windows: list[Window]) -> bytes:
+    """The windows as edited, the undated lines and the chart, each on the line that it has in the edited file."""
+    shifts = Shifts(windows)
+    chart = [e.line for e in file.entries if isinstance(e, Directive) and e.kind in ("open", "close")]
+    kept = [(line, line + 1, file.lines(line)) for line in (*file.keyword_lines, *chart) if shifts.of(line) is not None]
+    for window in windows:
+        start = file.offset(window.first)
+        moved = tuple(splice.replace(start=splice.start - start) for splice in window.splices)
+        kept.append((window.first, window.stop, FileEdit("", file.lines(window.first, window.stop), moved).after))
+    parts, done = [], 1
+    for first, stop, text in sorted(kept):
+        parts += [b"\n" * (first - done), text]
+        done = stop
+    return b"".join(parts)
+
+
+_KNOWN_PLUGINS = {f"beancount.plugins.{name}" for name in ("auto", "auto_accounts", "implicit_prices")}
+_SYNTAX_ERRORS = ("LexerError", "ParserSyntaxError", "ParserError")
+_Placed = TypeVar("_Placed", Transaction, Directive, LoadError)
+_Earliest = Mapping[tuple[str, str], dt.date]  # by account and currency
+
+
+def shortcut(text: LedgerText, draft: Draft, load: Callable[[Overlay], Books]) -> Books | None:
+    books = text.books
+    if not _is_plain(books, draft):
+        return None
+    windows = {edit.path: windows_of(text[edit.path], edit) for edit in draft.edits}
+    shifts = {path: Shifts(found) for path, found in windows.items()}
+    errors = list(_outside(books.errors, shifts))
+    small = load({path: skeleton(text[path], windows.get(path, [])) for path in books.files})
+    # Assertions fail in a skeleton, and are checked below.
+    if len(errors) < len(books.errors) or small.options != books.options or any(not e.excess for e in small.errors):
+        return None
+
+    old = [e for path, found in windows.items() for w in found for e in text[path].entries_between(w.first, w.stop)]
+    new = list(_in_edited_windows(LedgerText(small), windows))
+    was, now = Counter(e.content() for e in old), Counter(e.content() for e in new)
+    changed = [*(was - now), *(now - was)]
+    if small.infers_currencies or not _stays_local(changed, books):
+        return None
+
+    after = msgspec.structs.replace(
+        books,
+        files=books.files | {edit.path: edit.after for edit in draft.edits},
+        transactions=in_order([*_outside(books.transactions, shifts), *(e for e in new if isinstance(e, Transaction))]),
+        directives=in_order([*_outside(books.directives, shifts), *(e for e in new if isinstance(e, Directive))]),
+        errors=tuple(errors),
+    )
+    moved = _earliest_movements(old, new)
+    assertions = [entry for entry in changed if isinstance(entry, Directive)]
+    return after if _pads_stay(books, moved, assertions) and _assertions_hold(after, moved, assertions) else None
+
+
+def _is_plain(books: Books, draft: Draft) -> bool:
+    edited = {edit.path for edit in draft.edits}
+    return (
+        _KNOWN_PLUGINS.issuperset(books.options.plugins)
+        and not books.superseded
+        and not books.infers_currencies
+        and all(edit.before is not None and not edit.remove for edit in draft.edits)
+        and not any(error.kind in _SYNTAX_ERRORS and error.file in edited for error in books.errors)
+        and not any("'lineno'" in error.message for error in books.errors)  # the number in it would have to move
+    )
+
+
+def _outside(things: Iterable[_Placed], shifts: Mapping[str, Shifts]) -> Iterator[_Placed]:
+    """What no window holds, at its new line."""
+    for thing in things:
+        shift = shifts[thing.file].of(thing.line) if thing.file in shifts else 0
+        if shift is not None:
+            yield thing.replace(line=thing.line + shift) if shift else thing
+
+
+def _in_edited_windows(small: LedgerText, windows: Mapping[str, list[Window]]) -> Iterator[Entry]:
+    for path, found in windows.items():
+        for window in found:
+            yield from small[path].entries_between(
+                window.first + window.shift, window.stop + window.shift + window.growth
+            )
+
+
+def _stays_local(changed: list[Entry], books: Books) -> bool:
+    """No lot is touched, and no known plugin would add or move anything."""
+    changed = [entry for entry in changed if not _opens_unheard_of_account(entry, books)]
+    uses = [(e.date, p.account) for e in changed if isinstance(e, Transaction) for p in e.postings]
+    uses += [(e.date, e.account) for e in changed if isinstance(e, Directive)]
+    postings = [p for e in changed if isinstance(e, Transaction) for p in e.postings]
+    history = (t.postings[index] for name in {a for _, a in uses} for t, index in books.postings.get(name, ()))
+    return (
+        all(isinstance(entry, Transaction) or entry.kind == "balance" for entry in changed)
+        and not any(p.cost or (p.weight and books.options.plugins) for p in postings)
+        and not (any(b"{" in content for content in books.files.values()) and any(p.cost for p in history))
+        and all((a := books.accounts.get(name)) and (not a.automatic or a.opened < date) for date, name in uses)
+    )
+
+
+def _opens_unheard_of_account(entry: Entry, books: Books) -> bool:
+    if not isinstance(entry, Directive) or entry.kind != "open" or books.options.documents:
+        return False
+    named = any(entry.account in (other.account, *other.values) for other in books.directives)
+    return not named and entry.account not in books.postings
+
+
+def _earliest_movements(old: list[Entry], new: list[Entry]) -> _Earliest:
+    net: dict[tuple[str, str, dt.date], Counter[object]] = defaultdict(Counter)
+    for sign, entries in ((-1, old), (1, new)):
+        for entry in entries:
+            for posting in entry.postings if isinstance(entry, Transaction) else ():
+                net[posting.account, posting.currency, entry.date][posting.number] += sign
+    moved = sorted((key for key, numbers in net.items() if any(numbers.values())), reverse=True)
+    return {(account, currency): date for account, currency, date in moved}
+
+
+def _pads_stay(books: Books, moved: _Earliest, assertions: list[Directive]) -> bool:
+    """A pad reaches as far as its account's next assertion in each currency."""
+    touched = [*moved.items(), *(((a.account, a.amount.currency), a.date) for a in assertions if a.amount)]
+    last_pads = {pad.account: pad.date for pad in books.of_kind("pad")}
+    balances = books.of_kind("balance") if last_pads else []
+    return all(
+        any(
+            b.account == padded and b.amount and b.amount.currency == currency and since < b.date < date
+            for b in balances
+        )
+        for padded, since in last_pads.items()
+        for (account, currency), date in touched
+        if within(account, padded)
+    )
+
+
+def _assertions_hold(after: Books, moved: _Earliest, assertions: list[Directive]) -> bool:
+    """Each assertion that could notice the edit holds exactly, and did not fail before."""
+    failing = {(error.file, error.line) for error in after.errors}
+    edited = {(assertion.account, assertion.date) for assertion in assertions}
+    counted: dict[str, list[tuple[str, dt.date]]] = {}
+    for assertion in after.of_kind("balance"):
+        account, amount = assertion.account, assertion.amount
+        assert amount
+        if account not in counted:
+            counted[account] = [(currency, date) for (name, currency), date in moved.items() if within(name, account)]
+        notices = any(currency == amount.currency and date < assertion.date for currency, date in counted[account])
+        if (notices or (account, assertion.date) in edited) and (
+            (assertion.file, assertion.line) in failing
+            or not after.is_exact(account)
+            or after.balance(account, amount.currency, assertion.date, children=True) != amount.number
+        ):
+            return False
+    return True

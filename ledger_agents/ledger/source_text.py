@@ -1,0 +1,195 @@
+"""A ledger file as lines, and where each entry begins and ends. Line numbers start at 1."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from io import BytesIO
+from itertools import accumulate
+from typing import NamedTuple
+
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.draft import Splice
+from ledger_agents.domain.entries import Entry
+from ledger_agents.domain.record import sha256
+
+# A string may hold line breaks, and a comment may hold quotes.
+_LOGICAL_LINE = re.compile(rb'(?:[^";\n]+|"(?:[^"\\]+|\\.)*+"|;[^\n]*|")*+\n?', re.DOTALL)
+KEYWORDS = (b"option", b"plugin", b"include", b"pushtag", b"poptag", b"pushmeta", b"popmeta")
+_MAYBE_KEYWORD = re.compile(rb"\n[opi]")
+
+
+class FileText:
+    def __init__(self, content: bytes, entries: list[Entry]) -> None:
+        self.content = content
+        self.entries = sorted(entries, key=lambda entry: entry.line)
+        self.starts = [entry.line for entry in self.entries]
+
+    @cached_property
+    def _offsets(self) -> list[int]:
+        return list(accumulate(map(len, BytesIO(self.content)), initial=0))
+
+    @property
+    def end(self) -> int:
+        """The number that a line added at the end would have."""
+        return len(self._offsets)
+
+    @cached_property
+    def newline(self) -> bytes:
+        return b"\r\n" if 2 * self.content.count(b"\r\n") > self.content.count(b"\n") else b"\n"
+
+    def offset(self, line: int) -> int:
+        return self._offsets[min(line, self.end) - 1]
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self._offsets, offset)
+
+    def lines(self, first: int, stop: int | None = None) -> bytes:
+        return self.content[self.offset(first) : self.offset(first + 1 if stop is None else stop)]
+
+    def text(self, first: int, stop: int | None = None) -> str:
+        return self.lines(first, stop).decode(errors="surrogateescape")  # a comment may be in any encoding
+
+    def after_logical_line(self, line: int) -> int:
+        found = _LOGICAL_LINE.match(self.content, self.offset(line))
+        assert found
+        return max(self.line_at(found.end()), line + 1)
+
+    def logical_lines(self, first: int, stop: int) -> Iterator[tuple[int, int]]:
+        """Each logical line's first line, and the line that follows it."""
+        while first < stop:
+            yield first, (first := self.after_logical_line(first))
+
+    def above_comments(self, first: int, stop: int) -> int:
+        """The line that follows the last line in the range which is neither blank nor a comment."""
+        lines = self.logical_lines(first, stop)
+        return max(after for line, after in lines if self.lines(line).lstrip()[:1] not in (b";", b""))
+
+    def after_entry(self, first: int) -> int:
+        """The line that follows the entry's last indented line."""
+        stop = line = self.after_logical_line(first)
+        while line < self.end:
+            text = self.lines(line)
+            if text.strip() and text[:1] not in b" \t;":
+                break
+            line = self.after_logical_line(line)
+            if text.strip() and text[:1] != b";":
+                stop = line
+        return stop
+
+    def entries_between(self, first: int, stop: int) -> list[Entry]:
+        return self.entries[bisect_left(self.starts, first) : bisect_left(self.starts, stop)]
+
+    @cached_property
+    def keyword_lines(self) -> list[int]:
+        """The undated lines: options, plugins, includes, and pushed tags and metadata."""
+        return [line for line in self._line_starts_like_keywords() if not self._inside_entry(line)]
+
+    def _line_starts_like_keywords(self) -> Iterator[int]:
+        for offset in (0, *(found.start() + 1 for found in _MAYBE_KEYWORD.finditer(self.content))):
+            if self.content.startswith(KEYWORDS, offset):
+                yield self.line_at(offset)
+
+    def _inside_entry(self, line: int) -> bool:
+        earlier = bisect_left(self.starts, line)
+        return earlier > 0 and line < self.after_entry(self.starts[earlier - 1])
+
+    def replacing(self, first: int, stop: int, new: bytes) -> Splice:
+        return Splice(self.offset(first), self.lines(first, stop), new)
+
+    def rewriting(self, first: int, stop: int, text: str) -> Splice:
+        return self.replacing(first, stop, text.encode(errors="surrogateescape"))
+
+
+class LedgerText:
+    """The files of one load."""
+
+    def __init__(self, books: Books, *, checked: bool = True) -> None:
+        self.books = books
+        self.checked = checked  # until then, `books` lacks its errors
+        self._files: dict[str, FileText] = {}
+
+    @cached_property
+    def _entries(self) -> dict[str, list[Entry]]:
+        by_file: dict[str, list[Entry]] = defaultdict(list)
+        for entry in self.books.entries():
+            by_file[entry.file].append(entry)
+        return by_file
+
+    def __getitem__(self, path: str) -> FileText:
+        """A file that does not exist yet is empty."""
+        if path not in self._files:
+            self._files[path] = FileText(self.books.files.get(path, b""), self._entries[path])
+        return self._files[path]
+
+    def source(self, entry: Entry) -> str:
+        """The entry as its author wrote it."""
+        file = self[entry.file]
+        return file.lines(entry.line, file.after_entry(entry.line)).decode(errors="replace")
+
+
+def with_newlines(text: bytes, newline: bytes) -> bytes:
+    """Whole lines with another line end. Line breaks inside strings are content, and stay."""
+    lines = (found.group() for found in _LOGICAL_LINE.finditer(text))
+    return b"".join(line.rstrip(b"\r\n") + newline for line in lines if line)
+
+
+_HEAD = re.compile(rb"\n(\d{4}[-/]\d+[-/]\d+|" + b"|".join(KEYWORDS) + rb")")
+_FINGERPRINT = 12
+
+
+def squeezed(text: bytes) -> bytes:
+    """The same after a formatter has realigned the text or changed its line ends."""
+    return b" ".join(text.split())
+
+
+def fingerprint(text: bytes) -> str:
+    return sha256(squeezed(text))[:_FINGERPRINT]
+
+
+class Block(NamedTuple):
+    """An entry, or an undated line such as an `include`."""
+
+    start: int
+    day: bytes  # its date or keyword
+    text: bytes
+    fingerprint: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+class Outline:
+    def __init__(self, content: bytes) -> None:
+        self.content = content
+        heads = [(head.start(), head[1]) for head in _HEAD.finditer(b"\n" + content)]
+        self._starts = [start for start, _ in heads] + [len(content)]
+        self._days = [day for _, day in heads]
+        self._blocks: dict[int, Block] = {}
+
+    def around(self, start: int, end: int) -> list[Block]:
+        """The blocks that begin in this range, and the one above, which it may continue."""
+        first, stop = bisect_left(self._starts, start), bisect_left(self._starts, end)
+        return [self._block(index) for index in range(max(first - 1, 0), stop)]
+
+    def on_days(self, days: Iterable[bytes]) -> dict[bytes, list[Block]]:
+        found: dict[bytes, list[Block]] = {day: [] for day in days}
+        for index, day in enumerate(self._days):
+            if day in found:
+                found[day].append(self._block(index))
+        return found
+
+    def after_day(self, day: bytes) -> int:
+        """Where the last entry up to that day ends. Without such an entry, the end of the file."""
+        earlier = [(other, index) for index, other in enumerate(self._days) if other <= day]
+        return self._block(max(earlier)[1]).end if earlier else len(self.content)
+
+    def _block(self, index: int) -> Block:
+        if index not in self._blocks:
+            start = self._starts[index]
+            chunk = FileText(self.content[start : self._starts[index + 1]], [])
+            text = chunk.lines(1, chunk.after_entry(1))
+            self._blocks[index] = Block(start, self._days[index], text, fingerprint(text))
+        return self._blocks[index]

@@ -1,0 +1,46 @@
+"""The process in which Beancount runs, because a ledger can crash it and its plugins are code."""
+
+import contextlib
+import gc
+import os
+import signal
+from typing import IO
+
+import msgspec
+
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.ledger import subprocess as wire
+from ledger_agents.ledger.load import load_unchecked
+
+
+def _answer(request: wire.Load, replies: IO[bytes]) -> None:
+    try:
+        books, find_errors = load_unchecked(
+            request.main, request.overlay, request.plugins, lambda step: wire.send(replies, wire.STARTING, step)
+        )
+        wire.send(replies, wire.LOADED, books)
+        wire.send(replies, wire.CHECKED, find_errors())
+    except Refusal as refusal:
+        wire.send(replies, wire.REFUSED, (refusal.code, refusal.message))
+    except (Exception, SystemExit) as error:
+        message = f"Beancount or a plugin stopped while loading {request.main}: {error!r}. Run bean-check on it."
+        wire.send(replies, wire.REFUSED, ("ledger-crashed", message))
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    # Plugins that print or read must not reach the pipes.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    gc.freeze()
+    gc.disable()  # collecting during a load makes it half as slow again
+    with contextlib.suppress(EOFError, BrokenPipeError):
+        while True:
+            _answer(msgspec.msgpack.decode(wire.receive(requests)[1], type=wire.Load), replies)
+            gc.collect()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

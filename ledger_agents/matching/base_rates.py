@@ -1,0 +1,227 @@
+"""What an account's recent past and its statements say is usual for it."""
+
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.entries import Mark, Transaction
+from ledger_agents.domain.statement import Line
+from ledger_agents.history.text import cheque_in, presence, stem, words
+from ledger_agents.matching.amount_score import Amounts
+from ledger_agents.matching.deduplicate import AccountCurrency
+from ledger_agents.matching.uncleared import cheque_of, legs_between, shifted
+
+REMEMBERED = 1000  # postings
+SETTLING_DAYS = 7  # a younger posting without a mark may be one of the lines, and would count as its own precedent
+SHORTEST_SPAN = 14  # days; a few lines on one day say little about a daily rate
+PRICE_SEEN, PRICE_OWNED = 4, 0.7  # a price is one payee's if it has so many entries, and this share of them all
+PRESENT = 0.8  # how clearly each word of a name must stand in a bank's text
+
+
+@dataclass(slots=True)
+class Precedent:
+    entry: Transaction
+    amount: Decimal
+    account: str  # the entry's largest other leg
+    mark: Mark | None
+    label: str  # the stem of the bank's text or, failing that, of the entry's name
+    from_bank: bool  # the label is a bank's text
+
+    @property
+    def is_cheque(self) -> bool:
+        if self.mark is None:
+            return cheque_in(self.entry.narration) is not None
+        return bool(self.mark.cheque) or cheque_in(self.mark.text) is not None
+
+
+@dataclass
+class Habit:
+    """What is known of the lines that share a stem."""
+
+    precedents: list[Precedent]
+    count: int  # with the statements' lines
+    amounts: Counter[Decimal]
+    accounts: Counter[str]
+
+    @cached_property
+    def payees(self) -> Counter[str]:
+        return Counter(name_of(p.entry) for p in self.precedents if p.entry.payee and p.entry.flag != "!")
+
+    @cached_property
+    def grouped_lines(self) -> tuple[int, int]:
+        """How many of the cleared lines covered several entries, and how many there were."""
+        marks = Counter(p.mark for p in self.precedents if p.mark and p.mark.date)
+        return sum(bool(mark.total) or count > 1 for mark, count in marks.items()), len(marks)
+
+
+def main_account(entry: Transaction, account: str) -> str:
+    """Where most of the money went to or came from."""
+    postings = entry.postings
+    if len(postings) == 2:
+        return postings[postings[0].account == account].account
+    others = [posting for posting in postings if posting.account != account]
+    return max(others, key=lambda posting: abs(posting.number)).account if others else account
+
+
+def name_of(entry: Transaction) -> str:
+    """Beancount takes a lone string as the narration, and people write the shop there."""
+    return stem(entry.payee or entry.narration)
+
+
+class BaseRates:
+    def __init__(self, books: Books, pocket: AccountCurrency, lines: Sequence[Line], start: dt.date) -> None:
+        """`lines` are those that no mark records yet. `start` is the first day that the statements cover."""
+        self.lines = lines
+        self.is_own = books.is_own
+        self.precedents = _precedents(books, pocket, start, max((line.date for line in lines), default=start))
+        self.size = len(self.precedents) + len(lines) + 1
+        dates = [p.entry.date for p in self.precedents[:1] + self.precedents[-1:]] + [line.date for line in lines]
+        span = (max(dates) - min(dates)).days + 1 if dates else 0
+        self.per_day = self.size / max(span, SHORTEST_SPAN)
+        self._habits: dict[str, Habit] = {}
+        self._names: dict[str, list[str]] = {}
+        self._infer_bank_texts()
+
+    def _infer_bank_texts(self) -> None:
+        """Without marks, prices link a name to a text that does not show it: a fare, a subscription, the rent."""
+        names: dict[Decimal, Counter[str]] = defaultdict(Counter)
+        for precedent in self.precedents:
+            if not precedent.from_bank and precedent.label:
+                names[precedent.amount][precedent.label] += 1
+        owners = {}
+        for amount, counts in names.items():
+            name, count = counts.most_common(1)[0]
+            if count >= max(PRICE_SEEN, PRICE_OWNED * counts.total()):
+                owners[amount] = name
+        shown = {word for label in self.by_stem for word in label.split()} if owners else set()
+        for label, lines in self.by_stem.items() if owners else ():
+            name, count = Counter(owners.get(line.amount, "") for line in lines).most_common(1)[0]
+            if name and count >= max(2, PRICE_OWNED * len(lines)) and shown.isdisjoint(name.split()):
+                for precedent in self.by_name[name]:
+                    if not precedent.from_bank:
+                        precedent.label, precedent.from_bank = label, True
+
+    @cached_property
+    def amounts(self) -> Amounts:
+        return Amounts([p.amount for p in self.precedents] + [line.amount for line in self.lines])
+
+    @cached_property
+    def accounts(self) -> Counter[str]:
+        return Counter(p.account for p in self.precedents)
+
+    @cached_property
+    def by_label(self) -> dict[str, list[Precedent]]:
+        found = defaultdict(list)
+        for precedent in self.precedents:
+            found[precedent.label].append(precedent)
+        return dict(found)
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Precedent]]:
+        found = defaultdict(list)
+        for precedent in self.precedents:
+            found[name_of(precedent.entry)].append(precedent)
+        return dict(found)
+
+    @cached_property
+    def by_stem(self) -> dict[str, list[Line]]:
+        found = defaultdict(list)
+        for line in self.lines:
+            found[stem(line.description)].append(line)
+        return dict(found)
+
+    @cached_property
+    def word_counts(self) -> Counter[str]:
+        """In how many texts each word stands."""
+        counts: Counter[str] = Counter()
+        for table in (self.by_label, self.by_stem):
+            for label, records in table.items():
+                for word in set(label.split()):
+                    counts[word] += len(records)
+        return counts
+
+    @cached_property
+    def printed_words(self) -> set[str]:
+        """Those that the bank itself has used."""
+        labels = {*self.by_stem, *(p.label for p in self.precedents if p.from_bank)}
+        return {word for label in labels for word in label.split()}
+
+    @cached_property
+    def cheques_by_account(self) -> Counter[str]:
+        return Counter(p.account for p in self.precedents if p.is_cheque)
+
+    @cached_property
+    def cheque_share(self) -> float:
+        return (self.cheques_by_account.total() + sum(cheque_of(x) is not None for x in self.lines)) / self.size
+
+    @cached_property
+    def _names_by_word(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for name in filter(None, self.by_name):
+            found[min(name.split(), key=lambda word: self.word_counts[word])].append(name)
+        return dict(found)
+
+    def names_in(self, text: str) -> list[str]:
+        """The names of earlier entries that stand whole in a bank's text."""
+        if text not in self._names:
+            names = (name for word in dict.fromkeys(words(text)) for name in self._names_by_word.get(word, ()))
+            self._names[text] = [x for x in names if all(presence(word, text) >= PRESENT for word in x.split())]
+        return self._names[text]
+
+    def habit(self, line: Line) -> Habit:
+        label = stem(line.description)
+        if label not in self._habits:
+            named = [
+                p for name in self.names_in(label) for p in self.by_name[name] if not p.from_bank and p.label != label
+            ]
+            precedents = self.by_label.get(label, []) + named
+            amounts = [p.amount for p in precedents] + [other.amount for other in self.by_stem.get(label, ())]
+            accounts = Counter(p.account for p in precedents if p.entry.flag != "!")
+            self._habits[label] = Habit(precedents, max(len(amounts), 1), Counter(amounts), accounts)
+        return self._habits[label]
+
+    def rate_of_amount(self, line: Line) -> float:
+        """Other lines a day with this amount."""
+        return self.per_day * self.amounts.share(line.amount, without=1)
+
+    def rate_of_twins(self, line: Line) -> float:
+        """Other lines a day with this amount and this text."""
+        return self.per_day * max(self.habit(line).amounts[line.amount] - 1, 0) / self.size
+
+    def rate_of_entries(self, account: str, amount: Decimal) -> float:
+        """Entries a day that book this amount to the account, not counting the first."""
+        return self.per_day * max(self._entries[account, amount] - 1, 0) / self.size
+
+    @cached_property
+    def _entries(self) -> Counter[tuple[str, Decimal]]:
+        return Counter((p.account, p.amount) for p in self.precedents)
+
+    def share_of_text(self, line: Line) -> float:
+        return self.habit(line).count / self.size
+
+    def share_of_amount(self, line: Line, amount: Decimal | None = None) -> float:
+        """How often another line with this text has this amount, or the one given."""
+        habit = self.habit(line)
+        seen = habit.amounts[line.amount] - 1 if amount is None else habit.amounts[amount]
+        novelty = len(habit.amounts)
+        anywhere = self.amounts.share(line.amount, without=1) if amount is None else self.amounts.share(amount)
+        return (max(seen, 0) + novelty * anywhere) / max(habit.count - 1 + novelty, 1) or anywhere
+
+
+def _precedents(books: Books, pocket: AccountCurrency, start: dt.date, end: dt.date) -> list[Precedent]:
+    account, currency = pocket
+    settled, found = shifted(start, -SETTLING_DAYS), []
+    for entry, index in reversed(legs_between(books, account, dt.date.min, end)):
+        posting = entry.postings[index]
+        mark = posting.marks[0] if posting.marks else None
+        if posting.currency == currency and (mark or entry.date < settled):
+            text = mark.text if mark else ""
+            label = stem(text) if text else name_of(entry)
+            found.append(Precedent(entry, posting.number, main_account(entry, account), mark, label, bool(text)))
+            if len(found) == REMEMBERED:
+                break
+    return found[::-1]

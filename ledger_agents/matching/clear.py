@@ -1,0 +1,127 @@
+"""The changes that make written postings record the bank lines that clear them."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from ledger_agents.domain.entries import Money, Posting, Transaction
+from ledger_agents.domain.proposal import Change
+from ledger_agents.domain.statement import Line
+from ledger_agents.matching.uncleared import UnclearedPosting
+
+
+def total(records: Sequence[Line] | Sequence[UnclearedPosting]) -> Decimal:
+    return sum((record.amount for record in records), Decimal(0))
+
+
+def weight_of(posting: Posting) -> Money:
+    return posting.weight or Money(posting.number, posting.currency)
+
+
+def settle(lines: Sequence[Line], items: Sequence[UnclearedPosting]) -> tuple[Change, ...] | None:
+    """Clears the items with the lines. The largest item takes up any difference; None if its entry cannot."""
+    entries = {item.entry: item.entry for item in items}
+    amounts = [item.amount for item in items]
+    if items[0].posting.currency != lines[0].currency:
+        if (changed := _in_currency_of(lines[0], items[0])) is None:
+            return None
+        entries[items[0].entry], amounts = changed, [lines[0].amount]
+    elif difference := total(lines) - total(items):
+        position = max(range(len(items)), key=lambda i: abs(amounts[i]))
+        largest = items[position]
+        if (changed := amended(largest.entry, largest.index, difference)) is None:
+            return None
+        entries[largest.entry] = changed
+        amounts[position] += difference
+    shares = list(_shares([line.amount for line in lines], amounts))
+    for row, column, share in shares:
+        line, item = lines[row], items[column]
+        entry = entries[item.entry]
+        posting = entry.postings[item.index]
+        mark = line.mark().replace(
+            total=line.amount if sum(other[0] == row for other in shares) > 1 else None,
+            part=share if item.posting.marks or sum(other[1] == column for other in shares) > 1 else None,
+        )
+        entries[item.entry] = with_posting(entry, item.index, posting.replace(marks=(*posting.marks, mark)))
+    return tuple(Change(before, confirmed(after)) for before, after in entries.items())
+
+
+def settle_each(lines: Sequence[Line], items: Sequence[UnclearedPosting]) -> Change | None:
+    """Clears postings of one entry, each with its own line."""
+    entry = items[0].entry
+    for line, item in sorted(zip(lines, items, strict=True), key=lambda pair: pair[0].amount != pair[1].amount):
+        changes = settle([line], [UnclearedPosting.of(entry, item.index)])
+        if changes is None:
+            return None
+        assert isinstance(changes[0].after, Transaction)
+        entry = changes[0].after
+    return Change(items[0].entry, entry)
+
+
+def _in_currency_of(line: Line, item: UnclearedPosting) -> Transaction | None:
+    """Where the typed price gave an amount in the line's currency, the other legs follow the bank's."""
+    priced = weight_of(item.posting)
+    if priced.currency != line.currency:
+        return with_posting(item.entry, item.index, converted(item.posting, line))
+    entry = with_posting(item.entry, item.index, converted(item.posting, line.replace(amount=priced.number)))
+    return amended(entry, item.index, line.amount - priced.number)
+
+
+def converted(posting: Posting, line: Line) -> Posting:
+    """The posting in the line's account, amount and currency, counting in its entry for as much as before."""
+    weight = weight_of(posting)
+    kept = None if weight.currency == line.currency else weight
+    return posting.replace(account=line.account, number=line.amount, currency=line.currency, weight=kept)
+
+
+def confirmed(entry: Transaction) -> Transaction:
+    return entry.replace(flag="*") if entry.flag == "!" else entry
+
+
+def with_posting(entry: Transaction, index: int, posting: Posting) -> Transaction:
+    return entry.replace(postings=(*entry.postings[:index], posting, *entry.postings[index + 1 :]))
+
+
+def _shares(lines: list[Decimal], items: list[Decimal]) -> Iterator[tuple[int, int, Decimal]]:
+    """Pours the lines into the items in order, as (line, item, amount). Both lists have the same sum."""
+    row = column = 0
+    while row < len(lines) and column < len(items):
+        last_line, last_item = row == len(lines) - 1, column == len(items) - 1
+        line_ends = last_item or (not last_line and abs(lines[row]) <= abs(items[column]))
+        share = lines[row] if line_ends else items[column]
+        yield row, column, share
+        lines[row] -= share
+        items[column] -= share
+        if not line_ends or (not items[column] and not last_item):
+            column += 1
+        if line_ends:
+            row += 1
+
+
+def amended(entry: Transaction, index: int, difference: Decimal) -> Transaction | None:
+    """The entry with one posting changed by `difference`, and still in balance. None where that takes a person."""
+    posting = entry.postings[index]
+    number = posting.number + difference
+    if any(other.cost for other in entry.postings) or number * posting.number <= 0:
+        return None
+    entry = with_posting(entry, index, posting.replace(number=number))
+    if posting.weight:  # the price abroad stands, and the rate was a guess
+        return entry
+    free = [
+        i
+        for i, other in enumerate(entry.postings)
+        if other.account != posting.account
+        and weight_of(other).currency == posting.currency
+        and (other.weight or not other.marks)  # what another bank has confirmed stays
+    ]
+    if not free:
+        return None
+    # An opposite leg left blank is where the writer of the entry wanted any remainder to go.
+    shares = {i: weight_of(entry.postings[i]).number / -number for i in free}
+    chosen = max(free, key=lambda i: (entry.postings[i].elided and shares[i] > 0, shares[i]))
+    other = entry.postings[chosen]
+    before = weight_of(other).number
+    if (before - difference) * before <= 0:
+        return None
+    if other.weight:
+        return with_posting(entry, chosen, other.replace(weight=Money(before - difference, posting.currency)))
+    return with_posting(entry, chosen, other.replace(number=before - difference))

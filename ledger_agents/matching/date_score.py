@@ -1,0 +1,260 @@
+"""When a posting reaches the bank, and whether that could have happened unseen.
+
+A day is watched if a statement covers it, or if marks show that its lines were recorded. A posting that has no mark
+has either cleared on a day that nobody watched, or is still to clear, or never will.
+"""
+
+import datetime as dt
+import math
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from itertools import accumulate
+
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.statement import Line, Period, Statement, period_of
+from ledger_agents.history.text import without_digits
+from ledger_agents.matching.base_rates import BaseRates, main_account
+from ledger_agents.matching.deduplicate import AccountCurrency
+from ledger_agents.matching.uncleared import Leg, UnclearedPosting, cheque_of
+
+EARLIEST, LATEST = -45, 400  # days from an entry to its bank line
+TYPED_LATE = 10  # days after its line, up to which an entry may well carry the day on which it was typed
+NEVER = 0.005  # the share of typed entries that no line will ever clear
+OVERLOOKED = 1e-4  # the share of those that cleared on a day that only marks vouch for, and got no mark
+PRIOR_WEIGHT = 20  # as many observed lags count as much as the assumed ones
+RECORDED_AFTERWARDS = 0.5  # of the entries from before the watch: the share that carry the bank's own date
+COPIED = 0.98  # the same, of those that carry the bank's own text
+DESPITE_ASSERTION, CHEQUE_DESPITE_ASSERTION = 0.02, 0.3  # a user may assert the books' balance and not the bank's
+SHORTEST_BREAK, LONGEST_LULL = 7, 45  # days without a line
+LULL_FACTOR = 8  # times the usual distance between lines
+
+
+class Lags:
+    """A distribution over the days from an entry to its bank line."""
+
+    def __init__(self, weights: Iterable[float]) -> None:
+        weights = list(weights)
+        scale = sum(weights)
+        self._shares = [weight / scale for weight in weights]
+        self._sums = list(accumulate(self._shares, initial=0.0))
+
+    @classmethod
+    def assumed(cls, shape: Callable[[int], float]) -> "Lags":
+        return cls(shape(lag) for lag in range(EARLIEST, LATEST + 1))
+
+    def at(self, lag: int) -> float:
+        return self._shares[lag - EARLIEST] if EARLIEST <= lag <= LATEST else 0.0
+
+    def before(self, lag: int) -> float:
+        return self._sums[min(max(lag - EARLIEST, 0), len(self._shares))]
+
+    def reversed(self) -> "Lags":
+        """The same, counted from the later event back to the earlier."""
+        return Lags.assumed(lambda lag: self.at(-lag))
+
+    def learnt(self, observed: Iterable[int]) -> "Lags":
+        """Entries made from bank lines all have no lag, so the share of that day is not learnt."""
+        counts = Counter(lag for lag in observed if lag and EARLIEST <= lag <= LATEST)
+        weights = [PRIOR_WEIGHT * share for share in self._shares]
+        for lag, count in counts.items():
+            reach = abs(lag) // 5  # longer lags are less exact
+            near = range(max(lag - reach, EARLIEST), min(lag + reach, LATEST) + 1)
+            for day in near:
+                weights[day - EARLIEST] += count / len(near)
+        weights[-EARLIEST] += counts.total() * self.at(0) / (1 - self.at(0))
+        return Lags(weights)
+
+
+def _tail(lag: int) -> float:
+    """Unusual lags. An entry is seldom dated long after its line."""
+    return 0.03 / math.pow(abs(lag) + 4, 1.7) * math.exp(min(lag + TYPED_LATE, 0) / TYPED_LATE)
+
+
+ORDINARY = Lags.assumed(
+    lambda lag: _tail(lag) + (0.015 * 0.4 ** (-lag - 1) if lag < 0 else min(0.42 * 0.64**lag, 0.24))
+)
+CHEQUES = Lags.assumed(lambda lag: _tail(lag) + (0 if lag < 0 else 0.06 * min((lag + 1) / 4, 1) * math.exp(-lag / 15)))
+# From the day on which a transfer leaves to the day on which it arrives, and the other way round.
+ARRIVALS = Lags.assumed(
+    lambda lag: _tail(lag) + (0.25 * 0.4**-lag if lag < 0 else 0.25 * 0.65**lag + 0.005 * math.exp(-lag / 20))
+)
+DEPARTURES = ARRIVALS.reversed()
+
+
+class Watch:
+    """The days on which an account's lines are known."""
+
+    def __init__(self, legs: Sequence[Leg], periods: Sequence[Period], history: BaseRates, end: dt.date) -> None:
+        marked = {mark.date or entry.date for entry, index in legs for mark in entry.postings[index].marks}
+        spans = [*((date, date) for date in marked if date <= end), *periods]
+        lull = min(max(LULL_FACTOR / history.per_day, SHORTEST_BREAK), LONGEST_LULL)
+        self._spans = _joined(sorted((first.toordinal(), last.toordinal()) for first, last in spans), lull)
+        self._shares: dict[tuple[dt.date, Lags], float] = {}
+
+    def covers(self, date: dt.date) -> bool:
+        day = date.toordinal()
+        position = bisect_left(self._spans, day, key=lambda span: span[1])
+        return position < len(self._spans) and self._spans[position][0] <= day
+
+    def share(self, date: dt.date, lags: Lags) -> float:
+        """The chance that a line which follows the date by one of the lags falls on a watched day."""
+        if (date, lags) not in self._shares:
+            day = date.toordinal()
+            low = bisect_left(self._spans, day + EARLIEST, key=lambda span: span[1])
+            spans = self._spans[low : bisect_left(self._spans, day + LATEST + 1, key=lambda span: span[0])]
+            self._shares[date, lags] = sum(lags.before(b + 1 - day) - lags.before(a - day) for a, b in spans)
+        return self._shares[date, lags]
+
+
+class Transits:
+    """The days from another account's line to this account's, as the ledger's transfers between the two have taken."""
+
+    def __init__(self, history: BaseRates) -> None:
+        self._history = history
+        self._lags: dict[tuple[str, bool], Lags] = {}
+
+    def of(self, other: str, *, arriving: bool) -> Lags:
+        if (other, arriving) not in self._lags:
+            observed = (
+                (p.mark.date - mark.date).days
+                for p in self._history.precedents
+                if p.account == other and (p.amount > 0) == arriving and p.mark and p.mark.date
+                for posting in p.entry.postings
+                for mark in posting.marks
+                if posting.account == other and mark.date
+            )
+            self._lags[other, arriving] = (ARRIVALS if arriving else DEPARTURES).learnt(observed)
+        return self._lags[other, arriving]
+
+
+@dataclass(slots=True)
+class Prospect:
+    """Probabilities for an item that has no mark, before any line is looked at."""
+
+    day: dt.date  # from which the lags count: the entry's, or that on which its other side cleared
+    lags: Lags  # unless it is a cheque
+    ahead: float  # that it was typed before the bank reported it
+    pending: float  # that it clears after the statements' last day
+    unseen: float  # that it cleared on a day that nobody watched
+    age: int  # in days, at the statements' end
+
+    @property
+    def unmatched(self) -> float:
+        return self.pending + self.unseen + NEVER
+
+    @property
+    def odds_outstanding(self) -> float:
+        """Given that no line has cleared it. Someone would have noticed an old entry that never cleared."""
+        never = NEVER * self.ahead * (1 if self.unseen < NEVER else math.exp(-max(self.age, 0) / LONGEST_LULL))
+        return max((self.pending + never) / max(self.unseen, 1e-9), 1e-12)
+
+
+class Timing:
+    def __init__(
+        self,
+        books: Books,
+        pocket: AccountCurrency,
+        statements: Sequence[Statement],
+        legs: Sequence[Leg],
+        history: BaseRates,
+    ) -> None:
+        self.books, self.pocket, self.history = books, pocket, history
+        self.periods = periods = [period_of(statement) for statement in statements]
+        self.start, self.end = min(first for first, _ in periods), max(last for _, last in periods)
+        self.watch, self.transits = Watch(legs, periods, history, self.end), Transits(history)
+        self._fates: dict[tuple[dt.date, Lags, float], tuple[float, float]] = {}
+        self._prospects: dict[UnclearedPosting, Prospect] = {}
+
+    @cached_property
+    def _learnt(self) -> tuple[Lags, Lags]:
+        observed: tuple[list[int], list[int]] = [], []
+        for precedent in self.history.precedents:
+            if precedent.mark and precedent.mark.date and precedent.mark.date != precedent.entry.date:
+                observed[precedent.is_cheque].append((precedent.mark.date - precedent.entry.date).days)
+        return ORDINARY.learnt(observed[False]), CHEQUES.learnt(observed[True])
+
+    @cached_property
+    def _bank_texts(self) -> set[str]:
+        return {without_digits(line.description) for line in self.history.lines} - {""}
+
+    @cached_property
+    def _asserted(self) -> dt.date:
+        """The last day before the statements on which an assertion says that nothing was outstanding."""
+        dates = [dt.date.min]
+        for assertion in self.books.of_kind("balance"):
+            if assertion.amount and (assertion.account, assertion.amount.currency) == self.pocket:
+                banks = dict(assertion.meta).get("bank_balance", str(assertion.amount))
+                if assertion.date <= self.start and banks == str(assertion.amount):
+                    dates.append(assertion.date)
+        return max(dates)
+
+    def prospect(self, item: UnclearedPosting) -> Prospect:
+        if item not in self._prospects:
+            self._prospects[item] = self._prospect(item)
+        return self._prospects[item]
+
+    def _prospect(self, item: UnclearedPosting) -> Prospect:
+        day, usual = item.date, self._learnt[0]
+        if cleared := next((other for other in item.entry.postings if other.marks), None):
+            day, usual = cleared.marks[0].date or day, self.transits.of(cleared.account, arriving=item.amount > 0)
+            if cleared.account == item.posting.account:  # the rest of a posting follows its first part
+                usual = ARRIVALS
+        elif item.amount > 0 and self.books.is_own(sender := main_account(item.entry, item.posting.account)):
+            usual = self.transits.of(sender, arriving=True)
+        key = day, usual, self._cheque_chance(item)
+        if key not in self._fates:
+            self._fates[key] = self._fate(*key)
+        watched, pending = self._fates[key]
+        ahead = 1.0 if cleared or self.watch.covers(item.date) else self._typed_ahead(item)
+        unseen = 1 - ahead + ahead * max(1 - watched - pending, 0) + OVERLOOKED * (item.date < self.start)
+        return Prospect(day, usual, ahead, ahead * pending, unseen, (self.end - item.date).days)
+
+    def _fate(self, day: dt.date, usual: Lags, cheque: float) -> tuple[float, float]:
+        """The chances that an entry typed on a day clears on a watched day, and after the statements."""
+        kinds = (1 - cheque, usual), (cheque, self._learnt[1])
+        watched = sum(share * self.watch.share(day, lags) for share, lags in kinds if share)
+        return watched, 1 - sum(share * lags.before((self.end - day).days + 1) for share, lags in kinds)
+
+    def _cheque_chance(self, item: UnclearedPosting) -> float:
+        if item.cheque is not None:
+            return 1.0
+        if item.amount > Decimal(0) or not self.history.cheque_share:
+            return 0.0
+        account = main_account(item.entry, self.pocket[0])
+        cheques = self.history.cheques_by_account[account]
+        return (cheques + self.history.cheque_share) / (self.history.accounts[account] + 1)
+
+    def _typed_ahead(self, item: UnclearedPosting) -> float:
+        copied = not self._bank_texts.isdisjoint(map(without_digits, (item.entry.payee, item.entry.narration)))
+        share = 1 - (COPIED if copied else RECORDED_AFTERWARDS)
+        if item.date < self._asserted:
+            share *= DESPITE_ASSERTION if item.cheque is None else CHEQUE_DESPITE_ASSERTION
+        return share
+
+    def odds(self, item: UnclearedPosting, line: Line) -> float:
+        """That the item clears on the line's day, against its having no line here at all."""
+        prospect = self.prospect(item)
+        lag = (line.date - prospect.day).days
+        if cheque_of(line) is not None:
+            share = self._learnt[1].at(lag)
+        elif item.cheque is not None:
+            share = (self._learnt[1].at(lag) + prospect.lags.at(lag)) / 2
+        else:
+            share = prospect.lags.at(lag)
+        if line.other_date and line.other_date != line.date:  # people write down the day of the purchase
+            share = (share + (line.other_date == item.date)) / 2
+        return prospect.ahead * share / prospect.unmatched
+
+
+def _joined(spans: list[tuple[int, int]], lull: float) -> list[tuple[int, int]]:
+    joined = spans[:1]
+    for first, last in spans[1:]:
+        if first - joined[-1][1] <= lull:
+            joined[-1] = joined[-1][0], max(last, joined[-1][1])
+        else:
+            joined.append((first, last))
+    return joined

@@ -1,0 +1,117 @@
+"""The books as they would be with some proposals written."""
+
+import datetime as dt
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+from itertools import accumulate
+
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.entries import Directive, Posting, Transaction, successors, within
+from ledger_agents.domain.proposal import Proposal
+from ledger_agents.domain.rebase import rebase
+from ledger_agents.history.combined_funds import Combined
+from ledger_agents.matching.uncleared import Leg
+
+Place = tuple[str, int, int]  # of a posting: its entry's file and line, and its index
+
+
+class ProjectedBooks:
+    def __init__(self, books: Books, proposals: Sequence[Proposal]) -> None:
+        self.books, self._proposals = books, proposals
+        self.changed: set[Place] = set()
+        resolved = rebase(proposals, books)
+        lost = {proposal.id for proposal in resolved.lost}
+        lines = (line for proposal in proposals if proposal.id not in lost for line in proposal.lines)
+        self.settled = {key for line in lines for key in (line.key, *line.copies)}
+        self.directives: list[Directive] = []  # the new ones
+        self._added: dict[str, list[Leg]] = defaultdict(list)
+        self._left: set[str] = set()  # accounts of the changed postings
+        self._moves: dict[tuple[str, str], list[tuple[dt.date, Decimal]]] = defaultdict(list)
+        self._totals: dict[tuple[str, str], tuple[list[dt.date], list[Decimal]]] = {}
+        for change in resolved.changes:
+            if isinstance(entry := change.entry, Transaction):
+                nothing = entry.replace(postings=())
+                before = change.before if isinstance(change.before, Transaction) else nothing
+                self._take(before, entry if change.after else nothing)
+            elif change.before is None:
+                self.directives.append(entry)
+        self._repad()
+
+    def as_seen_by_bank(self, account: str) -> "ProjectedBooks":
+        """The same projected with the account's funds combined."""
+        combined = Combined(self.books, [account])
+        return (
+            ProjectedBooks(combined.books, list(map(combined.proposal, self._proposals))) if combined.funded else self
+        )
+
+    def legs(self, account: str) -> Sequence[Leg]:
+        """The account's postings: the untouched ones by date, then the others."""
+        legs = self.books.postings.get(account, [])
+        if account in self._left:
+            lines = {line for _, line, _ in self.changed}
+            legs = [leg for leg in legs if leg[0].line not in lines or _place(*leg) not in self.changed]
+        return legs + self._added.get(account, [])
+
+    def touches(self, account: str) -> bool:
+        return bool(self._added.get(account)) or account in self._left
+
+    def balance(self, account: str, currency: str, before: dt.date, *, children: bool = False) -> Decimal:
+        booked = self.books.balance(account, currency, before, children=children)
+        return booked + self.moved(account, currency, before, children=children)
+
+    def moved(self, account: str, currency: str, before: dt.date, *, children: bool = False) -> Decimal:
+        """By how much the proposals change the balance at the start of a day."""
+        total = Decimal(0)
+        for pocket, moves in self._moves.items():
+            if pocket[1] == currency and (within(pocket[0], account) if children else pocket[0] == account):
+                if pocket not in self._totals:
+                    moves.sort()
+                    sums = accumulate((number for _, number in moves), initial=Decimal(0))
+                    self._totals[pocket] = [date for date, _ in moves], list(sums)
+                dates, totals = self._totals[pocket]
+                total += totals[bisect_left(dates, before)]
+        return total
+
+    def _take(self, before: Transaction, after: Transaction) -> None:
+        untouched = set()
+        for index, (old, new) in enumerate(zip(before.postings, successors(before, after)[0], strict=True)):
+            if old == new:
+                untouched.add(id(new))
+            else:
+                self.changed.add(_place(before, index))
+                self._left.add(old.account)
+                self._move(old, before.date, -old.number)
+        for index, new in enumerate(after.postings):
+            if id(new) not in untouched:
+                self._added[new.account].append((after, index))
+                self._move(new, after.date, new.number)
+
+    def _move(self, posting: Posting, date: dt.date, number: Decimal) -> None:
+        self._moves[posting.account, posting.currency].append((date, number))
+
+    def _repad(self) -> None:
+        """A pad takes up whatever changes before the assertion that it serves."""
+        pads = self.books.of_kind("pad")
+        assertions = self.books.of_kind("balance") if pads else []
+        for pad in pads:
+            for currency, assertion in served_by(pad, pads, assertions).items():
+                if absorbed := self.moved(pad.account, currency, assertion.date, children=True):
+                    self._moves[pad.account, currency].append((pad.date, -absorbed))
+                    self._moves[pad.values[0], currency].append((pad.date, absorbed))
+                    self._totals.clear()
+
+
+def served_by(pad: Directive, pads: list[Directive], assertions: list[Directive]) -> dict[str, Directive]:
+    """For each currency, the first assertion after a pad and before the account's next one."""
+    until = min((p.date for p in pads if p.account == pad.account and p.date > pad.date), default=dt.date.max)
+    return {
+        assertion.amount.currency: assertion
+        for assertion in reversed(assertions)
+        if assertion.amount and pad.date < assertion.date <= until and within(assertion.account, pad.account)
+    }
+
+
+def _place(entry: Transaction, index: int) -> Place:
+    return entry.file, entry.line, index

@@ -1,0 +1,1 @@
+"""Recognises money that moves between two of the user's accounts."""

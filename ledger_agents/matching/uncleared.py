@@ -1,0 +1,134 @@
+"""Written postings that a bank line could still clear."""
+
+import datetime as dt
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.days import shifted as shifted
+from ledger_agents.domain.entries import Mark, Posting, Transaction, within
+from ledger_agents.domain.proposal import Candidate
+from ledger_agents.domain.record import digest
+from ledger_agents.domain.statement import Line
+from ledger_agents.history.text import cheque_in
+
+Leg = tuple[Transaction, int]
+ID_LENGTH = 12
+
+
+@dataclass(slots=True, eq=False)
+class UnclearedPosting:
+    entry: Transaction
+    index: int
+    date: dt.date
+    amount: Decimal  # what is still to clear
+
+    @classmethod
+    def of(cls, entry: Transaction, index: int) -> "UnclearedPosting":
+        posting = entry.postings[index]
+        return cls(entry, index, entry.date, posting.uncleared if posting.marks else posting.number)
+
+    @property
+    def posting(self) -> Posting:
+        return self.entry.postings[self.index]
+
+    @property
+    def place(self) -> tuple[str, int, int]:
+        return self.entry.file, self.entry.line, self.index
+
+    @property
+    def text(self) -> str:
+        return f"{self.entry.payee} {self.entry.narration}".strip()
+
+    @property
+    def others(self) -> list[Posting]:
+        return [posting for posting in self.entry.postings if posting.account != self.posting.account]
+
+    @property
+    def cheque(self) -> str | None:
+        """Its cheque's number, "" for a cheque without one, and None if it is not known to be a cheque."""
+        entry = self.entry
+        meta = entry.meta + entry.postings[self.index].meta
+        typed = dict(meta).get("check") if meta else None
+        return typed.lstrip("0") if typed else cheque_in(f"{entry.payee} {entry.narration}")
+
+
+class CandidateIds:
+    """An id counts the entry's twins before it, so that each of two identical entries can be picked."""
+
+    def __init__(self, books: Books) -> None:
+        self.books = books
+        self._days: dict[dt.date, dict[tuple[str, int], str]] = {}
+
+    def candidate(self, item: UnclearedPosting, reason: str = "") -> Candidate:
+        entry = item.entry
+        if item.date not in self._days:
+            self._days[item.date] = dict(self._names(item.date))
+        name = f"{item.date.isoformat().replace('-', '')}-{self._days[item.date][entry.file, entry.line]}-{item.index}"
+        return Candidate(name, item.date, entry.payee, entry.narration, item.amount, reason)
+
+    def _names(self, date: dt.date) -> Iterator[tuple[tuple[str, int], str]]:
+        twins: Counter[str] = Counter()
+        for entry in entries_on(self.books, date):
+            name = digest(entry.content())[:ID_LENGTH]
+            yield (entry.file, entry.line), f"{name}{twins[name] or ''}"
+            twins[name] += 1
+
+
+def cheque_of(line: Line) -> str | None:
+    """Like `UnclearedPosting.cheque`. Some banks fill the column for cheque numbers with zeros."""
+    return line.cheque.lstrip("0") or cheque_in(line.description)
+
+
+def entries_on(books: Books, date: dt.date) -> Iterator[Transaction]:
+    for position in range(bisect_left(books.transactions, date, key=lambda t: t.date), len(books.transactions)):
+        if books.transactions[position].date != date:
+            return
+        yield books.transactions[position]
+
+
+def legs_between(books: Books, account: str, first: dt.date, last: dt.date) -> list[Leg]:
+    legs = books.postings.get(account, [])
+    low, high = (bisect_left(legs, date, key=lambda leg: leg[0].date) for date in (first, shifted(last, 1)))
+    return legs[low:high]
+
+
+def cleared_before(books: Books, account: str) -> dt.date:
+    """The day before which the account, or a parent of it, is declared to have cleared."""
+    dates = [dt.date.min]
+    for name, opened in books.accounts.items():
+        if within(account, name) and (value := dict(opened.meta).get("cleared_before")):
+            try:
+                dates.append(dt.date.fromisoformat(value))
+            except ValueError:
+                continue  # not a date, so it declares nothing
+    return max(dates)
+
+
+def marks_of(books: Books, entry: Transaction, index: int) -> tuple[Mark, ...]:
+    """A posting's marks. An importer's id on the entry stands for a mark on the first leg that a bank could report."""
+    marks = entry.postings[index].marks
+    if marks or not entry.meta or all(key != "import-id" for key, _ in entry.meta):
+        return marks
+    imported = next((i for i, posting in enumerate(entry.postings) if books.is_own(posting.account)), None)
+    return (Mark(),) if index == imported else ()
+
+
+def uncleared(books: Books, legs: Iterable[Leg], account: str, currency: str) -> list[UnclearedPosting]:
+    """Those of an account's postings that no mark accounts for."""
+    since = cleared_before(books, account)
+    items = []
+    for entry, index in legs:
+        posting = entry.postings[index]
+        if posting.marks and posting.marks[0].part is None:
+            continue
+        if (
+            posting.currency == currency
+            and entry.date >= since
+            and (posting.marks or not marks_of(books, entry, index))
+        ):
+            items.append(UnclearedPosting.of(entry, index))
+    return [item for item in items if item.amount]

@@ -1,0 +1,85 @@
+"""Moves a settled statement out of the inbox. None is ever lost or overwritten."""
+
+import datetime as dt
+import errno
+import itertools
+import secrets
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from ledger_agents.commit.filesystem import DISK
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.statement import Statement
+from ledger_agents.matching.deduplicate import period_of
+from ledger_agents.nightly.inbox import INBOX, Delivery
+
+ARCHIVE = "archive"
+_LONGEST_STEM = 200  # bytes; most file systems allow a name 255
+
+
+def file_away(delivery: Delivery, statements: Sequence[Statement], books: Books) -> Path:
+    """By Beancount's convention: a folder for the account, and the date before the name."""
+    account = next((statement.account for statement in statements), delivery.account)
+    folder = _root(books).joinpath(*account.split(":"))
+    prefix, name = f"{_date(statements, account, books)}.", Path(delivery.name)
+    stem = prefix + name.stem.removeprefix(prefix).encode()[:_LONGEST_STEM].decode(errors="ignore")
+    delivery.source()  # refuses if it is no longer the file that was reconciled
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        return _move(delivery.path, folder, stem, name.suffix)
+    except OSError as error:
+        raise Refusal(
+            "cannot-file",
+            f"{delivery.name} is settled, but cannot be moved to {folder}: {error.strerror}. "
+            "Check that folder and the inbox; the next night tries again.",
+        ) from None
+
+
+def _root(books: Books) -> Path:
+    """A documents folder inside the inbox would have each file read and filed again every night."""
+    beside = Path(books.main).parent
+    inbox = (beside / INBOX).resolve()
+    folders = [Path(folder) for folder in books.options.documents]
+    return next((folder for folder in folders if not folder.resolve().is_relative_to(inbox)), beside / ARCHIVE)
+
+
+def _date(statements: Sequence[Statement], account: str, books: Books) -> dt.date:
+    """Beancount reports an error for a document that is older than its account."""
+    ends = [end for statement in statements if (end := period_of(statement)[1]) != dt.date.min]
+    opened = books.accounts[account].opened if account in books.accounts else dt.date.min
+    return max(opened, max(ends, default=dt.date.today()))
+
+
+def _move(source: Path, folder: Path, stem: str, suffix: str) -> Path:
+    try:
+        return _rename(source, folder, stem, suffix)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+    copy = folder / f".{secrets.token_hex(6)}.copy"  # on another disk; the original goes once the copy is safe
+    try:
+        shutil.copy2(source, copy)
+        DISK.sync(str(copy))
+        target = _rename(copy, folder, stem, suffix)
+    finally:
+        copy.unlink(missing_ok=True)
+    try:
+        source.unlink()
+    except OSError:
+        target.unlink()  # or each night would add a copy
+        raise
+    return target
+
+
+def _rename(source: Path, folder: Path, stem: str, suffix: str) -> Path:
+    for number in itertools.count(1):
+        target = folder / f"{stem}{f'-{number}' * (number > 1)}{suffix}"
+        try:
+            DISK.move(str(source), str(target))
+        except FileExistsError:
+            continue
+        DISK.sync_folder(str(folder))
+        break
+    return target

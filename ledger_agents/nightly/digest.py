@@ -1,0 +1,108 @@
+"""One document for a whole night."""
+
+import datetime as dt
+from collections.abc import Collection
+from typing import Literal, Self
+
+from pydantic import Field
+
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.reconciliation import Reconciliation
+from ledger_agents.service.schemas import BankLine, Document
+from ledger_agents.store import nightly as nights
+from ledger_agents.store.database import Store
+from ledger_agents.store.nightly import Night
+
+MOST_LINES = 20  # of each kind, for each ledger; the run and the queue have them all
+
+FileStatus = Literal["filed", "waiting", "arriving", "discarded", "failed"]
+
+
+class Failure(Document):
+    code: str
+    message: str
+
+    @classmethod
+    def of(cls, refusal: Refusal) -> Self:
+        return cls(code=refusal.code, message=refusal.message.encode(errors="backslashreplace").decode())
+
+
+class FileOutcome(Document):
+    name: str = Field(description="Its path in the inbox.")
+    status: FileStatus = Field(description="All but `filed` are still in the inbox.")
+    filed_as: str | None = None
+    error: Failure | None = None
+
+
+class DigestLine(BankLine):
+    note: str = Field(description="Where it was booked to, why it waits, or what blocks it.")
+
+
+class SilentAccount(Document):
+    """An account whose statements have stopped coming."""
+
+    account: str
+    last: dt.date = Field(description="The end of its latest statement.")
+    days: int
+
+
+class LedgerDigest(Document):
+    name: str
+    path: str
+    state: Literal["done", "failed", "unfinished"] = Field(description="`failed` if the ledger or one file did.")
+    error: Failure | None = Field(default=None, description="What stopped the whole ledger.")
+    loaded: bool = Field(default=False, description="False where nothing was new.")
+    run: str | None = None
+    commit: str | None = None
+    booked: int = Field(default=0, description="Bank lines that this night wrote.")
+    waiting: int = Field(default=0, description="Proposals that wait, from this night or earlier.")
+    blocked: int = 0
+    questions: int = Field(default=0, description="Of the waiting and the blocked: those that need an answer.")
+    booked_lines: list[DigestLine] = Field(default=[], description=f"The first {MOST_LINES}.")
+    waiting_lines: list[DigestLine] = Field(default=[], description=f"The first {MOST_LINES}.")
+    blocked_lines: list[DigestLine] = Field(default=[], description=f"The first {MOST_LINES}.")
+    differences: list[Reconciliation] = Field(
+        default=[], description="Accounts that differ even with all that waits approved."
+    )
+    unproved: list[Reconciliation] = Field(
+        default=[], description="Other accounts whose lines are not proved even with all that waits approved."
+    )
+    silent: list[SilentAccount] = []
+    files: list[FileOutcome] = []
+    notes: list[str] = []
+
+
+class Digest(Document):
+    night: str
+    started: dt.datetime
+    finished: dt.datetime | None = Field(description="Null while the night runs, or if it was cut off.")
+    ok: bool = Field(description="Every ledger is done, no file failed, and the digest was sent where it should be.")
+    ledgers: list[LedgerDigest]
+    notes: list[str]
+
+
+def last_digest(store: Store, mains: Collection[str] | None = None) -> Digest | None:
+    """The latest night, limited to the ledgers with these main files."""
+    night = nights.latest(store)
+    return digest_of(store, night, mains) if night else None
+
+
+def digest_of(store: Store, night: Night, mains: Collection[str] | None = None) -> Digest:
+    ledgers = [
+        LedgerDigest.model_validate_json(report.body)
+        if report.body
+        else LedgerDigest(name=report.name, path=report.ledger, state="unfinished")
+        for report in nights.reports(store, night.id)
+        if mains is None or report.ledger in mains
+    ]
+    notes = [night.unsent] if night.unsent else []
+    if (before := nights.latest(store, before=night.seq)) and not before.finished:
+        notes.append(f"The night before, begun at {before.started}, did not finish.")
+    return Digest(
+        night=night.id,
+        started=dt.datetime.fromisoformat(night.started),
+        finished=dt.datetime.fromisoformat(night.finished) if night.finished else None,
+        ok=not night.unsent and all(ledger.state == "done" for ledger in ledgers),
+        ledgers=ledgers,
+        notes=notes,
+    )

@@ -1,0 +1,75 @@
+"""A ledger's part of the digest. It is made from the database, so a job that was done twice reports the same."""
+
+import datetime as dt
+from collections.abc import Iterable
+from itertools import islice
+
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.nightly.digest import MOST_LINES, DigestLine, Failure, FileOutcome, LedgerDigest
+from ledger_agents.nightly.inbox import Inbox
+from ledger_agents.nightly.last_night import Seen
+from ledger_agents.nightly.overdue_statements import silent_accounts, with_ends
+from ledger_agents.service.describe import corrections
+from ledger_agents.service.schemas import other_accounts
+from ledger_agents.service.workspace import Ledger
+from ledger_agents.store import commits, statements
+from ledger_agents.store import proposals as queue
+from ledger_agents.store.proposals import Queued
+
+
+def standing_of(name: str, ledger: Ledger, run: str, seen: Seen) -> LedgerDigest:
+    """What this run booked, and how the ledger stands now."""
+    store, main = ledger.store, ledger.main
+    written = [commit for commit in commits.history(store, main) if commit.run == run]
+    booked = queue.by_ids(store, main, [proposal for commit in written for proposal in commit.proposals]).values()
+    still_open = sorted(queue.with_status(store, main, queue.OPEN), key=lambda item: not item.open_question)
+    waiting, blocked = ([item for item in still_open if item.status == status] for status in queue.OPEN)
+    accounts = [standing.planned for standing in statements.standings(store, main)]
+    earlier = {each.account: seen.ends.get(each.account, ()) for each in accounts}  # none of a discarded statement
+    ends = with_ends(earlier, [(each.account, each.end) for each in accounts])
+    return LedgerDigest(
+        name=name,
+        path=main,
+        state="done",
+        commit=written[0].id if written else None,
+        booked=sum(len(item.proposal.lines) for item in booked),
+        waiting=len(waiting),
+        blocked=len(blocked),
+        questions=sum(bool(item.open_question) for item in still_open),
+        booked_lines=_lines(booked),
+        waiting_lines=_lines(waiting),
+        blocked_lines=_lines(blocked),
+        differences=[account for account in accounts if account.difference],
+        unproved=[each for each in accounts if each.unproved and not each.lines_proved and not each.difference],
+        silent=silent_accounts(ends, seen.basis.hashes if seen.basis else [main], dt.date.today()),
+    )
+
+
+def _lines(items: Iterable[Queued]) -> list[DigestLine]:
+    lines = (DigestLine.of(line, note=_note(item, line.account)) for item in items for line in item.proposal.lines)
+    return list(islice(lines, MOST_LINES))
+
+
+def _note(item: Queued, own: str) -> str:
+    if item.status == "applied":
+        accounts = [account for account in other_accounts(item) if account != own]
+        return ", ".join([*accounts, *map(str, corrections(item.proposal))]) or item.proposal.reason
+    if item.status == "waiting" and (question := item.open_question):
+        return f"{question.text} Likelier: {question.answers[0]}."
+    return " ".join(finding.message for finding in item.findings) or item.proposal.reason
+
+
+def files_left(inbox: Inbox, seen: Seen) -> list[FileOutcome]:
+    known = [(each.name, file) for each in inbox.ready if (file := seen.of(each))]
+    return [
+        *(failed_file(name, refusal) for name, refusal in inbox.unreadable.items()),
+        *(FileOutcome(name=name, status="arriving") for name in inbox.arriving),
+        *(
+            failed_file(name, Refusal(*file.error)) if file.error else FileOutcome(name=name, status=file.status)
+            for name, file in known
+        ),
+    ]
+
+
+def failed_file(name: str, refusal: Refusal) -> FileOutcome:
+    return FileOutcome(name=name, status="failed", error=Failure.of(refusal))

@@ -1,0 +1,42 @@
+"""Accounts whose statements have stopped coming, each judged by its own rhythm."""
+
+import datetime as dt
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+
+from ledger_agents.commit.filesystem import DISK
+from ledger_agents.nightly.digest import SilentAccount
+
+Ends = Mapping[str, Sequence[dt.date]]
+"""For each account, the last days of its latest statements, in order."""
+
+_ENDS_KEPT = 12
+_FEWEST_GAPS = 3  # before which an account is taken to be at most monthly
+_MONTH_DAYS = 31
+_SLACK = 1.25
+_GRACE_DAYS = 7
+_CLOSE = re.compile(rb"^\d{4}[-/]\d+[-/]\d+[ \t]+close[ \t]+([^\s;]+)", re.MULTILINE)
+
+
+def with_ends(ends: Ends, more: Iterable[tuple[str, dt.date]]) -> dict[str, tuple[dt.date, ...]]:
+    merged = {account: set(dates) for account, dates in ends.items()}
+    for account, end in more:
+        merged.setdefault(account, set()).add(end)
+    return {account: tuple(sorted(dates)[-_ENDS_KEPT:]) for account, dates in merged.items()}
+
+
+def silent_accounts(ends: Ends, files: Iterable[str], today: dt.date) -> list[SilentAccount]:
+    """`files` are the ledger's. They are searched for closed accounts, which is far cheaper than loading them."""
+    late = [
+        SilentAccount(account=account, last=dates[-1], days=days)
+        for account, dates in sorted(ends.items())
+        if (days := (today - dates[-1]).days) > _patience(dates)
+    ]
+    closed = {name for file in files for name in _CLOSE.findall(DISK.read(file) or b"")} if late else set()
+    return [each for each in late if each.account.encode() not in closed]
+
+
+def _patience(dates: Sequence[dt.date]) -> float:
+    gaps = [(later - earlier).days for earlier, later in pairwise(dates)]
+    return max(gaps if len(gaps) >= _FEWEST_GAPS else [*gaps, _MONTH_DAYS]) * _SLACK + _GRACE_DAYS

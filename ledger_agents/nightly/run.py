@@ -1,0 +1,108 @@
+"""One night's visit to one ledger. It is safe to repeat, and whatever goes wrong ends up in its report."""
+
+import gc
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ledger_agents.commit.lock import ledger_lock
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.record import short_id
+from ledger_agents.ledger.session import LedgerSession
+from ledger_agents.nightly.digest import Failure, FileOutcome, LedgerDigest
+from ledger_agents.nightly.failures import as_refusal
+from ledger_agents.nightly.inbox import Inbox, scan
+from ledger_agents.nightly.last_night import Seen, recall
+from ledger_agents.nightly.ledger_report import failed_file, files_left, standing_of
+from ledger_agents.nightly.settings import NightSettings
+from ledger_agents.service.schemas import Apply
+from ledger_agents.service.workspace import Ledger, Workspace
+from ledger_agents.store import ledgers
+from ledger_agents.store import nightly as nights
+from ledger_agents.store.database import Store
+
+_NEEDS_A_PERSON = "The rules say `separate_approver`, so the night writes nothing."
+
+
+@dataclass(frozen=True)
+class Visit:
+    night: str
+    name: str
+    main: str
+    sharing: Sequence[str]  # the names of all ledgers in its folder
+    apply: Apply | None  # None leaves it to the ledger's rules
+
+    def if_quiet(self, workspace: Workspace, settings: NightSettings) -> str | None:
+        """The report, unless it takes loading the ledger."""
+        ledger = self._ledger(workspace)
+        try:
+            inbox, seen, apply = self._look(ledger, settings)
+            if inbox.ready and (any(seen.is_new(each, apply) for each in inbox.ready) or not seen.still_holds(ledger)):
+                return None
+            return self._report(ledger, inbox, seen).model_dump_json()
+        except Exception as error:
+            return self.failure(as_refusal(error, self.main))
+
+    def make(self, workspace: Workspace, settings: NightSettings) -> None:
+        self._make(workspace, settings)
+        gc.collect(1)  # the chat's cycles hold the books, and would pile up from ledger to ledger
+
+    def _make(self, workspace: Workspace, settings: NightSettings) -> None:
+        """The report is stored under the ledger's lock, so that whoever comes second finds the visit made."""
+        ledger = self._ledger(workspace)  # not one of those that the workspace keeps loaded
+        try:
+            with ledger_lock(self.main):
+                if nights.is_due(workspace.store, self.night, self.main):
+                    self.record(workspace.store, self._take_in(ledger, settings).model_dump_json())
+        except Exception as error:
+            self.record(workspace.store, self.failure(as_refusal(error, self.main)))
+        finally:
+            ledger.session.close()
+
+    def record(self, store: Store, report: str) -> None:
+        nights.report(store, self.night, {self.main: report})
+
+    def failure(self, refusal: Refusal) -> str:
+        return LedgerDigest(name=self.name, path=self.main, state="failed", error=Failure.of(refusal)).model_dump_json()
+
+    @property
+    def _run_id(self) -> str:
+        return short_id([self.night, self.main])
+
+    def _ledger(self, workspace: Workspace) -> Ledger:
+        return Ledger(workspace.settings, workspace.store, LedgerSession(self.main))
+
+    def _look(self, ledger: Ledger, settings: NightSettings) -> tuple[Inbox, Seen, Apply]:
+        if not os.path.isfile(self.main):
+            raise Refusal("no-file", f"{self.main} is missing. Mount or restore it, or `ledger remove {self.name}`.")
+        rules = ledger.rules()
+        inbox = scan(self.name, self.main, self.sharing, settings.settle_seconds)
+        return inbox, recall(ledger), "none" if rules.separate_approver else self.apply or rules.nightly_apply
+
+    def _take_in(self, ledger: Ledger, settings: NightSettings) -> LedgerDigest:
+        ledger.session.preload()
+        from ledger_agents.nightly.process_inbox import Intake  # a night with nothing new needs no agents
+
+        inbox, seen, apply = self._look(ledger, settings)
+        intake, rules = Intake(ledger, apply, self._run_id, seen), ledger.rules()
+        seen = intake.take(inbox.ready)
+        unrecorded = [failed_file(name, why) for name, why in intake.refused.items() if name not in seen.files]
+        overruled = apply != (self.apply or rules.nightly_apply)
+        more = {"loaded": True, "run": intake.run, "notes": [*intake.notes, *[_NEEDS_A_PERSON] * overruled]}
+        return self._report(ledger, inbox, seen, [*intake.filed, *unrecorded]).model_copy(update=more)
+
+    def _report(self, ledger: Ledger, inbox: Inbox, seen: Seen, handled: Sequence[FileOutcome] = ()) -> LedgerDigest:
+        files = sorted([*handled, *files_left(inbox, seen)], key=lambda file: file.name)
+        state = "failed" if any(file.error for file in files) else "done"
+        return standing_of(self.name, ledger, self._run_id, seen).model_copy(update={"files": files, "state": state})
+
+
+def begin_night(store: Store, night: str, apply: Apply | None) -> list[Visit]:
+    """Gives the visits that are still to be made."""
+    added, in_folder = ledgers.all_ledgers(store), defaultdict(list)
+    nights.begin(store, night, added)
+    for name, main in added.items():
+        in_folder[os.path.dirname(main)].append(name)
+    due = nights.due(store, night)
+    return [Visit(night, name, main, in_folder[os.path.dirname(main)], apply) for name, main in due.items()]

@@ -1,0 +1,141 @@
+"""The `balance` assertions that the product writes, and keeps true."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import accumulate
+
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.entries import SIGNATURE, Directive, Money, within
+from ledger_agents.domain.proposal import Change, Proposal
+from ledger_agents.domain.rules import Rules
+from ledger_agents.history.combined_funds import Combined
+from ledger_agents.matching.amount_score import Amounts
+from ledger_agents.matching.clear import total
+from ledger_agents.matching.date_score import LATEST
+from ledger_agents.matching.deduplicate import StatementLines
+from ledger_agents.matching.outstanding import explain, straddling
+from ledger_agents.matching.projected_books import ProjectedBooks, served_by
+from ledger_agents.matching.uncleared import UnclearedPosting, legs_between, shifted
+from ledger_agents.reconciliation.daily_balances import bank_days
+from ledger_agents.reconciliation.difference import Comparison
+
+EXACT = ("0",)  # without a tolerance, Beancount lets one cent through
+ALMOST_EXACT = ("0.000000001",)  # where Beancount's own sum is off in the 28th digit
+BACKDATED_ODDS = 0.7  # that any one unmarked entry is among those added since; below 1, so that the fewest are blamed
+_STATED = re.compile(r"-?\d+(?:\.\d+)?")
+
+
+def assertion_changes(
+    statement_lines: StatementLines, books: Books, proposals: Sequence[Proposal], rules: Rules
+) -> list[Change]:
+    """The assertions to correct and to add when exactly these proposals are written."""
+    projected, changes = ProjectedBooks(books, proposals), []
+    positions = {pocket: Comparison(statement_lines, pocket, projected) for pocket in statement_lines.pockets}
+    for assertion, asserted in _own(books, rules):
+        excess = _excess(books, assertion, asserted)
+        moved = projected.moved(assertion.account, asserted.currency, assertion.date, children=True)
+        if by := moved + (excess if excess and _is_innocent(books, assertion, asserted, excess) else 0):
+            change = _corrected(assertion, asserted, by)
+            changes.append(_with_banks_figure(change, positions.get((assertion.account, asserted.currency))))
+    for position in positions.values() if rules.balance_assertions else ():
+        if (added := _assertion(position, projected, rules)) and position.is_proven and _is_news(position):
+            changes.append(Change(None, added))
+    return changes
+
+
+def _is_news(position: Comparison) -> bool:
+    """A statement that is only handed in again changes nothing, even if others have closed a gap before it since.
+
+    It does get its assertion if the user has typed in what was missing.
+    """
+    books, account = position.projected.books, position.account
+    if position.projected.touches(account) or not position.lines:
+        return True
+    own = [d.date for d in books.of_kind("balance") if d.account == account and SIGNATURE in d.meta]
+    since = legs_between(books, account, own[-1], position.end) if own else []
+    return not own or any(not entry.postings[index].marks for entry, index in since)
+
+
+def own_assertion_corrections(books: Books, rules: Rules) -> list[Change]:
+    """Mends those of the product's assertions that fail in the books as they stand."""
+    excesses = ((*own, _excess(books, *own)) for own in _own(books, rules))
+    return [_corrected(assertion, asserted, excess) for assertion, asserted, excess in excesses if excess]
+
+
+def _own(books: Books, rules: Rules) -> Iterator[tuple[Directive, Money]]:
+    for assertion in books.of_kind("balance"):
+        if SIGNATURE in assertion.meta and assertion.amount and assertion.file and not _is_locked(assertion, rules):
+            yield assertion, assertion.amount
+
+
+def _excess(books: Books, assertion: Directive, asserted: Money) -> Decimal:
+    return books.balance(assertion.account, asserted.currency, assertion.date, children=True) - asserted.number
+
+
+def _corrected(assertion: Directive, asserted: Money, by: Decimal) -> Change:
+    return Change(assertion, assertion.replace(amount=asserted.replace(number=asserted.number + by)))
+
+
+def _with_banks_figure(change: Change, position: Comparison | None) -> Change:
+    """A late row also changes what the bank says of that day."""
+    assertion = change.entry
+    if not position or not position.start < assertion.date <= shifted(position.end, 1):
+        return change
+    if any(statement.typed for statement in position.statements):
+        return change
+    days = bank_days(position)
+    if (day := max((day for day in days if day < assertion.date), default=None)) is None:
+        return change
+    figure = str(Money(days[day], position.currency))
+    meta = tuple((key, figure if key == "bank_balance" else value) for key, value in assertion.meta)
+    return change.replace(after=assertion.replace(meta=meta))
+
+
+def _is_innocent(books: Books, assertion: Directive, asserted: Money, excess: Decimal) -> bool:
+    """Whether entries that the bank had not seen explain a failure. It must stay if a cleared posting was changed."""
+    day, currency = assertion.date, asserted.currency
+    books = Combined(books, [assertion.account]).books
+    parts = [name for name in books.postings if within(name, assertion.account)]
+    legs = [leg for name in parts for leg in legs_between(books, name, shifted(day, -LATEST), shifted(day, -1))]
+    unmarked = [UnclearedPosting.of(entry, i) for entry, i in legs if entry.postings[i].currency == currency]
+    unmarked = sorted((item for item in unmarked if item.amount), key=lambda item: day - item.date)
+    in_transit = list(straddling(books.postings.get(assertion.account, ()), currency, day))
+    if explain(excess, dict.fromkeys([*in_transit, *unmarked], BACKDATED_ODDS), Amounts(())):
+        return True
+    # An outstanding entry may also have been changed or taken out. Then the bank's figure still reconciles.
+    stated = _STATED.match(dict(assertion.meta).get("bank_balance", ""))
+    if not stated:
+        return False
+    gap = books.balance(assertion.account, currency, day) - Decimal(stated[0]) - total(in_transit)
+    own = [item for item in unmarked if item.posting.account == assertion.account]
+    newest_first = accumulate((item.amount for item in own), initial=Decimal(0))
+    return gap in newest_first or bool(explain(gap, dict.fromkeys(own, BACKDATED_ODDS), Amounts(())))
+
+
+def _is_locked(assertion: Directive, rules: Rules) -> bool:
+    return rules.locked_through is not None and assertion.date <= rules.locked_through
+
+
+def _assertion(position: Comparison, projected: ProjectedBooks, rules: Rules) -> Directive | None:
+    account, currency, date = position.account, position.currency, shifted(position.end, 1)
+    opened = projected.books.accounts.get(account)
+    if not opened or not opened.is_open(date) or not opened.takes(currency) or position.bank_balance is None:
+        return None
+    if position.last.typed or position.end > dt.date.today():  # no bank has said so, or can know it yet
+        return None
+    bank = Money(position.bank_balance, currency)
+    # Adding a zero gives the amount the bank's decimal places.
+    number = projected.balance(account, currency, date, children=True) + 0 * abs(bank.number)
+    meta = (("bank_balance", str(bank)), SIGNATURE)
+    tolerance = EXACT if projected.books.is_exact(account) else ALMOST_EXACT
+    assertion = Directive(date, "balance", account, Money(number, currency), tolerance, meta)
+    directives = [*projected.books.directives, *projected.directives]
+    others = [d for d in directives if d.kind == "balance" and d.amount and d.amount.currency == currency]
+    if _is_locked(assertion, rules) or any((d.account, d.date) == (account, date) for d in others):
+        return None
+    pads = [d for d in directives if d.kind == "pad" and within(account, d.account)]
+    with_it = sorted([assertion, *others], key=lambda directive: directive.date)
+    redirects = any(served_by(pad, pads, with_it).get(currency) is assertion for pad in pads)
+    return None if redirects else assertion

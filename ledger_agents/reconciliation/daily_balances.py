@@ -1,0 +1,67 @@
+"""The bank's and the books' running balances."""
+
+import datetime as dt
+from collections import defaultdict
+from decimal import Decimal
+
+from ledger_agents.domain.reconciliation import DailyBalance
+from ledger_agents.matching.bank_balances import closing_balance, is_dated_later, opening_balance
+from ledger_agents.matching.deduplicate import period_of
+from ledger_agents.matching.identity.cleared_lines import share
+from ledger_agents.matching.uncleared import shifted
+from ledger_agents.reconciliation.difference import Comparison
+
+
+def days_of(position: Comparison) -> list[DailyBalance]:
+    """From the day before the statements to their last, each day on which a balance moves."""
+    first = shifted(position.start, -1)
+    banks, waits = bank_days(position), _changes_in_outstanding(position)
+    dates = {first, position.end, *banks, *waits, *(entry.date for entry, _ in position.legs)}
+    days: list[DailyBalance] = []
+    outstanding, bank = Decimal(0), None
+    for date in sorted(dates):
+        outstanding += waits.get(date, 0)
+        bank = banks.get(date, bank)
+        if first <= date <= position.end:
+            book = position.projected.balance(position.account, position.currency, shifted(date, 1))
+            days.append(DailyBalance(date, bank, book, book - outstanding))
+    return days
+
+
+def parting_day(days: list[DailyBalance]) -> dt.date | None:
+    """The first of the days from which the bank and the books never agree again."""
+    parted = None
+    for day in days:
+        if day.bank is not None:
+            parted = None if day.bank == day.cleared else parted or day.date
+    return parted
+
+
+def bank_days(position: Comparison) -> dict[dt.date, Decimal]:
+    """Where statements overlap, the later one counts."""
+    days: dict[dt.date, Decimal] = {}
+    for statement in [*position.statements, position.last]:
+        balance, closing = opening_balance(statement), closing_balance(statement)
+        if balance is None:
+            continue
+        first, last = period_of(statement)
+        days.setdefault(shifted(first, -1), balance)
+        for line in statement.lines:
+            balance = balance + line.amount if line.balance is None else line.balance
+            days[line.date] = balance
+        if closing is not None and not is_dated_later(statement):
+            days[last] = closing
+    return days
+
+
+def _changes_in_outstanding(position: Comparison) -> dict[dt.date, Decimal]:
+    changes: dict[dt.date, Decimal] = defaultdict(Decimal)
+    for entry, index in position.legs:
+        posting = entry.postings[index]
+        for mark in posting.marks:
+            if mark.date and mark.date != entry.date and posting.currency == position.currency:
+                changes[entry.date] += share(posting, mark)
+                changes[mark.date] -= share(posting, mark)
+    for item in position.uncleared:
+        changes[item.date] += item.amount
+    return changes

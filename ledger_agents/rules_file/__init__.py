@@ -1,0 +1,1 @@
+"""Reads a ledger's rules file, and adds a rule to it."""

@@ -1,0 +1,102 @@
+"""Each account against its bank, for the ledger as it is now."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ledger_agents.agents.proving import with_proof
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.errors import NotFound
+from ledger_agents.domain.proposal import Proposal
+from ledger_agents.domain.reconciliation import DailyBalance, Reconciliation
+from ledger_agents.matching.deduplicate import StatementLines
+from ledger_agents.reconciliation.report import daily_balances, reconciliations
+from ledger_agents.service.queue import Waiting, is_outdated, waiting
+from ledger_agents.service.schemas import is_sure
+from ledger_agents.service.workspace import Ledger
+from ledger_agents.store import proposals as queue
+from ledger_agents.store import runs, statements
+from ledger_agents.store.database import Store
+from ledger_agents.store.runs import RunRow
+from ledger_agents.store.statements import AccountStatus
+
+_RECENT_RUNS = 4
+
+
+@dataclass(frozen=True)
+class Overview:
+    standings: list[AccountStatus]
+    waiting: int
+    sure: int
+    blocked: int
+    by_account: Counter[str]  # the bank lines that wait
+    runs: list[RunRow]  # the latest that brought something in, newest first
+    open_runs: set[str]  # those of which something waits
+
+
+def overview(store: Store, main: str) -> Overview:
+    items = queue.with_status(store, main, queue.OPEN)
+    return Overview(
+        standings=statements.standings(store, main),
+        waiting=len(items),
+        sure=sum(map(is_sure, items)),
+        blocked=sum(item.status == "blocked" for item in items),
+        by_account=Counter(line.account for item in items for line in item.proposal.lines),
+        runs=runs.recent(store, main, ["reconcile", "propose"], limit=_RECENT_RUNS),
+        open_runs={item.run for item in items},
+    )
+
+
+@dataclass(frozen=True)
+class AccountReport:
+    reconciliation: Reconciliation
+    days: list[DailyBalance]
+    files: list[str]
+    waiting: int  # the account's bank lines that no one has decided
+
+
+def report(ledger: Ledger, account: str, currency: str, *, planned: bool = False) -> AccountReport:
+    """Against the account's latest statements. With `planned`, as if all that waits were approved."""
+    pocket, books, now = (account, currency), ledger.books(), waiting(ledger)
+    standings = statements.standings(ledger.store, ledger.main)
+    found = lines_behind(ledger, [s for s in standings if (s.written.account, s.written.currency) == pocket], now)
+    if pocket not in found.pockets:
+        raise NotFound("no-statement", f"No statement of {account} in {currency} was handed in. Upload one first.")
+    proposals = _approvable(now) if planned else []
+    return AccountReport(
+        _proved(found, books, proposals)[0],
+        daily_balances(found, books, proposals)[pocket],
+        list(dict.fromkeys(statement.file for statement in found.statements)),
+        sum(line.account == account for item in now.items.values() for line in item.proposal.lines),
+    )
+
+
+def current_standings(ledger: Ledger) -> tuple[list[AccountStatus], set[str]]:
+    """Also the keys of the lines that an outside edit has left uncleared while nothing waits for them."""
+    stored, books = statements.standings(ledger.store, ledger.main), ledger.books()
+    have_proofs = all(each.written.proved or each.written.unproved for each in stored)
+    if have_proofs and queue.has_planned(ledger.store, ledger.main) and not is_outdated(ledger):
+        return stored, set()
+    now = waiting(ledger)
+    found = lines_behind(ledger, stored, now)
+    written = {(each.account, each.currency): each for each in _proved(found, books, [])}
+    planned = _proved(found, books, _approvable(now)) if now.received else list(written.values())
+    by_pocket = {(s.written.account, s.written.currency): s for s in stored}
+    pockets = [(each.account, each.currency) for each in planned]
+    standings = [
+        by_pocket[p].replace(written=written[p], planned=each) for p, each in zip(pockets, planned, strict=True)
+    ]
+    spoken_for = {line.key for item in now.items.values() for line in item.proposal.lines}
+    return standings, {line.key for line in found.open} - spoken_for
+
+
+def _proved(found: StatementLines, books: Books, proposals: Sequence[Proposal]) -> list[Reconciliation]:
+    return with_proof(reconciliations(found, books, proposals), found, books, proposals)
+
+
+def lines_behind(ledger: Ledger, standings: Sequence[AccountStatus], now: Waiting) -> StatementLines:
+    return now.backlog().deduplicate(statements.behind(ledger.store, ledger.main, standings), ledger.books())
+
+
+def _approvable(now: Waiting) -> list[Proposal]:
+    return [i.proposal for i in now.items.values() if i.status == "waiting" and i.proposal.action != "text"]

@@ -1,0 +1,151 @@
+"""A person approves or rejects. It works days after the run, and after a restart."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from ledger_agents.agents.transcript import counted, listed, subject
+from ledger_agents.domain.errors import Conflict, Refusal
+from ledger_agents.service.queue import Seen, as_seen, brought_up_to_date, replanned, unknown_proposal, waiting
+from ledger_agents.service.record_status import record_standing
+from ledger_agents.service.run import Outcome, Run, perform
+from ledger_agents.service.schemas import DecisionDocument, ProposalDocument
+from ledger_agents.service.workspace import Ledger
+from ledger_agents.service.write import is_chosen, write, write_texts, written_for_lines
+from ledger_agents.store import answers, audit
+from ledger_agents.store import proposals as queue
+from ledger_agents.store.proposals import Queued
+
+
+def approve(ledger: Ledger, seen: Seen, actor: str) -> DecisionDocument:
+    return perform(ledger, "approve", actor, lambda run: approve_in(run, seen))
+
+
+def approve_every(ledger: Ledger, which: Literal["sure", "all"], actor: str) -> DecisionDocument:
+    """All that is sure, or all that can be approved."""
+
+    def job(run: Run) -> DecisionDocument:
+        items = brought_up_to_date(run, waiting(ledger)).items.values()
+        return approve_in(run, {item.proposal.id: item.version for item in items if is_chosen(item, which)})
+
+    return perform(ledger, "approve", actor, job)
+
+
+def approve_in(run: Run, seen: Seen) -> DecisionDocument:
+    done = written_for_lines(run, [*seen])
+    chosen, now = as_seen(run, {name: version for name, version in seen.items() if name not in done})
+    for item in chosen:
+        _require_approvable(item)
+    # Proposed text may be what a bank line is about, so each goes in by itself, and the lines are planned again.
+    outcomes = write_texts(run, chosen, now)
+    lines = [item for item in chosen if item.proposal.action != "text"]
+    if outcomes and lines:
+        now = brought_up_to_date(run, waiting(run.ledger))
+        lines = [now.items[i.proposal.id] for i in lines if now.version_of(i.proposal.id) == i.version]
+    if lines := [item for item in lines if not item.proposal.awaits]:
+        due = [item for name, item in now.items.items() if item.proposal.action == "balance" and name not in seen]
+        outcome, items = write(run, [*lines, *due], now)  # assertions that are due go with any write
+        record_standing(run.ledger, outcome.review.plan.facts, [*items.values()])
+        outcomes.append(outcome)
+        # A line that is not the one it resembled can leave that one unlisted, which is the next question.
+        if apart := [i for i in lines if i.proposal.question and i.proposal.question.answers[0] == "different"]:
+            replanned(run, waiting(run.ledger, [name for item in apart for name in item.statements]))
+    return _approval_document(
+        run,
+        {**seen, **dict.fromkeys(n for i in chosen for n in i.proposal.awaits)},
+        [outcome for outcome in outcomes if outcome.commit],
+    )
+
+
+def _require_approvable(item: Queued) -> None:
+    what = f"Proposal {item.proposal.id} ({subject(item.proposal)})"
+    if item.status == "blocked":
+        reasons = " ".join(f"{f.message} {f.remedy}" for f in item.findings if f.verdict == "block")
+        raise Conflict("blocked", f"{what} is blocked, and no one can approve it. {reasons}")
+    if item.proposal.needs_account:
+        raise Refusal("no-account", f"{what} has no account yet. Choose one with `review` or `edit`.")
+
+
+def _approval_document(run: Run, seen: Seen, written: Sequence[Outcome]) -> DecisionDocument:
+    items = queue.by_ids(run.ledger.store, run.ledger.main, seen).values()
+    stopped = [item for item in items if item.status != "applied"]
+    reasons = [f"{subject(item.proposal)} was not written. {_why_stopped(item)}" for item in stopped]
+    if stopped and len(stopped) == len(items) and not written:
+        raise Conflict("changed", listed("The reviewer has found something new, so nothing was written.", reasons))
+    run.summary = f"{len(items) - len(stopped):,} approved"
+    return DecisionDocument(
+        run=run.id,
+        proposals=[ProposalDocument.of(item) for item in items],
+        diff="".join(outcome.diff for outcome in written),
+        commit=written[-1].commit if written else None,
+        notes=[*run.notes, *reasons],
+    )
+
+
+def _why_stopped(item: Queued) -> str:
+    return " ".join(finding.message for finding in item.findings) or "Its proposal changed when the text was written."
+
+
+def reject(ledger: Ledger, seen: Seen, actor: str) -> DecisionDocument:
+    """The lines stay out of the books, also when a later statement holds them again."""
+
+    def job(run: Run) -> DecisionDocument:
+        chosen, now = as_seen(run, seen)
+        document = _set_status(run, "reject", chosen, "rejected")
+        if now.received:  # the account's difference changes, and another line may want the entry that is free now
+            rest = {name: item for name, item in now.items.items() if name not in seen}
+            replanned(run, replace(now, items=rest, rejected=[*now.rejected, *(item.proposal for item in chosen)]))
+        return document
+
+    return perform(ledger, "reject", actor, job)
+
+
+def reopen(ledger: Ledger, ids: Sequence[str], actor: str) -> DecisionDocument:
+    """Takes back rejections, and answers about doubtful lines."""
+
+    def job(run: Run) -> DecisionDocument:
+        found = queue.by_ids(ledger.store, ledger.main, ids)
+        rejected = {name: item for name, item in found.items() if item.status == "rejected"}
+        given = [a for a in answers.given(ledger.store, ledger.main) if a.proposal in set(ids) - rejected.keys()]
+        for name in ids:
+            _require_reopenable(name, found.get(name), any(each.proposal == name for each in given))
+        if rejected:
+            _set_status(run, "reopen", [*rejected.values()], "waiting")
+        if given:
+            _forget_answers(run, given)
+        now = replanned(run, waiting(ledger, [name for each in given for name in each.statements])).items
+        return DecisionDocument(run=run.id, proposals=[ProposalDocument.of(now[name]) for name in ids if name in now])
+
+    return perform(ledger, "reopen", actor, job)
+
+
+def _require_reopenable(name: str, item: Queued | None, is_answered: bool) -> None:
+    if item is None and not is_answered:
+        raise unknown_proposal(name)
+    if item and item.status == "applied" and item.proposal.changes:
+        raise Conflict("not-rejected", f"Proposal {name} is applied, not rejected. `undo` takes its commit back.")
+    if item and item.status != "rejected" and not is_answered:
+        raise Conflict("not-rejected", f"Proposal {name} is {item.status}, not rejected.")
+
+
+def _forget_answers(run: Run, given: Sequence[answers.Answered]) -> None:
+    ledger = run.ledger
+    run.summary = f"{run.summary} Takes back {counted(len(given), 'answer')}.".strip()
+    event = run.decision("reopen", run.summary, {"proposals": [each.proposal for each in given]})
+    with ledger.store.writing() as session:
+        answers.forget(session, ledger.main, given)
+        queue.set_planned_for(session, ledger.main, "")
+        audit.append_in(ledger.store, session, event)
+
+
+def _set_status(run: Run, kind: str, items: Sequence[Queued], status: queue.Status) -> DecisionDocument:
+    ledger, ids = run.ledger, [item.proposal.id for item in items]
+    run.summary = f"{kind.title()}s {counted(len(ids), 'proposal')}."
+    event = run.decision(kind, listed(run.summary, (subject(item.proposal) for item in items)), {"proposals": ids})
+    decided_by = run.actor if status == "rejected" else None
+    with ledger.store.writing() as session:
+        queue.decide(session, ledger.main, ids, status, decided_by)
+        queue.set_planned_for(session, ledger.main, "")
+        audit.append_in(ledger.store, session, event)
+    documents = [ProposalDocument.of(item.replace(status=status, decided_by=decided_by)) for item in items]
+    return DecisionDocument(run=run.id, proposals=documents, notes=run.notes)

@@ -1,0 +1,80 @@
+"""From an entry in the ledger back to its bank line, its verdict and its approver."""
+
+import os
+
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.entries import Entry, Transaction
+from ledger_agents.domain.errors import NotFound
+from ledger_agents.domain.proposal import Proposal
+from ledger_agents.service.schemas import BankLine, Document, EntryDocument, ProposalDocument
+from ledger_agents.service.workspace import Ledger
+from ledger_agents.store import commits, statements
+from ledger_agents.store import proposals as queue
+from ledger_agents.store.proposals import Queued
+
+
+class Origin(Document):
+    proposal: ProposalDocument
+    files: list[str]
+    approved_at: str | None
+    approving_run: str
+
+
+class TraceDocument(Document):
+    entry: EntryDocument
+    marks: list[BankLine]
+    origins: list[Origin]
+
+
+def trace(ledger: Ledger, file: str, line: int) -> TraceDocument:
+    """`line` is any line of the entry. The marks come from the ledger, so they outlive the database."""
+    entry = _entry_at(ledger.books(), file, line)
+    marks = _marks(entry)
+    items = queue.spanning(ledger.store, ledger.main, entry.date, entry.date)
+    origins = [_origin(ledger, i) for i in items if i.status == "applied" and _made(i.proposal, entry, marks)]
+    return TraceDocument(entry=EntryDocument.of(entry), marks=marks, origins=origins)
+
+
+def _entry_at(books: Books, file: str, line: int) -> Entry:
+    meant = {os.path.realpath(file), os.path.realpath(os.path.join(os.path.dirname(books.main), file))}
+    paths = {path for path in books.files if os.path.realpath(path) in meant}
+    above = [entry for entry in books.entries() if entry.file in paths and entry.line <= line]
+    if not above:
+        raise NotFound("unknown-entry", f"The ledger has no entry at {file}:{line}. Give one of its files and a line.")
+    return max(above, key=lambda entry: entry.line)
+
+
+def _marks(entry: Entry) -> list[BankLine]:
+    return [
+        BankLine(
+            account=posting.account,
+            date=mark.date or entry.date,
+            amount=mark.total or mark.part or posting.number,
+            currency=posting.currency,
+            description=mark.text,
+        )
+        for posting in (entry.postings if isinstance(entry, Transaction) else ())
+        for mark in posting.marks
+    ]
+
+
+def _made(proposal: Proposal, entry: Entry, marks: list[BankLine]) -> bool:
+    if proposal.lines:
+        return any(BankLine.of(line) in marks for line in proposal.lines)
+    return any(_outline(change.entry) == _outline(entry) for change in proposal.changes)
+
+
+def _outline(entry: Entry) -> object:
+    """What stays the same when an entry is cleared later."""
+    legs = [(p.account, p.number) for p in entry.postings] if isinstance(entry, Transaction) else []
+    return str(entry), legs
+
+
+def _origin(ledger: Ledger, item: Queued) -> Origin:
+    assert item.commit
+    return Origin(
+        proposal=ProposalDocument.of(item),
+        files=[each.statement.file for each in statements.received(ledger.store, ledger.main, item.statements)],
+        approved_at=item.decided_at,
+        approving_run=commits.get(ledger.store, item.commit).run,
+    )

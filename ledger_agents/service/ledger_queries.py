@@ -1,0 +1,106 @@
+"""The chart of accounts, with their balances."""
+
+import datetime as dt
+from collections import defaultdict
+from decimal import Decimal
+from fnmatch import fnmatchcase
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from ledger_agents.domain.books import Books, Kind
+from ledger_agents.domain.entries import Transaction, within
+from ledger_agents.service.schemas import Amount, Document, EntryDocument
+from ledger_agents.service.workspace import Ledger
+
+
+class AccountDocument(Document):
+    name: str
+    kind: Kind | None
+    opened: dt.date
+    closed: dt.date | None
+    currencies: tuple[str, ...] = Field(description="Empty if it takes any.")
+    postable: bool = Field(description="False where the ledger's rules keep postings out.")
+    balances: dict[str, Amount] = Field(description="By currency, without its sub-accounts.")
+
+
+class Chart(Document):
+    operating_currencies: tuple[str, ...]
+    accounts: list[AccountDocument]
+    total: int
+
+
+def is_meant(account: str, wanted: str) -> bool:
+    """`wanted` is an account, which takes in its sub-accounts, or a glob. Letter case does not matter."""
+    account, wanted = account.casefold(), wanted.strip().casefold()
+    return not wanted or within(account, wanted) or fnmatchcase(account, wanted)
+
+
+def chart(
+    ledger: Ledger, account: str = "", on: dt.date | None = None, offset: int = 0, limit: int | None = None
+) -> Chart:
+    """Balances are those at the end of the day `on`, or after the last entry."""
+    books, rules = ledger.books(), ledger.rules()
+    found = [each for name, each in books.accounts.items() if is_meant(name, account)]
+    balances = _balances(books, on or dt.date.max)
+    page = [
+        AccountDocument(
+            name=each.name,
+            kind=books.kind_of(each.name),
+            opened=each.opened,
+            closed=each.closed,
+            currencies=each.currencies,
+            postable=rules.postable(each.name),
+            balances=balances[each.name],
+        )
+        for each in found[offset:][:limit]
+    ]
+    return Chart(operating_currencies=books.options.operating_currencies, accounts=page, total=len(found))
+
+
+def _balances(books: Books, on: dt.date) -> dict[str, dict[str, Decimal]]:
+    totals: dict[str, dict[str, Decimal]] = defaultdict(lambda: defaultdict(Decimal))
+    for transaction in books.booked:
+        if transaction.date > on:
+            break
+        for posting in transaction.postings:
+            totals[posting.account][posting.currency] += posting.number
+    return totals
+
+
+class EntrySearch(BaseModel):
+    """A transaction must pass every test that is given."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    text: str = Field("", max_length=200, description="Words in its payee, narration, tags, metadata or bank text.")
+    account: str = Field("", max_length=200, description="An account with its sub-accounts, or a glob.")
+    amount: Decimal | None = Field(None, max_digits=24, description="Of any posting, with either sign.")
+    since: dt.date | None = Field(None, description="The first day.")
+    until: dt.date | None = Field(None, description="The last day.")
+
+
+class EntryPage(Document):
+    entries: list[EntryDocument] = Field(description="Newest first.")
+    total: int
+
+
+def search_entries(ledger: Ledger, search: EntrySearch, offset: int, limit: int) -> EntryPage:
+    books = ledger.books()
+    since, until = search.since or dt.date.min, search.until or dt.date.max
+    found = [entry for entry in reversed(books.transactions) if since <= entry.date <= until]
+    if search.account:
+        accounts = {name for name in books.postings if is_meant(name, search.account)}
+        found = [entry for entry in found if any(posting.account in accounts for posting in entry.postings)]
+    if search.amount is not None:
+        amounts = (search.amount, search.amount.copy_negate())
+        found = [entry for entry in found if any(posting.number in amounts for posting in entry.postings)]
+    if words := search.text.casefold().split():
+        found = [entry for entry in found if all(map(_wording(entry).__contains__, words))]
+    return EntryPage(entries=[EntryDocument.of(entry) for entry in found[offset : offset + limit]], total=len(found))
+
+
+def _wording(entry: Transaction) -> str:
+    texts = [entry.payee, entry.narration, *(f"#{tag}" for tag in entry.tags), *(f"^{link}" for link in entry.links)]
+    texts += [value for meta in (entry.meta, *(posting.meta for posting in entry.postings)) for _, value in meta]
+    texts += [mark.text for posting in entry.postings for mark in posting.marks]
+    return " ".join(texts).casefold()

@@ -1,0 +1,173 @@
+"""The queue between runs: what a chat starts from, and what it leaves for people."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from ledger_agents.agents.messages import Reconcile
+from ledger_agents.agents.work import Backlog, Review, state_of
+from ledger_agents.domain import waiting_text
+from ledger_agents.domain.errors import Conflict, NotFound
+from ledger_agents.domain.findings import Finding, verdict_of
+from ledger_agents.domain.proposal import Answer, Proposal
+from ledger_agents.domain.record import short_id
+from ledger_agents.domain.statement import Source, Statement
+from ledger_agents.rules_file.load import load_rules
+from ledger_agents.service.record_status import record_standing
+from ledger_agents.service.run import Outcome, Run
+from ledger_agents.service.workspace import Ledger
+from ledger_agents.store import answers, statements
+from ledger_agents.store import proposals as queue
+from ledger_agents.store.answers import Answered
+from ledger_agents.store.proposals import Queued
+from ledger_agents.store.statements import Received, id_of
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """A ledger's open proposals, and the statements that they came from."""
+
+    items: Mapping[str, Queued]
+    received: Sequence[Received] = ()
+    rejected: Sequence[Proposal] = ()
+    edited: Sequence[Proposal] | None = None  # stands in for the edits among the items
+    answers: Mapping[str, Answer] = field(default_factory=dict)
+    stored_near: Callable[[Sequence[Statement]], Sequence[Statement]] = lambda _: ()
+
+    def backlog(self) -> Backlog:
+        proposals = [item.proposal for item in self.items.values()]
+        edited = [proposal for proposal in proposals if proposal.edited_by] if self.edited is None else self.edited
+        received = [each.statement for each in self.received]
+        return Backlog(received, self.rejected, edited, proposals, self.answers, self.stored_near, self.texts())
+
+    def texts(self) -> list[Proposal]:
+        """Proposed text that can still be approved. Blocked text will never be in the books."""
+        texts = (item for item in self.items.values() if item.proposal.action == "text" and item.status == "waiting")
+        return [item.proposal.replace(doubts=item.findings) for item in texts]
+
+    def version_of(self, name: str) -> str | None:
+        return self.items[name].version if name in self.items else None
+
+
+def waiting(ledger: Ledger, also: Iterable[str] = ()) -> Waiting:
+    """`also` are the ids of statements that are to be planned again although nothing of theirs waits."""
+    store, main = ledger.store, ledger.main
+    items = queue.with_status(store, main, queue.OPEN)
+    return Waiting(
+        {item.proposal.id: item for item in items},
+        statements.received(store, main, [*also, *(name for item in items for name in item.statements)]),
+        [item.proposal for item in queue.with_status(store, main, ["rejected"])],
+        answers={each.key: each.answer for each in answers.given(store, main)},
+        stored_near=partial(statements.near, store, main),
+    )
+
+
+def answered(item: Queued, answer: Answer, actor: str) -> Answered:
+    assert item.proposal.question
+    return Answered(item.proposal.question.key, answer, item.proposal.id, item.statements, actor)
+
+
+def is_outdated(ledger: Ledger) -> bool:
+    """Whether the ledger or its rules have changed since the waiting lines were planned."""
+    if not queue.has_planned(ledger.store, ledger.main):
+        return False
+    return queue.planned_for(ledger.store, ledger.main) != state_of(
+        ledger.session.text().books, load_rules(ledger.main)
+    )
+
+
+def plan_all(
+    run: Run, before: Waiting, sources: Sequence[Source] = (), *, flag_guesses: bool = False
+) -> tuple[Outcome, Waiting]:
+    """Plans the new files together with all that waits, and leaves the result in the queue."""
+    said = f"Reconcile {', '.join(source.name for source in sources) or 'what waits'}."
+    outcome = run.chat(Reconcile(said=said, sources=sources, backlog=before.backlog(), flag_guesses=flag_guesses))
+    facts, main = outcome.review.plan.facts, run.ledger.main
+    handed_in = facts.statement_lines.to_store[len(facts.statement_lines.to_store) - facts.new_statements :]
+    new = [Received(id_of(statement), statement, run.id, run.actor) for statement in handed_in]
+    received = {each.id: each for each in (*before.received, *new)}
+    items = {name: item for name, item in before.items.items() if item.proposal.action == "text"}
+    items |= {item.proposal.id: _as_shown(item, before) for item in _queued(outcome.review, received, run)}
+    with run.ledger.store.writing() as session:
+        for each in new:
+            statements.receive(session, main, each)
+        queue.remove(session, main, [name for name in before.items if name not in items])
+        queue.put(session, main, [item for name, item in items.items() if item != before.items.get(name)])
+        queue.set_planned_for(session, main, state_of(facts.books, facts.rules_file))
+    used = {name for item in items.values() for name in item.statements}
+    return outcome, replace(
+        before, items=items, received=[each for each in received.values() if each.id in used], edited=None
+    )
+
+
+def _queued(review: Review, received: Mapping[str, Received], run: Run) -> list[Queued]:
+    holding: dict[str, list[Received]] = defaultdict(list)
+    merged = [(received[id_of(statement)], statement) for statement in review.plan.facts.statement_lines.statements]
+    for origin, statement in merged:
+        for key in (*(line.key for line in statement.lines), *(doubt.key for doubt in statement.dropped)):
+            holding[key].append(origin)
+    items = []
+    for proposal in review.plan.proposals:
+        origins = [origin for line in proposal.lines for origin in holding[line.key]] or [o for o, _ in merged]
+        people = {origin.actor for origin in origins} | {proposal.edited_by}
+        item = judged(proposal, review.findings.get(proposal.id, ()), origins[-1].run if origins else run.id)
+        items.append(
+            item.replace(proposers=tuple(sorted(people - {""})), statements=tuple(sorted({o.id for o in origins})))
+        )
+    return items
+
+
+def _as_shown(item: Queued, before: Waiting) -> Queued:
+    """A line keeps its version when the text that it awaited is written, so that the two can be approved in turn."""
+    old = before.items.get(item.proposal.id)
+    if not old or old.version == item.version or not set(item.proposal.awaits) <= set(old.proposal.awaits):
+        return item
+    is_same = judged(old.proposal.replace(awaits=item.proposal.awaits), old.findings, old.run).version == item.version
+    return item.replace(version=old.version) if is_same else item
+
+
+def judged(proposal: Proposal, findings: Sequence[Finding], run: str) -> Queued:
+    """Its version covers what would be written and what is said against it, and not its wording or confidence."""
+    entries = [(c.before and c.before.content(), c.after and c.after.content()) for c in proposal.changes]
+    asked = [proposal.question.key] if proposal.question else []
+    against = sorted({(f.rule, f.verdict) for f in findings if f.rule != waiting_text.RULE})
+    version = short_id([proposal.action, entries, against, *asked, *proposal.awaits])
+    status: queue.Status = "blocked" if verdict_of(findings) == "block" else "waiting"
+    return Queued(proposal, tuple(findings), version, run, (), status=status)
+
+
+Seen = Mapping[str, str | None]
+"""Proposal ids, each with the version that the caller saw. None stands for the one that is in the queue."""
+
+
+def replanned(run: Run, before: Waiting) -> Waiting:
+    outcome, now = plan_all(run, before)
+    record_standing(run.ledger, outcome.review.plan.facts, [*now.items.values()])
+    return now
+
+
+def brought_up_to_date(run: Run, before: Waiting) -> Waiting:
+    return replanned(run, before) if is_outdated(run.ledger) else before
+
+
+def as_seen(run: Run, seen: Seen) -> tuple[list[Queued], Waiting]:
+    """The proposals that a person is deciding, provided that they are still what that person saw."""
+    before = waiting(run.ledger)
+    if missing := [name for name in seen if name not in before.items]:
+        raise _not_waiting(run, missing[0])
+    now = brought_up_to_date(run, before)
+    for name, version in seen.items():
+        if now.version_of(name) != (version or before.version_of(name)):
+            raise Conflict("changed", f"Proposal {name} has changed since it was shown. Review it again.")
+    return [now.items[name] for name in seen], now
+
+
+def _not_waiting(run: Run, name: str) -> Exception:
+    if item := queue.by_ids(run.ledger.store, run.ledger.main, [name]).get(name):
+        return Conflict("already-decided", f"Proposal {name} was already {item.status} by {item.decided_by}.")
+    return unknown_proposal(name)
+
+
+def unknown_proposal(name: str) -> NotFound:
+    return NotFound("unknown-proposal", f"No proposal {name!r} waits in this ledger. `review` lists those that do.")

@@ -1,0 +1,47 @@
+"""Stores where each account stands after a run, so that an overview needs no ledger loaded."""
+
+from collections.abc import Sequence
+
+from ledger_agents.agents.proving import with_proof
+from ledger_agents.agents.work import Facts
+from ledger_agents.domain.reconciliation import Reconciliation
+from ledger_agents.domain.waiting_text import laid_in
+from ledger_agents.reconciliation.report import reconciliations
+from ledger_agents.service.workspace import Ledger
+from ledger_agents.store import statements
+from ledger_agents.store.proposals import Queued
+from ledger_agents.store.statements import AccountStatus, id_of
+
+
+def record_standing(ledger: Ledger, facts: Facts, items: Sequence[Queued]) -> list[Reconciliation]:
+    """`items` are the proposals made on `facts`, with the status they have now. Gives the accounts as planned."""
+    of_lines = [item for item in items if item.proposal.action != "text"]
+    applied = [item.proposal for item in of_lines if item.status == "applied"]
+    pending = [item.proposal for item in of_lines if item.status == "waiting"]
+    unsettled = {line.account for item in of_lines if item.status != "applied" for line in item.proposal.lines}
+    statement_lines, books = (
+        facts.statement_lines,
+        ledger.books(),
+    )  # the proof is of the ledger as it is after the write
+    written = planned = with_proof(reconciliations(statement_lines, facts.books, applied), statement_lines, books)
+    if pending:
+        awaited = {name for proposal in pending for name in proposal.awaits}
+        texts = [text for text in facts.backlog.texts if text.id in awaited]
+        planned = reconciliations(statement_lines, laid_in(facts.books, texts), [*applied, *pending])
+        planned = with_proof(planned, statement_lines, laid_in(books, texts), pending)
+    earlier = {(s.written.account, s.written.currency): s for s in statements.standings(ledger.store, ledger.main)}
+    with ledger.store.writing() as session:
+        for now, then in zip(written, planned, strict=True):
+            last = earlier.get((now.account, now.currency))
+            through = last.reconciled_through if last else None
+            if now.proved and now.account not in unsettled:
+                if through and through > now.end:  # an old statement, handed in again
+                    continue
+                through = now.end
+            elif through and through >= now.end:
+                if now.lines_proved and now.difference is None:  # an old statement without balances
+                    continue
+                through = None
+            ids = tuple(id_of(statement) for statement in facts.statement_lines.pockets[now.account, now.currency])
+            statements.set_standing(session, ledger.main, AccountStatus(now, then, ids, through))
+    return planned

@@ -1,0 +1,155 @@
+"""The latest statements as rows, whatever became of their lines, together with all else that waits."""
+
+import datetime as dt
+from collections.abc import Collection
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Literal, get_args
+
+from ledger_agents.domain.entries import Posting, Transaction
+from ledger_agents.domain.record import Record, digest
+from ledger_agents.domain.statement import Line
+from ledger_agents.matching.clear import total
+from ledger_agents.service.account_status import current_standings, lines_behind
+from ledger_agents.service.queue import waiting
+from ledger_agents.service.review import refresh
+from ledger_agents.service.save_rule import pattern_for
+from ledger_agents.service.schemas import is_sure
+from ledger_agents.service.workspace import Ledger
+from ledger_agents.store import proposals as queue
+from ledger_agents.store.proposals import Queued
+from ledger_agents.store.statements import AccountStatus
+
+State = Literal[
+    "blocked", "missing", "question", "unfinished", "held", "unsure", "edited", "sure", "written", "rejected", "cleared"
+]
+"""Most in need of attention first. `missing` was cleared, and is no longer in the ledger."""
+
+_RANKS = {state: rank for rank, state in enumerate(get_args(State))}
+_STAMP_LENGTH = 10
+
+
+class Row(Record, frozen=True):
+    id: str  # its proposal's, or else its line's key
+    state: State
+    lines: tuple[Line, ...]
+    item: Queued | None = None  # a line that was cleared earlier has none
+
+    @property
+    def stamp(self) -> str:
+        """Changes whenever what is shown of the row does."""
+        item = self.item
+        shown = item and (item.version, item.commit, item.findings, item.proposal.reason, item.proposal.confidence)
+        return digest([self.state, shown])[:_STAMP_LENGTH]
+
+    @property
+    def entries(self) -> list[Transaction]:
+        changes = self.item.proposal.changes if self.item else ()
+        return [change.after for change in changes if isinstance(change.after, Transaction)]
+
+    @property
+    def date(self) -> dt.date:
+        changes = self.item.proposal.changes if self.item else ()
+        return self.lines[0].date if self.lines else changes[0].entry.date if changes else dt.date.max
+
+    @property
+    def accounts(self) -> list[str]:
+        """The statement accounts that it belongs to."""
+        if self.item and self.item.proposal.action == "opening":
+            return [entry.postings[0].account for entry in self.entries]
+        return list(dict.fromkeys(line.account for line in self.lines))
+
+    @property
+    def amount(self) -> Decimal:
+        """As its first line's account sees it."""
+        return total([line for line in self.lines if line.account == self.lines[0].account])
+
+    @property
+    def pattern(self) -> str:
+        return pattern_for(self.lines[0].description) if self.lines else ""
+
+    @property
+    def payee(self) -> str:
+        """What rows from one payee have in common."""
+        named = next((entry.payee for entry in self.entries if entry.payee), "")
+        return (named or self.pattern).casefold()
+
+    def other_legs(self, entry: Transaction) -> list[Posting]:
+        return [posting for posting in entry.postings if not self.lines or posting.account != self.lines[0].account]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: list[Row]  # most in need of attention first, then by date
+    standings: list[AccountStatus]
+
+    @cached_property
+    def accounts(self) -> list[str]:
+        return list(dict.fromkeys(standing.written.account for standing in self.standings))
+
+    @cached_property
+    def currencies(self) -> set[str]:
+        return {standing.written.currency for standing in self.standings}
+
+    @cached_property
+    def year(self) -> int | None:
+        """The one in which the statements end."""
+        return max((standing.written.end.year for standing in self.standings), default=None)
+
+    @cached_property
+    def waits(self) -> bool:
+        """Whether some row still needs a person."""
+        return any(_RANKS[row.state] < _RANKS["written"] for row in self.rows)
+
+    @property
+    def is_reconciled(self) -> bool:
+        """Nothing waits, and the reviewer has proved every account."""
+        return bool(self.standings) and all(each.written.proved for each in self.standings) and not self.waits
+
+
+def sheet_of(ledger: Ledger, actor: str, shown: Collection[str] = ()) -> Sheet:
+    """Rows whose ids were `shown` stay on the sheet once they are decided."""
+    refresh(ledger, actor)
+    standings, missing = current_standings(ledger)
+    lines = lines_behind(ledger, standings, waiting(ledger)).lines
+    items = _items(ledger, standings, {line.key for line in lines}, shown)
+    rows = [Row(item.proposal.id, _state(item, missing), item.proposal.lines, item) for item in items]
+    taken = {key for row in rows for line in row.lines for key in (line.key, *line.copies)}
+    rest = [line for line in lines if line.key not in taken]
+    rows += [Row(line.key, "missing" if line.key in missing else "cleared", (line,)) for line in rest]
+    return Sheet(sorted(rows, key=lambda row: (_RANKS[row.state], row.date, row.id)), standings)
+
+
+def _items(ledger: Ledger, standings: list[AccountStatus], keys: set[str], shown: Collection[str]) -> list[Queued]:
+    store, main = ledger.store, ledger.main
+    first = min((standing.written.start for standing in standings), default=dt.date.max)
+    last = max((standing.written.end for standing in standings), default=dt.date.min)
+    items = {item.proposal.id: item for item in queue.with_status(store, main, queue.OPEN)}
+    for item in queue.spanning(store, main, first, last):
+        lines = item.proposal.lines
+        if not lines or item.proposal.action == "remove" or any(line.key in keys for line in lines):
+            items[item.proposal.id] = item
+    return _without_superseded([*items.values(), *queue.by_ids(store, main, set(shown) - items.keys()).values()])
+
+
+def _without_superseded(items: list[Queued]) -> list[Queued]:
+    """A line that was written and later corrected or removed is shown once, with the latest write."""
+    written = [item for item in items if item.status == "applied" and item.proposal.lines and item.proposal.changes]
+    written.sort(key=lambda item: (item.decided_at or "", item.proposal.action in ("amend", "remove")))
+    latest = {key: i.proposal.id for i in written for line in i.proposal.lines for key in (line.key, *line.copies)}
+    superseded = {i.proposal.id for i in written if all(latest[x.key] != i.proposal.id for x in i.proposal.lines)}
+    return [item for item in items if item.proposal.id not in superseded]
+
+
+def _state(item: Queued, missing: set[str]) -> State:
+    proposal = item.proposal
+    if item.status == "applied":
+        return "missing" if any(line.key in missing for line in proposal.lines) else "written"
+    if item.status != "waiting":
+        return item.status
+    if proposal.question:
+        return "question"
+    if proposal.needs_account:
+        return "unfinished"
+    return "held" if item.findings else "sure" if is_sure(item) else "edited" if proposal.edited_by else "unsure"

@@ -1,0 +1,124 @@
+"""From a decision to the one door, for every caller that writes proposals."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from ledger_agents.agents.messages import Approve, Cleared, Message, Planned
+from ledger_agents.agents.transcript import counted, listed, subject
+from ledger_agents.agents.work import Review, state_of
+from ledger_agents.domain.errors import Forbidden
+from ledger_agents.domain.rules import Rules
+from ledger_agents.service.queue import Waiting, answered, judged
+from ledger_agents.service.run import Outcome, Run
+from ledger_agents.service.schemas import Apply, is_sure
+from ledger_agents.store import answers, audit
+from ledger_agents.store import proposals as queue
+from ledger_agents.store.proposals import Queued
+
+_ON_BALANCES = ("broken-assertion", "moved-assertion", "moved-pad", "min-balance")
+
+
+def require_second_person(rules: Rules, actor: str, proposers: Sequence[str]) -> None:
+    if rules.separate_approver and actor in proposers:
+        raise Forbidden(
+            "own-proposal",
+            f"This ledger's rules say `separate_approver`, so {actor} cannot approve what {actor} proposed or edited. "
+            "Leave it waiting for someone else.",
+        )
+
+
+def is_chosen(item: Queued, apply: Apply) -> bool:
+    """What `--apply` writes, and what approving all, or all that is sure, takes."""
+    # While a part of the ledger is unread, even a first choice is made blind, so each line takes its own approval.
+    is_blind = any(finding.rule == "partly-loaded" for finding in item.findings)
+    can_be_written = item.status == "waiting" and not item.proposal.needs_account and not is_blind
+    return can_be_written and (apply == "all" or (apply == "sure" and is_sure(item)))
+
+
+def write(
+    run: Run, chosen: Sequence[Queued], before: Waiting, reviewed: Review | None = None
+) -> tuple[Outcome, dict[str, Queued]]:
+    """Writes what the actor approves, unless the reviewer stops it. Gives all of `before` as it stands afterwards."""
+    require_second_person(run.ledger.rules(), run.actor, [name for item in chosen for name in item.proposers])
+    held = [f"{subject(i.proposal)}: accepts {f.rule}" for i in chosen for f in i.findings]
+    said = listed(f"Approves {counted(len(chosen), 'proposal')}.", held)
+    detail = {"approved": {name: sorted(rules) for name, rules in _accepted_holds(chosen).items()}}
+    audit.append(run.ledger.store, run.decision("approve", said, detail))
+
+    outcome = run.chat(_opening(run, said, chosen, before, reviewed))
+    review = outcome.review
+    # Leaving out a repeated line is carried out even if there is nothing to write.
+    left_out = [p.id for p in review.plan.to_write if p.lines and not p.changes]
+    written = set(review.review_pass.proposals if outcome.commit else left_out)
+    asked = [(item, question) for item in chosen if (question := item.proposal.question)]
+    given = [answered(item, q.answers[0], run.actor) for item, q in asked if item.proposal.id in written]
+    now = {i.proposal.id: i.replace(status="applied", commit=outcome.commit, decided_by=run.actor) for i in chosen}
+    stopped = [_judged_again(item, review) for item in chosen if item.proposal.id not in written]
+    items = {**before.items, **now, **{item.proposal.id: item for item in stopped}}
+    with run.ledger.store.writing() as session:
+        queue.put(session, run.ledger.main, stopped)
+        queue.decide(session, run.ledger.main, left_out, "applied", run.actor, outcome.commit)
+        answers.keep(session, run.ledger.main, given, outcome.commit)
+        still_holds = not stopped and not given and _leaves_the_rest_alone(review, items)
+        state = state_of(review.after, review.plan.facts.rules_file) if still_holds else ""
+        queue.set_planned_for(session, run.ledger.main, state)
+    return outcome, items
+
+
+def _opening(run: Run, said: str, chosen: Sequence[Queued], before: Waiting, reviewed: Review | None) -> Message:
+    proposals, approved = [item.proposal for item in chosen], _accepted_holds(chosen)
+    if reviewed is None:
+        state = queue.planned_for(run.ledger.store, run.ledger.main) if before.items else None
+        return Approve(said=said, proposals=proposals, approved=approved, planned_for=state, backlog=before.backlog())
+    if set(approved) == set(reviewed.review_pass.proposals) and reviewed.draft.edits:
+        return Cleared(said=said, review=reviewed)  # the very draft that the reviewer has just passed
+    return Planned(said=said, plan=replace(reviewed.plan, proposals=proposals, approved=approved, given_up={}, round=1))
+
+
+def _accepted_holds(chosen: Sequence[Queued]) -> dict[str, frozenset[str]]:
+    return {item.proposal.id: frozenset(finding.rule for finding in item.findings) for item in chosen}
+
+
+def _judged_again(item: Queued, review: Review) -> Queued:
+    again = judged(item.proposal, review.findings.get(item.proposal.id, ()), item.run)
+    return again.replace(proposers=item.proposers, statements=item.statements)
+
+
+def _leaves_the_rest_alone(review: Review, items: Mapping[str, Queued]) -> bool:
+    """Whether a new plan is needless: the write changes no other verdict, and adds nothing that a line could match."""
+    rest = [item for item in items.values() if item.status in queue.OPEN]
+    if any(item.proposal.question for item in rest):  # the line that it may repeat could be written now
+        return False
+    if any(finding.rule in _ON_BALANCES for item in rest for finding in item.findings):
+        return False
+    accounts = {line.account for item in rest for line in item.proposal.lines}
+    added = [posting for p in review.plan.to_write if p.new_entry for posting in p.new_entry.postings]
+    only_lines = all(proposal.action != "text" for proposal in review.plan.to_write)
+    return only_lines and all(posting.marks or posting.account not in accounts for posting in added)
+
+
+def awaited_by(lines: Sequence[Queued], now: Waiting) -> list[Queued]:
+    return [now.items[name] for name in dict.fromkeys(name for item in lines for name in item.proposal.awaits)]
+
+
+def write_texts(run: Run, chosen: Sequence[Queued], now: Waiting) -> list[Outcome]:
+    """Writes the chosen texts, and those that chosen lines await. Each goes in by itself, before any line."""
+    texts = [item for item in chosen if item.proposal.action == "text"]
+    named = {item.proposal.id for item in texts}
+    along = [item.replace(for_line=True) for item in awaited_by(chosen, now) if item.proposal.id not in named]
+    # No text is written for a line that the actor may not approve.
+    require_second_person(run.ledger.rules(), run.actor, [name for i in (*chosen, *along) for name in i.proposers])
+    if along:
+        with run.ledger.store.writing() as session:
+            queue.put(session, run.ledger.main, along)
+    outcomes = [write(run, [item], Waiting({}))[0] for item in (*texts, *along)]
+    for item, outcome in zip(along, outcomes[len(texts) :], strict=True):
+        result = f"was written as commit {outcome.commit}" if outcome.commit else "has a new finding, and still waits"
+        run.notes.append(f"The text of proposal {item.proposal.id}, which a bank line needs, {result}.")
+    return outcomes
+
+
+def written_for_lines(run: Run, ids: Sequence[str]) -> set[str]:
+    """Those texts that a line's approval has written. To approve them as well is no error."""
+    found = queue.by_ids(run.ledger.store, run.ledger.main, ids)
+    return {name for name, item in found.items() if item.for_line and item.status == "applied"}

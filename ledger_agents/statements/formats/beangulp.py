@@ -1,0 +1,118 @@
+"""A user's own beangulp importers as a source of lines. They are code, so only the operator may name them."""
+
+import contextlib
+import runpy
+import sys
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from pathlib import Path, PurePath
+from typing import Any
+from unittest import mock
+
+import beangulp
+from beancount.core import data
+
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.statement import Line, Source, Statement
+from ledger_agents.statements.limits import check_count
+from ledger_agents.statements.parsed import Parsed
+from ledger_agents.statements.text import clean, excerpt, joined
+
+_ONE_AT_A_TIME = threading.Lock()  # loading changes the import path and standard output
+
+
+class _Configured(Exception):
+    """Stops an import script where it would start beangulp's own command line."""
+
+
+def read_with_importers(script: Path, source: Source) -> Parsed:
+    """It has no statements if none of the script's importers knows the file."""
+    parsed = Parsed(source.name, source.answers)
+    with _ONE_AT_A_TIME, contextlib.redirect_stdout(sys.stderr), tempfile.TemporaryDirectory() as folder:
+        try:
+            # Importers often go by the file's name.
+            path = Path(folder, PurePath(source.name.replace("\\", "/")).name.strip(".") or "statement")
+            path.write_bytes(source.data)
+            importer = next((each for each in _load(script) if _knows(each, path, parsed)), None)
+            if importer is None:
+                return parsed
+            account, entries = importer.account(str(path)), importer.extract(str(path), [])
+        except Refusal:
+            raise
+        except (Exception, SystemExit) as fault:
+            message = (
+                f"The importers in {script} failed on {source.name}: {type(fault).__name__}: {excerpt(str(fault))}."
+            )
+            raise Refusal("importer-failed", f"{message} Correct them, or leave out --importers.") from None
+    parsed.format = parsed.layout = f"importer {clean(str(importer.name))}"
+    check_count(source.name, len(entries))
+    parsed.statements += _statements(entries, account, parsed)
+    return parsed
+
+
+def _knows(importer: Any, path: Path, parsed: Parsed) -> bool:
+    try:
+        return bool(importer.identify(str(path)))
+    except Exception as fault:  # many choke on another bank's file
+        parsed.warnings.append(f"The importer {importer.name} could not look at {parsed.file}: {excerpt(str(fault))}")
+        return False
+
+
+def _load(script: Path) -> list[Any]:
+    """The importers that the script hands to `beangulp.Ingest`, or else those in its lists."""
+
+    def ingest(importers: Iterable[Any], *_: object, **__: object) -> None:
+        raise _Configured(*importers)
+
+    try:
+        with mock.patch("beangulp.Ingest", ingest), mock.patch("sys.path", [str(script.parent), *sys.path]):
+            names = runpy.run_path(str(script), run_name="__main__")
+        listed = [item for value in names.values() if isinstance(value, list | tuple) for item in value]
+    except _Configured as configured:
+        listed = list(configured.args)
+    found = [item for item in listed if not isinstance(item, type) and hasattr(item, "identify")]
+    if not found:
+        raise Refusal("importer-failed", f"{script} has no importers. Put them in a list, as for beangulp or Fava.")
+    return [item if hasattr(item, "account") else beangulp.Adapter(item) for item in found]
+
+
+def _statements(entries: list[Any], account: str, parsed: Parsed) -> Iterator[Statement]:
+    lines = [line for row, entry in enumerate(entries, 1) for line in _lines(entry, row, account, parsed)]
+    balances = [entry for entry in entries if isinstance(entry, data.Balance) and entry.account == account]
+    for currency in dict.fromkeys(line.currency for line in lines) or [""]:
+        own = tuple(line for line in lines if line.currency == currency)
+        statement = Statement(parsed.file, account, currency, own)
+        later = [b for b in balances if b.amount.currency == currency and all(line.date < b.date for line in own)]
+        if later:  # an assertion is about the start of its day
+            last = max(later, key=lambda balance: balance.date)
+            statement = statement.replace(
+                closing_balance=last.amount.number, closing_date=last.date - last.date.resolution
+            )
+        yield statement
+
+
+def _lines(entry: Any, row: int, account: str, parsed: Parsed) -> Iterator[Line]:
+    if not isinstance(entry, data.Transaction):
+        parsed.skip(
+            row, "summary" if isinstance(entry, data.Balance) else "note", f"{entry.date} {type(entry).__name__}"
+        )
+        return
+    if any(posting.cost for posting in entry.postings):
+        raise parsed.brokerage()
+    text = joined(entry.payee or "", entry.narration or "")
+    sums: dict[str, Decimal] = {}
+    for posting in (posting for posting in entry.postings if posting.account == account):
+        number = getattr(posting.units, "number", None)
+        if posting.units is None or not isinstance(number, Decimal):
+            sums.clear()
+            break
+        sums[posting.units.currency] = sums.get(posting.units.currency, 0) + number
+    if not sums:
+        raise parsed.bad_row(
+            row, f'the importer gave "{excerpt(text)}" no amount on {account}', "Correct the importer."
+        )
+    others = tuple(dict.fromkeys(posting.account for posting in entry.postings if posting.account != account))
+    for currency, number in sums.items():
+        yield Line(entry.date, number, currency, text, counterparty=clean(entry.payee or ""), suggested=others, row=row)

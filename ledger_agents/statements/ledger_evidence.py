@@ -1,0 +1,85 @@
+"""What the ledger already knows of a statement's lines: their postings and their payees."""
+
+import datetime as dt
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from functools import cached_property
+from operator import attrgetter
+
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.funds import find_bank_account
+from ledger_agents.domain.statement import Line
+from ledger_agents.history.combined_funds import Combined
+from ledger_agents.statements.text import plain
+
+SAMPLE = 200  # lines enough for any verdict
+_LAG = dt.timedelta(4)
+_RECENT_POSTINGS = 600
+_ONE_SIDED = 0.8
+_WORD = re.compile(r"[^\W\d_]{3,}")
+
+
+def sampled(lines: Sequence[Line]) -> Sequence[Line]:
+    return lines[:: len(lines) // SAMPLE + 1]
+
+
+class LedgerEvidence:
+    def __init__(self, books: Books, given: Iterable[str] = ()) -> None:
+        """`given` are the accounts that the user has named for the file."""
+        self.books, self.given = books, given
+        self._payees: dict[str, dict[str, int]] = {}
+
+    def holders(self, lines: Sequence[Line]) -> list[set[str]]:
+        """For each line, the accounts that have a posting of its amount within a few days of it."""
+        if not lines:
+            return []
+        transactions, by_date = self.books.transactions, attrgetter("date")
+        start = bisect_left(transactions, min(map(by_date, lines)) - _LAG, key=by_date)
+        end = bisect_right(transactions, max(map(by_date, lines)) + _LAG, key=by_date)
+        wanted = {line.amount for line in lines if line.amount}
+        found: dict[tuple[Decimal, dt.date], set[str]] = defaultdict(set)
+        for transaction in map(self._combined.entry, transactions[start:end]):
+            for posting in transaction.postings:
+                if posting.number in wanted and self.books.is_own(posting.account):
+                    found[posting.number, transaction.date].add(posting.account)
+        days = [dt.timedelta(offset) for offset in range(-_LAG.days, _LAG.days + 1)]
+        return [{a for day in days for a in found.get((line.amount, line.date + day), ())} for line in lines]
+
+    @cached_property
+    def _combined(self) -> Combined:
+        """A fund's lines count for its bank account."""
+        return Combined(self.books, {*self.given, *(find_bank_account(self.books, x) for x in self.books.accounts)})
+
+    def overlap(self, lines: Sequence[Line], *, or_flipped: bool = False) -> Counter[str]:
+        """How many of the lines each account has. With `or_flipped`, in whichever sign it has more."""
+        counts = Counter(account for accounts in self.holders(lines) for account in accounts)
+        return counts | self.overlap([line.flipped() for line in lines]) if or_flipped else counts
+
+    def usual_side(self, account: str, line: Line) -> int | None:
+        """1 or -1 if the line's payee is known to pay in or to be paid, 0 if it does both, None if it is unknown."""
+        payees = self._payees_of(account)
+        return next((payees[word] for word in _WORD.findall(plain(line.description)) if word in payees), None)
+
+    def familiar(self, account: str, lines: Sequence[Line]) -> int:
+        return sum(self.usual_side(account, line) is not None for line in lines)
+
+    def _payees_of(self, account: str) -> dict[str, int]:
+        """Payees by the first word of their name, or of the bank's text for them."""
+        if self._combined.banks.get(account, account) != account:
+            return {}
+        if account not in self._payees:
+            sides: dict[str, list[int]] = defaultdict(list)
+            for transaction, index in self.books.bank_postings(account)[-_RECENT_POSTINGS:]:
+                posting = transaction.postings[index]
+                for text in (transaction.payee or transaction.narration, *(mark.text for mark in posting.marks)):
+                    if word := _WORD.search(plain(text)):
+                        sides[word[0]].append(1 if posting.number > 0 else -1)
+            self._payees[account] = {word: _leaning(seen) for word, seen in sides.items()}
+        return self._payees[account]
+
+
+def _leaning(sides: list[int]) -> int:
+    return next((side for side in (1, -1) if sides.count(side) >= _ONE_SIDED * len(sides)), 0)

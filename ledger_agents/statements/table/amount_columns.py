@@ -1,0 +1,197 @@
+"""Finds the columns that move the account, and its running balance: by their values first, and their headers second."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from ledger_agents.statements.amounts import BLANKS, proved_mark
+from ledger_agents.statements.balances import Numbers, links, steps_by_size
+from ledger_agents.statements.parsed import Parsed
+from ledger_agents.statements.table.amount_cells import netted, numbers
+from ledger_agents.statements.table.columns import SAMPLE, Column, Roles
+from ledger_agents.statements.table.find_tables import MONEY, TEXTS
+from ledger_agents.statements.table.grid import Row
+from ledger_agents.statements.vocabulary import cell_meaning, currency_in
+
+_MOST_CANDIDATES = 12
+_NEARLY_ALL = 0.9
+
+
+@dataclass(frozen=True, slots=True)
+class _Formula:
+    """A way to get each row's amount."""
+
+    roles: dict[str, Column]
+    amounts: Numbers  # of the sample
+    rank: float  # how strongly the headers speak for it; 0 if they say nothing
+
+    @property
+    def answer(self) -> str:
+        return ",".join(f"{role}={column.index + 1}" for role, column in self.roles.items())
+
+    @property
+    def has_negatives(self) -> bool:
+        return any(amount and amount < 0 for amount in self.amounts)
+
+    @property
+    def filled(self) -> int:
+        return sum(amount is not None for amount in self.amounts)
+
+
+def find_money(roles: Roles, rows: Sequence[Row], parsed: Parsed) -> None:
+    pool = sorted(filter(_may_be_money, roles.free()), key=lambda column: not column.meanings)[:_MOST_CANDIDATES]
+    given = {role: column for role in ("amount", "debit", "credit") if (column := roles.one(role))}
+    values = {column: _sample(column, rows) for column in (*pool, *given.values())}
+    movers = [column for column in pool if not column.means("balance", "fee")]
+    formulas = [_formula(given, values, 1)] if given else list(_formulas(movers, values))
+    formulas = [f for f in formulas if given or not roles.settled(*f.roles)]  # the user can rule a role out
+    if not formulas:
+        raise parsed.refusal("has no column of amounts", "Name it with --columns amount=NAME, if there is one.")
+    # Pending rows, which are gone by now, may have had words in place of a balance.
+    numeric = [c for c in pool if c.kind == "number" or (values[c] and None not in values[c])]
+    balances = [c for c in numeric if c.means("balance") or not c.means(*MONEY, "fee")]
+    balances = [column for column in balances if not _stands_apart(column, formulas, values)]
+    balances.sort(key=lambda c: (not c.means("balance"), c.means("available"), cell_meaning(c.header) == "opening"))
+    chosen, balance = _chained(formulas, balances, values) or _unchained(formulas, balances, values, roles, parsed)
+    for role, column in chosen.roles.items():
+        roles.give(role, [column])
+    roles.give("balance", [balance])
+    if single := roles.one("amount"):
+        roles.add("amount", [column for column in pool if _in_other_currency(column, single, rows)])
+
+
+def _in_other_currency(column: Column, amount: Column, rows: Sequence[Row]) -> bool:
+    """Some files have a column of amounts for each currency, and fill one of them in each row."""
+    codes = {currency_in(column.header), currency_in(amount.header)}
+    if len(codes) < 2 or "" in codes or column.meanings != amount.meanings:
+        return False
+    return not any(map(all, zip(column.cells(rows), amount.cells(rows), strict=True)))
+
+
+def _may_be_money(column: Column) -> bool:
+    if column.means("aside") and not column.means("billed", "net"):
+        return False
+    if column.means(*MONEY, "balance", "fee") and column.kind not in ("date", "currency"):
+        coded = column.means("identifier") and not column.means("amount", "balance") and not column.spelled_as_money
+        worded = column.has_words and not any(any(map(str.isdigit, cell)) for cell in column.sample)
+        return not (
+            coded or worded or (column.kind != "number" and column.means(*TEXTS, "currency", "date", "direction"))
+        )
+    if column.means("identifier", "cheque", "account", "unrelated", *TEXTS) and not column.means("foreign", "billed"):
+        return False
+    return column.kind == "number" and not column.holds_codes and column.mostly(lambda cell: cell not in BLANKS)
+
+
+def _stands_apart(column: Column, formulas: Sequence[_Formula], values: dict[Column, Numbers]) -> bool:
+    """An opening or closing balance on a row of its own is no running balance."""
+    beside = (b is not None and a is not None for f in formulas for a, b in zip(f.amounts, values[column], strict=True))
+    return cell_meaning(column.header) in ("opening", "closing") and not any(beside)
+
+
+def _sample(column: Column, rows: Sequence[Row]) -> Numbers:
+    return numbers(column.cells(rows[:SAMPLE]), proved_mark(column.sample) or ".")
+
+
+def _formula(roles: dict[str, Column], values: dict[Column, Numbers], rank: float) -> _Formula:
+    if "amount" in roles:
+        return _Formula(roles, values[roles["amount"]], rank)
+    blank = [None] * len(next(iter(values.values())))
+    debits, credits = (values[roles[role]] if role in roles else blank for role in ("debit", "credit"))
+    return _Formula(roles, netted(debits, credits), rank)
+
+
+def _rank(column: Column, usual: float) -> float:
+    if column.means("foreign") and not column.means("billed"):
+        return 0.5
+    return (
+        usual
+        + 3 * column.means("billed", "net")
+        + 2.5 * bool(currency_in(column.header))
+        - 0.25 * column.means("purchase")
+    )
+
+
+def _formulas(columns: Sequence[Column], values: dict[Column, Numbers]) -> Iterator[_Formula]:
+    sided = {role: [c for c in columns if c.meanings & {"debit", "credit"} == {role}] for role in ("debit", "credit")}
+    for debit in sided["debit"]:
+        for credit in sided["credit"]:
+            rank = min(_rank(debit, 5), _rank(credit, 5))
+            yield _formula({"debit": debit, "credit": credit}, values, rank)
+    for column in columns:
+        role = next((role for role in sided if column in sided[role]), "amount")
+        signed = any(value and value < 0 for value in values[column])
+        rank = _rank(column, 2 + signed) if role == "amount" else min(_rank(column, 1), 1)
+        if column.sample or column.means(*MONEY):
+            yield _formula({role: column}, values, rank if column.means(*MONEY) else 0)
+    sides = sided["debit"] + sided["credit"]
+    used = sorted((c for c in columns if any(values[c]) or c in sides), key=lambda column: column.index)
+    for first, second in combinations(used, 2):
+        known = sum(column in sides for column in (first, second))
+        apart = not any(one and other for one, other in zip(values[first], values[second], strict=True))
+        # Two columns of amounts that take turns are the two sides, under words that are not known.
+        twins = first.meanings == second.meanings and currency_in(first.header) == currency_in(second.header)
+        named = first.means("amount") or second.means("amount")
+        if apart and known < 2 and (known or twins or not named):
+            negative = any(value and value < 0 for value in values[second])
+            swapped = first in sided["credit"] or second in sided["debit"] or (negative and not known)
+            debit, credit = (second, first) if swapped else (first, second)
+            rank = _rank(first, 4) if twins and named else 1.5 * known
+            yield _formula({"debit": debit, "credit": credit}, values, rank)
+
+
+def _chained(
+    formulas: Sequence[_Formula], balances: Sequence[Column], values: dict[Column, Numbers]
+) -> tuple[_Formula, Column] | None:
+    """The formula and the column of which most steps add up."""
+    named = [column for column in balances if column.means("balance")]
+    best: tuple[tuple[int, int, float, bool], _Formula, Column] | None = None
+    for formula in formulas:
+        for column in named or balances:
+            if column in formula.roles.values() or not (named or _could_prove(formula, column)):
+                continue
+            held, steps = links(formula.amounts, values[column])
+            if "amount" in formula.roles:
+                held = max(held, sum(map(bool, steps_by_size(formula.amounts, values[column]))))
+            score = (held, formula.filled, formula.rank, formula.has_negatives)
+            if held and 2 * held >= steps and (not best or score > best[0]):
+                best = (score, formula, column)
+    return best[1:] if best else None
+
+
+def _could_prove(formula: _Formula, balance: Column) -> bool:
+    """A column of ones and the rows' numbers add up too."""
+    return balance.spelled_as_money or any(amount and abs(amount) != 1 for amount in formula.amounts)
+
+
+def _in_many_currencies(formula: _Formula, roles: Roles) -> bool:
+    """Of two columns with the same header, the one beside varying currencies holds the prices abroad."""
+    places = {column.index + step for column in formula.roles.values() for step in (-1, 1)}
+    return any(column.index in places and len(set(column.sample)) > 1 for column in roles.free("currency"))
+
+
+def _unchained(
+    formulas: Sequence[_Formula],
+    balances: Sequence[Column],
+    values: dict[Column, Numbers],
+    roles: Roles,
+    parsed: Parsed,
+) -> tuple[_Formula, Column | None]:
+    named = [formula for formula in formulas if formula.rank]
+    spelled = [f for f in formulas if all(c.spelled_as_money or not any(values[c]) for c in f.roles.values())]
+    left = named or spelled or list(formulas)
+    fullest = max(formula.filled for formula in left)
+    left = [formula for formula in left if formula.filled >= _NEARLY_ALL * fullest]
+    top = max(formula.rank for formula in left)
+    left = [formula for formula in left if formula.rank == top]
+    # Lines that are all zero suggest that the amounts are in a column whose header is not known.
+    left = [f for f in left if any(f.amounts)] or [*left, *(f for f in spelled if any(f.amounts))]
+    left = [formula for formula in left if not _in_many_currencies(formula, roles)] or left
+    if not named:
+        # A balance has a value in every row too, but seldom a minus sign.
+        left = [formula for formula in left if formula.has_negatives] or left
+        left = [formula for formula in left if all(formula.amounts)] or left
+    distinct = list({tuple(formula.amounts): formula for formula in reversed(left)}.values())[::-1]
+    if len(distinct) > 1:
+        labels = {f.answer: " and ".join(column.name for column in f.roles.values()) for f in distinct}
+        parsed.ask_about_columns("Which column holds the amounts that moved the account?", labels)
+    return distinct[0], next((column for column in balances if column.means("balance")), None)
