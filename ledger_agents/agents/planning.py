@@ -40,12 +40,12 @@ class Learnt:
 def first_plan(facts: Facts, learnt: Learnt) -> list[Proposal]:
     edited = _edits_that_still_apply(facts)
     # An edited new entry is offered to matching again, in case the user has typed it in since.
-    pinned = [proposal for proposal in edited if proposal.action != "new" or proposal.unmatched]
+    pinned = [proposal for proposal in edited if not proposal.is_new or proposal.unmatched]
     settled = {line.key for proposal in edited for line in proposal.lines}
     lines = [line for line in facts.statement_lines.open if line.key not in settled]
     hints, added_words = facts.backlog.edited, facts.statement_lines.added_words
     fresh = learnt.categoriser(facts).propose(lines, corrections=hints, added_words=added_words) if lines else []
-    fresh += [proposal for proposal in edited if proposal.action == "new" and not proposal.unmatched]
+    fresh += [proposal for proposal in edited if proposal.is_new and not proposal.unmatched]
     proposals = [*plan_with_funds(facts.statement_lines, fresh, facts.typed_books, facts.rules, pinned), *pinned]
     proposals = with_awaited(proposals, facts.typed_books, facts.backlog.texts)
     if due := assertion_changes(facts.statement_lines, facts.books, (), facts.rules):
@@ -129,7 +129,7 @@ def revised(plan: Plan, objections: Findings, learnt: Learnt) -> Plan:
 
 
 def _is_mendable(proposal: Proposal, findings: Sequence[Finding]) -> bool:
-    if proposal.action != "new" or proposal.edited_by:
+    if not proposal.is_new or proposal.edited_by:
         return False
     own = proposal.lines[0].account
     return all(f.rule in REVISABLE and f.account not in ("", own) for f in findings if f.verdict == "block")

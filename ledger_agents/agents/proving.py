@@ -62,7 +62,7 @@ def without_unproved_assertions(drafted: Drafted, after: Books) -> Plan | None:
     any_left = any(newly_asserted(change) not in failed for change in drafted.upkeep)
     return replace(
         plan,
-        proposals=[proposal for proposal in plan.proposals if any_left or proposal.action != "balance"],
+        proposals=[proposal for proposal in plan.proposals if any_left or not proposal.is_assertions_only],
         unasserted=plan.unasserted.union(failed),
         notes=(
             *plan.notes,

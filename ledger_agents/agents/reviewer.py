@@ -41,7 +41,7 @@ class Reviewer(Agent):
 
     def _review(self, drafted: Drafted) -> Message:
         plan, facts = drafted.plan, drafted.plan.facts
-        entries = [proposal for proposal in plan.live if proposal.action != "balance"]
+        entries = [proposal for proposal in plan.live if not proposal.is_assertions_only]
         findings = _joined(screen(entries, facts.books, facts.rules, dt.date.today()), drafted.faults)
         after = facts.books
         if not _objections(plan, findings) or _deserves_all_findings(drafted):
@@ -98,7 +98,7 @@ def _objecting(plan: Plan, objections: Findings) -> Objections:
 
 def _deserves_all_findings(drafted: Drafted) -> bool:
     """Proposed text gets no second round, so it is tried even when blocked, if it is safe to load."""
-    return not drafted.faults and all(p.action == "text" and not p.doubts for p in drafted.plan.live)
+    return not drafted.faults and all(p.is_text and not p.doubts for p in drafted.plan.live)
 
 
 def _unverified(plan: Plan, why: str) -> Findings:

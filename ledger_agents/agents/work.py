@@ -105,7 +105,7 @@ class Plan:
         return [self._as_written(proposal) for proposal in self.live if not proposal.needs_account]
 
     def _as_written(self, proposal: Proposal) -> Proposal:
-        is_guess = proposal.action == "new" and not proposal.sure and not proposal.edited_by
+        is_guess = proposal.is_guess
         entry = proposal.new_entry
         return proposal.with_entry(entry.replace(flag="!")) if self.flag_guesses and is_guess and entry else proposal
 

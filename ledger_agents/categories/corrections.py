@@ -35,7 +35,7 @@ class Corrections:
         self._same: dict[tuple[str, bool, Decimal | None], Example] = {}
         self._named: dict[bool, dict[str, Example]] = {True: {}, False: {}}
         for proposal in proposals:
-            if proposal.action == "new" and (entry := proposal.new_entry):
+            if proposal.is_new and (entry := proposal.new_entry):
                 line = proposal.lines[0]
                 bank = next((leg for leg in entry.postings if leg.account == line.account), None)
                 if bank and (example := example_of(entry, bank)):

@@ -66,7 +66,7 @@ class Screener:
         if proposal.needs_account:
             yield _NO_ACCOUNT
             return
-        if proposal.action == "opening" and all(found.rule != _OPENING.rule for found in proposal.doubts):
+        if proposal.is_opening and all(found.rule != _OPENING.rule for found in proposal.doubts):
             yield _OPENING
         proposed = [change.after for change in proposal.changes if isinstance(change.after, Directive)]
         chart = Chart(self.books, proposed) if proposed else self.chart
@@ -107,7 +107,7 @@ class Screener:
     def _is_choice(self, account: str, proposal: Proposal) -> bool:
         """A bank line's own account is a fact, and a sure choice rests on the user's own rule or habit."""
         settled = proposal.sure and not proposal.edited_by and account != self.rules.placeholder
-        return not (settled or proposal.action == "opening" or any(line.account == account for line in proposal.lines))
+        return not (settled or proposal.is_opening or any(line.account == account for line in proposal.lines))
 
     def _typed(
         self, change: Change, parts: Set[Part], proposal: Proposal, typed: Typed, chart: Chart

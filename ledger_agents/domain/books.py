@@ -1,16 +1,15 @@
 """A loaded ledger: its bytes, its entries, its errors, and the indexes that every agent needs."""
 
 import datetime as dt
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
-from itertools import accumulate
 from typing import Literal, Self
 
 import msgspec
 
+from ledger_agents.domain.balances import Movement, RunningBalance
 from ledger_agents.domain.entries import Directive, Entry, Meta, Money, Transaction, within
 from ledger_agents.domain.funds import find_funds, reported
 from ledger_agents.domain.record import Record, digest, sha256
@@ -165,9 +164,13 @@ class Books(msgspec.Struct, frozen=True, dict=True):
         names = [name for name in self._movements if within(name, account)] if children else [account]
         total = Decimal(0)
         for name in names:
-            dates, totals = self._running(name, currency)
-            total += totals[bisect_left(dates, before)]
+            if running := self._running(name).get(currency):
+                total += running.at_start_of(before)
         return total
+
+    def closing_balances(self, account: str, day: dt.date) -> dict[str, Decimal]:
+        """Returns the account's own balance at the end of a day, in each currency that it has held by then."""
+        return {currency: its.at_end_of(day) for currency, its in self._running(account).items() if its.dates[0] <= day}
 
     def is_exact(self, account: str) -> bool:
         """Whether Beancount's own sum for an assertion on the account is `balance` to the last digit."""
@@ -184,14 +187,15 @@ class Books(msgspec.Struct, frozen=True, dict=True):
         return msgspec.structs.replace(self, transactions=self.booked).postings
 
     @cached_property
-    def _totals(self) -> dict[tuple[str, str], tuple[list[dt.date], list[Decimal]]]:
+    def _running_balances(self) -> dict[str, dict[str, RunningBalance]]:
         return {}
 
-    def _running(self, account: str, currency: str) -> tuple[list[dt.date], list[Decimal]]:
-        if (account, currency) not in self._totals:
-            legs = [(t.date, t.postings[index]) for t, index in self._movements.get(account, ())]
-            self._totals[account, currency] = (
-                [date for date, leg in legs if leg.currency == currency],
-                list(accumulate((leg.number for _, leg in legs if leg.currency == currency), initial=Decimal(0))),
-            )
-        return self._totals[account, currency]
+    def _running(self, account: str) -> dict[str, RunningBalance]:
+        """Returns the account's running balance in each currency."""
+        if account not in self._running_balances:
+            movements: dict[str, list[Movement]] = defaultdict(list)
+            for entry, index in self._movements.get(account, ()):
+                posting = entry.postings[index]
+                movements[posting.currency].append((entry.date, posting.number))
+            self._running_balances[account] = {currency: RunningBalance(its) for currency, its in movements.items()}
+        return self._running_balances[account]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, Self
 
-from ledger_agents.domain.entries import Entry, Transaction
+from ledger_agents.domain.entries import Entry, Posting, Transaction
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.record import Record
 from ledger_agents.domain.statement import Line
@@ -93,6 +93,51 @@ class Proposal(Record, frozen=True):
     awaits: tuple[str, ...] = ()  # the ids of waiting texts whose entries it changes; those are written first
 
     @property
+    def is_new(self) -> bool:
+        """Whether the proposal books its line to a new entry."""
+        return self.action == "new"
+
+    @property
+    def is_amendment(self) -> bool:
+        """Whether the proposal changes what a written entry or its mark says."""
+        return self.action == "amend"
+
+    @property
+    def is_transfer(self) -> bool:
+        """Whether the proposal books money that moves between two of the user's accounts."""
+        return self.action == "transfer"
+
+    @property
+    def is_repeat(self) -> bool:
+        """Whether the proposal leaves out a line that seems to repeat an earlier line."""
+        return self.action == "known"
+
+    @property
+    def is_removal(self) -> bool:
+        """Whether the proposal takes out a line that the bank no longer lists."""
+        return self.action == "remove"
+
+    @property
+    def is_opening(self) -> bool:
+        """Whether the proposal adds or corrects an opening balance."""
+        return self.action == "opening"
+
+    @property
+    def is_assertions_only(self) -> bool:
+        """Whether the proposal only adds or corrects `balance` assertions."""
+        return self.action == "balance"
+
+    @property
+    def is_text(self) -> bool:
+        """Whether the proposal is ledger text that someone sent in, with no statement behind it."""
+        return self.action == "text"
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether the proposal is a new entry whose accounts are neither sure nor chosen by a person."""
+        return self.is_new and not self.sure and not self.edited_by
+
+    @property
     def own_lines(self) -> tuple[Line, ...]:
         """The lines that it books. It has none if it corrects or removes a line that another proposal booked."""
         return self.lines if any(line.key == self.id for line in self.lines) else ()
@@ -109,7 +154,7 @@ class Proposal(Record, frozen=True):
             sum(len(leg.marks) for entry in entries if isinstance(entry, Transaction) for leg in entry.postings)
             for entries in ([c.before for c in self.changes], [c.after for c in self.changes])
         )
-        return self.action == "amend" and len(set(marks)) == 1
+        return self.is_amendment and len(set(marks)) == 1
 
     @property
     def is_editable(self) -> bool:
@@ -120,3 +165,13 @@ class Proposal(Record, frozen=True):
     def with_entry(self, entry: Transaction) -> Self:
         old = self.new_entry
         return self.replace(changes=tuple(Change(None, entry) if c.after is old else c for c in self.changes))
+
+
+def bank_posting(new_entry: Transaction) -> Posting:
+    """Returns the posting on the statement's account. An entry that the product makes has that posting first."""
+    return new_entry.postings[0]
+
+
+def other_postings(new_entry: Transaction) -> tuple[Posting, ...]:
+    """Returns the postings after `bank_posting`, which say what the money was for."""
+    return new_entry.postings[1:]

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 import msgspec
 
+from ledger_agents.domain.balances import served_by
 from ledger_agents.domain.books import Books, LoadError
 from ledger_agents.domain.draft import Draft, FileEdit, Splice
 from ledger_agents.domain.entries import Directive, Entry, Transaction, in_order, within
@@ -181,17 +182,14 @@ def _earliest_movements(old: list[Entry], new: list[Entry]) -> _Earliest:
 def _pads_stay(books: Books, moved: _Earliest, assertions: list[Directive]) -> bool:
     """A pad reaches as far as its account's next assertion in each currency."""
     touched = [*moved.items(), *(((a.account, a.amount.currency), a.date) for a in assertions if a.amount)]
-    last_pads = {pad.account: pad.date for pad in books.of_kind("pad")}
-    balances = books.of_kind("balance") if last_pads else []
-    return all(
-        any(
-            b.account == padded and b.amount and b.amount.currency == currency and since < b.date < date
-            for b in balances
-        )
-        for padded, since in last_pads.items()
-        for (account, currency), date in touched
-        if within(account, padded)
-    )
+    pads = books.of_kind("pad")
+    balances = books.of_kind("balance") if pads else []
+    for pad in {pad.account: pad for pad in pads}.values():  # each account's last pad
+        served = served_by(pad, pads, [balance for balance in balances if balance.account == pad.account])
+        for (account, currency), date in touched:
+            if within(account, pad.account) and (currency not in served or date <= served[currency].date):
+                return False
+    return True
 
 
 def _assertions_hold(after: Books, moved: _Earliest, assertions: list[Directive]) -> bool:

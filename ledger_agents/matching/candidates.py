@@ -12,10 +12,10 @@ from typing import Generic, Literal, TypeVar
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.proposal import Proposal
-from ledger_agents.domain.statement import Line
+from ledger_agents.domain.statement import Line, period_of
 from ledger_agents.matching.base_rates import SETTLING_DAYS, BaseRates
 from ledger_agents.matching.date_score import EARLIEST, LATEST, Timing
-from ledger_agents.matching.deduplicate import AccountCurrency, StatementLines, period_of
+from ledger_agents.matching.deduplicate import AccountCurrency, StatementLines
 from ledger_agents.matching.payee_score import Names
 from ledger_agents.matching.projected_books import Place
 from ledger_agents.matching.uncleared import Leg, UnclearedPosting, legs_between, shifted, uncleared

@@ -126,7 +126,7 @@ class _Result:
         dropped = {doubt.key for statement in statements for doubt in statement.dropped}
         found = consequences(seen, dropped, decided.dismissed)
         corrections = [proposal for proposal in found.proposals if proposal.lines[0].date >= since]
-        corrected = {proposal.lines[0].key for proposal in corrections if proposal.action == "amend"}
+        corrected = {proposal.lines[0].key for proposal in corrections if proposal.is_amendment}
         active = [each for each in seen.lines if each.is_active]
         for each in active:
             if (each.cleared or each.is_withdrawn or each.line.date < since) and each.key not in corrected:

@@ -10,12 +10,12 @@ from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.funds import declared, find_bank_account, reported, sub_accounts
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rules import Rules
-from ledger_agents.domain.statement import Line
+from ledger_agents.domain.statement import Line, period_of
 from ledger_agents.history.combined_funds import Combined
 from ledger_agents.history.fund_habits import FundHabits
 from ledger_agents.history.text import folded
 from ledger_agents.matching.bank_balances import closing_balance, opening_balance
-from ledger_agents.matching.deduplicate import AccountCurrency, StatementLines, period_of
+from ledger_agents.matching.deduplicate import AccountCurrency, StatementLines
 from ledger_agents.matching.match import plan
 from ledger_agents.matching.uncleared import Leg, shifted
 
@@ -62,7 +62,7 @@ def with_fund_findings(proposals: list[Proposal], statement_lines: StatementLine
 
     def findings(proposal: Proposal) -> list[Finding]:
         accounts = [line.account for line in proposal.lines]
-        if proposal.action == "opening" and proposal.new_entry:
+        if proposal.is_opening and proposal.new_entry:
             accounts = [banks.get(leg.account, leg.account) for leg in proposal.new_entry.postings]
         return [found[account] for account in dict.fromkeys(accounts) if account in found]
 

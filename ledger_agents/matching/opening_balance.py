@@ -8,11 +8,12 @@ from functools import cache
 from ledger_agents.domain.books import KINDS, Books
 from ledger_agents.domain.entries import Directive, Posting, Transaction, within
 from ledger_agents.domain.findings import Finding
-from ledger_agents.domain.proposal import Change, Proposal
+from ledger_agents.domain.proposal import Change, Proposal, bank_posting
 from ledger_agents.domain.record import digest
 from ledger_agents.domain.rules import Rules
+from ledger_agents.domain.statement import period_of
 from ledger_agents.matching.bank_balances import first_balance
-from ledger_agents.matching.deduplicate import AccountCurrency, StatementLines, period_of
+from ledger_agents.matching.deduplicate import AccountCurrency, StatementLines
 from ledger_agents.matching.identity.cleared_lines import share
 from ledger_agents.matching.identity.seen_lines import KEY_LENGTH
 from ledger_agents.matching.outstanding import is_called_opening, opens_account, says_opening
@@ -38,7 +39,7 @@ def counted_twice(
     statements, written = statement_lines.pockets[pocket], list(_openings(books, pocket))
     start = period_of(statements[0])[0]
     booked = [(item.date, item.entry.narration, item.amount) for item in written]
-    booked += [(entry.date, OPENING, entry.postings[0].number) for entry in new]
+    booked += [(entry.date, OPENING, bank_posting(entry).number) for entry in new]
     offsets = []
     for item in (item for item in written if item.entry.narration != OFFSET and item.date >= start):
         is_misdated = item.amount == first_balance(statements, statement_lines.lines_of(pocket))
@@ -160,14 +161,14 @@ def _new_account(books: Books) -> str:
 
 
 def _reason(entry: Transaction) -> str:
-    leg = entry.postings[0]
+    leg = bank_posting(entry)
     if entry.narration == OPENING:
         return f"{leg.account} has no earlier history, and its statement opens with {leg.number:f} {leg.currency}"
     return f"The opening balance of {leg.account} on {entry.date} already counts {-leg.number:f} {leg.currency}"
 
 
 def _proposal(entries: list[Transaction], opens: list[Directive]) -> Proposal:
-    legs = [entry.postings[0] for entry in entries]
+    legs = [bank_posting(entry) for entry in entries]
     reason = "; ".join(map(_reason, entries))
     doubt = Finding(
         "opening-balance",
@@ -178,5 +179,5 @@ def _proposal(entries: list[Transaction], opens: list[Directive]) -> Proposal:
         legs[0].account,
     )
     changes = (*(Change(None, directive) for directive in opens), *(Change(None, entry) for entry in entries))
-    name = digest([(entry.date, entry.postings[0]) for entry in entries])[:KEY_LENGTH]
+    name = digest([(entry.date, bank_posting(entry)) for entry in entries])[:KEY_LENGTH]
     return Proposal(name, "opening", (), changes, reason, confidence=1.0, doubts=(doubt,))

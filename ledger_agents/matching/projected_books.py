@@ -1,12 +1,11 @@
 """The books as they would be with some proposals written."""
 
 import datetime as dt
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
-from itertools import accumulate
 
+from ledger_agents.domain.balances import Movement, RunningBalance, served_by
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Directive, Posting, Transaction, successors, within
 from ledger_agents.domain.proposal import Proposal
@@ -28,8 +27,8 @@ class ProjectedBooks:
         self.directives: list[Directive] = []  # the new ones
         self._added: dict[str, list[Leg]] = defaultdict(list)
         self._left: set[str] = set()  # accounts of the changed postings
-        self._moves: dict[tuple[str, str], list[tuple[dt.date, Decimal]]] = defaultdict(list)
-        self._totals: dict[tuple[str, str], tuple[list[dt.date], list[Decimal]]] = {}
+        self._moves: dict[tuple[str, str], list[Movement]] = defaultdict(list)
+        self._totals: dict[tuple[str, str], RunningBalance] = {}
         for change in resolved.changes:
             if isinstance(entry := change.entry, Transaction):
                 nothing = entry.replace(postings=())
@@ -67,11 +66,8 @@ class ProjectedBooks:
         for pocket, moves in self._moves.items():
             if pocket[1] == currency and (within(pocket[0], account) if children else pocket[0] == account):
                 if pocket not in self._totals:
-                    moves.sort()
-                    sums = accumulate((number for _, number in moves), initial=Decimal(0))
-                    self._totals[pocket] = [date for date, _ in moves], list(sums)
-                dates, totals = self._totals[pocket]
-                total += totals[bisect_left(dates, before)]
+                    self._totals[pocket] = RunningBalance(sorted(moves))
+                total += self._totals[pocket].at_start_of(before)
         return total
 
     def _take(self, before: Transaction, after: Transaction) -> None:
@@ -101,16 +97,6 @@ class ProjectedBooks:
                     self._moves[pad.account, currency].append((pad.date, -absorbed))
                     self._moves[pad.values[0], currency].append((pad.date, absorbed))
                     self._totals.clear()
-
-
-def served_by(pad: Directive, pads: list[Directive], assertions: list[Directive]) -> dict[str, Directive]:
-    """For each currency, the first assertion after a pad and before the account's next one."""
-    until = min((p.date for p in pads if p.account == pad.account and p.date > pad.date), default=dt.date.max)
-    return {
-        assertion.amount.currency: assertion
-        for assertion in reversed(assertions)
-        if assertion.amount and pad.date < assertion.date <= until and within(assertion.account, pad.account)
-    }
 
 
 def _place(entry: Transaction, index: int) -> Place:

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Money, Posting, Transaction
-from ledger_agents.domain.proposal import Action, Candidate, Change, Proposal
+from ledger_agents.domain.proposal import Action, Candidate, Change, Proposal, bank_posting, other_postings
 from ledger_agents.domain.statement import Line
 from ledger_agents.matching.by_hand import comparison, when
 from ledger_agents.matching.candidates import MatchCandidate
@@ -134,7 +134,7 @@ class Decisions:
         # The categoriser's payee is worth keeping only if it saw a transfer too.
         for line, other in ((out, into), (into, out)):
             entry = self.fresh[line.key].new_entry
-            if entry and [posting.account for posting in entry.postings[1:]] == [other.account]:
+            if entry and [posting.account for posting in other_postings(entry)] == [other.account]:
                 return entry.replace(date=date, flag="*", postings=legs)
         return Transaction(date, "*", "", out.description, legs)
 
@@ -145,9 +145,9 @@ class Decisions:
         assert entry
         reason = f"The other side of {other_side}, through {account}"
         number = number if option.less_fee else -line.amount
-        if [(posting.account, posting.number) for posting in entry.postings[1:]] == [(account, number)]:
+        if [(posting.account, posting.number) for posting in other_postings(entry)] == [(account, number)]:
             return fresh.replace(action="transfer", reason=reason, sure=fresh.sure and not option.less_fee)
-        legs = (entry.postings[0], Posting(account, number, line.currency))
+        legs = (bank_posting(entry), Posting(account, number, line.currency))
         changes = (Change(None, Transaction(line.date, "*", "", line.description, legs)),)
         proposal = Proposal(fresh.id, "transfer", fresh.lines, changes, reason, confidence=fresh.confidence)
         return proposal if number == -line.amount else self.transfers.fees.booked(proposal)

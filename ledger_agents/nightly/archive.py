@@ -11,8 +11,7 @@ from pathlib import Path
 from ledger_agents.commit.filesystem import DISK
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.domain.statement import Statement
-from ledger_agents.matching.deduplicate import period_of
+from ledger_agents.domain.statement import Statement, period_of
 from ledger_agents.nightly.inbox import INBOX, Delivery
 
 ARCHIVE = "archive"

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.domain.statement import Source, Statement
+from ledger_agents.domain.statement import Source, Statement, period_of
 from ledger_agents.ledger.session import basis_of
-from ledger_agents.matching.deduplicate import StatementLines, period_of
+from ledger_agents.matching.deduplicate import StatementLines
 from ledger_agents.nightly.archive import file_away
 from ledger_agents.nightly.digest import FileOutcome
 from ledger_agents.nightly.failures import as_refusal

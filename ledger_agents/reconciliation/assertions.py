@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import accumulate
 
+from ledger_agents.domain.balances import served_by
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import SIGNATURE, Directive, Money, within
 from ledger_agents.domain.proposal import Change, Proposal
@@ -16,7 +17,7 @@ from ledger_agents.matching.clear import total
 from ledger_agents.matching.date_score import LATEST
 from ledger_agents.matching.deduplicate import StatementLines
 from ledger_agents.matching.outstanding import explain, straddling
-from ledger_agents.matching.projected_books import ProjectedBooks, served_by
+from ledger_agents.matching.projected_books import ProjectedBooks
 from ledger_agents.matching.uncleared import UnclearedPosting, legs_between, shifted
 from ledger_agents.reconciliation.daily_balances import bank_days
 from ledger_agents.reconciliation.difference import Comparison

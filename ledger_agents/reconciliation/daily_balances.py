@@ -5,8 +5,8 @@ from collections import defaultdict
 from decimal import Decimal
 
 from ledger_agents.domain.reconciliation import DailyBalance
+from ledger_agents.domain.statement import period_of
 from ledger_agents.matching.bank_balances import closing_balance, is_dated_later, opening_balance
-from ledger_agents.matching.deduplicate import period_of
 from ledger_agents.matching.identity.cleared_lines import share
 from ledger_agents.matching.uncleared import shifted
 from ledger_agents.reconciliation.difference import Comparison

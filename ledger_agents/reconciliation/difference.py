@@ -3,11 +3,12 @@
 from decimal import Decimal
 from functools import cached_property
 
+from ledger_agents.domain.statement import period_of
 from ledger_agents.matching import bank_balances as bank
 from ledger_agents.matching.base_rates import BaseRates
 from ledger_agents.matching.clear import total
 from ledger_agents.matching.date_score import LATEST, Timing
-from ledger_agents.matching.deduplicate import AccountCurrency, StatementLines, period_of
+from ledger_agents.matching.deduplicate import AccountCurrency, StatementLines
 from ledger_agents.matching.outstanding import explain, is_called_opening, opens_account, straddling
 from ledger_agents.matching.projected_books import ProjectedBooks
 from ledger_agents.matching.uncleared import UnclearedPosting, shifted, uncleared

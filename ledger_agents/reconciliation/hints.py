@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice
 
+from ledger_agents.domain.statement import period_of
 from ledger_agents.matching import bank_balances as bank
 from ledger_agents.matching.amount_score import swaps
 from ledger_agents.matching.clear import total
-from ledger_agents.matching.deduplicate import period_of
 from ledger_agents.matching.uncleared import UnclearedPosting, shifted
 from ledger_agents.reconciliation.difference import Comparison
 

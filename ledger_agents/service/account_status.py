@@ -99,4 +99,4 @@ def lines_behind(ledger: Ledger, standings: Sequence[AccountStatus], now: Waitin
 
 
 def _approvable(now: Waiting) -> list[Proposal]:
-    return [i.proposal for i in now.items.values() if i.status == "waiting" and i.proposal.action != "text"]
+    return [i.proposal for i in now.items.values() if i.status == "waiting" and not i.proposal.is_text]

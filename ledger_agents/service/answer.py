@@ -64,5 +64,5 @@ def _was_described(asked: Queued, now: Queued) -> bool:
     if proposal.changes == asked.proposal.changes:
         return True
     # A likely repeat was shown as writing nothing.
-    follows = proposal.action == "remove" or (proposal.action == "amend" and asked.proposal.action != "known")
+    follows = proposal.is_removal or (proposal.is_amendment and not asked.proposal.is_repeat)
     return follows and all(change.before and change.before == question.entry for change in proposal.changes)

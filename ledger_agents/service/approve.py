@@ -38,12 +38,12 @@ def approve_in(run: Run, seen: Seen) -> DecisionDocument:
         _require_approvable(item)
     # Proposed text may be what a bank line is about, so each goes in by itself, and the lines are planned again.
     outcomes = write_texts(run, chosen, now)
-    lines = [item for item in chosen if item.proposal.action != "text"]
+    lines = [item for item in chosen if not item.proposal.is_text]
     if outcomes and lines:
         now = brought_up_to_date(run, waiting(run.ledger))
         lines = [now.items[i.proposal.id] for i in lines if now.version_of(i.proposal.id) == i.version]
     if lines := [item for item in lines if not item.proposal.awaits]:
-        due = [item for name, item in now.items.items() if item.proposal.action == "balance" and name not in seen]
+        due = [item for name, item in now.items.items() if item.proposal.is_assertions_only and name not in seen]
         outcome, items = write(run, [*lines, *due], now)  # assertions that are due go with any write
         record_standing(run.ledger, outcome.review.plan.facts, [*items.values()])
         outcomes.append(outcome)

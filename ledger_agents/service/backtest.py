@@ -13,7 +13,7 @@ from ledger_agents.categories.categorize import Categoriser
 from ledger_agents.checks.validity import nearest
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.domain.proposal import Proposal
+from ledger_agents.domain.proposal import Proposal, other_postings
 from ledger_agents.domain.rules import Rules
 from ledger_agents.history.postings import Example
 
@@ -22,7 +22,7 @@ Outcome = tuple[Proposal, Example]
 
 
 def _proposed(proposal: Proposal) -> list[str]:
-    return [leg.account for leg in proposal.new_entry.postings[1:]] if proposal.new_entry else []
+    return [leg.account for leg in other_postings(proposal.new_entry)] if proposal.new_entry else []
 
 
 def _is_right(proposal: Proposal, example: Example) -> bool:

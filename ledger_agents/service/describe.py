@@ -23,7 +23,7 @@ class Correction:
 def corrections(proposal: Proposal) -> list[Correction]:
     """How the postings that its lines clear would change, apart from gaining a mark."""
     found: list[Correction] = []
-    for change in proposal.changes if proposal.action != "remove" else ():
+    for change in proposal.changes if not proposal.is_removal else ():
         if isinstance(change.before, Transaction) and isinstance(change.after, Transaction):
             for was, now in zip(change.before.postings, successors(change.before, change.after)[0], strict=True):
                 if now and any(line.account == now.account for line in proposal.lines):
@@ -57,7 +57,7 @@ def answer_label(proposal: Proposal, answer: Answer) -> str:
     if answer == "same":
         other = question.other_line
         differs = other and question.entry and any(line.amount != other.amount for line in proposal.lines[:1])
-        corrects = proposal.action == "amend" if question.answers[0] == answer else differs
+        corrects = proposal.is_amendment if question.answers[0] == answer else differs
         return "Same line: correct the entry" if corrects else "Same line: book it only once"
     if answer == "keep":
         return "It stands: keep the entry" if question.entry else "It stands: keep the line"

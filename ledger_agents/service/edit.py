@@ -82,7 +82,7 @@ def _edited(run: Run, proposal: Proposal, joined: Sequence[Proposal], change: Ed
         return []
     if change.match:
         fresh = [match_by_hand([line for each in joined for line in each.lines], change.match, books)]
-    elif proposal.action != "new" and (change.unmatch or (rebooks and _is_only_paired(proposal, books))):
+    elif not proposal.is_new and (change.unmatch or (rebooks and _is_only_paired(proposal, books))):
         fresh = _unmatched(run, proposal)
     else:
         fresh = [proposal]
@@ -99,7 +99,7 @@ def _is_only_paired(proposal: Proposal, books: Books) -> bool:
     written = [c.before for c in proposal.changes if isinstance(c.before, Transaction)]
     own = proposal.lines[0].account
     is_booked = any(leg.account in (own, *books.funds_of(own)) for entry in written for leg in entry.postings)
-    return proposal.action == "transfer" and len(proposal.lines) == 1 and not is_booked and not proposal.needs_account
+    return proposal.is_transfer and len(proposal.lines) == 1 and not is_booked and not proposal.needs_account
 
 
 def _unmatched(run: Run, proposal: Proposal) -> list[Proposal]:

@@ -154,7 +154,7 @@ def _with_accounts(proposal: Proposal, named: list[Share], books: Books, actor: 
     edited = rebooked(edited, shares, books) if shares else edited
     for account, _ in named:
         render.word("account", account)
-    if edited.changes == proposal.changes and proposal.action != "new":
+    if edited.changes == proposal.changes and not proposal.is_new:
         return proposal
     parts = set(proposal.edited_parts)
     if shares:
@@ -166,7 +166,7 @@ def _with_accounts(proposal: Proposal, named: list[Share], books: Books, actor: 
         parts.add("shares")
         if len(directions) > 1:  # so the bank's amount does not bound them
             parts.add("amounts")
-    found = [] if proposal.action == "new" else _ABOUT_ACCOUNT.split(proposal.reason)[:1]
+    found = [] if proposal.is_new else _ABOUT_ACCOUNT.split(proposal.reason)[:1]
     return edited.replace(
         needs_account=proposal.needs_account and not shares,
         confidence=1.0,

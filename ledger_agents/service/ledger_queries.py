@@ -1,13 +1,12 @@
 """The chart of accounts, with their balances."""
 
 import datetime as dt
-from collections import defaultdict
 from decimal import Decimal
 from fnmatch import fnmatchcase
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ledger_agents.domain.books import Books, Kind
+from ledger_agents.domain.books import Kind
 from ledger_agents.domain.entries import Transaction, within
 from ledger_agents.service.schemas import Amount, Document, EntryDocument
 from ledger_agents.service.workspace import Ledger
@@ -41,7 +40,6 @@ def chart(
     """Balances are those at the end of the day `on`, or after the last entry."""
     books, rules = ledger.books(), ledger.rules()
     found = [each for name, each in books.accounts.items() if is_meant(name, account)]
-    balances = _balances(books, on or dt.date.max)
     page = [
         AccountDocument(
             name=each.name,
@@ -50,21 +48,11 @@ def chart(
             closed=each.closed,
             currencies=each.currencies,
             postable=rules.postable(each.name),
-            balances=balances[each.name],
+            balances=books.closing_balances(each.name, on or dt.date.max),
         )
         for each in found[offset:][:limit]
     ]
     return Chart(operating_currencies=books.options.operating_currencies, accounts=page, total=len(found))
-
-
-def _balances(books: Books, on: dt.date) -> dict[str, dict[str, Decimal]]:
-    totals: dict[str, dict[str, Decimal]] = defaultdict(lambda: defaultdict(Decimal))
-    for transaction in books.booked:
-        if transaction.date > on:
-            break
-        for posting in transaction.postings:
-            totals[posting.account][posting.currency] += posting.number
-    return totals
 
 
 class EntrySearch(BaseModel):

@@ -43,7 +43,7 @@ class Waiting:
 
     def texts(self) -> list[Proposal]:
         """Proposed text that can still be approved. Blocked text will never be in the books."""
-        texts = (item for item in self.items.values() if item.proposal.action == "text" and item.status == "waiting")
+        texts = (item for item in self.items.values() if item.proposal.is_text and item.status == "waiting")
         return [item.proposal.replace(doubts=item.findings) for item in texts]
 
     def version_of(self, name: str) -> str | None:
@@ -87,7 +87,7 @@ def plan_all(
     handed_in = facts.statement_lines.to_store[len(facts.statement_lines.to_store) - facts.new_statements :]
     new = [Received(id_of(statement), statement, run.id, run.actor) for statement in handed_in]
     received = {each.id: each for each in (*before.received, *new)}
-    items = {name: item for name, item in before.items.items() if item.proposal.action == "text"}
+    items = {name: item for name, item in before.items.items() if item.proposal.is_text}
     items |= {item.proposal.id: _as_shown(item, before) for item in _queued(outcome.review, received, run)}
     with run.ledger.store.writing() as session:
         for each in new:

@@ -94,13 +94,13 @@ def _write_awaited(run: Run, facts: Facts, planned: Waiting) -> list[Outcome]:
 def _belongs(item: Queued, keys: set[str], accounts: set[str]) -> bool:
     """Whether this run's files are about it. Other files' lines keep waiting, whatever `--apply` says."""
     proposal = item.proposal
-    if proposal.action == "opening":
+    if proposal.is_opening:
         return bool(
             proposal.new_entry and any(within(p.account, a) for p in proposal.new_entry.postings for a in accounts)
         )
     asks = proposal.question is not None and proposal.question.key in keys
     has_line = any(line.key in keys for line in proposal.lines)
-    return proposal.action == "balance" or has_line or asks
+    return proposal.is_assertions_only or has_line or asks
 
 
 def _is_beside(item: Queued, keys: set[str]) -> bool:

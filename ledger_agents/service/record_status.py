@@ -15,7 +15,7 @@ from ledger_agents.store.statements import AccountStatus, id_of
 
 def record_standing(ledger: Ledger, facts: Facts, items: Sequence[Queued]) -> list[Reconciliation]:
     """`items` are the proposals made on `facts`, with the status they have now. Gives the accounts as planned."""
-    of_lines = [item for item in items if item.proposal.action != "text"]
+    of_lines = [item for item in items if not item.proposal.is_text]
     applied = [item.proposal for item in of_lines if item.status == "applied"]
     pending = [item.proposal for item in of_lines if item.status == "waiting"]
     unsettled = {line.account for item in of_lines if item.status != "applied" for line in item.proposal.lines}

@@ -66,7 +66,7 @@ def diff_of(ledger: Ledger, name: str) -> str:
     if item.status not in queue.OPEN or item.proposal.needs_account:
         return ""
     backlog = waiting(ledger).backlog()
-    merged = backlog.deduplicate(backlog.statements if item.proposal.action != "text" else (), text.books)
+    merged = backlog.deduplicate(backlog.statements if not item.proposal.is_text else (), text.books)
     proposal = together(item.proposal, text.books, backlog.texts)
     upkeep = assertion_changes(merged, text.books, [proposal], ledger.rules())
     draft, _ = draft_of([*rebase([proposal], text.books).changes, *upkeep], text)

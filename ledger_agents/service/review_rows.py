@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Literal, get_args
 
 from ledger_agents.domain.entries import Posting, Transaction
+from ledger_agents.domain.proposal import bank_posting
 from ledger_agents.domain.record import Record, digest
 from ledger_agents.domain.statement import Line
 from ledger_agents.matching.clear import total
@@ -56,8 +57,8 @@ class Row(Record, frozen=True):
     @property
     def accounts(self) -> list[str]:
         """The statement accounts that it belongs to."""
-        if self.item and self.item.proposal.action == "opening":
-            return [entry.postings[0].account for entry in self.entries]
+        if self.item and self.item.proposal.is_opening:
+            return [bank_posting(entry).account for entry in self.entries]
         return list(dict.fromkeys(line.account for line in self.lines))
 
     @property
@@ -128,7 +129,7 @@ def _items(ledger: Ledger, standings: list[AccountStatus], keys: set[str], shown
     items = {item.proposal.id: item for item in queue.with_status(store, main, queue.OPEN)}
     for item in queue.spanning(store, main, first, last):
         lines = item.proposal.lines
-        if not lines or item.proposal.action == "remove" or any(line.key in keys for line in lines):
+        if not lines or item.proposal.is_removal or any(line.key in keys for line in lines):
             items[item.proposal.id] = item
     return _without_superseded([*items.values(), *queue.by_ids(store, main, set(shown) - items.keys()).values()])
 
@@ -136,7 +137,7 @@ def _items(ledger: Ledger, standings: list[AccountStatus], keys: set[str], shown
 def _without_superseded(items: list[Queued]) -> list[Queued]:
     """A line that was written and later corrected or removed is shown once, with the latest write."""
     written = [item for item in items if item.status == "applied" and item.proposal.lines and item.proposal.changes]
-    written.sort(key=lambda item: (item.decided_at or "", item.proposal.action in ("amend", "remove")))
+    written.sort(key=lambda item: (item.decided_at or "", item.proposal.is_amendment or item.proposal.is_removal))
     latest = {key: i.proposal.id for i in written for line in i.proposal.lines for key in (line.key, *line.copies)}
     superseded = {i.proposal.id for i in written if all(latest[x.key] != i.proposal.id for x in i.proposal.lines)}
     return [item for item in items if item.proposal.id not in superseded]

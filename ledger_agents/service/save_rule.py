@@ -31,7 +31,7 @@ def save_rule(
         (item,), before = as_seen(run, {name: version})
         sides = other_sides(item.proposal, ledger.books()) if item.proposal.is_editable else []
         accounts = list({leg.account for side in sides for leg in side.legs})
-        if item.proposal.action == "transfer" or len(accounts) != 1:
+        if item.proposal.is_transfer or len(accounts) != 1:
             raise Refusal("no-rule", "A rule is saved from a line with one account. Choose the account first.")
         entry = sides[0].entry
         description = pattern or pattern_for(item.proposal.lines[0].description)

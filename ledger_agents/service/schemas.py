@@ -174,7 +174,7 @@ class ProposalDocument(Document):
             suggestions=proposal.suggestions,
             runners_up=proposal.runners_up,
             findings=item.findings,
-            text="\n".join(change.text for change in proposal.changes) if proposal.action == "text" else None,
+            text="\n".join(change.text for change in proposal.changes) if proposal.is_text else None,
             run=item.run,
             proposers=item.proposers,
             edited_by=proposal.edited_by or None,

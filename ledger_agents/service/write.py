@@ -93,7 +93,7 @@ def _leaves_the_rest_alone(review: Review, items: Mapping[str, Queued]) -> bool:
         return False
     accounts = {line.account for item in rest for line in item.proposal.lines}
     added = [posting for p in review.plan.to_write if p.new_entry for posting in p.new_entry.postings]
-    only_lines = all(proposal.action != "text" for proposal in review.plan.to_write)
+    only_lines = all(not proposal.is_text for proposal in review.plan.to_write)
     return only_lines and all(posting.marks or posting.account not in accounts for posting in added)
 
 
@@ -103,7 +103,7 @@ def awaited_by(lines: Sequence[Queued], now: Waiting) -> list[Queued]:
 
 def write_texts(run: Run, chosen: Sequence[Queued], now: Waiting) -> list[Outcome]:
     """Writes the chosen texts, and those that chosen lines await. Each goes in by itself, before any line."""
-    texts = [item for item in chosen if item.proposal.action == "text"]
+    texts = [item for item in chosen if item.proposal.is_text]
     named = {item.proposal.id for item in texts}
     along = [item.replace(for_line=True) for item in awaited_by(chosen, now) if item.proposal.id not in named]
     # No text is written for a line that the actor may not approve.

@@ -12,7 +12,7 @@ from ledger_agents.categories.llm.prompt import MAX_SEARCHES, UNKNOWN, Asked, Qu
 from ledger_agents.categories.llm.settings import ModelSettings, read_prompt
 from ledger_agents.domain.entries import Transaction
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.domain.proposal import Proposal, Suggestion
+from ledger_agents.domain.proposal import Proposal, Suggestion, bank_posting
 from ledger_agents.settings import PREFIX
 
 CONFIDENCE = 0.5  # in the model's answer; nothing measures it
@@ -70,7 +70,7 @@ class Advisor:
         self, proposals: Sequence[Proposal], categoriser: Categoriser, history: Sequence[Transaction] | None = None
     ) -> Advice:
         """`history` is the reader's answer to what an earlier advice wanted."""
-        unsure = [p for p in proposals if p.action == "new" and not p.sure and not p.edited_by]
+        unsure = [p for p in proposals if p.is_guess]
         if history is not None:
             unsure = [p for p in unsure if history and p.id in self._ask_again]
         unsure.sort(key=lambda proposal: proposal.confidence)  # the budget goes where it helps most
@@ -145,7 +145,7 @@ def _advised(proposal: Proposal, account: str) -> Proposal:
         return proposal.replace(suggestions=(proposal.suggestions[0], second, *others))
     choice = learnt.overruled(answer, splits.whole(proposal.lines[0], account))
     # What matching has added to the reason, such as a doubt, stays.
-    return proposal.with_entry(entry.replace(postings=(entry.postings[0], *choice.legs))).replace(
+    return proposal.with_entry(entry.replace(postings=(bank_posting(entry), *choice.legs))).replace(
         reason=proposal.reason.replace(learnt.reason, answer.reason),
         confidence=choice.confidence,
         suggestions=choice.rounded_suggestions,

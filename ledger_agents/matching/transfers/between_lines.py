@@ -8,7 +8,7 @@ from functools import cached_property, partial
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import SIGNATURE, Directive, Mark, within
-from ledger_agents.domain.proposal import Proposal
+from ledger_agents.domain.proposal import Proposal, other_postings
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line
 from ledger_agents.matching.candidates import NEGLIGIBLE, Evidence, Kind, MatchCandidate, Shelf
@@ -166,7 +166,7 @@ class Transfers:
     def doubt_about(self, fresh: Proposal) -> str:
         """What speaks against a new entry's other accounts, or nothing."""
         line, entry = fresh.lines[0], fresh.new_entry
-        others = entry.postings[1:] if entry else ()
+        others = other_postings(entry) if entry else ()
         numbered = self.odds.own.numbered(f"{line.description} {line.counterparty}", line.account)
         if numbered and not any(p.account in numbered or is_called_transit(p.account) for p in others):
             return f"Its text has the number of {min(numbered)}"
