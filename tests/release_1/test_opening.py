@@ -16,8 +16,10 @@ from beancount.core.data import filter_txns
 
 from tests.cli.program import document
 from tests.postgres import empty_database, shared_server
-from tests.release_1.place import BOOKS, MAIN, PLACE, STATE, STORED, reserved
+from tests.release_1.place import BOOKS, MAIN, PLACE, STATE, STORED, needs_real_tmp, reserved
 from tests.server import serving
+
+pytestmark = needs_real_tmp
 
 ROWS = json.loads((STORED / "rows.json").read_text())
 SHOWN = json.loads((STORED / "shown.json").read_text())
