@@ -13,11 +13,12 @@ from ledger_agents.agents.work import Findings, Plan, Review
 from ledger_agents.checks.run import screen
 from ledger_agents.checks.trial import verify, verify_undo
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.draft import Draft, ReviewPass
+from ledger_agents.domain.draft import Draft
 from ledger_agents.domain.errors import Conflict, Refusal
 from ledger_agents.domain.findings import Finding, verdict_of
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rebase import rebase
+from ledger_agents.domain.review_pass import ReviewPass
 from ledger_agents.ledger.changed_files import hash_on_disk
 from ledger_agents.ledger.source_text import LedgerText
 from ledger_agents.reconciliation.assertions import own_assertion_corrections

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.draft import Basis, Draft, ReviewPass
+from ledger_agents.domain.draft import Basis, Draft
 from ledger_agents.domain.findings import Finding, verdict_of
 from ledger_agents.domain.proposal import Answer, Proposal
 from ledger_agents.domain.record import digest
+from ledger_agents.domain.review_pass import ReviewPass
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Statement
 from ledger_agents.domain.waiting_text import laid_in

@@ -23,7 +23,7 @@ def review(
     opened = open_ledger(ledger)
 
     from ledger_agents.service.review import list_proposals
-    from ledger_agents.store.proposals import OPEN
+    from ledger_agents.store.queue import OPEN
 
     with working("Loading the ledger"):
         document = list_proposals(opened, user(), [status] if status else OPEN)

@@ -12,8 +12,9 @@ from ledger_agents.commit.git import commit_files
 from ledger_agents.commit.journal import FilePlan, Plan
 from ledger_agents.commit.lock import ledger_lock
 from ledger_agents.commit.replace_file import Swap, stale
-from ledger_agents.domain.draft import Basis, Draft, FileEdit, Receipt, ReviewPass
+from ledger_agents.domain.draft import Basis, Draft, FileEdit, Receipt
 from ledger_agents.domain.errors import Forbidden, Refusal, Stale
+from ledger_agents.domain.review_pass import ReviewPass
 from ledger_agents.ledger.changed_files import first_change
 from ledger_agents.store.database import Store
 

@@ -7,9 +7,8 @@ from sqlmodel import Session, col
 
 from ledger_agents.commit.journal import Plan
 from ledger_agents.commit.undo import check_undoable
-from ledger_agents.domain.draft import ReviewPass
-from ledger_agents.store import audit, commits
-from ledger_agents.store import proposals as queue
+from ledger_agents.domain.review_pass import ReviewPass
+from ledger_agents.store import audit, commits, queue
 from ledger_agents.store.audit import Event, storable
 from ledger_agents.store.commits import Commit, CommitPlan, State
 from ledger_agents.store.database import Store

@@ -41,15 +41,6 @@ class Basis(Record, frozen=True):
     includes: tuple[str, ...]  # glob patterns that must match no other file
 
 
-class ReviewPass(Record, frozen=True):
-    """The reviewer's verdict that one draft may be written over one state of the files."""
-
-    ledger: str  # the main file
-    draft: str  # the draft's digest
-    basis: Basis
-    proposals: tuple[str, ...]
-
-
 class Receipt(Record, frozen=True):
     commit: str
     hashes: dict[str, str | None]  # of each file as written; None where it was removed

@@ -15,7 +15,7 @@ from ledger_agents.service.schemas import Apply
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.statements.saved_answers import SavedAnswers
 from ledger_agents.store import nightly as nights
-from ledger_agents.store import proposals as queue
+from ledger_agents.store import queue
 
 _BOLDNESS = get_args(Apply)
 _VERSION = version("ledger-agents")

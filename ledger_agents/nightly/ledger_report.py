@@ -12,9 +12,8 @@ from ledger_agents.nightly.overdue_statements import silent_accounts, with_ends
 from ledger_agents.service.describe import corrections
 from ledger_agents.service.schemas import other_accounts
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import commits, statements
-from ledger_agents.store import proposals as queue
-from ledger_agents.store.proposals import Queued
+from ledger_agents.store import commits, queue, statements
+from ledger_agents.store.queue import Queued
 
 
 def standing_of(name: str, ledger: Ledger, run: str, seen: Seen) -> LedgerDigest:
@@ -24,7 +23,7 @@ def standing_of(name: str, ledger: Ledger, run: str, seen: Seen) -> LedgerDigest
     booked = queue.by_ids(store, main, [proposal for commit in written for proposal in commit.proposals]).values()
     still_open = sorted(queue.with_status(store, main, queue.OPEN), key=lambda item: not item.open_question)
     waiting, blocked = ([item for item in still_open if item.status == status] for status in queue.OPEN)
-    accounts = [standing.planned for standing in statements.standings(store, main)]
+    accounts = [standing.planned for standing in statements.account_statuses(store, main)]
     earlier = {each.account: seen.ends.get(each.account, ()) for each in accounts}  # none of a discarded statement
     ends = with_ends(earlier, [(each.account, each.end) for each in accounts])
     return LedgerDigest(

@@ -14,8 +14,7 @@ from ledger_agents.reconciliation.report import daily_balances, reconciliations
 from ledger_agents.service.queue import Waiting, is_outdated, waiting
 from ledger_agents.service.schemas import is_sure
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import proposals as queue
-from ledger_agents.store import runs, statements
+from ledger_agents.store import queue, runs, statements
 from ledger_agents.store.database import Store
 from ledger_agents.store.runs import RunRow
 from ledger_agents.store.statements import AccountStatus
@@ -25,7 +24,7 @@ _RECENT_RUNS = 4
 
 @dataclass(frozen=True)
 class Overview:
-    standings: list[AccountStatus]
+    statuses: list[AccountStatus]
     waiting: int
     sure: int
     blocked: int
@@ -37,7 +36,7 @@ class Overview:
 def overview(store: Store, main: str) -> Overview:
     items = queue.with_status(store, main, queue.OPEN)
     return Overview(
-        standings=statements.standings(store, main),
+        statuses=statements.account_statuses(store, main),
         waiting=len(items),
         sure=sum(map(is_sure, items)),
         blocked=sum(item.status == "blocked" for item in items),
@@ -58,8 +57,8 @@ class AccountReport:
 def report(ledger: Ledger, account: str, currency: str, *, planned: bool = False) -> AccountReport:
     """Against the account's latest statements. With `planned`, as if all that waits were approved."""
     pocket, books, now = (account, currency), ledger.books(), waiting(ledger)
-    standings = statements.standings(ledger.store, ledger.main)
-    found = lines_behind(ledger, [s for s in standings if (s.written.account, s.written.currency) == pocket], now)
+    statuses = statements.account_statuses(ledger.store, ledger.main)
+    found = lines_behind(ledger, [s for s in statuses if (s.written.account, s.written.currency) == pocket], now)
     if pocket not in found.pockets:
         raise NotFound("no-statement", f"No statement of {account} in {currency} was handed in. Upload one first.")
     proposals = _approvable(now) if planned else []
@@ -71,9 +70,9 @@ def report(ledger: Ledger, account: str, currency: str, *, planned: bool = False
     )
 
 
-def current_standings(ledger: Ledger) -> tuple[list[AccountStatus], set[str]]:
+def current_statuses(ledger: Ledger) -> tuple[list[AccountStatus], set[str]]:
     """Also the keys of the lines that an outside edit has left uncleared while nothing waits for them."""
-    stored, books = statements.standings(ledger.store, ledger.main), ledger.books()
+    stored, books = statements.account_statuses(ledger.store, ledger.main), ledger.books()
     have_proofs = all(each.written.proved or each.written.unproved for each in stored)
     if have_proofs and queue.has_planned(ledger.store, ledger.main) and not is_outdated(ledger):
         return stored, set()
@@ -83,19 +82,19 @@ def current_standings(ledger: Ledger) -> tuple[list[AccountStatus], set[str]]:
     planned = _proved(found, books, _approvable(now)) if now.received else list(written.values())
     by_pocket = {(s.written.account, s.written.currency): s for s in stored}
     pockets = [(each.account, each.currency) for each in planned]
-    standings = [
+    statuses = [
         by_pocket[p].replace(written=written[p], planned=each) for p, each in zip(pockets, planned, strict=True)
     ]
     spoken_for = {line.key for item in now.items.values() for line in item.proposal.lines}
-    return standings, {line.key for line in found.open} - spoken_for
+    return statuses, {line.key for line in found.open} - spoken_for
 
 
 def _proved(found: StatementLines, books: Books, proposals: Sequence[Proposal]) -> list[Reconciliation]:
     return with_proof(reconciliations(found, books, proposals), found, books, proposals)
 
 
-def lines_behind(ledger: Ledger, standings: Sequence[AccountStatus], now: Waiting) -> StatementLines:
-    return now.backlog().deduplicate(statements.behind(ledger.store, ledger.main, standings), ledger.books())
+def lines_behind(ledger: Ledger, statuses: Sequence[AccountStatus], now: Waiting) -> StatementLines:
+    return now.backlog().deduplicate(statements.behind(ledger.store, ledger.main, statuses), ledger.books())
 
 
 def _approvable(now: Waiting) -> list[Proposal]:

@@ -3,16 +3,14 @@
 from ledger_agents.agents.transcript import subject
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.proposal import Answer
-from ledger_agents.service import approve as decide
-from ledger_agents.service import review
+from ledger_agents.service import approve, review
 from ledger_agents.service.queue import answered, as_seen, replanned, waiting
 from ledger_agents.service.run import Run, perform
 from ledger_agents.service.schemas import DecisionDocument, ProposalDocument
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.service.write import is_chosen
-from ledger_agents.store import answers, audit
-from ledger_agents.store import proposals as queue
-from ledger_agents.store.proposals import Queued
+from ledger_agents.store import answers, audit, queue
+from ledger_agents.store.queue import Queued
 
 
 def answer(ledger: Ledger, name: str, version: str | None, given: Answer, actor: str) -> DecisionDocument:
@@ -49,7 +47,7 @@ def settle(ledger: Ledger, name: str, version: str | None, given: Answer, actor:
     if not described:
         return answered.model_copy(update={"notes": [*answered.notes, "The answer is kept."]})
     try:
-        return decide.approve(ledger, described, actor)
+        return approve.approve(ledger, described, actor)
     except Refusal as refusal:  # the answer is kept all the same, so this is no failure
         note = f"The answer is kept, but nothing is written yet. {refusal.message}"
         return answered.model_copy(update={"notes": [*answered.notes, note]})

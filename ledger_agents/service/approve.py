@@ -7,14 +7,13 @@ from typing import Literal
 from ledger_agents.agents.transcript import counted, listed, subject
 from ledger_agents.domain.errors import Conflict, Refusal
 from ledger_agents.service.queue import Seen, as_seen, brought_up_to_date, replanned, unknown_proposal, waiting
-from ledger_agents.service.record_status import record_standing
+from ledger_agents.service.record_status import record_statuses
 from ledger_agents.service.run import Outcome, Run, perform
 from ledger_agents.service.schemas import DecisionDocument, ProposalDocument
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.service.write import is_chosen, write, write_texts, written_for_lines
-from ledger_agents.store import answers, audit
-from ledger_agents.store import proposals as queue
-from ledger_agents.store.proposals import Queued
+from ledger_agents.store import answers, audit, queue
+from ledger_agents.store.queue import Queued
 
 
 def approve(ledger: Ledger, seen: Seen, actor: str) -> DecisionDocument:
@@ -45,7 +44,7 @@ def approve_in(run: Run, seen: Seen) -> DecisionDocument:
     if lines := [item for item in lines if not item.proposal.awaits]:
         due = [item for name, item in now.items.items() if item.proposal.is_assertions_only and name not in seen]
         outcome, items = write(run, [*lines, *due], now)  # assertions that are due go with any write
-        record_standing(run.ledger, outcome.review.plan.facts, [*items.values()])
+        record_statuses(run.ledger, outcome.review.plan.facts, [*items.values()])
         outcomes.append(outcome)
         # A line that is not the one it resembled can leave that one unlisted, which is the next question.
         if apart := [i for i in lines if i.proposal.question and i.proposal.question.answers[0] == "different"]:

@@ -1,36 +1,16 @@
 """The audit log as documents, for the terminal and the API. `ledgers` confines a caller to those main files."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Self
 
 import msgspec
 from pydantic import BaseModel
 
 from ledger_agents.domain.errors import NotFound
-from ledger_agents.store import audit
-from ledger_agents.store import audit_verify as verification
+from ledger_agents.service.paging import next_cursor
+from ledger_agents.store import audit, audit_verify
+from ledger_agents.store.audit import Turn as Turn
 from ledger_agents.store.audit_verify import Fault
 from ledger_agents.store.database import Store
-
-
-class Turn(BaseModel):
-    seq: int
-    at: str
-    run: str
-    ledger: str
-    agent: str
-    kind: str
-    actor: str
-    given: str
-    said: str
-    detail: dict[str, Any]
-    hashes: dict[str, str | None]
-    seconds: float
-    hash: str
-
-    @classmethod
-    def of(cls, row: audit.Row) -> Self:
-        return cls.model_validate(row, from_attributes=True)
 
 
 class Transcript(BaseModel):
@@ -56,7 +36,7 @@ def transcript(store: Store, run: str, ledgers: Sequence[str] | None = None) -> 
     rows = [row for row in audit.turns(store, run) if ledgers is None or row.ledger in ledgers]
     if not rows:
         raise NotFound("unknown-run", f"The audit log has no run {run!r}. `ledger-agents audit search` lists runs.")
-    return Transcript(run=run, ledger=rows[0].ledger, turns=list(map(Turn.of, rows)))
+    return Transcript(run=run, ledger=rows[0].ledger, turns=rows)
 
 
 def latest_run(store: Store) -> str:
@@ -77,14 +57,14 @@ def search(
 ) -> AuditPage:
     """`exactly` may give a `run`, `agent`, `kind` or `actor`."""
     rows = audit.search(store, text, ledgers=ledgers, before=before, limit=limit + 1, **exactly)
-    return AuditPage(turns=list(map(Turn.of, rows[:limit])), before=rows[limit - 1].seq if rows[limit:] else None)
+    return AuditPage(turns=rows[:limit], before=next_cursor(rows, limit))
 
 
 def verify(store: Store, *, loss_accepted_by: str | None = None) -> AuditCheck:
-    found = verification.verify(store)
+    found = audit_verify.verify(store)
     if loss_accepted_by and any(fault.code == "lost-tail" for fault in found.faults):
-        verification.accept_loss(store, loss_accepted_by)
-        found = verification.verify(store)
+        audit_verify.accept_loss(store, loss_accepted_by)
+        found = audit_verify.verify(store)
     return AuditCheck(
         ok=not found.faults, rows=found.rows, head=str(found.head), faults=found.faults, notes=found.notes
     )

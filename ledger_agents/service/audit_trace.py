@@ -8,9 +8,8 @@ from ledger_agents.domain.errors import NotFound
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.service.schemas import BankLine, Document, EntryDocument, ProposalDocument
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import commits, statements
-from ledger_agents.store import proposals as queue
-from ledger_agents.store.proposals import Queued
+from ledger_agents.store import commits, queue, statements
+from ledger_agents.store.queue import Queued
 
 
 class Origin(Document):

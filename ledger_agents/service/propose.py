@@ -7,7 +7,7 @@ from ledger_agents.service.run import Run, perform
 from ledger_agents.service.schemas import ProposeDocument
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.service.write import require_second_person, write
-from ledger_agents.store import proposals as queue
+from ledger_agents.store import queue
 
 
 def propose(ledger: Ledger, text: str, apply: bool, actor: str) -> ProposeDocument:

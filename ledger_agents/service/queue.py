@@ -14,13 +14,12 @@ from ledger_agents.domain.proposal import Answer, Proposal
 from ledger_agents.domain.record import short_id
 from ledger_agents.domain.statement import Source, Statement
 from ledger_agents.rules_file.load import load_rules
-from ledger_agents.service.record_status import record_standing
+from ledger_agents.service.record_status import record_statuses
 from ledger_agents.service.run import Outcome, Run
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import answers, statements
-from ledger_agents.store import proposals as queue
+from ledger_agents.store import answers, queue, statements
 from ledger_agents.store.answers import Answered
-from ledger_agents.store.proposals import Queued
+from ledger_agents.store.queue import Queued
 from ledger_agents.store.statements import Received, id_of
 
 
@@ -143,7 +142,7 @@ Seen = Mapping[str, str | None]
 
 def replanned(run: Run, before: Waiting) -> Waiting:
     outcome, now = plan_all(run, before)
-    record_standing(run.ledger, outcome.review.plan.facts, [*now.items.values()])
+    record_statuses(run.ledger, outcome.review.plan.facts, [*now.items.values()])
     return now
 
 

@@ -10,7 +10,7 @@ from ledger_agents.domain.entries import within
 from ledger_agents.domain.statement import Line, Source
 from ledger_agents.service.describe import corrections
 from ledger_agents.service.queue import Waiting, plan_all, waiting
-from ledger_agents.service.record_status import record_standing
+from ledger_agents.service.record_status import record_statuses
 from ledger_agents.service.run import Outcome, Run, perform
 from ledger_agents.service.schemas import (
     Apply,
@@ -23,7 +23,7 @@ from ledger_agents.service.schemas import (
 )
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.service.write import awaited_by, is_chosen, require_second_person, write, write_texts
-from ledger_agents.store.proposals import Queued
+from ledger_agents.store.queue import Queued
 
 
 def reconcile(
@@ -73,7 +73,7 @@ def _reconcile(
         run=run.id,
         lines=lines,
         other_proposals=[ProposalDocument.of(items[name]) for name in ours if _is_beside(items[name], keys)],
-        accounts=[each for each in record_standing(run.ledger, facts, [*items.values()]) if each.account in accounts],
+        accounts=[each for each in record_statuses(run.ledger, facts, [*items.values()]) if each.account in accounts],
         skipped=dict(facts.skipped),
         diff="".join(each.diff for each in (*texts, outcome)),
         commit=outcome.commit,

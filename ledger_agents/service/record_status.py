@@ -9,11 +9,11 @@ from ledger_agents.domain.waiting_text import laid_in
 from ledger_agents.reconciliation.report import reconciliations
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import statements
-from ledger_agents.store.proposals import Queued
+from ledger_agents.store.queue import Queued
 from ledger_agents.store.statements import AccountStatus, id_of
 
 
-def record_standing(ledger: Ledger, facts: Facts, items: Sequence[Queued]) -> list[Reconciliation]:
+def record_statuses(ledger: Ledger, facts: Facts, items: Sequence[Queued]) -> list[Reconciliation]:
     """`items` are the proposals made on `facts`, with the status they have now. Gives the accounts as planned."""
     of_lines = [item for item in items if not item.proposal.is_text]
     applied = [item.proposal for item in of_lines if item.status == "applied"]
@@ -29,7 +29,9 @@ def record_standing(ledger: Ledger, facts: Facts, items: Sequence[Queued]) -> li
         texts = [text for text in facts.backlog.texts if text.id in awaited]
         planned = reconciliations(statement_lines, laid_in(facts.books, texts), [*applied, *pending])
         planned = with_proof(planned, statement_lines, laid_in(books, texts), pending)
-    earlier = {(s.written.account, s.written.currency): s for s in statements.standings(ledger.store, ledger.main)}
+    earlier = {
+        (s.written.account, s.written.currency): s for s in statements.account_statuses(ledger.store, ledger.main)
+    }
     with ledger.store.writing() as session:
         for now, then in zip(written, planned, strict=True):
             last = earlier.get((now.account, now.currency))
@@ -43,5 +45,5 @@ def record_standing(ledger: Ledger, facts: Facts, items: Sequence[Queued]) -> li
                     continue
                 through = None
             ids = tuple(id_of(statement) for statement in facts.statement_lines.pockets[now.account, now.currency])
-            statements.set_standing(session, ledger.main, AccountStatus(now, then, ids, through))
+            statements.set_account_status(session, ledger.main, AccountStatus(now, then, ids, through))
     return planned

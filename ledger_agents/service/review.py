@@ -14,9 +14,8 @@ from ledger_agents.service.queue import brought_up_to_date, is_outdated, unknown
 from ledger_agents.service.run import Run, perform
 from ledger_agents.service.schemas import DecisionDocument, Document, ProposalDocument
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import proposals as queue
-from ledger_agents.store import statements
-from ledger_agents.store.proposals import Queued
+from ledger_agents.store import queue, statements
+from ledger_agents.store.queue import Queued
 
 
 class QueueDocument(Document):
@@ -50,7 +49,7 @@ def list_proposals(
             ProposalDocument.of(i) for i in queue.with_status(ledger.store, ledger.main, statuses, offset, limit)
         ],
         total=sum(counts.get(status, 0) for status in set(statuses)),
-        accounts=[standing.planned for standing in statements.standings(ledger.store, ledger.main)],
+        accounts=[each.planned for each in statements.account_statuses(ledger.store, ledger.main)],
     )
 
 

@@ -12,14 +12,14 @@ from ledger_agents.domain.proposal import bank_posting
 from ledger_agents.domain.record import Record, digest
 from ledger_agents.domain.statement import Line
 from ledger_agents.matching.clear import total
-from ledger_agents.service.account_status import current_standings, lines_behind
+from ledger_agents.service.account_status import current_statuses, lines_behind
 from ledger_agents.service.queue import waiting
 from ledger_agents.service.review import refresh
 from ledger_agents.service.save_rule import pattern_for
 from ledger_agents.service.schemas import is_sure
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import proposals as queue
-from ledger_agents.store.proposals import Queued
+from ledger_agents.store import queue
+from ledger_agents.store.queue import Queued
 from ledger_agents.store.statements import AccountStatus
 
 State = Literal[
@@ -31,7 +31,7 @@ _RANKS = {state: rank for rank, state in enumerate(get_args(State))}
 _STAMP_LENGTH = 10
 
 
-class Row(Record, frozen=True):
+class ReviewRow(Record, frozen=True):
     id: str  # its proposal's, or else its line's key
     state: State
     lines: tuple[Line, ...]
@@ -82,21 +82,21 @@ class Row(Record, frozen=True):
 
 @dataclass(frozen=True)
 class Sheet:
-    rows: list[Row]  # most in need of attention first, then by date
-    standings: list[AccountStatus]
+    rows: list[ReviewRow]  # most in need of attention first, then by date
+    statuses: list[AccountStatus]
 
     @cached_property
     def accounts(self) -> list[str]:
-        return list(dict.fromkeys(standing.written.account for standing in self.standings))
+        return list(dict.fromkeys(status.written.account for status in self.statuses))
 
     @cached_property
     def currencies(self) -> set[str]:
-        return {standing.written.currency for standing in self.standings}
+        return {status.written.currency for status in self.statuses}
 
     @cached_property
     def year(self) -> int | None:
         """The one in which the statements end."""
-        return max((standing.written.end.year for standing in self.standings), default=None)
+        return max((status.written.end.year for status in self.statuses), default=None)
 
     @cached_property
     def waits(self) -> bool:
@@ -106,26 +106,26 @@ class Sheet:
     @property
     def is_reconciled(self) -> bool:
         """Nothing waits, and the reviewer has proved every account."""
-        return bool(self.standings) and all(each.written.proved for each in self.standings) and not self.waits
+        return bool(self.statuses) and all(each.written.proved for each in self.statuses) and not self.waits
 
 
 def sheet_of(ledger: Ledger, actor: str, shown: Collection[str] = ()) -> Sheet:
     """Rows whose ids were `shown` stay on the sheet once they are decided."""
     refresh(ledger, actor)
-    standings, missing = current_standings(ledger)
-    lines = lines_behind(ledger, standings, waiting(ledger)).lines
-    items = _items(ledger, standings, {line.key for line in lines}, shown)
-    rows = [Row(item.proposal.id, _state(item, missing), item.proposal.lines, item) for item in items]
+    statuses, missing = current_statuses(ledger)
+    lines = lines_behind(ledger, statuses, waiting(ledger)).lines
+    items = _items(ledger, statuses, {line.key for line in lines}, shown)
+    rows = [ReviewRow(item.proposal.id, _state(item, missing), item.proposal.lines, item) for item in items]
     taken = {key for row in rows for line in row.lines for key in (line.key, *line.copies)}
     rest = [line for line in lines if line.key not in taken]
-    rows += [Row(line.key, "missing" if line.key in missing else "cleared", (line,)) for line in rest]
-    return Sheet(sorted(rows, key=lambda row: (_RANKS[row.state], row.date, row.id)), standings)
+    rows += [ReviewRow(line.key, "missing" if line.key in missing else "cleared", (line,)) for line in rest]
+    return Sheet(sorted(rows, key=lambda row: (_RANKS[row.state], row.date, row.id)), statuses)
 
 
-def _items(ledger: Ledger, standings: list[AccountStatus], keys: set[str], shown: Collection[str]) -> list[Queued]:
+def _items(ledger: Ledger, statuses: list[AccountStatus], keys: set[str], shown: Collection[str]) -> list[Queued]:
     store, main = ledger.store, ledger.main
-    first = min((standing.written.start for standing in standings), default=dt.date.max)
-    last = max((standing.written.end for standing in standings), default=dt.date.min)
+    first = min((status.written.start for status in statuses), default=dt.date.max)
+    last = max((status.written.end for status in statuses), default=dt.date.min)
     items = {item.proposal.id: item for item in queue.with_status(store, main, queue.OPEN)}
     for item in queue.spanning(store, main, first, last):
         lines = item.proposal.lines

@@ -8,6 +8,7 @@ import msgspec
 from pydantic import Field
 
 from ledger_agents.domain.errors import NotFound
+from ledger_agents.service.paging import next_cursor
 from ledger_agents.service.schemas import DecisionDocument, Document, ProposeDocument, RefusalDocument, RunDocument
 from ledger_agents.store import commits, runs
 from ledger_agents.store.database import Store
@@ -73,7 +74,7 @@ def result_json(row: runs.RunRow) -> bytes:
 
 def list_runs(store: Store, main: str, before: int | None, limit: int) -> RunPage:
     rows = runs.recent(store, main, before=before, limit=limit + 1)
-    return RunPage(runs=list(map(RunStatus.of, rows[:limit])), before=rows[limit - 1].seq if rows[limit:] else None)
+    return RunPage(runs=list(map(RunStatus.of, rows[:limit])), before=next_cursor(rows, limit))
 
 
 def find_commit(store: Store, main: str, commit: str) -> commits.Commit:
@@ -87,5 +88,5 @@ def list_commits(store: Store, main: str, before: int | None, limit: int) -> Com
     rows = commits.history(store, main, before=before, limit=limit + 1)
     return CommitPage(
         commits=[CommitDocument.model_validate(row, from_attributes=True) for row in rows[:limit]],
-        before=rows[limit - 1].seq if rows[limit:] else None,
+        before=next_cursor(rows, limit),
     )

@@ -13,7 +13,7 @@ from ledger_agents.domain.proposal import Action, Answer, Candidate, Suggestion
 from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.domain.statement import Line
 from ledger_agents.service.describe import Correction, answer_label, corrections, removed_entries
-from ledger_agents.store.proposals import Queued, Status
+from ledger_agents.store.queue import Queued, Status
 
 
 class Error(BaseModel):

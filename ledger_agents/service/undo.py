@@ -11,8 +11,7 @@ from ledger_agents.service.queue import replanned, waiting
 from ledger_agents.service.run import Run, perform
 from ledger_agents.service.schemas import DecisionDocument, ProposalDocument
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import answers, audit, commits, statements
-from ledger_agents.store import proposals as queue
+from ledger_agents.store import answers, audit, commits, queue, statements
 from ledger_agents.store.statements import Received
 
 
@@ -27,15 +26,17 @@ def discard(ledger: Ledger, of_run: str | None, actor: str) -> DecisionDocument:
         if of_run and not ids and not gone:
             raise NotFound("nothing-waits", f"Nothing of run {of_run!r} waits in this ledger.")
         run.summary = f"Discards {counted(len(ids), 'proposal')}."
-        standings = [s for s in statements.standings(ledger.store, ledger.main) if gone.intersection(s.statements)]
+        statuses = [
+            s for s in statements.account_statuses(ledger.store, ledger.main) if gone.intersection(s.statements)
+        ]
         unused = gone - _with_decisions(ledger, [each for each in before.received if each.id in gone])
         given = answers.given(ledger.store, ledger.main)
         with ledger.store.writing() as session:
             answers.forget(session, ledger.main, [a for a in given if a.proposal in ids or unused & set(a.statements)])
             queue.remove(session, ledger.main, ids)
             statements.remove(session, ledger.main, unused)
-            for standing in standings:
-                statements.drop_standing(session, ledger.main, standing)
+            for status in statuses:
+                statements.drop_account_status(session, ledger.main, status)
             audit.append_in(ledger.store, session, run.decision("discard", run.summary, {"proposals": ids}))
         replanned(run, replace(waiting(ledger), received=kept))
         return DecisionDocument(run=run.id, proposals=[], notes=[run.summary, *run.notes])
@@ -79,7 +80,7 @@ def _commit_to_undo(ledger: Ledger, commit: str | None) -> commits.Commit:
         return found
     before = None
     while page := commits.history(ledger.store, ledger.main, before=before):
-        if standing := next((each for each in page if not each.undoes and not each.undone_by), None):
-            return standing
+        if latest := next((each for each in page if not each.undoes and not each.undone_by), None):
+            return latest
         before = page[-1].seq
     raise NotFound("nothing-to-undo", "This ledger has no commit to undo.")

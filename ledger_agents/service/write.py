@@ -11,9 +11,8 @@ from ledger_agents.domain.rules import Rules
 from ledger_agents.service.queue import Waiting, answered, judged
 from ledger_agents.service.run import Outcome, Run
 from ledger_agents.service.schemas import Apply, is_sure
-from ledger_agents.store import answers, audit
-from ledger_agents.store import proposals as queue
-from ledger_agents.store.proposals import Queued
+from ledger_agents.store import answers, audit, queue
+from ledger_agents.store.queue import Queued
 
 _ON_BALANCES = ("broken-assertion", "moved-assertion", "moved-pad", "min-balance")
 

@@ -8,7 +8,7 @@ from sqlmodel import Session, col, delete, select
 from ledger_agents.domain.proposal import Answer
 from ledger_agents.domain.record import Record
 from ledger_agents.store.database import Store
-from ledger_agents.store.proposal_tables import AnswerRow
+from ledger_agents.store.queue_tables import AnswerRow
 
 
 class Answered(Record, frozen=True):

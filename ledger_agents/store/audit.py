@@ -8,10 +8,11 @@ from typing import Any, Literal
 
 import msgspec
 import sqlalchemy as sa
+from pydantic import BaseModel, ConfigDict
 from sqlmodel import Field, Session, SQLModel
 
 from ledger_agents.domain.record import sha256
-from ledger_agents.store import audit_heads as heads
+from ledger_agents.store import audit_heads
 from ledger_agents.store.audit_heads import Head
 from ledger_agents.store.database import Store
 
@@ -59,13 +60,23 @@ class AuditRow(SQLModel, table=True):
     hash: str
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Row(Event):
-    """A stored event, as it is read back."""
+class Turn(BaseModel):
+    """A row of the audit log: an agent's turn, a person's decision or a step of a commit."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     seq: int
     at: str  # ISO 8601, in UTC
-    previous: str
+    run: str
+    ledger: str
+    agent: str
+    kind: str
+    actor: str
+    given: str
+    said: str
+    detail: dict[str, Any]
+    hashes: dict[str, str | None]
+    seconds: float
     hash: str
 
 
@@ -85,8 +96,8 @@ def append_in(store: Store, session: Session, event: Event) -> int:
     connection = session.connection()
     last = Head(*(connection.execute(_LAST).first() or START))
     if "head" not in session.info:  # the transaction's first row
-        outside = heads.read(store)
-        sa.event.listen(session, "after_commit", lambda _: heads.advance(store, session.info["head"], outside))
+        outside = audit_heads.read(store)
+        sa.event.listen(session, "after_commit", lambda _: audit_heads.advance(store, session.info["head"], outside))
         # Moving the head on would hide a cut-off tail, so the loss goes into the chain first.
         for lost in [head for head in outside if head != last and not _accounted_for(connection, head)]:
             last = _insert(connection, last, _gap_event(lost))
@@ -131,11 +142,11 @@ def storable(text: str) -> str:
     return text.encode(errors="replace").decode().replace("\0", "\N{REPLACEMENT CHARACTER}")
 
 
-def turns(store: Store, run: str) -> list[Row]:
+def turns(store: Store, run: str) -> list[Turn]:
     return rows_after(store, run, 0)
 
 
-def rows_after(store: Store, run: str, seq: int) -> list[Row]:
+def rows_after(store: Store, run: str, seq: int) -> list[Turn]:
     """For following a run while it works."""
     return _rows(store, [TABLE.c.run == storable(run), TABLE.c.seq > seq], TABLE.c.seq.asc())
 
@@ -148,7 +159,7 @@ def search(
     before: int | None = None,
     limit: int = PAGE,
     **exactly: str | None,
-) -> list[Row]:
+) -> list[Turn]:
     """Newest first. `exactly` names columns, such as `agent`. Pass the last row's `seq` as `before` for more."""
     tests = [TABLE.c[name] == storable(value) for name, value in exactly.items() if value]
     if text:
@@ -183,7 +194,7 @@ def _document(text: str) -> Any:
 
 def _rows(
     store: Store, tests: Sequence[sa.ColumnElement[bool]], order: sa.ColumnElement[Any], limit: int | None = None
-) -> list[Row]:
+) -> list[Turn]:
     query = sa.select(TABLE).where(*tests).order_by(order).limit(limit)
     with store.reading() as session:
-        return [Row(**fields_of(columns)) for columns in session.connection().execute(query)]
+        return [Turn(**fields_of(columns)) for columns in session.connection().execute(query)]

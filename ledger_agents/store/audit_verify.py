@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ledger_agents.store import audit
-from ledger_agents.store import audit_heads as heads
+from ledger_agents.store import audit, audit_heads
 from ledger_agents.store.audit import GAP, START, Event
 from ledger_agents.store.audit_heads import Head
 from ledger_agents.store.database import Store
@@ -31,7 +30,7 @@ class Verification:
 
 
 def verify(store: Store) -> Verification:
-    outside = set(heads.read(store))  # before the rows, so that a writer at work cannot seem to be a loss
+    outside = set(audit_heads.read(store))  # before the rows, so that a writer at work cannot seem to be a loss
     result, unseen, lost = Verification(), set(outside), set[Head]()
     for columns in audit.stream(store):
         if (fault := _fault(columns, result.head)) and len(result.faults) < MOST_FAULTS:
@@ -39,17 +38,19 @@ def verify(store: Store) -> Verification:
         result.rows += 1
         result.head = Head(columns[0], columns[-1])
         unseen.discard(result.head)
-        if columns[_KIND] == GAP and (gap := heads.parse(columns[_GIVEN])):
+        if columns[_KIND] == GAP and (gap := audit_heads.parse(columns[_GIVEN])):
             unseen.discard(gap)
             lost.add(gap)
         elif columns[_KIND] == ACCEPTED:
-            row = audit.Row(**audit.fields_of(columns))
+            row = audit.Turn(**audit.fields_of(columns))
             result.notes += [f"{_loss(gap)} {row.actor} accepted that on {row.at[:10]}." for gap in sorted(lost)]
             lost.clear()
     remedy = "The database was deleted, restored or cut short. If you did that, run `audit verify --accept-loss`."
     result.faults += [Fault("lost-tail", head.seq, f"{_loss(head)} {remedy}") for head in sorted(lost | unseen)]
     if result.rows and not outside:
-        result.notes.append(f"{heads.folder(store)} holds no head yet, so a cut-off tail would not show from here.")
+        result.notes.append(
+            f"{audit_heads.folder(store)} holds no head yet, so a cut-off tail would not show from here."
+        )
     return result
 
 

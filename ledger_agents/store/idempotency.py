@@ -10,7 +10,7 @@ from ledger_agents.store.database import Store
 KEPT_FOR = dt.timedelta(days=1)
 
 
-class AnswerRow(SQLModel, table=True):
+class IdempotencyRow(SQLModel, table=True):
     __tablename__ = "idempotency_keys"
 
     caller: str = Field(primary_key=True)
@@ -24,13 +24,13 @@ def _time(ago: dt.timedelta = dt.timedelta()) -> str:
     return (dt.datetime.now(dt.UTC) - ago).isoformat(timespec="seconds")
 
 
-def recall(store: Store, caller: str, key: str) -> AnswerRow | None:
+def recall(store: Store, caller: str, key: str) -> IdempotencyRow | None:
     with store.reading() as session:
-        row = session.get(AnswerRow, (caller, key))
+        row = session.get(IdempotencyRow, (caller, key))
     return row if row and row.created >= _time(ago=KEPT_FOR) else None
 
 
 def remember(store: Store, caller: str, key: str, request: str, answer: str) -> None:
     with store.writing() as session:
-        session.connection().execute(sa.delete(AnswerRow).where(col(AnswerRow.created) < _time(ago=KEPT_FOR)))
-        session.merge(AnswerRow(caller=caller, key=key, request=request, answer=answer, created=_time()))
+        session.connection().execute(sa.delete(IdempotencyRow).where(col(IdempotencyRow.created) < _time(ago=KEPT_FOR)))
+        session.merge(IdempotencyRow(caller=caller, key=key, request=request, answer=answer, created=_time()))

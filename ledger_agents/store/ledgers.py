@@ -5,7 +5,7 @@ from sqlmodel import Field, SQLModel, col, select
 from ledger_agents.store.database import Store
 
 
-class NamedLedger(SQLModel, table=True):
+class LedgerRow(SQLModel, table=True):
     __tablename__ = "ledgers"
 
     name: str = Field(primary_key=True)
@@ -15,20 +15,20 @@ class NamedLedger(SQLModel, table=True):
 def all_ledgers(store: Store) -> dict[str, str]:
     """Each main file's path, by name."""
     with store.reading() as session:
-        return {row.name: row.path for row in session.exec(select(NamedLedger).order_by(col(NamedLedger.name)))}
+        return {row.name: row.path for row in session.exec(select(LedgerRow).order_by(col(LedgerRow.name)))}
 
 
 def path_of(store: Store, name: str) -> str | None:
     with store.reading() as session:
-        row = session.get(NamedLedger, name) if name.isprintable() else None
+        row = session.get(LedgerRow, name) if name.isprintable() else None
         return row.path if row else None
 
 
 def add(store: Store, name: str, path: str) -> None:
     with store.writing() as session:
-        session.merge(NamedLedger(name=name, path=path))
+        session.merge(LedgerRow(name=name, path=path))
 
 
 def remove(store: Store, name: str) -> None:
     with store.writing() as session:
-        session.delete(session.get_one(NamedLedger, name))
+        session.delete(session.get_one(LedgerRow, name))

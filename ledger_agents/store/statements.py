@@ -10,7 +10,7 @@ from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.domain.record import Record, digest
 from ledger_agents.domain.statement import Statement, period_of
 from ledger_agents.store.database import Store
-from ledger_agents.store.proposal_tables import StandingRow, StatementRow
+from ledger_agents.store.queue_tables import AccountStatusRow, StatementRow
 
 _ID_LENGTH = 16
 NEARBY = dt.timedelta(days=10)  # the bank may move a line by this much
@@ -44,9 +44,9 @@ def received(store: Store, ledger: str, ids: Iterable[str]) -> list[Received]:
     return [Received(row.id, msgspec.json.decode(row.body, type=Statement), row.run, row.actor) for row in rows]
 
 
-def behind(store: Store, ledger: str, standings: Iterable[AccountStatus]) -> list[Statement]:
-    """The statements that these standings were worked out from."""
-    return [each.statement for each in received(store, ledger, (name for s in standings for name in s.statements))]
+def behind(store: Store, ledger: str, statuses: Iterable[AccountStatus]) -> list[Statement]:
+    """The statements that these statuses were worked out from."""
+    return [each.statement for each in received(store, ledger, (name for s in statuses for name in s.statements))]
 
 
 def receive(session: Session, ledger: str, new: Received) -> None:
@@ -87,18 +87,18 @@ def _reach(statement: Statement) -> tuple[str, str]:
     return (max(first, dt.date.min + back) - back).isoformat(), (min(last, dt.date.max - NEARBY) + NEARBY).isoformat()
 
 
-def standings(store: Store, ledger: str) -> list[AccountStatus]:
-    query = select(StandingRow.body).where(StandingRow.ledger == ledger)
+def account_statuses(store: Store, ledger: str) -> list[AccountStatus]:
+    query = select(AccountStatusRow.body).where(AccountStatusRow.ledger == ledger)
     with store.reading() as session:
-        rows = session.exec(query.order_by(StandingRow.account, StandingRow.currency))
+        rows = session.exec(query.order_by(AccountStatusRow.account, AccountStatusRow.currency))
         return [msgspec.json.decode(body, type=AccountStatus) for body in rows]
 
 
-def set_standing(session: Session, ledger: str, standing: AccountStatus) -> None:
-    account, currency = standing.written.account, standing.written.currency
-    body = msgspec.json.encode(standing).decode()
-    session.merge(StandingRow(ledger=ledger, account=account, currency=currency, body=body))
+def set_account_status(session: Session, ledger: str, status: AccountStatus) -> None:
+    account, currency = status.written.account, status.written.currency
+    body = msgspec.json.encode(status).decode()
+    session.merge(AccountStatusRow(ledger=ledger, account=account, currency=currency, body=body))
 
 
-def drop_standing(session: Session, ledger: str, standing: AccountStatus) -> None:
-    session.delete(session.get_one(StandingRow, (ledger, standing.written.account, standing.written.currency)))
+def drop_account_status(session: Session, ledger: str, status: AccountStatus) -> None:
+    session.delete(session.get_one(AccountStatusRow, (ledger, status.written.account, status.written.currency)))

@@ -8,8 +8,9 @@ from textwrap import dedent
 
 from ledger_agents.commit import commit as door
 from ledger_agents.commit.undo import reversal
-from ledger_agents.domain.draft import Basis, Draft, FileEdit, ReviewPass, Splice
+from ledger_agents.domain.draft import Basis, Draft, FileEdit, Splice
 from ledger_agents.domain.record import sha256
+from ledger_agents.domain.review_pass import ReviewPass
 from ledger_agents.store.database import Store
 
 

@@ -33,7 +33,7 @@ def test_approval_works_after_a_restart_and_the_last_line_brings_the_assertion(d
     diff = review.diff_of(desk.ledger, coffee.id)
     assert desk.approve(coffee).diff == diff
     assert "2025-06-10 balance Assets:Bank" in desk.text
-    (standing,) = statements.standings(desk.ledger.store, desk.ledger.main)
+    (standing,) = statements.account_statuses(desk.ledger.store, desk.ledger.main)
     assert (str(standing.reconciled_through), standing.written.difference) == ("2025-06-09", 0)
 
 

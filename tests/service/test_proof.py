@@ -92,7 +92,7 @@ def test_a_month_of_habits_is_written_unattended_and_reconciled(desk):
     assert (run.accounts[0].proved, run.accounts[0].unproved) == (True, ())
     assert "2025-06-21 balance" in desk.text
     assert sheet_of(desk.ledger, "ann").is_reconciled
-    assert str(statements.standings(desk.ledger.store, desk.ledger.main)[0].reconciled_through) == "2025-06-20"
+    assert str(statements.account_statuses(desk.ledger.store, desk.ledger.main)[0].reconciled_through) == "2025-06-20"
 
 
 def test_a_statement_without_balances_proves_its_lines_and_says_so(desk):
@@ -100,7 +100,7 @@ def test_a_statement_without_balances_proves_its_lines_and_says_so(desk):
     assert (account.proved, account.lines_proved) == (False, True)
     assert account.unproved == ("The lines are proved, but not the balance: the statement gives none.",)
     assert not sheet_of(desk.ledger, "ann").is_reconciled
-    assert statements.standings(desk.ledger.store, desk.ledger.main)[0].reconciled_through is None
+    assert statements.account_statuses(desk.ledger.store, desk.ledger.main)[0].reconciled_through is None
 
 
 @pytest.mark.parametrize(
@@ -244,7 +244,7 @@ def test_cleared_postings_that_no_statement_lists_get_no_assertion_even_if_they_
     desk.type_in(fuel("2025-06-05", "-90.00") + fuel("2025-06-06", "90.00"))
     (account,) = desk.reconcile(WITH_BALANCES, apply="sure").accounts
     assert not account.proved and " balance " not in desk.text
-    (written_,) = (each.written for each in statements.standings(desk.ledger.store, desk.ledger.main))
+    (written_,) = (each.written for each in statements.account_statuses(desk.ledger.store, desk.ledger.main))
     assert "2025-06-05" in written_.unproved[0] and "does not list" in written_.unproved[0]
 
 

@@ -12,8 +12,7 @@ from ledger_agents.cli.audit import app
 from ledger_agents.domain.errors import NotFound
 from ledger_agents.service import audit as service
 from ledger_agents.settings import Settings
-from ledger_agents.store import audit
-from ledger_agents.store import audit_heads as heads
+from ledger_agents.store import audit, audit_heads
 from ledger_agents.store.database import SQLITE_FILE, Store
 
 
@@ -114,11 +113,11 @@ def test_a_changed_row_shows_even_with_a_fresh_hash(store, seq, fault):
 def test_a_crash_between_the_row_and_its_head_is_no_fault(store, monkeypatch):
     fill(store, 2)
     with monkeypatch.context() as crashed:
-        crashed.setattr(heads, "advance", lambda *_: None)
+        crashed.setattr(audit_heads, "advance", lambda *_: None)
         fill(store, 1)
     assert faults(store) == []
     fill(store, 1)
-    assert ([head.seq for head in heads.read(store)], faults(store)) == ([4], [])
+    assert ([head.seq for head in audit_heads.read(store)], faults(store)) == ([4], [])
 
 
 def test_concurrent_writers_make_one_chain(store, database, tmp_path):

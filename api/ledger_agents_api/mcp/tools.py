@@ -20,7 +20,7 @@ from ledger_agents.service.review import QueueDocument
 from ledger_agents.service.schemas import Document, LineOutcome, ProposeDocument, RunDocument
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.statements.limits import check_size
-from ledger_agents.store.proposals import OPEN, Status
+from ledger_agents.store.queue import OPEN, Status
 from ledger_agents_api.inputs import Offset, Topic, file_name, source_of, without_documents
 from ledger_agents_api.mcp.statements import content_of, files_in
 

@@ -12,8 +12,7 @@ from ledger_agents.service.check import CheckReport, check_ledger
 from ledger_agents.service.ledger_queries import Chart, EntryPage, EntrySearch, chart, search_entries
 from ledger_agents.service.schemas import Document
 from ledger_agents.service.tokens import Role
-from ledger_agents.store import proposals as queue
-from ledger_agents.store import statements
+from ledger_agents.store import queue, statements
 from ledger_agents.store.database import Store
 from ledger_agents_api.auth import Viewer, Viewing, visible_ledgers
 from ledger_agents_api.inputs import PAGE, Limit, Offset
@@ -75,7 +74,7 @@ def list_ledgers(caller: Viewer, service: TheService, offset: Offset = 0, limit:
 def get_ledger(desk: Viewing) -> LedgerOverview:
     accounts = [
         AccountStanding.model_validate(standing, from_attributes=True)
-        for standing in statements.standings(desk.store, desk.main)
+        for standing in statements.account_statuses(desk.store, desk.main)
     ]
     return LedgerOverview(**_summary(desk.store, desk.name, desk.main).model_dump(), accounts=accounts)
 

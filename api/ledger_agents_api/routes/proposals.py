@@ -13,7 +13,7 @@ from ledger_agents.service.queue import is_outdated
 from ledger_agents.service.review import QueueDocument
 from ledger_agents.service.schemas import DecisionDocument, Document, ProposalDocument, ProposeDocument
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store.proposals import OPEN, Status
+from ledger_agents.store.queue import OPEN, Status
 from ledger_agents_api.auth import Desk, Proposing, Viewing
 from ledger_agents_api.idempotency import Retryable
 from ledger_agents_api.inputs import PAGE, Limit, Offset, without_documents

@@ -86,7 +86,7 @@ def get_run(row: TheRun) -> Response:
 
 @router.get("/{run}/turns", summary="What each agent said in a run")
 def get_turns(row: TheRun, desk: Viewing) -> Transcript:
-    return Transcript(run=row.id, ledger=desk.main, turns=list(map(Turn.of, audit.turns(desk.store, row.id))))
+    return Transcript(run=row.id, ledger=desk.main, turns=audit.turns(desk.store, row.id))
 
 
 @router.get(
@@ -126,7 +126,7 @@ async def _still_allowed(request: Request) -> bool:
 def _progress(desk: Desk, run: str, after: int) -> tuple[RunStatus, list[Turn]]:
     """The state is read first, so that a run which has ended has no turn still to come."""
     status = RunStatus.of(history.find_run(desk.store, desk.main, run))
-    return status, list(map(Turn.of, audit.rows_after(desk.store, run, after)))
+    return status, audit.rows_after(desk.store, run, after)
 
 
 @router.post("/{run}/discard", summary="Withdraw what a run left waiting", response_model=DecisionDocument)

@@ -5,14 +5,14 @@ import io
 import re
 from collections.abc import Iterable
 
-from ledger_agents.service.review_rows import Row
+from ledger_agents.service.review_rows import ReviewRow
 
 _COLUMNS = ("account", "date", "amount", "currency", "description", "state", "payee", "booked to", "reason", "findings")
 # A spreadsheet that is set to split at semicolons or tabs starts new cells inside the text.
 _FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])""")
 
 
-def as_csv(rows: Iterable[Row]) -> str:
+def as_csv(rows: Iterable[ReviewRow]) -> str:
     table = []
     for row in rows:
         proposal, findings = (row.item.proposal, row.item.findings) if row.item else (None, ())

@@ -13,7 +13,7 @@ from ledger_agents.domain.proposal import LineQuestion, Proposal
 from ledger_agents.domain.record import Record
 from ledger_agents.store import answers
 from ledger_agents.store.database import Store, timestamp
-from ledger_agents.store.proposal_tables import ProposalRow, QueueState
+from ledger_agents.store.queue_tables import ProposalRow, QueueState
 
 Status = Literal["waiting", "blocked", "applied", "rejected"]
 OPEN: tuple[Status, ...] = ("waiting", "blocked")

@@ -54,7 +54,7 @@ class QueueState(SQLModel, table=True):
     planned_for: str  # the state of the ledger and rules for which the waiting proposals hold
 
 
-class StandingRow(SQLModel, table=True):
+class AccountStatusRow(SQLModel, table=True):
     __tablename__ = "standings"
 
     ledger: str = Field(primary_key=True)
