@@ -13,7 +13,7 @@ from ledger_agents.service import tokens
 from ledger_agents.service.tokens import Role, Token
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store.database import Store
-from ledger_agents_api.state import Service, TheService, service_of
+from ledger_agents_api.state import AppState, CurrentState, state_of
 
 ROLES: tuple[Role, ...] = get_args(Role)
 _T = TypeVar("_T")
@@ -62,7 +62,7 @@ async def identify(request: Request) -> Caller:
 
     scheme, secret = get_authorization_scheme_param(request.headers.get("authorization"))
     if scheme.lower() == "bearer":
-        caller = await to_thread.run_sync(caller_by_secret, service_of(request.app).store, secret.strip())
+        caller = await to_thread.run_sync(caller_by_secret, state_of(request.app).store, secret.strip())
     else:
         caller = await to_thread.run_sync(session.caller_of, request)
     if caller is None:
@@ -84,47 +84,47 @@ async def current_caller(request: Request) -> Caller:
 Viewer = Annotated[Caller, Depends(current_caller)]
 
 
-def visible_ledgers(service: Service, caller: Caller) -> dict[str, str]:
+def visible_ledgers(state: AppState, caller: Caller) -> dict[str, str]:
     """Main files by name."""
-    return {name: main for name, main in service.shelf.all().items() if caller.sees(main)}
+    return {name: main for name, main in state.ledgers.all().items() if caller.sees(main)}
 
 
 @dataclass(frozen=True)
-class Desk:
+class LedgerRequest:
     """One caller at one ledger. Work that needs the ledger loaded goes through `read` or `work`."""
 
-    service: Service
+    state: AppState
     caller: Caller
     name: str
     main: str
 
     @property
     def store(self) -> Store:
-        return self.service.store
+        return self.state.store
 
     async def read(self, job: Callable[[Ledger], _T]) -> _T:
         """For what takes no lock."""
-        return await self.service.reading.run(self.main, lambda: job(self.service.workspace.at(self.main)))
+        return await self.state.reading.run(self.main, lambda: job(self.state.workspace.at(self.main)))
 
     async def work(self, job: Callable[[Ledger], _T]) -> _T:
         """For what takes the ledger's lock."""
-        return await self.service.working.run(self.main, lambda: job(self.service.workspace.at(self.main)))
+        return await self.state.changing.run(self.main, lambda: job(self.state.workspace.at(self.main)))
 
 
 LedgerName = Annotated[str, Path(description="As `GET /api/v1/ledgers` lists it.", examples=["home"])]
 
 
-def _desk_for(role: Role) -> Callable[..., Awaitable[Desk]]:
-    async def desk(name: LedgerName, caller: Viewer, service: TheService) -> Desk:
-        main = (await to_thread.run_sync(visible_ledgers, service, caller)).get(name)
+def _request_needing(role: Role) -> Callable[..., Awaitable[LedgerRequest]]:
+    async def call(name: LedgerName, caller: Viewer, state: CurrentState) -> LedgerRequest:
+        main = (await to_thread.run_sync(visible_ledgers, state, caller)).get(name)
         if main is None:  # someone else's ledger looks just like one that does not exist
             raise NotFound("unknown-ledger", f"There is no ledger {name!r}. Check its name in the list of ledgers.")
         caller.require(role)
-        return Desk(service, caller, name, main)
+        return LedgerRequest(state, caller, name, main)
 
-    return desk
+    return call
 
 
-Viewing = Annotated[Desk, Depends(_desk_for("viewer"))]
-Proposing = Annotated[Desk, Depends(_desk_for("proposer"))]
-Approving = Annotated[Desk, Depends(_desk_for("approver"))]
+Viewing = Annotated[LedgerRequest, Depends(_request_needing("viewer"))]
+Proposing = Annotated[LedgerRequest, Depends(_request_needing("proposer"))]
+Approving = Annotated[LedgerRequest, Depends(_request_needing("approver"))]

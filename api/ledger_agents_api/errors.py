@@ -25,7 +25,7 @@ _BY_CODE = {
 }
 _TRY_AGAIN = {"Retry-After": "5"}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: _TRY_AGAIN, 503: _TRY_AGAIN}
-_MOST_FAULTS = 5
+_MOST_ERRORS = 5
 _LONGEST_VALUE = 80
 
 log = logging.getLogger("ledger_agents_api")
@@ -60,8 +60,8 @@ def handle_refusals(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Response:
-        faults = " ".join(map(_fault, error.errors()[:_MOST_FAULTS]))
-        return answer(Refusal("bad-request", f"{faults} /docs describes each request."))
+        problems = " ".join(map(_describe, error.errors()[:_MOST_ERRORS]))
+        return answer(Refusal("bad-request", f"{problems} /docs describes each request."))
 
     @app.exception_handler(HTTPException)
     async def by_framework(_: Request, error: HTTPException) -> Response:
@@ -72,7 +72,7 @@ def handle_refusals(app: FastAPI) -> None:
         return _Json(refusal.document(), error.status_code, error.headers)
 
 
-def _fault(error: dict[str, Any]) -> str:
+def _describe(error: dict[str, Any]) -> str:
     place = ".".join(str(part)[:_LONGEST_VALUE] for part in error["loc"])
     value = error.get("input")
     shown = f" (it is {str(value)[:_LONGEST_VALUE]!r})" if isinstance(value, str | int | float) else ""

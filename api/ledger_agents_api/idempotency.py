@@ -12,7 +12,7 @@ from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.record import digest
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import idempotency
-from ledger_agents_api.auth import Desk
+from ledger_agents_api.auth import LedgerRequest
 
 _Key = Annotated[
     str | None,
@@ -30,30 +30,30 @@ def json_response(content: str | bytes) -> Response:
 
 
 @dataclass(frozen=True)
-class Once:
+class Idempotency:
     key: str | None
     path: str
 
-    async def work(self, desk: Desk, asked: BaseModel | None, job: Callable[[Ledger], BaseModel]) -> Response:
+    async def work(self, call: LedgerRequest, asked: BaseModel | None, job: Callable[[Ledger], BaseModel]) -> Response:
         """Does a job that changes the ledger or its queue. `asked` is the request's body."""
-        return await desk.work(lambda ledger: self.locked(desk, asked and asked.model_dump_json(), lambda: job(ledger)))
+        return await call.work(lambda ledger: self.locked(call, asked and asked.model_dump_json(), lambda: job(ledger)))
 
-    def locked(self, desk: Desk, asked: object, job: Callable[[], BaseModel]) -> Response:
+    def locked(self, call: LedgerRequest, asked: object, job: Callable[[], BaseModel]) -> Response:
         """A retry that overtakes its first try, even on another server, waits for the lock and finds the answer."""
         if self.key is None:
-            return self.answer(desk, asked, job)
-        with ledger_lock(desk.main):
-            return self.answer(desk, asked, job)
+            return self.answer(call, asked, job)
+        with ledger_lock(call.main):
+            return self.answer(call, asked, job)
 
-    def answer(self, desk: Desk, asked: object, job: Callable[[], BaseModel]) -> Response:
+    def answer(self, call: LedgerRequest, asked: object, job: Callable[[], BaseModel]) -> Response:
         """A refusal changed nothing, so it is not remembered."""
         if self.key is None:
             return json_response(job().model_dump_json())
-        caller, request = desk.caller.token_id or "", digest([desk.main, self.path, asked])
-        earlier = idempotency.recall(desk.store, caller, self.key)
+        caller, request = call.caller.token_id or "", digest([call.main, self.path, asked])
+        earlier = idempotency.recall(call.store, caller, self.key)
         if earlier is None:
             document = job().model_dump_json()
-            idempotency.remember(desk.store, caller, self.key, request, document)
+            idempotency.remember(call.store, caller, self.key, request, document)
             return json_response(document)
         if earlier.request != request:
             raise Refusal("key-reused", f"The Idempotency-Key {self.key!r} came with another request. Use a new one.")
@@ -62,8 +62,8 @@ class Once:
         return response
 
 
-async def _once(request: Request, key: _Key = None) -> Once:
-    return Once(key, request.scope["path"])
+async def _idempotency(request: Request, key: _Key = None) -> Idempotency:
+    return Idempotency(key, request.scope["path"])
 
 
-Retryable = Annotated[Once, Depends(_once)]
+Retryable = Annotated[Idempotency, Depends(_idempotency)]

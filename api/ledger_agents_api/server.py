@@ -15,7 +15,7 @@ from ledger_agents.service.workspace import Workspace
 from ledger_agents.settings import FromEnvironment
 from ledger_agents_api.app import create_app
 from ledger_agents_api.errors import log
-from ledger_agents_api.state import service_of
+from ledger_agents_api.state import state_of
 from ledger_agents_api.web.session import sign_in_link
 
 _SWITCH_SECONDS = 0.0005  # how long a thread that computes may keep the event loop waiting, each time that it wakes
@@ -41,7 +41,7 @@ def serve(workspace: Workspace, main: str | None, host: str, port: int) -> None:
                     print(f"Serving on {base_url}\nSign in: {sign_in_link(app, base_url)}", flush=True)
 
             def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-                service_of(app).stopping = True
+                state_of(app).stopping = True
                 super().handle_exit(sig, frame)
 
         _log_requests()

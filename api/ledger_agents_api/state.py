@@ -20,7 +20,7 @@ MOST_WAITING = 200  # for one ledger
 _T = TypeVar("_T")
 
 
-class Lanes:
+class LedgerQueue:
     """One piece of work at a time for each ledger, in order of arrival, and at most `width` ledgers at once."""
 
     def __init__(self, width: int) -> None:
@@ -66,30 +66,30 @@ def _name_for(main: Path) -> str:
 
 
 @dataclass
-class Service:
+class AppState:
     workspace: Workspace
-    shelf: LedgerRegistry
+    ledgers: LedgerRegistry
     stopping: bool = False  # event streams end, so that the server can
 
     def __post_init__(self) -> None:
         self.jobs = Jobs(self.workspace)
         width = self.workspace.settings.loaded_ledgers
-        self.working = Lanes(width)  # what takes a ledger's lock
-        self.reading = Lanes(width)  # what needs a ledger loaded, and need not wait for a run
-        self.queueing = Lanes(width)
+        self.changing = LedgerQueue(width)  # what takes a ledger's lock
+        self.reading = LedgerQueue(width)  # what needs a ledger loaded, and need not wait for a run
+        self.submitting = LedgerQueue(width)
 
     @property
     def store(self) -> Store:
         return self.workspace.store
 
 
-def service_of(app: FastAPI) -> Service:
-    service: Service = app.state.service
-    return service
+def state_of(app: FastAPI) -> AppState:
+    state: AppState = app.state.shared
+    return state
 
 
-async def _service(request: Request) -> Service:
-    return service_of(request.app)
+async def _current_state(request: Request) -> AppState:
+    return state_of(request.app)
 
 
-TheService = Annotated[Service, Depends(_service)]
+CurrentState = Annotated[AppState, Depends(_current_state)]

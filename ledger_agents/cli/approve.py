@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Ids = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Proposals, as `review` lists them.")]
 
 
-def decided(job: "Callable[[], DecisionDocument]", as_json: bool) -> None:
+def run_decision(job: "Callable[[], DecisionDocument]", as_json: bool) -> None:
     from ledger_agents.cli.display import show_decision
 
     with working("Reviewing"):
@@ -34,12 +34,12 @@ def approve(
         raise typer.BadParameter("give proposal ids, --sure or --all")
     opened = open_ledger(ledger)
 
-    from ledger_agents.service import approve as decide
+    from ledger_agents.service import approve as service
 
     if ids:
-        decided(lambda: decide.approve(opened, dict.fromkeys(ids), user()), as_json)
+        run_decision(lambda: service.approve(opened, dict.fromkeys(ids), user()), as_json)
     else:
-        decided(lambda: decide.approve_every(opened, "sure" if sure else "all", user()), as_json)
+        run_decision(lambda: service.approve_every(opened, "sure" if sure else "all", user()), as_json)
 
 
 def answer(
@@ -56,7 +56,7 @@ def answer(
 
     from ledger_agents.service.answer import settle
 
-    decided(lambda: settle(opened, name, None, given, user()), as_json)
+    run_decision(lambda: settle(opened, name, None, given, user()), as_json)
 
 
 def reject(
@@ -70,11 +70,11 @@ def reject(
         raise typer.BadParameter("give proposal ids or --all")
     opened = open_ledger(ledger)
 
-    from ledger_agents.service import approve as decide
+    from ledger_agents.service import approve as service
     from ledger_agents.service import review
 
     names = ids or [proposal.id for proposal in review.list_proposals(opened, user()).proposals]
-    decided(lambda: decide.reject(opened, dict.fromkeys(names), user()), as_json)
+    run_decision(lambda: service.reject(opened, dict.fromkeys(names), user()), as_json)
 
 
 def reopen(
@@ -85,9 +85,9 @@ def reopen(
     """Take rejections or answers back, so that the lines wait again."""
     opened = open_ledger(ledger)
 
-    from ledger_agents.service import approve as decide
+    from ledger_agents.service import approve as service
 
-    decided(lambda: decide.reopen(opened, ids, user()), as_json)
+    run_decision(lambda: service.reopen(opened, ids, user()), as_json)
 
 
 def discard(
@@ -98,9 +98,9 @@ def discard(
     """Withdraw statements that were handed in by mistake."""
     opened = open_ledger(ledger)
 
-    from ledger_agents.service import undo as withdraw
+    from ledger_agents.service import undo as service
 
-    decided(lambda: withdraw.discard(opened, run, user()), as_json)
+    run_decision(lambda: service.discard(opened, run, user()), as_json)
 
 
 def undo(
@@ -111,6 +111,6 @@ def undo(
     """Take a commit back, and keep later edits."""
     opened = open_ledger(ledger)
 
-    from ledger_agents.service import undo as withdraw
+    from ledger_agents.service import undo as service
 
-    decided(lambda: withdraw.undo(opened, commit, user()), as_json)
+    run_decision(lambda: service.undo(opened, commit, user()), as_json)

@@ -49,8 +49,8 @@ def _last() -> "Digest":
 
 def _night(apply: Literal["none", "sure", "all"] | None, processes: int | None, on_workers: bool) -> "Digest":
     from ledger_agents.nightly.failures import as_refusal
+    from ledger_agents.nightly.night import run_night
     from ledger_agents.nightly.notify import raise_alarm
-    from ledger_agents.nightly.run_all import run_night
     from ledger_agents.nightly.settings import NightSettings
 
     settings = NightSettings.read()
@@ -58,9 +58,9 @@ def _night(apply: Literal["none", "sure", "all"] | None, processes: int | None, 
         with _progress_bar() as progress:
             if not on_workers:
                 return run_night(open_workspace(), settings, apply, processes, progress)
-            from ledger_agents.jobs.run_night_now import hand_over
+            from ledger_agents.jobs.night_on_workers import run_night_on_workers
 
-            return hand_over(open_workspace().store, settings, apply, progress)
+            return run_night_on_workers(open_workspace().store, settings, apply, progress)
     except Exception as error:
         refusal = as_refusal(error, "The night")
         raise_alarm(refusal, settings)

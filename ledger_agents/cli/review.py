@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ledger_agents.cli.approve import decided
+from ledger_agents.cli.approve import run_decision
 from ledger_agents.cli.common import JsonOption, LedgerArgument, interactive, open_ledger, show, working
 from ledger_agents.service.workspace import user
 
@@ -28,9 +28,9 @@ def review(
     with working("Loading the ledger"):
         document = list_proposals(opened, user(), [status] if status else OPEN)
     if interactive() and document.proposals and not (only_list or status or as_json):
-        from ledger_agents.cli.review_keys import Walk
+        from ledger_agents.cli.review_keys import InteractiveReview
 
-        Walk(opened, user()).run()
+        InteractiveReview(opened, user()).run()
     else:
         show(document, as_json, lambda found: _listing(found, shlex.quote(ledger), status))
 
@@ -73,7 +73,7 @@ def edit(
     from ledger_agents.service.save_rule import save_rule
     from ledger_agents.service.schemas import DecisionDocument
 
-    legs = [{"account": account, "amount": amount or None} for account, amount in _pairs(split)]
+    postings = [{"account": account, "amount": amount or None} for account, amount in _pairs(split)]
     fields = {
         "account": account,
         "payee": payee,
@@ -83,7 +83,7 @@ def edit(
         "reset": reset,
     }
     try:
-        change = service.Edit.model_validate(fields | {"splits": legs or None, "meta": dict(_pairs(meta)) or None})
+        change = service.Edit.model_validate(fields | {"splits": postings or None, "meta": dict(_pairs(meta)) or None})
     except ValidationError as invalid:
         raise typer.BadParameter("; ".join(f"{e['input']!r}: {e['msg']}" for e in invalid.errors())) from None
 
@@ -91,7 +91,7 @@ def edit(
         document = service.edit(opened, name, None, change, user())
         return save_rule(opened, document.proposals[0].id, None, user()) if always else document
 
-    decided(job, as_json)
+    run_decision(job, as_json)
 
 
 def _pairs(values: list[str] | None) -> list[tuple[str, str]]:

@@ -7,9 +7,7 @@ from rapidfuzz import fuzz, process
 
 from ledger_agents.cli.display import proposal_lines, reconciliation_lines, say, show_diff
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.service import approve as decide
-from ledger_agents.service import review
-from ledger_agents.service import undo as withdraw
+from ledger_agents.service import approve, review, undo
 from ledger_agents.service.answer import settle
 from ledger_agents.service.edit import Edit, edit, open_account
 from ledger_agents.service.save_rule import save_rule
@@ -20,7 +18,7 @@ _MOST_CHOICES = 8
 _KEYS = "[a]pprove  [c]hange account  [m]atch  [p]ayee  al[w]ays  [r]eject  [s]kip  [d]iff  all s[u]re  und[o]  [q]uit"
 
 
-class Walk:
+class InteractiveReview:
     def __init__(self, ledger: Ledger, actor: str) -> None:
         self._ledger, self._actor = ledger, actor
         self._skipped: set[str] = set()
@@ -28,9 +26,9 @@ class Walk:
         self._steps: dict[str, Callable[[ProposalDocument], DecisionDocument | None]] = {
             "1": lambda p: self._answer(p, 0),
             "2": lambda p: self._answer(p, 1),
-            "a": lambda p: self._answer(p, 0) if p.question else decide.approve(ledger, {p.id: p.version}, actor),
-            "r": lambda p: decide.reject(ledger, {p.id: p.version}, actor),
-            "u": lambda _: decide.approve_every(ledger, "sure", actor),
+            "a": lambda p: self._answer(p, 0) if p.question else approve.approve(ledger, {p.id: p.version}, actor),
+            "r": lambda p: approve.reject(ledger, {p.id: p.version}, actor),
+            "u": lambda _: approve.approve_every(ledger, "sure", actor),
             "w": lambda p: save_rule(ledger, p.id, p.version, actor),
             "s": lambda p: self._skipped.add(p.id),
             "d": lambda p: show_diff(review.diff_of(ledger, p.id)),
@@ -115,9 +113,9 @@ class Walk:
             raise Refusal("nothing-to-undo", "Nothing was written or answered in this review.")
         commit, answered = self._done.pop()
         if commit:
-            say(*withdraw.undo(self._ledger, commit, self._actor).notes)
+            say(*undo.undo(self._ledger, commit, self._actor).notes)
         if answered:
-            say(*decide.reopen(self._ledger, [answered], self._actor).notes)
+            say(*approve.reopen(self._ledger, [answered], self._actor).notes)
 
 
 def _choose(choices: list[str], question: str) -> str:

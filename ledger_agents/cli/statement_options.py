@@ -80,8 +80,8 @@ def _content(name: str) -> bytes:
         check_size(name, path.stat().st_size)
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)  # a pipe has no size
-    except OSError as fault:
-        raise Refusal("no-file", f"{name} cannot be read: {fault.strerror}. Check the path.") from None
+    except OSError as error:
+        raise Refusal("no-file", f"{name} cannot be read: {error.strerror}. Check the path.") from None
     check_size(name, len(data))
     return data
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.statement import Source
-from ledger_agents.jobs import queued_runs as uploads
+from ledger_agents.jobs import queued_runs
 from ledger_agents.jobs.schedule import Schedule
 from ledger_agents.nightly.failures import as_refusal
 from ledger_agents.nightly.notify import raise_alarm
@@ -29,7 +29,7 @@ class Jobs:
         self._schedule = Schedule.of(self._settings)
         self.ready = threading.Event()  # set once it takes jobs
         self._stopping = False
-        self._nudge = threading.Event()
+        self._wake = threading.Event()
         self._thread: threading.Thread | None = None
 
     def start(self) -> None:
@@ -40,14 +40,14 @@ class Jobs:
 
     def stop(self) -> None:
         self._stopping = True
-        self._nudge.set()
+        self._wake.set()
         if self._thread:
             self._thread.join(_MOST_STOP_SECONDS)
 
     def submit(self, main: str, sources: Sequence[Source], apply: Apply, actor: str) -> str:
         """Gives the id of a run that is stored as `queued`, and that outlasts this process."""
-        run = uploads.accept(self._workspace.store, main, sources, apply, actor)
-        self._nudge.set()
+        run = queued_runs.accept(self._workspace.store, main, sources, apply, actor)
+        self._wake.set()
         return run
 
     def _work(self) -> None:
@@ -56,24 +56,24 @@ class Jobs:
 
         worker, failures = Worker(self._workspace, self._settings, self._schedule), 0
         while not self._stopping:
-            self._nudge.clear()
+            self._wake.clear()
             try:
                 if not self.ready.is_set():
                     worker.join()
                     self.ready.set()
                     log.info("The worker %s is ready. Nights: %s.", worker.id, self._schedule or "off")
-                worker.make_rounds()
+                worker.maintain()
                 failures = 0
             except Exception as error:
                 failures += 1
-                self._complain(as_refusal(error, "The job queue"), failures)
+                self._report_failure(as_refusal(error, "The job queue"), failures)
             if not self._stopping:
-                self._nudge.wait(self._settings.worker_timeout_seconds / _BEATS_PER_TIMEOUT)
+                self._wake.wait(self._settings.worker_timeout_seconds / _BEATS_PER_TIMEOUT)
         self.ready.clear()
         with suppress(Refusal):  # without the database, its heartbeat lapses
             worker.leave()
 
-    def _complain(self, refusal: Refusal, failures: int) -> None:
+    def _report_failure(self, refusal: Refusal, failures: int) -> None:
         if failures in (1, _FAILED_ROUNDS_BEFORE_ALARM):
             log.error("No job can run for now. %s", refusal.message)
         if failures == _FAILED_ROUNDS_BEFORE_ALARM:

@@ -27,7 +27,7 @@ def accept(store: Store, main: str, sources: Sequence[Source], apply: Apply, act
     return run
 
 
-def carry_out(workspace: Workspace, run: str) -> None:
+def execute(workspace: Workspace, run: str) -> None:
     from ledger_agents.service.reconcile import reconcile
 
     store = workspace.store

@@ -39,12 +39,12 @@ class Worker:
     def __init__(self, workspace: Workspace, settings: NightSettings, schedule: Schedule | None) -> None:
         self.id = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(3)}"
         self._host, self._store, self._schedule = Host(workspace, settings), workspace.store, schedule
-        self._pulse = FileLock(self._pulse_file(self.id), thread_local=False)
+        self._alive_lock = FileLock(self._lock_file(self.id), thread_local=False)
         self._enqueued: set[str] = set()
 
     def join(self) -> None:
-        self._pulse_file(self.id).parent.mkdir(mode=0o700, exist_ok=True)
-        self._pulse.acquire()
+        self._lock_file(self.id).parent.mkdir(mode=0o700, exist_ok=True)
+        self._alive_lock.acquire()
         workers.beat(self._store, self.id)
         Host.current = self._host
         if logging.lastResort:  # DBOS's own handler holds on to a standard error that may since have been closed
@@ -65,26 +65,26 @@ class Worker:
         )
         DBOS.launch()
         DBOS.register_queue(QUEUE, worker_concurrency=1, partition_concurrency=1, polling_interval_sec=_POLL_SECONDS)
-        _put_in_force(self._schedule)
+        _apply_schedule(self._schedule)
 
     def leave(self) -> None:
         """Lets the job in hand end. One that was cut off is taken over at once, since this worker is then unknown."""
         is_idle = time.monotonic() - self._host.idle_since > _POLL_SECONDS  # DBOS waits a second even for nothing
         DBOS.destroy(workflow_completion_timeout_sec=0 if is_idle else STOP_SECONDS)
-        self._pulse.release()
-        self._pulse_file(self.id).unlink(missing_ok=True)
+        self._alive_lock.release()
+        self._lock_file(self.id).unlink(missing_ok=True)
         workers.forget(self._store, self.id)
 
-    def make_rounds(self) -> None:
+    def maintain(self) -> None:
         """Each part is safe to do twice, and by several workers at once."""
         workers.beat(self._store, self.id)
-        self._take_over_from_the_dead()
+        self._take_over_from_dead_workers()
         for job in DBOS.list_workflows(status=["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"], load_output=False):
-            workflows.write_off(job)
+            workflows.record_abandoned(job)
             DBOS.delete_workflow(job.workflow_id)
         self._enqueue_accepted_runs()
         if self._schedule and not DBOS.get_schedule(NIGHTS):  # a worker whose own is off has removed it
-            _put_in_force(self._schedule)
+            _apply_schedule(self._schedule)
         if night := workflows.due_night():  # missed while no worker ran
             workflows.enqueue_night(night)
         long_ago = (dt.datetime.now(dt.UTC) - _JOBS_KEPT).isoformat()
@@ -100,17 +100,17 @@ class Worker:
                 workflows.enqueue_run(run)
         self._enqueued = set(accepted)
 
-    def _take_over_from_the_dead(self) -> None:
+    def _take_over_from_dead_workers(self) -> None:
         jobs = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
         alive = workers.alive(self._store, self._host.settings.worker_timeout_seconds)
         for owner in {job.executor_id for job in jobs if job.executor_id} - {self.id}:
-            if (owner not in alive or self._died_here(owner)) and DBOS.recover_workflows([owner]):
+            if (owner not in alive or self._is_dead_locally(owner)) and DBOS.recover_workflows([owner]):
                 log.warning("The worker %s has stopped answering, so its job is taken over.", owner)
                 workers.forget(self._store, owner)
 
-    def _died_here(self, worker: str) -> bool:
+    def _is_dead_locally(self, worker: str) -> bool:
         """A worker that shares this state folder is known to be dead without waiting for its heartbeat to lapse."""
-        if not (path := self._pulse_file(worker)).exists():
+        if not (path := self._lock_file(worker)).exists():
             return False
         try:
             with FileLock(path, timeout=0):
@@ -120,11 +120,11 @@ class Worker:
         path.unlink(missing_ok=True)
         return True
 
-    def _pulse_file(self, worker: str) -> Path:
+    def _lock_file(self, worker: str) -> Path:
         return self._store.home / "workers" / f"{Path(worker).name}.lock"
 
 
-def _put_in_force(schedule: Schedule | None) -> None:
+def _apply_schedule(schedule: Schedule | None) -> None:
     """A schedule's context is the time since which it holds. No night before that counts as missed."""
     stored = DBOS.get_schedule(NIGHTS)
     if schedule is None:

@@ -12,11 +12,11 @@ from typing import Any, ClassVar
 
 from dbos import DBOS, SetEnqueueOptions, SetWorkflowID, WorkflowStatus, error
 
-from ledger_agents.jobs import queued_runs as uploads
+from ledger_agents.jobs import queued_runs
 from ledger_agents.jobs.schedule import Schedule
 from ledger_agents.nightly.failures import CRASHED
-from ledger_agents.nightly.notify import brief, conclude, headline
-from ledger_agents.nightly.run import Visit, begin_night
+from ledger_agents.nightly.ledger_night import LedgerNight, begin_night
+from ledger_agents.nightly.notify import brief, finish_night, headline
 from ledger_agents.nightly.settings import NightSettings
 from ledger_agents.service.schemas import Apply
 from ledger_agents.service.workspace import Workspace
@@ -81,13 +81,13 @@ def enqueue_night(night: str, apply: Apply | None = None) -> None:
 
 @DBOS.workflow(name="run", max_recovery_attempts=MOST_TAKE_OVERS)
 def run_job(run: str) -> None:
-    _carry_out(run)
+    _execute(run)
 
 
 @_step
-def _carry_out(run: str) -> None:
+def _execute(run: str) -> None:
     with _working() as at:
-        uploads.carry_out(at.workspace, run)
+        queued_runs.execute(at.workspace, run)
 
 
 @DBOS.workflow(name="tick")
@@ -127,12 +127,12 @@ def _begin(night: str, apply: Apply | None) -> list[dict[str, Any]]:
 
 @DBOS.workflow(name="visit", max_recovery_attempts=MOST_TAKE_OVERS)
 def visit_job(visit: dict[str, Any]) -> None:
-    if _make_and_was_last(Visit(**visit)):
+    if _make_and_was_last(LedgerNight(**visit)):
         _enqueue_ending(visit["night"])
 
 
 @_step
-def _make_and_was_last(visit: Visit) -> bool:
+def _make_and_was_last(visit: LedgerNight) -> bool:
     with _working() as at:
         if report := visit.if_quiet(at.workspace, at.settings):
             visit.record(at.workspace.store, report)
@@ -147,27 +147,27 @@ def _enqueue_ending(night: str) -> None:
 
 @DBOS.workflow(name="ending", max_recovery_attempts=MOST_TAKE_OVERS)
 def ending_job(night: str) -> None:
-    _conclude(night)
+    _finish(night)
 
 
 @_step
-def _conclude(night: str) -> None:
+def _finish(night: str) -> None:
     with _working() as at:
-        digest = conclude(at.workspace.store, night, at.settings)
+        digest = finish_night(at.workspace.store, night, at.settings)
     if digest.ok:
         log.info("Night %s: %s.", night, headline(digest))
     else:
         log.error("Night %s: %s.\n%s", night, headline(digest), brief(digest))
 
 
-def write_off(job: WorkflowStatus) -> None:
+def record_abandoned(job: WorkflowStatus) -> None:
     """Records a job that DBOS has given up as failed, so that no run or night waits for it."""
     store, arguments = Host.current.workspace.store, job.input["args"] if job.input else ()
     log.error("The job %s was given up.", job.workflow_id)
     if job.name == "run":
-        uploads.end(store, arguments[0], CRASHED)
+        queued_runs.end(store, arguments[0], CRASHED)
     elif job.name == "visit":
-        visit = Visit(**arguments[0])
+        visit = LedgerNight(**arguments[0])
         visit.record(store, visit.failure(CRASHED))
         if not nights.count_due(store, visit.night):
             _enqueue_ending(visit.night)

@@ -12,26 +12,26 @@ from ledger_agents.commit.filesystem import DISK
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.statement import Statement, period_of
-from ledger_agents.nightly.inbox import INBOX, Delivery
+from ledger_agents.nightly.inbox import INBOX, InboxFile
 
 ARCHIVE = "archive"
 _LONGEST_STEM = 200  # bytes; most file systems allow a name 255
 
 
-def file_away(delivery: Delivery, statements: Sequence[Statement], books: Books) -> Path:
+def archive(file: InboxFile, statements: Sequence[Statement], books: Books) -> Path:
     """By Beancount's convention: a folder for the account, and the date before the name."""
-    account = next((statement.account for statement in statements), delivery.account)
+    account = next((statement.account for statement in statements), file.account)
     folder = _root(books).joinpath(*account.split(":"))
-    prefix, name = f"{_date(statements, account, books)}.", Path(delivery.name)
+    prefix, name = f"{_date(statements, account, books)}.", Path(file.name)
     stem = prefix + name.stem.removeprefix(prefix).encode()[:_LONGEST_STEM].decode(errors="ignore")
-    delivery.source()  # refuses if it is no longer the file that was reconciled
+    file.source()  # refuses if it is no longer the file that was reconciled
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        return _move(delivery.path, folder, stem, name.suffix)
+        return _move(file.path, folder, stem, name.suffix)
     except OSError as error:
         raise Refusal(
             "cannot-file",
-            f"{delivery.name} is settled, but cannot be moved to {folder}: {error.strerror}. "
+            f"{file.name} is settled, but cannot be moved to {folder}: {error.strerror}. "
             "Check that folder and the inbox; the next night tries again.",
         ) from None
 

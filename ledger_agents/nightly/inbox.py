@@ -15,11 +15,11 @@ from ledger_agents.statements.limits import check_size
 
 INBOX = "inbox"
 _DOWNLOADING = (".part", ".partial", ".filepart", ".crdownload", ".download", ".tmp")
-_LITTER = ("thumbs.db", "desktop.ini", "@eadir", "__macosx", "lost+found")
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "@eadir", "__macosx", "lost+found")
 
 
 @dataclass(frozen=True)
-class Delivery:
+class InboxFile:
     """A file that has stopped changing."""
 
     path: Path
@@ -39,7 +39,7 @@ class Delivery:
 @dataclass
 class Inbox:
     folder: Path
-    ready: list[Delivery] = field(default_factory=list)
+    ready: list[InboxFile] = field(default_factory=list)
     arriving: list[str] = field(default_factory=list)
     unreadable: dict[str, Refusal] = field(default_factory=dict)
 
@@ -51,7 +51,7 @@ def scan(name: str, main: str, sharing: Sequence[str], settle_seconds: float) ->
     for path in _files(top, inbox):
         label = _label(path, top)
         if path.is_relative_to(inbox.folder):
-            _take(inbox, path, label, settle_seconds)
+            _add_to(inbox, path, label, settle_seconds)
         elif path.relative_to(top).parts[0] not in sharing:
             inbox.unreadable[label] = Refusal(
                 "shared-inbox",
@@ -69,26 +69,26 @@ def _files(top: Path, inbox: Inbox) -> Iterator[Path]:
             inbox.unreadable[label] = _cannot_read(label, error)
 
     for parent, folders, files in os.walk(top, onerror=unlisted):
-        folders[:] = sorted(name for name in folders if not _is_litter(name) and not name.endswith(_DOWNLOADING))
+        folders[:] = sorted(name for name in folders if not _is_ignored(name) and not name.endswith(_DOWNLOADING))
         links = [name for name in folders if os.path.islink(os.path.join(parent, name))]
-        yield from (Path(parent, name) for name in sorted([*files, *links]) if not _is_litter(name))
+        yield from (Path(parent, name) for name in sorted([*files, *links]) if not _is_ignored(name))
 
 
-def _is_litter(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.endswith("~") or name.lower() in _LITTER
+def _is_ignored(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.endswith("~") or name.lower() in _SYSTEM_FILES
 
 
 def _label(path: Path, top: Path) -> str:
     return os.fsencode(path.relative_to(top).as_posix()).decode(errors="backslashreplace")
 
 
-def _take(inbox: Inbox, path: Path, name: str, settle_seconds: float) -> None:
+def _add_to(inbox: Inbox, path: Path, name: str, settle_seconds: float) -> None:
     try:
         if _is_arriving(path, settle_seconds):
             inbox.arriving.append(name)
         else:
             account = unicodedata.normalize("NFC", _label(path.parent, inbox.folder)).replace("/", ":").strip(".")
-            inbox.ready.append(Delivery(path, name, account, sha256(_content(path, name))))
+            inbox.ready.append(InboxFile(path, name, account, sha256(_content(path, name))))
     except FileNotFoundError:
         pass  # someone has just taken it away
     except OSError as error:

@@ -7,8 +7,8 @@ from itertools import islice
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.nightly.digest import MOST_LINES, DigestLine, Failure, FileOutcome, LedgerDigest
 from ledger_agents.nightly.inbox import Inbox
-from ledger_agents.nightly.last_night import Seen
-from ledger_agents.nightly.overdue_statements import silent_accounts, with_ends
+from ledger_agents.nightly.inbox_state import InboxState
+from ledger_agents.nightly.overdue_statements import overdue_accounts, with_ends
 from ledger_agents.service.describe import corrections
 from ledger_agents.service.schemas import other_accounts
 from ledger_agents.service.workspace import Ledger
@@ -16,7 +16,7 @@ from ledger_agents.store import commits, queue, statements
 from ledger_agents.store.queue import Queued
 
 
-def standing_of(name: str, ledger: Ledger, run: str, seen: Seen) -> LedgerDigest:
+def ledger_digest(name: str, ledger: Ledger, run: str, seen: InboxState) -> LedgerDigest:
     """What this run booked, and how the ledger stands now."""
     store, main = ledger.store, ledger.main
     written = [commit for commit in commits.history(store, main) if commit.run == run]
@@ -40,7 +40,7 @@ def standing_of(name: str, ledger: Ledger, run: str, seen: Seen) -> LedgerDigest
         blocked_lines=_lines(blocked),
         differences=[account for account in accounts if account.difference],
         unproved=[each for each in accounts if each.unproved and not each.lines_proved and not each.difference],
-        silent=silent_accounts(ends, seen.basis.hashes if seen.basis else [main], dt.date.today()),
+        silent=overdue_accounts(ends, seen.basis.hashes if seen.basis else [main], dt.date.today()),
     )
 
 
@@ -58,7 +58,7 @@ def _note(item: Queued, own: str) -> str:
     return " ".join(finding.message for finding in item.findings) or item.proposal.reason
 
 
-def files_left(inbox: Inbox, seen: Seen) -> list[FileOutcome]:
+def files_left(inbox: Inbox, seen: InboxState) -> list[FileOutcome]:
     known = [(each.name, file) for each in inbox.ready if (file := seen.of(each))]
     return [
         *(failed_file(name, refusal) for name, refusal in inbox.unreadable.items()),

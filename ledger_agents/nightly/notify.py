@@ -77,7 +77,7 @@ def _tally(counts: dict[str, int]) -> str:
 _NO_MENTION = "@\N{ZERO WIDTH SPACE}"  # a file named @everyone must not ring a whole chat room
 
 
-def conclude(store: Store, night: str, settings: NightSettings) -> Digest:
+def finish_night(store: Store, night: str, settings: NightSettings) -> Digest:
     """It sends before it records, so a crash between the two repeats the message and never loses it."""
     if not (row := nights.get(store, night)).finished:
         digest = digest_of(store, row)
@@ -101,16 +101,16 @@ def _send(settings: NightSettings, title: str, body: str, *, ok: bool) -> str | 
     import apprise
 
     logging.getLogger("apprise").setLevel(logging.CRITICAL)  # it logs addresses that it cannot parse
-    faults = []
+    problems = []
     for number, address in enumerate(addresses, 1):
         service = apprise.Apprise()
         if not service.add(address):
-            faults.append(f"address {number} is not an Apprise URL")
+            problems.append(f"address {number} is not an Apprise URL")
         elif not service.notify(
             body.replace("@", _NO_MENTION),
             f"ledger-agents: {title}",
             apprise.NotifyType.INFO if ok else apprise.NotifyType.FAILURE,
             body_format=apprise.NotifyFormat.TEXT,
         ):
-            faults.append(f"address {number} did not take it")
-    return f"The digest was not sent: {', '.join(faults)}. Check {PREFIX}NOTIFY." if faults else None
+            problems.append(f"address {number} did not take it")
+    return f"The digest was not sent: {', '.join(problems)}. Check {PREFIX}NOTIFY." if problems else None

@@ -26,17 +26,17 @@ def with_ends(ends: Ends, more: Iterable[tuple[str, dt.date]]) -> dict[str, tupl
     return {account: tuple(sorted(dates)[-_ENDS_KEPT:]) for account, dates in merged.items()}
 
 
-def silent_accounts(ends: Ends, files: Iterable[str], today: dt.date) -> list[SilentAccount]:
+def overdue_accounts(ends: Ends, files: Iterable[str], today: dt.date) -> list[SilentAccount]:
     """`files` are the ledger's. They are searched for closed accounts, which is far cheaper than loading them."""
     late = [
         SilentAccount(account=account, last=dates[-1], days=days)
         for account, dates in sorted(ends.items())
-        if (days := (today - dates[-1]).days) > _patience(dates)
+        if (days := (today - dates[-1]).days) > _days_allowed(dates)
     ]
     closed = {name for file in files for name in _CLOSE.findall(DISK.read(file) or b"")} if late else set()
     return [each for each in late if each.account.encode() not in closed]
 
 
-def _patience(dates: Sequence[dt.date]) -> float:
+def _days_allowed(dates: Sequence[dt.date]) -> float:
     gaps = [(later - earlier).days for earlier, later in pairwise(dates)]
     return max(gaps if len(gaps) >= _FEWEST_GAPS else [*gaps, _MONTH_DAYS]) * _SLACK + _GRACE_DAYS

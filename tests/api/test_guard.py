@@ -12,7 +12,7 @@ import pytest
 from ledger_agents.commit.lock import ledger_lock
 from ledger_agents.domain.errors import Refusal
 from ledger_agents_api.middleware import MAX_BODY_BYTES, MAX_UPLOAD_BYTES, Guard
-from ledger_agents_api.state import MOST_WAITING, Lanes
+from ledger_agents_api.state import MOST_WAITING, LedgerQueue
 from tests.api.books import STATEMENT, Served, ok, refusal, write_ledger
 from tests.server import PROGRAM, environment, serving
 
@@ -97,8 +97,8 @@ def test_requests_that_wait_for_one_ledger_hold_up_nothing_else(books, new_ledge
 
 def test_a_ledger_with_too_many_requests_waiting_refuses_more():
     async def crowd():
-        lanes = Lanes(width=1)
-        work = [lanes.run("books", lambda: None) for _ in range(MOST_WAITING + 2)]
+        queue = LedgerQueue(width=1)
+        work = [queue.run("books", lambda: None) for _ in range(MOST_WAITING + 2)]
         return await asyncio.gather(*work, return_exceptions=True)
 
     *served, last = asyncio.run(crowd())

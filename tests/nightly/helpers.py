@@ -5,10 +5,9 @@ import time
 
 from beancount import loader
 
-from ledger_agents.nightly.run_all import run_night
+from ledger_agents.nightly.night import run_night
 from ledger_agents.nightly.settings import NightSettings
-from ledger_agents.service import approve as decide
-from ledger_agents.service import review
+from ledger_agents.service import approve, review
 from ledger_agents.service.ledgers import add_ledger
 from tests.service.helpers import LEDGER
 
@@ -71,7 +70,7 @@ class Client:
         return review.list_proposals(self.ledger, "ann").proposals
 
     def approve_all(self):
-        return decide.approve_every(self.ledger, "all", "ann")
+        return approve.approve_every(self.ledger, "all", "ann")
 
     def entries(self):
         """By Beancount itself, which must find no error."""

@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from ledger_agents.nightly.digest import last_digest
-from ledger_agents.nightly.overdue_statements import silent_accounts
+from ledger_agents.nightly.overdue_statements import overdue_accounts
 from ledger_agents.store import nightly as nights
 from tests.cli.program import run
 from tests.nightly.helpers import COFFEE, FUEL, JUNE
@@ -38,7 +38,7 @@ def test_each_account_is_judged_by_its_own_rhythm(gap, count, on_time, late):
     ends = [dt.date(2025, 1, 1) + dt.timedelta(days=gap * number) for number in range(count)]
 
     def is_silent(days):
-        return bool(silent_accounts({"Assets:Bank": ends}, [], ends[-1] + dt.timedelta(days=days)))
+        return bool(overdue_accounts({"Assets:Bank": ends}, [], ends[-1] + dt.timedelta(days=days)))
 
     assert (is_silent(on_time), is_silent(late)) == (False, True)
 

@@ -6,9 +6,8 @@ import time
 import pytest
 
 from ledger_agents.domain.statement import Source
-from ledger_agents.nightly import process_inbox as intake
-from ledger_agents.service import approve as decide
-from ledger_agents.service import undo as withdraw
+from ledger_agents.nightly import process_inbox
+from ledger_agents.service import approve, undo
 from ledger_agents.service.reconcile import reconcile
 from tests.nightly.helpers import COFFEE, FUEL, JUNE, STRANGER, fates
 from tests.service.helpers import LEDGER, entry
@@ -133,10 +132,10 @@ def test_a_question_that_was_answered_once_at_the_terminal_holds_for_the_night(o
 
 
 def test_a_readers_own_fault_fails_one_file_and_quotes_no_bank(office, client, monkeypatch):
-    def read(source, *rest, real=intake.read_source):
+    def read(source, *rest, real=process_inbox.read_source):
         return {}["COMET FUEL"] if "odd" in source.name else real(source, *rest)
 
-    monkeypatch.setattr(intake, "read_source", read)
+    monkeypatch.setattr(process_inbox, "read_source", read)
     client.drop(JUNE, COFFEE)
     client.drop("Assets/Bank/odd.csv", FUEL)
     report = office.report("sure")
@@ -164,7 +163,7 @@ def test_ledgers_in_one_folder_do_not_take_each_others_statements(office):
 def test_what_a_person_took_out_is_not_written_again(office, client, apply, by_hand):
     client.drop(JUNE, COFFEE)
     commit = office.report(apply).commit
-    client.main.write_text(LEDGER) if by_hand else withdraw.undo(client.ledger, commit, "ann")
+    client.main.write_text(LEDGER) if by_hand else undo.undo(client.ledger, commit, "ann")
     client.drop("Assets/Bank/later.csv", COFFEE, FUEL)
     report = office.report(apply)
     assert (client.cleared(), report.booked, report.waiting) == (["COMET FUEL 77"], 1, 1)
@@ -175,7 +174,7 @@ def test_what_a_person_took_out_is_not_written_again(office, client, apply, by_h
 def test_a_rejected_line_stays_out_and_counts_as_settled(office, client):
     client.drop(JUNE, COFFEE)
     office.night()
-    decide.reject(client.ledger, {client.waiting()[0].id: None}, "ann")
+    approve.reject(client.ledger, {client.waiting()[0].id: None}, "ann")
     client.drop("Assets/Bank/later.csv", COFFEE, FUEL)
     assert set(fates(office.report("all")).values()) == {"filed"}
     assert client.cleared() == ["COMET FUEL 77"]
@@ -183,7 +182,7 @@ def test_a_rejected_line_stays_out_and_counts_as_settled(office, client):
 
 def test_a_discarded_file_is_neither_filed_nor_queued_again(office, client):
     client.drop(JUNE, COFFEE)
-    withdraw.discard(client.ledger, office.report().run, "ann")
+    undo.discard(client.ledger, office.report().run, "ann")
     for report in office.report("all"), office.report("all"):
         assert (fates(report), report.waiting, client.cleared()) == ({JUNE: "discarded"}, 0, [])
         assert report.silent == []

@@ -120,6 +120,6 @@ def test_a_night_is_not_handed_to_workers_that_are_not_there():
 
 
 def test_other_commands_import_neither_dbos_nor_apprise():
-    modules = "ledger_agents.cli.main, ledger_agents.jobs.jobs, ledger_agents.nightly.run_all"
+    modules = "ledger_agents.cli.main, ledger_agents.jobs.jobs, ledger_agents.nightly.night"
     check = f"import sys, {modules}; sys.exit(bool({{'dbos', 'apprise', 'numpy'}} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

@@ -8,8 +8,7 @@ from decimal import Decimal
 import pytest
 
 from ledger_agents.domain.statement import Source
-from ledger_agents.service import approve as decide
-from ledger_agents.service import review
+from ledger_agents.service import approve, review
 from ledger_agents.service.edit import Edit, edit
 from ledger_agents.service.reconcile import reconcile
 from tests.nightly.helpers import Client, table
@@ -63,7 +62,7 @@ def review_everything(client):
         right = [account for shop, account in SHOPS.items() for line in proposal.lines if shop in line.description]
         if proposal.action == "new" and right and right[0] not in [p.account for p in proposal.entries[0].postings]:
             edit(client.ledger, proposal.id, None, Edit(account=right[0]), "ann")
-    decide.approve_every(client.ledger, "all", "ann")
+    approve.approve_every(client.ledger, "all", "ann")
     assert review.list_proposals(client.ledger, "ann").proposals == []
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ledger_agents.service import approve as decide
+from ledger_agents.service import approve
 from ledger_agents.service.edit import Edit, edit
 from tests.nightly.helpers import COFFEE, FUEL, JUNE, STRANGER, table
 
@@ -82,7 +82,7 @@ def test_a_file_that_breaks_off_replaces_nothing(office, client):
 def test_edits_and_rejections_of_unchanged_lines_stay(office, client):
     nights(office, client, (COFFEE, WRONG, FUEL, STRANGER))
     edit(client.ledger, proposal_of(client, STRANGER).id, None, Edit(account="Expenses:Gifts"), "ann")
-    decide.reject(client.ledger, {proposal_of(client, COFFEE).id: None}, "ann")
+    approve.reject(client.ledger, {proposal_of(client, COFFEE).id: None}, "ann")
     nights(office, client, (COFFEE, RIGHT, FUEL, STRANGER))
     client.approve_all()
     assert written(client) == amounts(RIGHT, FUEL, STRANGER)

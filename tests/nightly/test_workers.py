@@ -14,7 +14,7 @@ import sqlalchemy as sa
 
 from ledger_agents.commit.lock import beside, ledger_lock
 from ledger_agents.domain.statement import Source
-from ledger_agents.jobs import queued_runs as uploads
+from ledger_agents.jobs import queued_runs
 from ledger_agents.nightly.digest import last_digest
 from ledger_agents.store import commits, runs
 from tests.cli.program import PROGRAM, document
@@ -83,7 +83,7 @@ def finished_night(store):
 
 def queue_a_run(office, client):
     source = Source("june.csv", table(COFFEE, FUEL).encode(), "Assets:Bank")
-    return uploads.accept(office.store, str(client.main), [source], "sure", "ann")
+    return queued_runs.accept(office.store, str(client.main), [source], "sure", "ann")
 
 
 def ended(store, run):

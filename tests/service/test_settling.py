@@ -3,8 +3,8 @@
 import pytest
 
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.nightly.last_night import Seen
-from ledger_agents.nightly.ledger_report import standing_of
+from ledger_agents.nightly.inbox_state import InboxState
+from ledger_agents.nightly.ledger_report import ledger_digest
 from ledger_agents.nightly.notify import concerns
 from ledger_agents.service import approve as decide
 from ledger_agents.service import undo as withdraw
@@ -72,6 +72,6 @@ def test_an_answer_to_another_question_is_refused(desk):
 
 def test_the_digest_asks_for_the_answer(desk):
     proposal = asked(desk, DROPPED)
-    digest = standing_of("home", desk.ledger, proposal.run, Seen())
+    digest = ledger_digest("home", desk.ledger, proposal.run, InboxState())
     assert digest.waiting_lines[0].note == f"{proposal.question.text} Likelier: remove."
     assert "1 bank line needs an answer that only you can give." in concerns(digest)

@@ -25,5 +25,5 @@ def content_of(folder: Path, name: str) -> bytes:
     try:
         check_size(name, path.stat().st_size)
         return path.read_bytes()
-    except OSError as fault:
-        raise Refusal("no-file", f"{name} cannot be read: {fault.strerror}.") from None
+    except OSError as error:
+        raise Refusal("no-file", f"{name} cannot be read: {error.strerror}.") from None

@@ -10,7 +10,7 @@ from ledger_agents.service.audit import AuditCheck, AuditPage
 from ledger_agents.store.audit import Agent
 from ledger_agents_api.auth import Viewer, Viewing
 from ledger_agents_api.inputs import PAGE, Before, Limit
-from ledger_agents_api.state import TheService
+from ledger_agents_api.state import CurrentState
 
 router = APIRouter(tags=["Audit"])
 
@@ -20,7 +20,7 @@ _Word = Annotated[str | None, Query(max_length=200)]
 class Search:
     def __init__(
         self,
-        service: TheService,
+        state: CurrentState,
         text: Annotated[str, Query(max_length=200, description="Anywhere in a turn, in any letter case.")] = "",
         run: _Word = None,
         agent: Agent | None = None,
@@ -29,7 +29,7 @@ class Search:
         before: Before = None,
         limit: Limit = PAGE,
     ) -> None:
-        self._store, self._text, self._before, self._limit = service.store, text, before, limit
+        self._store, self._text, self._before, self._limit = state.store, text, before, limit
         self._exactly = {"run": run, "agent": agent, "kind": kind, "actor": actor}
 
     def within(self, mains: tuple[str, ...] | None) -> AuditPage:
@@ -44,13 +44,13 @@ def search_audit(caller: Viewer, search: Annotated[Search, Depends()]) -> AuditP
 
 
 @router.get("/ledgers/{name}/audit", summary="Search one ledger's audit log")
-def search_ledger_audit(desk: Viewing, search: Annotated[Search, Depends()]) -> AuditPage:
-    return search.within((desk.main,))
+def search_ledger_audit(call: Viewing, search: Annotated[Search, Depends()]) -> AuditPage:
+    return search.within((call.main,))
 
 
 @router.get("/audit/verify", summary="Check the audit log's hash chain")
-async def verify_audit(caller: Viewer, service: TheService) -> AuditCheck:
+async def verify_audit(caller: Viewer, state: CurrentState) -> AuditCheck:
     """The chain runs through every ledger, so this takes a token that is not limited to some."""
     if caller.ledgers is not None:
         raise Forbidden("forbidden", "The chain runs through every ledger. Use a token that is not limited to some.")
-    return await service.reading.run("", lambda: audit.verify(service.store))
+    return await state.reading.run("", lambda: audit.verify(state.store))

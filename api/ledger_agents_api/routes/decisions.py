@@ -7,9 +7,7 @@ from fastapi import APIRouter, Path, Response
 from pydantic import Field, model_validator
 
 from ledger_agents.domain.proposal import Answer
-from ledger_agents.service import approve as decide
-from ledger_agents.service import run_history as history
-from ledger_agents.service import undo as withdraw
+from ledger_agents.service import approve, run_history, undo
 from ledger_agents.service.answer import settle
 from ledger_agents.service.edit import open_account
 from ledger_agents.service.run_history import CommitPage
@@ -68,69 +66,75 @@ class NewAccount(Body):
 
 
 @router.post("/proposals/{proposal}/approve", summary="Approve a proposal", response_model=DecisionDocument)
-async def approve_one(desk: Approving, proposal: ProposalId, once: Retryable, body: Seen) -> Response:
+async def approve_one(call: Approving, proposal: ProposalId, retry: Retryable, body: Seen) -> Response:
     """The reviewer checks it again, and then it is written."""
-    return await once.work(desk, body, lambda it: decide.approve(it, {proposal: body.version}, desk.caller.name))
+    return await retry.work(
+        call, body, lambda ledger: approve.approve(ledger, {proposal: body.version}, call.caller.name)
+    )
 
 
 @router.post("/proposals/{proposal}/answer", summary="Answer its question", response_model=DecisionDocument)
-async def answer_one(desk: Approving, proposal: ProposalId, once: Retryable, body: Answered) -> Response:
+async def answer_one(call: Approving, proposal: ProposalId, retry: Retryable, body: Answered) -> Response:
     """The answer is kept, and the change that the question showed is written. Any other change still waits."""
-    return await once.work(desk, body, lambda it: settle(it, proposal, body.version, body.answer, desk.caller.name))
+    return await retry.work(
+        call, body, lambda ledger: settle(ledger, proposal, body.version, body.answer, call.caller.name)
+    )
 
 
 @router.post("/proposals/{proposal}/reject", summary="Reject a proposal", response_model=DecisionDocument)
-async def reject_one(desk: Approving, proposal: ProposalId, once: Retryable, body: Seen) -> Response:
+async def reject_one(call: Approving, proposal: ProposalId, retry: Retryable, body: Seen) -> Response:
     """Its lines stay out of the books, also when a later statement holds them again."""
-    return await once.work(desk, body, lambda it: decide.reject(it, {proposal: body.version}, desk.caller.name))
+    return await retry.work(
+        call, body, lambda ledger: approve.reject(ledger, {proposal: body.version}, call.caller.name)
+    )
 
 
 @router.post("/proposals/{proposal}/reopen", summary="Take a rejection or answer back", response_model=DecisionDocument)
-async def reopen_one(desk: Approving, proposal: ProposalId, once: Retryable) -> Response:
-    return await once.work(desk, None, lambda it: decide.reopen(it, [proposal], desk.caller.name))
+async def reopen_one(call: Approving, proposal: ProposalId, retry: Retryable) -> Response:
+    return await retry.work(call, None, lambda ledger: approve.reopen(ledger, [proposal], call.caller.name))
 
 
 @router.post("/proposals/{proposal}/rule", summary="Save its account as a rule", response_model=DecisionDocument)
-async def save_as_rule(desk: Approving, proposal: ProposalId, once: Retryable, body: NewRule) -> Response:
+async def save_as_rule(call: Approving, proposal: ProposalId, retry: Retryable, body: NewRule) -> Response:
     """Adds to `categorize` in the rules file. The answer lists the proposals that the rule changed."""
-    actor = desk.caller.name
-    return await once.work(desk, body, lambda it: save_rule(it, proposal, body.version, actor, body.pattern))
+    actor = call.caller.name
+    return await retry.work(call, body, lambda ledger: save_rule(ledger, proposal, body.version, actor, body.pattern))
 
 
 @router.post("/approvals", summary="Approve many proposals", response_model=DecisionDocument)
-async def approve_many(desk: Approving, once: Retryable, body: Approval) -> Response:
+async def approve_many(call: Approving, retry: Retryable, body: Approval) -> Response:
     """If one has changed or been decided, none is written."""
 
     def job(ledger: Ledger) -> DecisionDocument:
         if body.every:
-            return decide.approve_every(ledger, body.every, desk.caller.name)
-        return decide.approve(ledger, body.proposals or {}, desk.caller.name)
+            return approve.approve_every(ledger, body.every, call.caller.name)
+        return approve.approve(ledger, body.proposals or {}, call.caller.name)
 
-    return await once.work(desk, body, job)
+    return await retry.work(call, body, job)
 
 
 @router.post("/rejections", summary="Reject many proposals", response_model=DecisionDocument)
-async def reject_many(desk: Approving, once: Retryable, body: Selection) -> Response:
-    return await once.work(desk, body, lambda it: decide.reject(it, body.proposals, desk.caller.name))
+async def reject_many(call: Approving, retry: Retryable, body: Selection) -> Response:
+    return await retry.work(call, body, lambda ledger: approve.reject(ledger, body.proposals, call.caller.name))
 
 
 @router.post("/accounts", summary="Open an account", response_model=DecisionDocument)
-async def add_account(desk: Approving, once: Retryable, body: NewAccount) -> Response:
-    return await once.work(desk, body, lambda it: open_account(it, body.account, body.date, desk.caller.name))
+async def add_account(call: Approving, retry: Retryable, body: NewAccount) -> Response:
+    return await retry.work(call, body, lambda ledger: open_account(ledger, body.account, body.date, call.caller.name))
 
 
 @router.get("/commits", summary="List the writes to a ledger")
-def list_commits(desk: Viewing, before: Before = None, limit: Limit = PAGE) -> CommitPage:
-    return history.list_commits(desk.store, desk.main, before, limit)
+def list_commits(call: Viewing, before: Before = None, limit: Limit = PAGE) -> CommitPage:
+    return run_history.list_commits(call.store, call.main, before, limit)
 
 
 @router.post("/commits/{commit}/undo", summary="Take a commit back", response_model=DecisionDocument)
 async def undo_commit(
-    desk: Approving, commit: Annotated[str, Path(examples=["b7e3109c44da"])], once: Retryable
+    call: Approving, commit: Annotated[str, Path(examples=["b7e3109c44da"])], retry: Retryable
 ) -> Response:
     """Later edits are kept, and its proposals wait again."""
 
     def job(ledger: Ledger) -> DecisionDocument:
-        return withdraw.undo(ledger, history.find_commit(desk.store, desk.main, commit).id, desk.caller.name)
+        return undo.undo(ledger, run_history.find_commit(call.store, call.main, commit).id, call.caller.name)
 
-    return await once.work(desk, None, job)
+    return await retry.work(call, None, job)

@@ -16,7 +16,7 @@ from ledger_agents.store import queue, statements
 from ledger_agents.store.database import Store
 from ledger_agents_api.auth import Viewer, Viewing, visible_ledgers
 from ledger_agents_api.inputs import PAGE, Limit, Offset
-from ledger_agents_api.state import TheService
+from ledger_agents_api.state import CurrentState
 
 router = APIRouter(tags=["Ledgers"])
 
@@ -63,46 +63,46 @@ async def get_me(caller: Viewer) -> Me:
 
 
 @router.get("/ledgers", summary="List the ledgers that you may see")
-def list_ledgers(caller: Viewer, service: TheService, offset: Offset = 0, limit: Limit = PAGE) -> LedgerPage:
+def list_ledgers(caller: Viewer, state: CurrentState, offset: Offset = 0, limit: Limit = PAGE) -> LedgerPage:
     """Ledgers are added on the server, with `ledger-agents ledger add`."""
-    found = list(visible_ledgers(service, caller).items())
-    page = [_summary(service.store, name, main) for name, main in found[offset : offset + limit]]
+    found = list(visible_ledgers(state, caller).items())
+    page = [_summary(state.store, name, main) for name, main in found[offset : offset + limit]]
     return LedgerPage(ledgers=page, total=len(found))
 
 
 @router.get("/ledgers/{name}", summary="What waits, and each account's reconciliation statement")
-def get_ledger(desk: Viewing) -> LedgerOverview:
+def get_ledger(call: Viewing) -> LedgerOverview:
     accounts = [
         AccountStanding.model_validate(standing, from_attributes=True)
-        for standing in statements.account_statuses(desk.store, desk.main)
+        for standing in statements.account_statuses(call.store, call.main)
     ]
-    return LedgerOverview(**_summary(desk.store, desk.name, desk.main).model_dump(), accounts=accounts)
+    return LedgerOverview(**_summary(call.store, call.name, call.main).model_dump(), accounts=accounts)
 
 
 @router.get("/ledgers/{name}/accounts", summary="The chart of accounts, with balances")
 async def list_accounts(
-    desk: Viewing,
+    call: Viewing,
     account: Annotated[str, Query(max_length=200, description="An account with its sub-accounts, or a glob.")] = "",
     on: Annotated[dt.date | None, Query(description="Gives the balances at the end of this day.")] = None,
     offset: Offset = 0,
     limit: Limit = PAGE,
 ) -> Chart:
-    return await desk.read(lambda ledger: chart(ledger, account, on, offset, limit))
+    return await call.read(lambda ledger: chart(ledger, account, on, offset, limit))
 
 
 @router.get("/ledgers/{name}/entries", summary="Search the written transactions")
-async def list_entries(desk: Viewing, query: Annotated[EntryQuery, Query()]) -> EntryPage:
-    return await desk.read(lambda ledger: search_entries(ledger, query, query.offset, query.limit))
+async def list_entries(call: Viewing, query: Annotated[EntryQuery, Query()]) -> EntryPage:
+    return await call.read(lambda ledger: search_entries(ledger, query, query.offset, query.limit))
 
 
 @router.get("/ledgers/{name}/rules", summary="The rules in force")
-async def get_rules(desk: Viewing) -> Rules:
+async def get_rules(call: Viewing) -> Rules:
     """The defaults, with the ledger's preset and its ledger-agents.yaml laid over them."""
-    return await desk.read(lambda ledger: ledger.rules())
+    return await call.read(lambda ledger: ledger.rules())
 
 
 @router.get("/ledgers/{name}/check", summary="Run the rules over the ledger as it stands")
 async def get_check(
-    desk: Viewing, since: Annotated[dt.date | None, Query(description="Only entries from this day on.")] = None
+    call: Viewing, since: Annotated[dt.date | None, Query(description="Only entries from this day on.")] = None
 ) -> CheckReport:
-    return await desk.read(lambda ledger: check_ledger(ledger, since))
+    return await call.read(lambda ledger: check_ledger(ledger, since))

@@ -14,7 +14,7 @@ from ledger_agents.service.review import QueueDocument
 from ledger_agents.service.schemas import DecisionDocument, Document, ProposalDocument, ProposeDocument
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store.queue import OPEN, Status
-from ledger_agents_api.auth import Desk, Proposing, Viewing
+from ledger_agents_api.auth import LedgerRequest, Proposing, Viewing
 from ledger_agents_api.idempotency import Retryable
 from ledger_agents_api.inputs import PAGE, Limit, Offset, without_documents
 
@@ -49,50 +49,50 @@ class CandidateList(Document):
     candidates: list[Candidate] = Field(description="Best first.")
 
 
-async def _bring_up_to_date(desk: Desk) -> None:
+async def _bring_up_to_date(call: LedgerRequest) -> None:
     """Planning again takes the ledger's lock. Reading a queue that still holds need not wait for it."""
-    if await desk.read(is_outdated):
-        await desk.work(lambda ledger: review.refresh(ledger, desk.caller.name))
+    if await call.read(is_outdated):
+        await call.work(lambda ledger: review.refresh(ledger, call.caller.name))
 
 
 @router.get("", summary="List proposals")
 async def list_proposals(
-    desk: Viewing,
+    call: Viewing,
     status: Annotated[tuple[Status, ...], Query(description="May be repeated.")] = OPEN,
     offset: Offset = 0,
     limit: Limit = PAGE,
 ) -> QueueDocument:
     """Oldest first. If the ledger or its rules have been edited, what waits is planned again first."""
-    await _bring_up_to_date(desk)
-    return await desk.read(lambda ledger: review.list_proposals(ledger, desk.caller.name, status, offset, limit))
+    await _bring_up_to_date(call)
+    return await call.read(lambda ledger: review.list_proposals(ledger, call.caller.name, status, offset, limit))
 
 
 @router.post("", summary="Propose Beancount text", response_model=ProposeDocument)
-async def propose_text(desk: Proposing, once: Retryable, body: ProposedText) -> Response:
+async def propose_text(call: Proposing, retry: Retryable, body: ProposedText) -> Response:
     """The answer is 200 whatever the `verdict` is. Text that is blocked is not queued."""
     if body.apply:
-        desk.caller.require("approver")
+        call.caller.require("approver")
     text = without_documents(body.text)
-    return await once.work(desk, body, lambda ledger: propose(ledger, text, body.apply, desk.caller.name))
+    return await retry.work(call, body, lambda ledger: propose(ledger, text, body.apply, call.caller.name))
 
 
 @router.get("/{proposal}", summary="One proposal, with its diff")
-async def get_proposal(desk: Viewing, proposal: ProposalId) -> ProposalDetail:
+async def get_proposal(call: Viewing, proposal: ProposalId) -> ProposalDetail:
     def detail(ledger: Ledger) -> ProposalDetail:
         document = ProposalDocument.of(review.find(ledger, proposal))
         return ProposalDetail(**dict(document), diff=review.diff_of(ledger, proposal))
 
-    await _bring_up_to_date(desk)
-    return await desk.read(detail)
+    await _bring_up_to_date(call)
+    return await call.read(detail)
 
 
 @router.get("/{proposal}/candidates", summary="Written postings that its line might clear")
-async def list_candidates(desk: Viewing, proposal: ProposalId) -> CandidateList:
+async def list_candidates(call: Viewing, proposal: ProposalId) -> CandidateList:
     """An edit's `match` takes their ids."""
-    return CandidateList(candidates=await desk.read(lambda ledger: review.candidates_for(ledger, proposal)))
+    return CandidateList(candidates=await call.read(lambda ledger: review.candidates_for(ledger, proposal)))
 
 
 @router.patch("/{proposal}", summary="Edit a proposal", response_model=DecisionDocument)
-async def edit_proposal(desk: Proposing, proposal: ProposalId, once: Retryable, body: ProposalEdit) -> Response:
+async def edit_proposal(call: Proposing, proposal: ProposalId, retry: Retryable, body: ProposalEdit) -> Response:
     """It goes back to the reviewer, and still waits. The answer lists all that the edit changed, this one first."""
-    return await once.work(desk, body, lambda ledger: edit(ledger, proposal, body.version, body, desk.caller.name))
+    return await retry.work(call, body, lambda ledger: edit(ledger, proposal, body.version, body, call.caller.name))

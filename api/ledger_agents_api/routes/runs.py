@@ -9,8 +9,7 @@ from fastapi import APIRouter, Depends, Form, Header, Path, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.service import run_history as history
-from ledger_agents.service import undo as withdraw
+from ledger_agents.service import run_history, undo
 from ledger_agents.service.audit import Transcript, Turn
 from ledger_agents.service.reconcile import reconcile
 from ledger_agents.service.run_history import RunPage, RunResult, RunStatus
@@ -18,8 +17,8 @@ from ledger_agents.service.schemas import DecisionDocument, RunDocument
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import audit
 from ledger_agents.store.runs import RunRow
-from ledger_agents_api.auth import Approving, Desk, Proposing, Viewing, identify
-from ledger_agents_api.idempotency import Once, Retryable, json_response
+from ledger_agents_api.auth import Approving, LedgerRequest, Proposing, Viewing, identify
+from ledger_agents_api.idempotency import Idempotency, Retryable, json_response
 from ledger_agents_api.inputs import LARGEST_NUMBER, PAGE, Before, Limit
 from ledger_agents_api.routes.upload import Upload
 
@@ -29,11 +28,11 @@ _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.05, 0.5  # seconds between looks at a run, w
 _EVENTS = 'event: turn\ndata: {"agent": "reader", ...}\nid: 41\n\nevent: end\ndata: {"state": "done", ...}\n\n'
 
 
-def _run(desk: Viewing, run: Annotated[str, Path(examples=["5f0c2a91be37"])]) -> RunRow:
-    return history.find_run(desk.store, desk.main, run)
+def _run(call: Viewing, run: Annotated[str, Path(examples=["5f0c2a91be37"])]) -> RunRow:
+    return run_history.find_run(call.store, call.main, run)
 
 
-TheRun = Annotated[RunRow, Depends(_run)]
+RunInPath = Annotated[RunRow, Depends(_run)]
 
 
 @router.post(
@@ -43,50 +42,50 @@ TheRun = Annotated[RunRow, Depends(_run)]
     responses={202: {"model": RunStatus, "description": "Queued. `Location` is the run's address."}},
 )
 async def start_run(
-    desk: Proposing, once: Retryable, upload: Annotated[Upload, Form(media_type="multipart/form-data")]
+    call: Proposing, retry: Retryable, upload: Annotated[Upload, Form(media_type="multipart/form-data")]
 ) -> Response:
     """Where only you can know how a file reads, the refusal is `ambiguous`, and holds a question.
     Send the files again, with a choice's `value` in the field that the question's `topic` names."""
     if upload.apply != "none":
-        desk.caller.require("approver")
+        call.caller.require("approver")
     if upload.wait:
-        return await desk.work(lambda ledger: _reconcile(desk, once, upload, ledger))
-    return await desk.service.queueing.run(desk.main, lambda: _queue(desk, once, upload))
+        return await call.work(lambda ledger: _reconcile(call, retry, upload, ledger))
+    return await call.state.submitting.run(call.main, lambda: _queue(call, retry, upload))
 
 
-def _reconcile(desk: Desk, once: Once, upload: Upload, ledger: Ledger) -> Response:
+def _reconcile(call: LedgerRequest, retry: Idempotency, upload: Upload, ledger: Ledger) -> Response:
     sources = upload.sources()
-    return once.locked(
-        desk, [sources, upload.apply], lambda: reconcile(ledger, sources, upload.apply, desk.caller.name)
+    return retry.locked(
+        call, [sources, upload.apply], lambda: reconcile(ledger, sources, upload.apply, call.caller.name)
     )
 
 
-def _queue(desk: Desk, once: Once, upload: Upload) -> Response:
+def _queue(call: LedgerRequest, retry: Idempotency, upload: Upload) -> Response:
     sources = upload.sources()
 
     def submit() -> RunStatus:
-        run = desk.service.jobs.submit(desk.main, sources, upload.apply, desk.caller.name)
-        return RunStatus.of(history.find_run(desk.store, desk.main, run))
+        run = call.state.jobs.submit(call.main, sources, upload.apply, call.caller.name)
+        return RunStatus.of(run_history.find_run(call.store, call.main, run))
 
-    response = once.answer(desk, [sources, upload.apply, "queued"], submit)
+    response = retry.answer(call, [sources, upload.apply, "queued"], submit)
     response.status_code = 202
-    response.headers["Location"] = f"{once.path}/{json.loads(bytes(response.body))['run']}"
+    response.headers["Location"] = f"{retry.path}/{json.loads(bytes(response.body))['run']}"
     return response
 
 
 @router.get("", summary="List runs")
-def list_runs(desk: Viewing, before: Before = None, limit: Limit = PAGE) -> RunPage:
-    return history.list_runs(desk.store, desk.main, before, limit)
+def list_runs(call: Viewing, before: Before = None, limit: Limit = PAGE) -> RunPage:
+    return run_history.list_runs(call.store, call.main, before, limit)
 
 
 @router.get("/{run}", summary="A run's state, and its document once it has ended", response_model=RunResult)
-def get_run(row: TheRun) -> Response:
-    return json_response(history.result_json(row))
+def get_run(row: RunInPath) -> Response:
+    return json_response(run_history.result_json(row))
 
 
 @router.get("/{run}/turns", summary="What each agent said in a run")
-def get_turns(row: TheRun, desk: Viewing) -> Transcript:
-    return Transcript(run=row.id, ledger=desk.main, turns=audit.turns(desk.store, row.id))
+def get_turns(row: RunInPath, call: Viewing) -> Transcript:
+    return Transcript(run=row.id, ledger=call.main, turns=audit.turns(call.store, row.id))
 
 
 @router.get(
@@ -97,14 +96,14 @@ def get_turns(row: TheRun, desk: Viewing) -> Transcript:
 )
 async def follow_run(
     request: Request,
-    row: TheRun,
-    desk: Viewing,
+    row: RunInPath,
+    call: Viewing,
     last_event_id: Annotated[int, Header(ge=0, le=LARGEST_NUMBER, description="To go on after a break.")] = 0,
 ) -> AsyncIterator[ServerSentEvent]:
     """A `turn` event for each turn from the first, then one `end` event with the run's state."""
     pause = _SHORTEST_PAUSE
-    while not desk.service.stopping and await _still_allowed(request):
-        status, turns = await to_thread.run_sync(_progress, desk, row.id, last_event_id)
+    while not call.state.stopping and await _still_allowed(request):
+        status, turns = await to_thread.run_sync(_progress, call, row.id, last_event_id)
         for turn in turns:
             last_event_id = turn.seq
             yield ServerSentEvent(event="turn", id=str(turn.seq), data=turn)
@@ -123,13 +122,13 @@ async def _still_allowed(request: Request) -> bool:
     return True
 
 
-def _progress(desk: Desk, run: str, after: int) -> tuple[RunStatus, list[Turn]]:
+def _progress(call: LedgerRequest, run: str, after: int) -> tuple[RunStatus, list[Turn]]:
     """The state is read first, so that a run which has ended has no turn still to come."""
-    status = RunStatus.of(history.find_run(desk.store, desk.main, run))
-    return status, audit.rows_after(desk.store, run, after)
+    status = RunStatus.of(run_history.find_run(call.store, call.main, run))
+    return status, audit.rows_after(call.store, run, after)
 
 
 @router.post("/{run}/discard", summary="Withdraw what a run left waiting", response_model=DecisionDocument)
-async def discard_run(desk: Approving, row: TheRun, once: Retryable) -> Response:
+async def discard_run(call: Approving, row: RunInPath, retry: Retryable) -> Response:
     """For a file that was sent by mistake. Unlike a rejection, nothing is remembered."""
-    return await once.work(desk, None, lambda ledger: withdraw.discard(ledger, row.id, desk.caller.name))
+    return await retry.work(call, None, lambda ledger: undo.discard(ledger, row.id, call.caller.name))

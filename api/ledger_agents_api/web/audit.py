@@ -7,7 +7,7 @@ from fastapi import Query, Request, Response
 from ledger_agents.service import audit
 from ledger_agents.store.audit import Agent
 from ledger_agents_api.auth import Caller, Viewer, visible_ledgers
-from ledger_agents_api.state import Service, TheService
+from ledger_agents_api.state import AppState, CurrentState
 from ledger_agents_api.web.rendering import page, page_router
 
 router = page_router()
@@ -16,26 +16,26 @@ _Row = Annotated[int | None, Query(ge=1, lt=2**31)]
 
 @router.get("/audit")
 def search(
-    request: Request, caller: Viewer, service: TheService, text: str = "", agent: str = "", before: _Row = None
+    request: Request, caller: Viewer, state: CurrentState, text: str = "", agent: str = "", before: _Row = None
 ) -> Response:
-    names = _names(service, caller)
-    found = audit.search(service.store, text, ledgers=list(names), before=before, agent=agent)
+    names = _names(state, caller)
+    found = audit.search(state.store, text, ledgers=list(names), before=before, agent=agent)
     return page(request, "audit.html", found=found, names=names, text=text, agent=agent, agents=get_args(Agent))
 
 
 @router.get("/audit/chain")
-async def chain(request: Request, caller: Viewer, service: TheService) -> Response:
+async def chain(request: Request, caller: Viewer, state: CurrentState) -> Response:
     """A part of its own, because it reads the whole log. That runs through every ledger, so not everyone may."""
-    check = await service.reading.run("", lambda: audit.verify(service.store)) if caller.ledgers is None else None
+    check = await state.reading.run("", lambda: audit.verify(state.store)) if caller.ledgers is None else None
     return page(request, "chain.html", check=check)
 
 
 @router.get("/runs/{run}")
-def transcript(request: Request, run: str, caller: Viewer, service: TheService) -> Response:
-    names = _names(service, caller)
-    found = audit.transcript(service.store, run, list(names))
+def transcript(request: Request, run: str, caller: Viewer, state: CurrentState) -> Response:
+    names = _names(state, caller)
+    found = audit.transcript(state.store, run, list(names))
     return page(request, "run.html", transcript=found, name=names[found.ledger])
 
 
-def _names(service: Service, caller: Caller) -> dict[str, str]:
-    return {main: name for name, main in visible_ledgers(service, caller).items()}
+def _names(state: AppState, caller: Caller) -> dict[str, str]:
+    return {main: name for name, main in visible_ledgers(state, caller).items()}

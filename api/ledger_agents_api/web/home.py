@@ -5,20 +5,20 @@ from fastapi import Request, Response
 from ledger_agents.nightly.digest import last_digest
 from ledger_agents.service.account_status import overview
 from ledger_agents_api.auth import Viewer, visible_ledgers
-from ledger_agents_api.state import TheService
+from ledger_agents_api.state import CurrentState
 from ledger_agents_api.web.rendering import page, page_router
 
 router = page_router()
 
 
 @router.get("/")
-def home(request: Request, caller: Viewer, service: TheService) -> Response:
-    mains = visible_ledgers(service, caller)
-    ledgers = [(name, main, overview(service.store, main)) for name, main in mains.items()]
-    digest = last_digest(service.store, mains.values())
+def home(request: Request, caller: Viewer, state: CurrentState) -> Response:
+    mains = visible_ledgers(state, caller)
+    ledgers = [(name, main, overview(state.store, main)) for name, main in mains.items()]
+    digest = last_digest(state.store, mains.values())
     return page(request, "home.html", ledgers=ledgers, digest=digest)
 
 
 @router.get("/night")
-def night(request: Request, caller: Viewer, service: TheService) -> Response:
-    return page(request, "night.html", digest=last_digest(service.store, visible_ledgers(service, caller).values()))
+def night(request: Request, caller: Viewer, state: CurrentState) -> Response:
+    return page(request, "night.html", digest=last_digest(state.store, visible_ledgers(state, caller).values()))

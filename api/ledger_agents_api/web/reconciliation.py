@@ -77,12 +77,12 @@ router = page_router()
 
 
 @router.get("/ledgers/{name}/statement")
-async def statement(request: Request, desk: Viewing, account: str, currency: str, planned: bool = False) -> Response:
+async def statement(request: Request, call: Viewing, account: str, currency: str, planned: bool = False) -> Response:
     def render(ledger: Ledger) -> Response:
-        refresh(ledger, desk.caller.name)
+        refresh(ledger, call.caller.name)
         found = report(ledger, account, currency, planned=planned)
         plot = plot_of(found.days, found.reconciliation.parted_on)
         title = ledger.books().options.title
-        return page(request, "statement.html", name=desk.name, title=title, report=found, plot=plot, planned=planned)
+        return page(request, "statement.html", name=call.name, title=title, report=found, plot=plot, planned=planned)
 
-    return await desk.work(render)
+    return await call.work(render)

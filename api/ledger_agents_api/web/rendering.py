@@ -19,7 +19,7 @@ from ledger_agents.service.describe import answer_label, corrections, removed_en
 from ledger_agents.store.audit import storable
 from ledger_agents_api.auth import Unauthorized
 from ledger_agents_api.errors import status_of
-from ledger_agents_api.web import formatting as spelling
+from ledger_agents_api.web import formatting
 from ledger_agents_api.web.session import session_of
 
 STATIC = Path(__file__).with_name("static")
@@ -37,7 +37,7 @@ templates = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.filters |= {"counted": counted, **spelling.FILTERS}
+templates.filters |= {"counted": counted, **formatting.FILTERS}
 templates.globals |= {each.__name__: each for each in (statement_url, answer_label, corrections, removed_entries)}
 templates.globals["DOUBTFUL_LINE"] = DOUBTFUL_LINE
 

@@ -11,7 +11,7 @@ from ledger_agents.domain.rules import Rules
 from ledger_agents.service.edit_fields import Restater
 from ledger_agents.service.review_rows import Sheet, sheet_of
 from ledger_agents.service.workspace import Ledger
-from ledger_agents_api.auth import Desk, Viewing
+from ledger_agents_api.auth import LedgerRequest, Viewing
 from ledger_agents_api.web.export import as_csv
 from ledger_agents_api.web.rendering import STATIC, page, page_router
 
@@ -22,35 +22,35 @@ router = page_router()
 
 
 @router.get("/ledgers/{name}")
-async def review(request: Request, desk: Viewing) -> Response:
-    return await desk.work(lambda ledger: page(request, "review.html", scripts=_SCRIPTS, **_context(desk, ledger, {})))
+async def review(request: Request, call: Viewing) -> Response:
+    return await call.work(lambda ledger: page(request, "review.html", scripts=_SCRIPTS, **_context(call, ledger, {})))
 
 
 @router.post("/ledgers/{name}/changes")
-async def changes(request: Request, desk: Viewing, stamps: Annotated[dict[str, str], Body()]) -> Response:
+async def changes(request: Request, call: Viewing, stamps: Annotated[dict[str, str], Body()]) -> Response:
     """What a page that shows the rows with these stamps must change."""
-    return await desk.work(lambda ledger: page(request, "review/changes.html", **_context(desk, ledger, stamps)))
+    return await call.work(lambda ledger: page(request, "review/changes.html", **_context(call, ledger, stamps)))
 
 
 @router.get("/ledgers/{name}/lines.csv")
-async def export(desk: Viewing) -> Response:
-    text = await desk.work(lambda ledger: as_csv(sheet_of(ledger, desk.caller.name).rows))
-    headers = {"Content-Disposition": f'attachment; filename="{desk.name}-lines.csv"'}
+async def export(call: Viewing) -> Response:
+    text = await call.work(lambda ledger: as_csv(sheet_of(ledger, call.caller.name).rows))
+    headers = {"Content-Disposition": f'attachment; filename="{call.name}-lines.csv"'}
     return Response(text.encode("utf-8-sig", "replace"), media_type="text/csv", headers=headers)  # Excel wants the BOM
 
 
-def _context(desk: Desk, ledger: Ledger, stamps: Mapping[str, str]) -> dict[str, Any]:
-    sheet, books = sheet_of(ledger, desk.caller.name, stamps.keys()), ledger.books()
+def _context(call: LedgerRequest, ledger: Ledger, stamps: Mapping[str, str]) -> dict[str, Any]:
+    sheet, books = sheet_of(ledger, call.caller.name, stamps.keys()), ledger.books()
     rows = [row for rank, row in enumerate(sheet.rows) if rank < MOST_ROWS or row.id in stamps]
     return {
-        "name": desk.name,
+        "name": call.name,
         "title": books.options.title,
         "sheet": sheet,
         "rows": [row for row in rows if row.id not in stamps or stamps[row.id] != row.stamp],
         "gone": sorted(stamps.keys() - {row.id for row in rows}),
         "unshown": len(sheet.rows) - len(rows),
         "chart": _chart(books, ledger.rules(), sheet),
-        "may_answer": desk.caller.may("approver"),
+        "may_answer": call.caller.may("approver"),
         "as_edit": Restater(books).as_edit,
     }
 

@@ -8,7 +8,7 @@ from ledger_agents.domain.errors import Refusal
 from ledger_agents.jobs.worker import APPLICATION, queue_url
 from ledger_agents.jobs.workflows import NIGHTS, QUEUE
 from ledger_agents.nightly.digest import Digest, digest_of
-from ledger_agents.nightly.run_all import Progress
+from ledger_agents.nightly.night import Progress
 from ledger_agents.nightly.settings import NightSettings
 from ledger_agents.service.schemas import Apply
 from ledger_agents.store import ledgers, runs, workers
@@ -18,7 +18,7 @@ from ledger_agents.store.database import Store
 _POLL_SECONDS = 0.4
 
 
-def hand_over(store: Store, settings: NightSettings, apply: Apply | None, progress: Progress) -> Digest:
+def run_night_on_workers(store: Store, settings: NightSettings, apply: Apply | None, progress: Progress) -> Digest:
     """Waits for the night's end. The workers send the digest."""
     night, total = runs.new_id(), len(ledgers.all_ledgers(store))
     _require_a_worker(store, settings)

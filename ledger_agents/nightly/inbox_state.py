@@ -9,7 +9,7 @@ import msgspec
 from ledger_agents.domain.draft import Basis
 from ledger_agents.domain.record import Record, digest
 from ledger_agents.ledger.changed_files import first_change, hash_on_disk
-from ledger_agents.nightly.inbox import Delivery
+from ledger_agents.nightly.inbox import InboxFile
 from ledger_agents.rules_file.load import load_rules
 from ledger_agents.service.schemas import Apply
 from ledger_agents.service.workspace import Ledger
@@ -17,31 +17,31 @@ from ledger_agents.statements.saved_answers import SavedAnswers
 from ledger_agents.store import nightly as nights
 from ledger_agents.store import queue
 
-_BOLDNESS = get_args(Apply)
+_APPLY_ORDER = get_args(Apply)
 _VERSION = version("ledger-agents")
 
 
-class SeenFile(Record, frozen=True):
+class LeftFile(Record, frozen=True):
     hash: str
     status: Literal["waiting", "discarded", "failed"]
     apply: Apply = "none"  # the most that a night was allowed to write of it
     error: tuple[str, str] | None = None  # a refusal's code and message
 
 
-class Seen(Record, frozen=True):
-    files: dict[str, SeenFile] = {}  # those that stayed in the inbox, by name
+class InboxState(Record, frozen=True):
+    files: dict[str, LeftFile] = {}  # those that stayed in the inbox, by name
     basis: Basis | None = None
     circumstances: str = ""
     ends: dict[str, tuple[dt.date, ...]] = {}  # of each account's latest statements
 
-    def of(self, delivery: Delivery) -> SeenFile | None:
-        known = self.files.get(delivery.name)
-        return known if known and known.hash == delivery.hash else None
+    def of(self, file: InboxFile) -> LeftFile | None:
+        known = self.files.get(file.name)
+        return known if known and known.hash == file.hash else None
 
-    def is_new(self, delivery: Delivery, apply: Apply) -> bool:
+    def is_new(self, file: InboxFile, apply: Apply) -> bool:
         """Whether it is unknown, or more of it may be written now than before."""
-        known = self.of(delivery)
-        return not known or (known.status == "waiting" and _BOLDNESS.index(apply) > _BOLDNESS.index(known.apply))
+        known = self.of(file)
+        return not known or (known.status == "waiting" and _APPLY_ORDER.index(apply) > _APPLY_ORDER.index(known.apply))
 
     def still_holds(self, ledger: Ledger) -> bool:
         return bool(self.basis and self.circumstances == circumstances(ledger) and not first_change(self.basis))
@@ -54,10 +54,10 @@ def circumstances(ledger: Ledger) -> str:
     return digest([waits, load_rules(ledger.main).hash, [path and hash_on_disk(str(path)) for path in helps], _VERSION])
 
 
-def recall(ledger: Ledger) -> Seen:
+def recall(ledger: Ledger) -> InboxState:
     body = nights.inbox(ledger.store, ledger.main)
-    return msgspec.json.decode(body, type=Seen) if body else Seen()
+    return msgspec.json.decode(body, type=InboxState) if body else InboxState()
 
 
-def remember(ledger: Ledger, seen: Seen) -> None:
+def remember(ledger: Ledger, seen: InboxState) -> None:
     nights.set_inbox(ledger.store, ledger.main, msgspec.json.encode(seen).decode())

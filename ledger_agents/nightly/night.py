@@ -12,8 +12,8 @@ from functools import cache
 
 from ledger_agents.nightly.digest import Digest
 from ledger_agents.nightly.failures import CRASHED
-from ledger_agents.nightly.notify import conclude
-from ledger_agents.nightly.run import Visit, begin_night
+from ledger_agents.nightly.ledger_night import LedgerNight, begin_night
+from ledger_agents.nightly.notify import finish_night
 from ledger_agents.nightly.settings import NightSettings
 from ledger_agents.service.schemas import Apply
 from ledger_agents.service.workspace import Workspace
@@ -46,7 +46,7 @@ def run_night(
         made = _in_parallel(due, workspace, settings, processes or min(_cores(), MOST_PROCESSES))
         for done, _ in enumerate(made, len(quiet) + 1):
             progress(done, len(visits))
-    return conclude(store, night, settings)
+    return finish_night(store, night, settings)
 
 
 def _cores() -> int:
@@ -54,11 +54,11 @@ def _cores() -> int:
 
 
 def _in_parallel(
-    visits: Sequence[Visit], workspace: Workspace, settings: NightSettings, processes: int
-) -> Iterator[Visit]:
+    visits: Sequence[LedgerNight], workspace: Workspace, settings: NightSettings, processes: int
+) -> Iterator[LedgerNight]:
     """Each process is a pool of its own, because a pool that loses a process fails every job in it."""
     ahead, idle = list(reversed(visits)), [_lane() for _ in visits[:processes]]
-    busy: dict[Future[None], tuple[ProcessPoolExecutor, Visit]] = {}
+    busy: dict[Future[None], tuple[ProcessPoolExecutor, LedgerNight]] = {}
     try:
         while ahead or busy:
             while ahead and idle:
@@ -98,5 +98,5 @@ def _end_with_parent() -> None:
 _workspace = cache(Workspace.open)
 
 
-def _make(visit: Visit, of_workspace: Settings, settings: NightSettings) -> None:
+def _make(visit: LedgerNight, of_workspace: Settings, settings: NightSettings) -> None:
     visit.make(_workspace(of_workspace), settings)

@@ -13,8 +13,8 @@ from ledger_agents.ledger.session import LedgerSession
 from ledger_agents.nightly.digest import Failure, FileOutcome, LedgerDigest
 from ledger_agents.nightly.failures import as_refusal
 from ledger_agents.nightly.inbox import Inbox, scan
-from ledger_agents.nightly.last_night import Seen, recall
-from ledger_agents.nightly.ledger_report import failed_file, files_left, standing_of
+from ledger_agents.nightly.inbox_state import InboxState, recall
+from ledger_agents.nightly.ledger_report import failed_file, files_left, ledger_digest
 from ledger_agents.nightly.settings import NightSettings
 from ledger_agents.service.schemas import Apply
 from ledger_agents.service.workspace import Ledger, Workspace
@@ -26,7 +26,7 @@ _NEEDS_A_PERSON = "The rules say `separate_approver`, so the night writes nothin
 
 
 @dataclass(frozen=True)
-class Visit:
+class LedgerNight:
     night: str
     name: str
     main: str
@@ -73,7 +73,7 @@ class Visit:
     def _ledger(self, workspace: Workspace) -> Ledger:
         return Ledger(workspace.settings, workspace.store, LedgerSession(self.main))
 
-    def _look(self, ledger: Ledger, settings: NightSettings) -> tuple[Inbox, Seen, Apply]:
+    def _look(self, ledger: Ledger, settings: NightSettings) -> tuple[Inbox, InboxState, Apply]:
         if not os.path.isfile(self.main):
             raise Refusal("no-file", f"{self.main} is missing. Mount or restore it, or `ledger remove {self.name}`.")
         rules = ledger.rules()
@@ -82,27 +82,29 @@ class Visit:
 
     def _take_in(self, ledger: Ledger, settings: NightSettings) -> LedgerDigest:
         ledger.session.preload()
-        from ledger_agents.nightly.process_inbox import Intake  # a night with nothing new needs no agents
+        from ledger_agents.nightly.process_inbox import InboxProcessor  # a night with nothing new needs no agents
 
         inbox, seen, apply = self._look(ledger, settings)
-        intake, rules = Intake(ledger, apply, self._run_id, seen), ledger.rules()
-        seen = intake.take(inbox.ready)
-        unrecorded = [failed_file(name, why) for name, why in intake.refused.items() if name not in seen.files]
+        processor, rules = InboxProcessor(ledger, apply, self._run_id, seen), ledger.rules()
+        seen = processor.take(inbox.ready)
+        unrecorded = [failed_file(name, why) for name, why in processor.refused.items() if name not in seen.files]
         overruled = apply != (self.apply or rules.nightly_apply)
-        more = {"loaded": True, "run": intake.run, "notes": [*intake.notes, *[_NEEDS_A_PERSON] * overruled]}
-        return self._report(ledger, inbox, seen, [*intake.filed, *unrecorded]).model_copy(update=more)
+        more = {"loaded": True, "run": processor.run, "notes": [*processor.notes, *[_NEEDS_A_PERSON] * overruled]}
+        return self._report(ledger, inbox, seen, [*processor.filed, *unrecorded]).model_copy(update=more)
 
-    def _report(self, ledger: Ledger, inbox: Inbox, seen: Seen, handled: Sequence[FileOutcome] = ()) -> LedgerDigest:
+    def _report(
+        self, ledger: Ledger, inbox: Inbox, seen: InboxState, handled: Sequence[FileOutcome] = ()
+    ) -> LedgerDigest:
         files = sorted([*handled, *files_left(inbox, seen)], key=lambda file: file.name)
         state = "failed" if any(file.error for file in files) else "done"
-        return standing_of(self.name, ledger, self._run_id, seen).model_copy(update={"files": files, "state": state})
+        return ledger_digest(self.name, ledger, self._run_id, seen).model_copy(update={"files": files, "state": state})
 
 
-def begin_night(store: Store, night: str, apply: Apply | None) -> list[Visit]:
+def begin_night(store: Store, night: str, apply: Apply | None) -> list[LedgerNight]:
     """Gives the visits that are still to be made."""
     added, in_folder = ledgers.all_ledgers(store), defaultdict(list)
     nights.begin(store, night, added)
     for name, main in added.items():
         in_folder[os.path.dirname(main)].append(name)
     due = nights.due(store, night)
-    return [Visit(night, name, main, in_folder[os.path.dirname(main)], apply) for name, main in due.items()]
+    return [LedgerNight(night, name, main, in_folder[os.path.dirname(main)], apply) for name, main in due.items()]

@@ -7,7 +7,7 @@ from beancount import loader
 from beancount.core.data import Document
 
 from ledger_agents.commit.filesystem import Disk
-from ledger_agents.nightly import process_inbox as intake
+from ledger_agents.nightly import process_inbox
 from tests.nightly.helpers import COFFEE, FUEL, JUNE, fates, table
 from tests.service.helpers import LEDGER
 
@@ -72,12 +72,12 @@ def test_it_is_copied_to_an_archive_on_another_disk(office, client, monkeypatch)
 
 
 def test_a_download_that_replaced_it_during_the_night_is_not_filed_unread(office, client, monkeypatch):
-    def reconcile(*arguments, real=intake.reconcile, **options):
+    def reconcile(*arguments, real=process_inbox.reconcile, **options):
         client.drop(JUNE, COFFEE, FUEL)
         return real(*arguments, **options)
 
     client.drop(JUNE, FUEL)
     with monkeypatch.context() as patch:
-        patch.setattr(intake, "reconcile", reconcile)
+        patch.setattr(process_inbox, "reconcile", reconcile)
         assert fates(office.report("sure")) == {JUNE: "file-changed"}
     assert (fates(office.report("sure")), len(client.cleared())) == ({JUNE: "filed"}, 2)
