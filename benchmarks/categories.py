@@ -16,7 +16,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the program does
 import msgspec
 
 from benchmarks.invented_spending import CARD, invented_books
-from ledger_agents.categories.backtest import Period, examples_on
+from ledger_agents.categories.backtest import PastPeriod, examples_on
 from ledger_agents.categories.categorize import Categoriser
 from ledger_agents.domain.rules import Rules
 
@@ -25,19 +25,19 @@ MAX_MEGABYTES = 200
 REPEATS = 3
 
 
-def period_of(entries: int, lines: int) -> Period:
+def period_of(entries: int, lines: int) -> PastPeriod:
     books = invented_books(entries + lines, shops=entries // 4, accounts=int(entries**0.5), years=10, fickle=0.2)
     known = msgspec.structs.replace(books, transactions=books.transactions[:entries])
-    return Period(known, examples_on(CARD, books, Rules())[entries:])
+    return PastPeriod(known, examples_on(CARD, books, Rules())[entries:])
 
 
-def cpu_seconds(period: Period) -> float:
+def cpu_seconds(period: PastPeriod) -> float:
     lines, started = period.lines, time.process_time()
     Categoriser(period.books, Rules()).propose(lines)
     return time.process_time() - started
 
 
-def megabytes(period: Period) -> float:
+def megabytes(period: PastPeriod) -> float:
     tracemalloc.start()
     cpu_seconds(period)
     _, peak = tracemalloc.get_traced_memory()

@@ -21,7 +21,7 @@ import numpy as np
 from benchmarks.invented_spending import CARD, invented_books
 from ledger_agents.categories.arrays import Array, shares
 from ledger_agents.categories.backtest import examples_on, periods
-from ledger_agents.categories.features import SAME, Evidence, Learnt
+from ledger_agents.categories.features import SAME, Features, LedgerModel
 from ledger_agents.categories.payees import tidy
 from ledger_agents.categories.predict import WEIGHTS_FILE, Weights, chances, confidences
 from ledger_agents.domain.books import Books
@@ -38,7 +38,7 @@ NEWTON_STEPS, STEP_HALVINGS = 30, 10
 
 @dataclass
 class Batch:
-    evidence: Evidence
+    evidence: Features
     right: Array  # lines by accounts; a split has no right account
 
 
@@ -64,9 +64,9 @@ def walk(books: Books, account: str, history: Books | None = None) -> list[Batch
     days = sorted({examples[len(examples) * number // PERIODS].entry.date for number in range(1, PERIODS)})
     batches = []
     for period in periods(history or books, examples, days):
-        learnt = Learnt(period.books, Rules())
+        learnt = LedgerModel(period.books, Rules())
         right = [[example.accounts == {name} for name in learnt.memory.accounts] for example in period.examples]
-        batches.append(Batch(Evidence(learnt, period.lines), np.array(right)))
+        batches.append(Batch(Features(learnt, period.lines), np.array(right)))
     return batches
 
 

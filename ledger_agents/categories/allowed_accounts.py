@@ -47,7 +47,7 @@ class Allowed:
             leg.account == guess.account and leg.currency == line.currency
             for example in guess.precedents
             if (example.bank.number > 0) == incoming
-            for leg in example.legs
+            for leg in example.others
         )
 
     def _gets_statements(self, account: str) -> bool:

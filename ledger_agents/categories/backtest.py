@@ -10,11 +10,11 @@ import msgspec
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line
-from ledger_agents.history.postings import Example, example_of, teaches
+from ledger_agents.history.postings import Example, example_of, is_confirmed, payee_of, postings_to
 
 
 @dataclass(frozen=True, slots=True)
-class Period:
+class PastPeriod:
     books: Books  # as they stood before it
     examples: Sequence[Example]  # what the user went on to book
 
@@ -26,22 +26,22 @@ class Period:
 def _line(example: Example, key: str) -> Line:
     """Where no bank text was kept, the user's own words stand in. Those are easier to place than a bank's."""
     entry, bank = example.entry, example.bank
-    text = example.bank_text or entry.payee or entry.narration
+    text = example.bank_text or payee_of(entry)
     return Line(entry.date, bank.number, bank.currency, text, bank.account, key=key)
 
 
 def examples_on(account: str, books: Books, rules: Rules) -> list[Example]:
     """Oldest first."""
-    postings = books.postings.get(account, ())
-    found = (example_of(entry, entry.postings[at]) for entry, at in postings if teaches(entry, rules.is_placeholder))
+    postings = postings_to(books, account)
+    found = (example_of(entry, bank) for entry, bank in postings if is_confirmed(entry, rules.is_placeholder))
     return [example for example in found if example]
 
 
-def periods(books: Books, examples: Sequence[Example], first_days: Sequence[dt.date]) -> Iterator[Period]:
+def periods(books: Books, examples: Sequence[Example], first_days: Sequence[dt.date]) -> Iterator[PastPeriod]:
     """Each runs from one of the days to the next, and the last to the end."""
     cuts = [bisect_left(examples, day, key=lambda example: example.entry.date) for day in first_days]
     for day, start, end in zip(first_days, cuts, [*cuts[1:], len(examples)], strict=True):
         if start < end:
             known = books.transactions[: bisect_left(books.transactions, day, key=lambda entry: entry.date)]
             before = msgspec.structs.replace(books, transactions=known, generated=(), superseded=frozenset())
-            yield Period(before, examples[start:end])
+            yield PastPeriod(before, examples[start:end])

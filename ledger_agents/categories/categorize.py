@@ -9,7 +9,7 @@ from ledger_agents.categories import splits
 from ledger_agents.categories.allowed_accounts import Allowed
 from ledger_agents.categories.choice import Choice
 from ledger_agents.categories.corrections import Corrections, refunds
-from ledger_agents.categories.features import Learnt
+from ledger_agents.categories.features import LedgerModel
 from ledger_agents.categories.payees import Style
 from ledger_agents.categories.predict import Opinion, opinions
 from ledger_agents.categories.sure import is_sure
@@ -33,8 +33,8 @@ class Categoriser:
         self.books, self.rules, self.allowed = self._combined.books, rules, Allowed(self._combined, rules)
 
     @cached_property
-    def _learnt(self) -> Learnt:
-        return Learnt(self.books, self.rules)
+    def _learnt(self) -> LedgerModel:
+        return LedgerModel(self.books, self.rules)
 
     @cached_property
     def _style(self) -> Style:
@@ -118,7 +118,7 @@ class Categoriser:
         legs = splits.recurring(line, [example]) or splits.whole(line, example.account)
         if not self._usable(line, legs, refused):
             return None
-        agrees = learnt.account == example.account and len(example.legs) == 1
+        agrees = learnt.account == example.account and len(example.others) == 1
         first = Suggestion(example.account, TOLD, f"You chose {example.account} for {example.entry}")
         return replace(learnt if agrees else learnt.overruled(first, legs), payee=example.entry.payee or None)
 

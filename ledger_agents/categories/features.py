@@ -185,7 +185,7 @@ SAME = 0.9  # the likeness of texts that are taken to be from one payee
 NAMED = 0.3  # the likeness at which a text names an account
 
 
-class Learnt:
+class LedgerModel:
     def __init__(self, books: Books, rules: Rules) -> None:
         chart = [name for name in books.accounts if not rules.is_placeholder(name)]
         self.memory = memory = Memory(latest_examples(books, rules), chart)
@@ -197,8 +197,8 @@ class Learnt:
         self.categories = self.expenses | (kinds == "income")
 
 
-class Evidence:
-    def __init__(self, learnt: Learnt, lines: Sequence[Line]) -> None:
+class Features:
+    def __init__(self, learnt: LedgerModel, lines: Sequence[Line]) -> None:
         self._learnt = learnt
         gists, movements = [gist(line.description) for line in lines], learnt.memory.movements(lines)
         self.votes = Votes(learnt.memory, movements, learnt.memory.neighbours(gists, movements))

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ledger_agents.categories.arrays import Array, shares
-from ledger_agents.categories.features import Evidence, Learnt
+from ledger_agents.categories.features import Features, LedgerModel
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.postings import Example
 
@@ -32,12 +32,12 @@ def _odds(signals: Mapping[str, Array], weights: Mapping[str, float]) -> Array:
     return np.asarray(np.exp(np.minimum(sum(weights[name] * signal for name, signal in signals.items()), _MAX_SCORE)))
 
 
-def chances(evidence: Evidence, weights: Weights) -> Array:
+def chances(evidence: Features, weights: Weights) -> Array:
     """For each line and account. What a row lacks to 1 is the chance of a new account or a new split."""
     return shares(_odds(evidence.signals, weights.ranking) * evidence.candidates, 1)
 
 
-def confidences(evidence: Evidence, weights: Weights) -> Array:
+def confidences(evidence: Features, weights: Weights) -> Array:
     """The chances, calibrated by how steady this ledger's habits have been. The accounts' order stays."""
     raw = chances(evidence, weights)
     first = raw.max(axis=1)
@@ -82,7 +82,7 @@ class Opinion:
 Admits = Callable[[Line, Guess], bool]
 
 
-def opinions(learnt: Learnt, lines: Sequence[Line], admits: Admits) -> list[Opinion]:
+def opinions(learnt: LedgerModel, lines: Sequence[Line], admits: Admits) -> list[Opinion]:
     if not learnt.memory.accounts:
         return [Opinion((), ())] * len(lines)
     batches = (_Batch(learnt, lines[start : start + _BATCH]) for start in range(0, len(lines), _BATCH))
@@ -90,9 +90,9 @@ def opinions(learnt: Learnt, lines: Sequence[Line], admits: Admits) -> list[Opin
 
 
 class _Batch:
-    def __init__(self, learnt: Learnt, lines: Sequence[Line]) -> None:
+    def __init__(self, learnt: LedgerModel, lines: Sequence[Line]) -> None:
         self.lines, self._memory, self._used = lines, learnt.memory, learnt.profiles.used
-        self._evidence = evidence = Evidence(learnt, lines)
+        self._evidence = evidence = Features(learnt, lines)
         self._votes, self._near = votes, near = evidence.votes, evidence.votes.near
         self._confidence = confidences(evidence, fitted_weights())
         self._order = np.argsort(-self._confidence, axis=1, kind="stable")

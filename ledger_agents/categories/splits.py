@@ -34,10 +34,10 @@ def fits(line: Line, rule: CategoryRule, legs: Legs) -> bool:
 
 def recurring(line: Line, precedents: Sequence[Example]) -> Legs:
     """The payee's split, if its last entry is split, and either the one before agrees or one was for this amount."""
-    if not precedents or len(precedents[0].legs) < 2:
+    if not precedents or len(precedents[0].others) < 2:
         return ()
     # Pay may go back to an earlier amount, as when a yearly cap starts afresh, and then so do its legs.
-    precedents = [e for e in precedents if e.bank.number == line.amount and len(e.legs) > 1] or precedents
+    precedents = [e for e in precedents if e.bank.number == line.amount and len(e.others) > 1] or precedents
     last = precedents[0]
     if not _can_repeat(last, line):
         return ()
@@ -45,12 +45,12 @@ def recurring(line: Line, precedents: Sequence[Example]) -> Legs:
     if before and line.amount == last.bank.number == before.bank.number:
         numbers = _drifted(line, last, before)
     elif abs(line.amount) == abs(last.bank.number):
-        numbers = [leg.number if line.amount == last.bank.number else -leg.number for leg in last.legs]
+        numbers = [leg.number if line.amount == last.bank.number else -leg.number for leg in last.others]
     elif before and line.amount * last.bank.number > 0:
         numbers = _scaled(line, last, before, _places(line, precedents))
     else:
         return ()
-    legs = [Posting(leg.account, number, leg.currency) for leg, number in zip(last.legs, numbers, strict=True)]
+    legs = [Posting(leg.account, number, leg.currency) for leg, number in zip(last.others, numbers, strict=True)]
     mine = [at for at, leg in enumerate(legs) if leg.currency == line.currency]
     return _balanced(line, legs, next((at for at in mine if legs[at].account == last.account), mine[0]))
 
@@ -63,13 +63,13 @@ def _places(line: Line, examples: Sequence[Example]) -> int:
 
 
 def _shape(example: Example) -> list[tuple[str, str]]:
-    return [(leg.account, leg.currency) for leg in example.legs]
+    return [(leg.account, leg.currency) for leg in example.others]
 
 
 def _can_repeat(example: Example, line: Line) -> bool:
     """A price or a cost is not known from the line. Legs in other units, such as days of leave, balance each other."""
-    converted = example.bank.weight or any(leg.weight for leg in example.legs)
-    mine = any(leg.currency == line.currency for leg in example.legs)
+    converted = example.bank.weight or any(leg.weight for leg in example.others)
+    mine = any(leg.currency == line.currency for leg in example.others)
     return mine and not converted and example.bank.currency == line.currency
 
 
@@ -78,20 +78,20 @@ def _scaled(line: Line, last: Example, before: Example, places: int) -> list[Dec
     changed = last.bank.number != before.bank.number
     stays = [
         leg.currency != line.currency or (changed and leg.number == earlier.number)
-        for leg, earlier in zip(last.legs, before.legs, strict=True)
+        for leg, earlier in zip(last.others, before.others, strict=True)
     ]
-    mine = [(leg.number, kept) for leg, kept in zip(last.legs, stays, strict=True) if leg.currency == line.currency]
+    mine = [(leg.number, kept) for leg, kept in zip(last.others, stays, strict=True) if leg.currency == line.currency]
     fixed, moving = (sum(number for number, kept in mine if kept is wanted) for wanted in (True, False))
     factor = (-line.amount - fixed) / moving if moving else Decimal(1)
     return [
-        leg.number if kept else round(leg.number * factor, places) for leg, kept in zip(last.legs, stays, strict=True)
+        leg.number if kept else round(leg.number * factor, places) for leg, kept in zip(last.others, stays, strict=True)
     ]
 
 
 def _drifted(line: Line, last: Example, before: Example) -> list[Decimal]:
     """A loan's interest falls by about the same sum with each payment. A larger change is no drift."""
-    numbers = [leg.number for leg in last.legs]
-    changes = [leg.number - earlier.number for leg, earlier in zip(last.legs, before.legs, strict=True)]
+    numbers = [leg.number for leg in last.others]
+    changes = [leg.number - earlier.number for leg, earlier in zip(last.others, before.others, strict=True)]
     interval = (last.entry.date - before.entry.date).days
     if not interval or any(abs(change) * _MAX_STEPS >= abs(n) for change, n in zip(changes, numbers, strict=True)):
         return numbers

@@ -66,7 +66,7 @@ def _books_alike(example: Example, legs: Legs) -> bool:
     """The bank does not say how a line splits, so only a split that never changes is sure."""
     if len(legs) == 1:
         return len(example.accounts) == 1
-    return [(leg.account, leg.number) for leg in example.legs] == [(leg.account, leg.number) for leg in legs]
+    return [(leg.account, leg.number) for leg in example.others] == [(leg.account, leg.number) for leg in legs]
 
 
 def _has_their_numbers(line: Line, examples: Sequence[Example]) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import accumulate
 
-from ledger_agents.checks.levels import about, doubt, fault
+from ledger_agents.checks.levels import about, block, hold
 from ledger_agents.checks.trial_differences import Charge, Move, Trial
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Directive, Money
@@ -34,7 +34,7 @@ def failures(books: Books) -> dict[_Key, tuple[Directive, Money]]:
 def broken(assertion: Directive, excess: Money, was: Decimal = Decimal(0)) -> Finding:
     gap = f"{Money(abs(excess.number), excess.currency)} {'more' if excess.number > 0 else 'less'}"
     worse = f" It was off by {abs(was):f} before." if was else ""
-    finding = fault("broken-assertion", f"{assertion.account} comes to {gap} than is asserted.{worse}", _REMEDY)
+    finding = block("broken-assertion", f"{assertion.account} comes to {gap} than is asserted.{worse}", _REMEDY)
     return about(assertion, [finding])[0] if assertion.file else finding
 
 
@@ -91,7 +91,7 @@ def _strained(trial: Trial, failing: dict[_Key, tuple[Directive, Money]]) -> Ite
             if now > was:
                 message = f"{account} would miss this assertion by {Money(now, currency)}, within its tolerance."
                 yield (
-                    about(assertion, [doubt("moved-assertion", message, _REMEDY)])[0],
+                    about(assertion, [hold("moved-assertion", message, _REMEDY)])[0],
                     [m.change for m in moves[:count]],
                 )
                 break
@@ -106,7 +106,7 @@ def _rewritten(trial: Trial) -> Iterator[Charge]:
             backdated = (move for move in moves if move.change.text and move.date < now.date)
             if typed := [move.change for move in backdated if not _may_be_outstanding(move, now, trial.before)]:
                 message = f"{now.account} is reconciled up to {now.date}, and this assertion would become {now.amount}."
-                yield about(was, [doubt("moved-assertion", message, _REMEDY)])[0], typed
+                yield about(was, [hold("moved-assertion", message, _REMEDY)])[0], typed
 
 
 def _may_be_outstanding(move: Move, assertion: Directive, books: Books) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from pathlib import PureWindowsPath
 
-from ledger_agents.checks.levels import doubt, fault
+from ledger_agents.checks.levels import block, hold
 from ledger_agents.checks.validity import Chart
 from ledger_agents.domain.entries import Directive, Entry, Transaction
 from ledger_agents.domain.findings import Finding
@@ -46,23 +46,21 @@ def check_kind(directive: Directive, chart: Chart) -> Iterator[Finding]:
     match directive.kind:
         case "open" | "close" | "commodity":
             verb = "declares" if directive.kind == "commodity" else f"{directive.kind}s"
-            yield doubt("chart-change", f"It {verb} {account or values[0]}.", _IF_MEANT, account)
+            yield hold("chart-change", f"It {verb} {account or values[0]}.", _IF_MEANT, account)
             if directive.kind == "open" and account not in chart.books.accounts and (twin := chart.look_alike(account)):
                 yield twin
         case "pad":
             message = f"A pad makes {account} agree with its next assertion, whatever is missing."
-            yield doubt("pad", message, "Enter the missing transactions instead.", account)
+            yield hold("pad", message, "Enter the missing transactions instead.", account)
         case "balance" if values and Decimal(values[0]) > MAX_TOLERANCE:
-            yield doubt(
-                "loose-assertion", f"It would pass even if off by {values[0]}.", "Take out the ~ part.", account
-            )
+            yield hold("loose-assertion", f"It would pass even if off by {values[0]}.", "Take out the ~ part.", account)
         case "document":
             yield _names_file(values[0])
         case "custom" if values[0].casefold().startswith("fava-"):
             message = f"{values[0]} changes Fava's settings, or has it run code."
-            yield fault("not-bookkeeping", message, "Edit the ledger by hand if you want this.")
+            yield block("not-bookkeeping", message, "Edit the ledger by hand if you want this.")
         case "custom" if values[0] not in _HARMLESS_CUSTOM:
-            yield doubt("custom-directive", f"Plugins and tools take orders from {values[0]!r}.", _IF_MEANT)
+            yield hold("custom-directive", f"Plugins and tools take orders from {values[0]!r}.", _IF_MEANT)
 
 
 def check_wording(spelling: str, strings: Sequence[str], meta: Iterable[tuple[str, str]]) -> Iterator[Finding]:
@@ -70,13 +68,13 @@ def check_wording(spelling: str, strings: Sequence[str], meta: Iterable[tuple[st
     hidden = [*map(_IN_TEXT.search, [spelling, *strings]), *map(_IN_STRING.search, strings)]
     if found := next(filter(None, hidden), None):
         message = f"Its text holds {found[0]!a}, so it may not read as what it is."
-        yield doubt("hidden-text", message, "Take that out, or check the quotes and the indents around it.")
+        yield hold("hidden-text", message, "Take that out, or check the quotes and the indents around it.")
     for key, value in meta:
         path = PureWindowsPath(value)  # it knows both kinds of slash
         if key.startswith(_PATH_KEYS) and "://" not in value and (path.anchor or ".." in path.parts):
             yield _names_file(value)
         if key in _CLAIMS:
-            yield doubt("claims-cleared", f"Its {key} says that {_CLAIMS[key]}.", "Take that metadata out.")
+            yield hold("claims-cleared", f"Its {key} says that {_CLAIMS[key]}.", "Take that metadata out.")
 
 
 def check_marks(entry: Entry) -> Iterator[Finding]:
@@ -84,9 +82,9 @@ def check_marks(entry: Entry) -> Iterator[Finding]:
     for leg in entry.postings if isinstance(entry, Transaction) else ():
         if leg.marks:
             message = f"It marks {leg.account} as cleared by the bank, which could hide a real bank line."
-            yield doubt("claims-cleared", message, "Take that metadata out; reconcile adds it.", leg.account)
+            yield hold("claims-cleared", message, "Take that metadata out; reconcile adds it.", leg.account)
 
 
 def _names_file(path: str) -> Finding:
     message = f"It attaches {path!r}, which anyone who can browse the ledger could then read."
-    return doubt("file-reference", message, _IF_MEANT)
+    return hold("file-reference", message, _IF_MEANT)

@@ -8,12 +8,14 @@ from decimal import Decimal
 from functools import cache, cached_property
 from itertools import pairwise
 
-from ledger_agents.checks.levels import doubt, named
+from ledger_agents.checks.levels import hold, named
 from ledger_agents.checks.proof.suspects import LARGEST_TIP
-from ledger_agents.checks.usual import Usual, net_legs, words
+from ledger_agents.checks.usual import Usual, net_legs
 from ledger_agents.domain.entries import Directive, Entry, Posting, Transaction
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.rules import Thresholds
+from ledger_agents.history.postings import payee_of, postings_to
+from ledger_agents.history.text import all_words
 
 _REMEDY = "Drop it, or approve it if it really happened twice."
 TOO_SOON = 3  # a regular payment is doubled if it comes within this fraction (1/n) of its shortest interval
@@ -40,7 +42,7 @@ def _legs(entry: Transaction) -> tuple[tuple[str, Decimal, str], ...]:
 
 def repeat_of(other: Entry) -> Finding:
     where = named(other) if other.file else "an entry above it"
-    return doubt("duplicate", f"It repeats {where}.", _REMEDY)
+    return hold("duplicate", f"It repeats {where}.", _REMEDY)
 
 
 class Duplicates:
@@ -52,7 +54,7 @@ class Duplicates:
 
     def _index(self, account: str) -> dict[Decimal, list[Transaction]]:
         found = defaultdict(list)
-        for entry, leg in self.history.legs(account):
+        for entry, leg in postings_to(self.history.books, account):
             found[leg.number].append(entry)
         return found
 
@@ -72,14 +74,14 @@ class Duplicates:
                 return
             if twin:
                 message = f"{named(twin)} already moves {leg.account} by {leg.number:f} {leg.currency}."
-                yield doubt("duplicate", message, _REMEDY)
+                yield hold("duplicate", message, _REMEDY)
                 return
         for leg in paying:
             if found := self._tipped(entry, leg):
                 message = (
                     f"{named(found[0])} has cleared {found[1].number:f} {leg.currency}, which may be this with a tip."
                 )
-                yield doubt("duplicate", message, _REMEDY)
+                yield hold("duplicate", message, _REMEDY)
                 return
 
     def _tipped(self, entry: Transaction, leg: Posting) -> tuple[Transaction, Posting] | None:
@@ -175,5 +177,5 @@ def _days(one: Transaction, other: Transaction) -> int:
 
 
 def _words(entry: Transaction) -> set[str]:
-    text = " ".join([entry.payee or entry.narration, *(mark.text for leg in entry.postings for mark in leg.marks)])
-    return {word for word in words(text) if len(word) >= SHORTEST_WORD}
+    text = " ".join([payee_of(entry), *(mark.text for leg in entry.postings for mark in leg.marks)])
+    return {word for word in all_words(text) if len(word) >= SHORTEST_WORD}

@@ -9,12 +9,12 @@ from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.rules import Check, Rules
 
 
-def doubt(rule: Check, message: str, remedy: str, account: str = "") -> Finding:
+def hold(rule: Check, message: str, remedy: str, account: str = "") -> Finding:
     """A finding whose level the ledger's rules decide."""
     return Finding(rule, "hold", message, remedy, account=account)
 
 
-def fault(rule: str, message: str, remedy: str, account: str = "") -> Finding:
+def block(rule: str, message: str, remedy: str, account: str = "") -> Finding:
     """A finding about validity."""
     return Finding(rule, "block", message, remedy, account=account)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 
-from ledger_agents.checks.levels import doubt
+from ledger_agents.checks.levels import hold
 from ledger_agents.checks.trial_differences import Charge, Move, Trial
 from ledger_agents.checks.validity import nearest
 from ledger_agents.domain.books import Books
@@ -84,7 +84,7 @@ _Breach = tuple[str, str, str]  # the rule's name, the evidence and the remedy
 def check_lock(entry: Entry, rules: Rules) -> Iterator[Finding]:
     if rules.locked_through and entry.date <= rules.locked_through:
         message = f"{entry.date} is in the period that is locked through {rules.locked_through}."
-        yield doubt("locked-period", message, "Book a correction after that date, or move locked_through back.")
+        yield hold("locked-period", message, "Book a correction after that date, or move locked_through back.")
 
 
 def only_clears(was: Entry, entry: Entry) -> bool:
@@ -142,7 +142,7 @@ class Limits:
     def check_spelling(self, account: str) -> Iterator[Finding]:
         if self.chart and (pattern := self.misspelt.get(account)):
             message = f"The chart rule on {pattern} matches no account, and may have been meant for {account}."
-            yield doubt("idle-rule", message, "Correct the pattern in the rules file, or take it out.", account)
+            yield hold("idle-rule", message, "Correct the pattern in the rules file, or take it out.", account)
 
 
 def _breaches(rule: ChartRule, account: str, entry: Transaction, was: Transaction | None) -> Iterator[_Breach]:

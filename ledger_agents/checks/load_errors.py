@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from ledger_agents.checks.levels import about, fault
+from ledger_agents.checks.levels import about, block
 from ledger_agents.checks.trial_differences import Charge, Trial, accounts_of
 from ledger_agents.checks.validity import BALANCE_REMEDY, Chart, check_sum
 from ledger_agents.domain.books import LoadError
@@ -27,13 +27,13 @@ def finding_of(error: LoadError) -> Finding:
     if error.message.startswith(PLUGIN_FAILURES):
         lines = error.message.strip().splitlines()
         message = f"{lines[0].partition(':')[0]}: {lines[-1].strip()[:MAX_MESSAGE]}"
-        return fault("cannot-verify", message, "Install or mend the plugin: without it, no figure can be trusted.")
+        return block("cannot-verify", message, "Install or mend the plugin: without it, no figure can be trusted.")
     message = " ".join(error.message.split())[:MAX_MESSAGE]
     if message.startswith(_UNBALANCED):
-        return fault("unbalanced", message, BALANCE_REMEDY)
+        return block("unbalanced", message, BALANCE_REMEDY)
     if message == "Unused Pad entry":
-        return fault("ledger-error", "A pad has no gap to fill.", "Take the pad out of the ledger.")
-    return fault("ledger-error", f"Beancount says: {message}", "Correct the entry, or what it conflicts with.")
+        return block("ledger-error", "A pad has no gap to fill.", "Take the pad out of the ledger.")
+    return block("ledger-error", f"Beancount says: {message}", "Correct the entry, or what it conflicts with.")
 
 
 def explain(error: LoadError, entry: Entry, chart: Chart) -> list[Finding]:

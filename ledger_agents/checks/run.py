@@ -8,7 +8,7 @@ from ledger_agents.checks import directives, validity
 from ledger_agents.checks import unusual_account as placement
 from ledger_agents.checks.authorship import typed_metadata, typed_parts, typed_strings
 from ledger_agents.checks.duplicates import Duplicates
-from ledger_agents.checks.levels import about, doubt, graded
+from ledger_agents.checks.levels import about, graded, hold
 from ledger_agents.checks.limits import Limits, check_lock, figures, only_clears
 from ledger_agents.checks.typed_entries import Typed
 from ledger_agents.checks.usual import Usual
@@ -30,7 +30,7 @@ _TYPED_STATEMENT = Finding(
     "An assistant typed this line, so it is not the bank's word.",
     "Compare it with the bank's statement and approve it, or hand in the bank's own file.",
 )
-_OPENING = doubt("opening-balance", "It books an opening balance.", "Approve it if the account had that balance.")
+_OPENING = hold("opening-balance", "It books an opening balance.", "Approve it if the account had that balance.")
 
 
 def screen(proposals: Sequence[Proposal], books: Books, rules: Rules, today: dt.date) -> dict[str, list[Finding]]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from decimal import Decimal
 
-from ledger_agents.checks.levels import about, doubt
+from ledger_agents.checks.levels import about, hold
 from ledger_agents.checks.limits import Limits, check_lock
 from ledger_agents.checks.trial_differences import (
     Charge,
@@ -43,7 +43,7 @@ def _lots(entry: Transaction) -> list[tuple[Decimal, str]]:
 def rebooking(trial: Trial, old: Entry, new: Entry) -> Iterator[Charge]:
     moved = [f"{account} by {Money(n, currency)}" for (account, currency), n in net_movements(new, old).items()]
     message = "This entry would use other lots" + (f", which moves {', '.join(moved)}." if moved else ".")
-    finding = doubt("moved-entry", message, "Check the date. Approve it if the booked figures should change.")
+    finding = hold("moved-entry", message, "Check the date. Approve it if the booked figures should change.")
     for found in about(old, [finding, *check_lock(old, trial.rules)]):
         yield found, trial.sharing_lots(old)
 
@@ -58,7 +58,7 @@ def check_pads(trial: Trial) -> Iterator[Charge]:
         was, now = (Money(entry.postings[0].number if entry else Decimal(0), currency) for entry in (old, new))
         if was != now:
             message = f"The pad of {account} on {date} would fill {now} instead of {was}, and so hide the difference."
-            findings = [doubt("moved-pad", message, "Approve it only if the pad stands in for this entry.", account)]
+            findings = [hold("moved-pad", message, "Approve it only if the pad stands in for this entry.", account)]
             findings += check_lock(new or olds[key], trial.rules)
             findings += limits.check(new, old) if new else ()
             end = _next_assertion(trial.after, date, account, currency)
@@ -99,7 +99,7 @@ def check_plugins_work(trial: Trial) -> Iterator[Charge]:
         origins = [change for narration, change in sources[entry.payee] if narration in entry.narration]
         findings = list(check_lock(entry, trial.rules))
         if not origins:
-            findings.append(doubt("moved-entry", f"A plugin would {verb} this entry.", "Approve it if it should."))
+            findings.append(hold("moved-entry", f"A plugin would {verb} this entry.", "Approve it if it should."))
         for finding in about(entry, findings):
             yield finding, origins or trial.touching(accounts_of(entry))
 

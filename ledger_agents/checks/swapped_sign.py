@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
-from ledger_agents.checks.levels import doubt
+from ledger_agents.checks.levels import hold
 from ledger_agents.checks.usual import Series, Usual
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import Money, Posting, Transaction
@@ -38,7 +38,7 @@ class Signs:
                 amount = Money(leg.number, leg.currency)
                 message = f"{leg.account} gets {amount}, against its usual direction, and no figures show a refund."
                 remedy = "Check the signs and the account. If it is a refund, approve it."
-                yield doubt("swapped-sign", message, remedy, leg.account)
+                yield hold("swapped-sign", message, remedy, leg.account)
 
     def _is_backwards(self, entry: Transaction, leg: Posting) -> bool:
         kind, usual = self.books.kind_of(leg.account), self.history.with_payee(entry, leg)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ledger_agents.checks import assertions, load_errors
 from ledger_agents.checks import limits as floors
 from ledger_agents.checks import side_effects as moves
-from ledger_agents.checks.levels import about, fault, graded
+from ledger_agents.checks.levels import about, block, graded
 from ledger_agents.checks.limits import check_lock, only_clears
 from ledger_agents.checks.trial_differences import Charge, Trial, differing, heading, paired, unmatched
 from ledger_agents.domain.books import Books
@@ -62,12 +62,12 @@ def _consequences(trial: Trial) -> Iterator[Charge]:
 def _settings(trial: Trial) -> Iterator[Charge]:
     before, after = trial.before, trial.after
     if before.options.replace(includes=()) != after.options.replace(includes=()):
-        yield fault("unintended-change", "The ledger's options or plugins would change.", "Change them by hand."), ()
+        yield block("unintended-change", "The ledger's options or plugins would change.", "Change them by hand."), ()
     filled = {entry.file for entry in trial.came}
     for path in sorted(before.files.keys() ^ after.files.keys()):
         if path in before.files or path not in filled:
             message = f"{path} would {'leave' if path in before.files else 'join'} the ledger."
-            yield fault("unintended-change", message, "Change the ledger's includes by hand."), ()
+            yield block("unintended-change", message, "Change the ledger's includes by hand."), ()
 
 
 def _intent(trial: Trial) -> Iterator[Charge]:
@@ -79,7 +79,7 @@ def _intent(trial: Trial) -> Iterator[Charge]:
     intended = {id(entry): change for change in trial.changes for entry in (change.before, change.after)}
     failed = {heading(entry) for entry in [*missing, *surplus] if id(entry) in intended}
     for change in (intended[id(entry)] for entry in [*missing, *surplus] if id(entry) in intended):
-        finding = fault("unintended-change", "The ledger would not show this entry as it is proposed.", _LOOK_AROUND)
+        finding = block("unintended-change", "The ledger would not show this entry as it is proposed.", _LOOK_AROUND)
         yield about(change.before or change.entry, [finding])[0], [change]
 
     gone = [entry for entry in missing if id(entry) not in intended and heading(entry) not in failed]
@@ -93,5 +93,5 @@ def _intent(trial: Trial) -> Iterator[Charge]:
 
 
 def _stray(trial: Trial, entry: Entry, verb: str) -> Iterator[Charge]:
-    finding = fault("unintended-change", f"An entry that is not part of the proposal would {verb}.", _LOOK_AROUND)
+    finding = block("unintended-change", f"An entry that is not part of the proposal would {verb}.", _LOOK_AROUND)
     yield about(entry, [finding])[0], trial.sharing_lots(entry)

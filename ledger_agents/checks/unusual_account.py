@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cache
 
-from ledger_agents.checks.levels import doubt
+from ledger_agents.checks.levels import hold
 from ledger_agents.checks.usual import Usual
 from ledger_agents.domain.books import Account
 from ledger_agents.domain.entries import Directive, Entry, Transaction
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.rules import Rules
+from ledger_agents.history.postings import postings_to
 
 _CHECK_DATE = "Check the date, above all its year."
 _PLUG = re.compile(r"opening|adjust|retained|balanc|discrepan|correction", re.IGNORECASE)
@@ -33,15 +34,15 @@ class Accounts:
         # Whoever uses a child in the same entry has seen the children.
         if child and not any(leg.account.startswith(account + ":") for leg in entry.postings):
             message = f"{account} has never had a posting of its own, only children such as {child.name}."
-            yield doubt("parent-account", message, "Choose one of them, or approve it.", account)
+            yield hold("parent-account", message, "Choose one of them, or approve it.", account)
 
     def _as_stand_in(self, account: str) -> Finding | None:
         if self.rules.is_placeholder(account):
             remedy = "Choose the real account, or approve it."
-            return doubt("placeholder", f"{account} is a placeholder.", remedy, account)
+            return hold("placeholder", f"{account} is a placeholder.", remedy, account)
         if self.books.kind_of(account) == "equity" and not self._is_routine(account):
             message = f"{account} would take up an amount that nothing explains."
-            return doubt("equity-plug", message, "Book it to what it was, or approve it.", account)
+            return hold("equity-plug", message, "Book it to what it was, or approve it.", account)
         return None
 
     def _children_if_unused(self, account: str) -> list[Account]:
@@ -51,7 +52,7 @@ class Accounts:
 
     def _is_routine(self, account: str) -> bool:
         """Like an owner's drawings, or the first entry of a ledger."""
-        days = {entry.date for entry, _ in self.history.legs(account)}
+        days = {entry.date for entry, _ in postings_to(self.books, account)}
         routine = len(days) >= self.rules.thresholds["habit_entries"] and not _PLUG.search(account)
         return routine or not self.books.transactions
 
@@ -61,15 +62,15 @@ def check_effect(entry: Transaction) -> Iterator[Finding]:
     for leg in entry.postings:
         totals[leg.account, leg.currency, leg.cost] += leg.number
     if totals and not any(totals.values()):
-        yield doubt("no-effect", "The entry leaves every account as it was.", "Check its accounts and amounts.")
+        yield hold("no-effect", "The entry leaves every account as it was.", "Check its accounts and amounts.")
 
 
 def check_future(entry: Entry, today: dt.date, rules: Rules) -> Iterator[Finding]:
     if (days := (entry.date - today).days) > rules.thresholds["future_days"]:
-        yield doubt("far-date", f"{entry.date} is {days:,} days from today.", _CHECK_DATE)
+        yield hold("far-date", f"{entry.date} is {days:,} days from today.", _CHECK_DATE)
     elif days > 0 and isinstance(entry, Directive) and entry.kind == "balance":
         message = f"It asserts a balance for {entry.date}, which has not come. Entries until then would break it."
-        yield doubt("far-date", message, "Check the date, or assert the balance on that day.", entry.account)
+        yield hold("far-date", message, "Check the date, or assert the balance on that day.", entry.account)
 
 
 class Period:
@@ -90,9 +91,9 @@ class Period:
         if not self.end or not self.reach:
             return
         if (days := (self.end - date).days) > self.thresholds["past_days"]:
-            yield doubt("far-date", f"{date} is {days:,} days before the latest entry, of {self.end}.", _CHECK_DATE)
+            yield hold("far-date", f"{date} is {days:,} days before the latest entry, of {self.end}.", _CHECK_DATE)
         elif date < self.start:
-            yield doubt("far-date", f"{date} is before the ledger's first entry, of {self.start}.", _CHECK_DATE)
+            yield hold("far-date", f"{date} is before the ledger's first entry, of {self.start}.", _CHECK_DATE)
         elif date > self.reach and (self.today - date).days > self.thresholds["future_days"]:
             days = (date - self.reach).days
-            yield doubt("far-date", f"{date} is {days:,} days after the latest entry, of {self.reach}.", _CHECK_DATE)
+            yield hold("far-date", f"{date} is {days:,} days after the latest entry, of {self.reach}.", _CHECK_DATE)

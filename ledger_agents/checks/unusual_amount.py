@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Iterator
 from decimal import Decimal
 
-from ledger_agents.checks.levels import doubt
+from ledger_agents.checks.levels import hold
 from ledger_agents.checks.usual import Series, Usual, net_legs
 from ledger_agents.domain.entries import Money, Posting, Transaction
 from ledger_agents.domain.findings import Finding
@@ -42,7 +42,7 @@ class Amounts:
             return None
         known = " to ".join(f"{size:f}" for size in dict.fromkeys((usual.sizes[0], usual.sizes[-1])))
         message = f"{leg.account} gets {_money(leg)}; with this payee it has been {known}."
-        return doubt("slipped-decimal", message, f"Was {meant:f} meant? {_CHECK_AMOUNT}", leg.account)
+        return hold("slipped-decimal", message, f"Was {meant:f} meant? {_CHECK_AMOUNT}", leg.account)
 
     def unslipped(self, number: Decimal, usual: Series) -> Decimal | None:
         """The usual amount of which this one is a tenfold, a hundredth, and so on."""
@@ -95,7 +95,7 @@ class Amounts:
         kinds = {self.books.kind_of(leg.account) for leg in entry.postings}
         if kinds == {"income", "expenses"} and other.account not in self.history.partners(one.account):
             message = f"No money moves between {one.account} and {other.account}, and they have never shared an entry."
-            yield doubt("unusual-account", message, "Check which account paid or was paid.")
+            yield hold("unusual-account", message, "Check which account paid or was paid.")
 
         # A fixed payment that has always gone to one account goes to another.
         past = self.history.of_payee(self.history.name(entry))
@@ -106,12 +106,12 @@ class Amounts:
         for leg in entry.postings:
             if leg.currency == far[0][1] and past[far[0]].count(leg.number) >= self.habit:
                 message = f"{_money(leg)} with this payee has always gone to {usual.name}, not {leg.account}."
-                yield doubt("unusual-account", message, f"Use {usual.name}, or approve the change.", leg.account)
+                yield hold("unusual-account", message, f"Use {usual.name}, or approve the change.", leg.account)
 
 
 def _too_much(leg: Posting, evidence: str) -> Finding | None:
     message = f"{leg.account} gets {_money(leg)}. {evidence}"
-    return doubt("unusual-amount", message, _CHECK_AMOUNT, leg.account) if evidence else None
+    return hold("unusual-amount", message, _CHECK_AMOUNT, leg.account) if evidence else None
 
 
 def _money(leg: Posting) -> Money:

@@ -5,12 +5,13 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from decimal import Decimal
 
-from ledger_agents.checks.levels import doubt
-from ledger_agents.checks.usual import Usual, in_cents, paid_rate
+from ledger_agents.checks.levels import hold
+from ledger_agents.checks.usual import Usual, in_cents
 from ledger_agents.checks.validity import is_converted, nearest
 from ledger_agents.domain.entries import Money, Posting, Transaction
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.rules import Thresholds
+from ledger_agents.history.prices import paid_rate
 
 PRICE_DAYS = 366  # an older price says too little
 _CHECK_PRICE = "Check the price: @ gives one unit's, and @@ the total."
@@ -32,13 +33,13 @@ class Currencies:
                 yield from self.check_price(entry.date, leg.currency, Money(rate, leg.weight.currency))
             if leg.number < 0 and not leg.cost and (leg.account, leg.currency) in self.history.at_cost:
                 message = f"{leg.account} holds {leg.currency} in lots, and this sale names none, so no gain is booked."
-                yield doubt("unusual-price", message, "Write {} after the amount.", leg.account)
+                yield hold("unusual-price", message, "Write {} after the amount.", leg.account)
         yield from self._sale(entry)
 
     def _precision(self, leg: Posting) -> Iterator[Finding]:
         if not in_cents(leg.number) and self.history.counts_in_cents(leg.currency):
             message = f"{Money(abs(leg.number), leg.currency)} has more decimal places than the currency has here."
-            yield doubt("excess-precision", message, "Round it to the amount that was paid.")
+            yield hold("excess-precision", message, "Round it to the amount that was paid.")
 
     def _currency(self, leg: Posting) -> Iterator[Finding]:
         account = self.books.accounts.get(leg.account)
@@ -49,10 +50,10 @@ class Currencies:
             twin = nearest(leg.currency, self.history.currencies)
             if twin or not leg.weight:
                 remedy = f"Did you mean {twin}?" if twin else "Check its spelling."
-                yield doubt("unusual-currency", f"The ledger has never had {leg.currency}.", remedy)
+                yield hold("unusual-currency", f"The ledger has never had {leg.currency}.", remedy)
         elif self.books.is_own(leg.account) and not leg.weight and len(held) == 1 and held.total() >= self.habit:
             message = f"{leg.account} has only ever held {next(iter(held))}, not {leg.currency}."
-            yield doubt("unusual-currency", message, "Check the currency, or give its price with @.", leg.account)
+            yield hold("unusual-currency", message, "Check the currency, or give its price with @.", leg.account)
 
     def _sale(self, entry: Transaction) -> Iterator[Finding]:
         """An elided gain balances any proceeds, so the price that they imply is checked."""
@@ -67,7 +68,7 @@ class Currencies:
 
     def check_price(self, date: dt.date, base: str, price: Money) -> Iterator[Finding]:
         if price.number <= 0 or price.currency == base:
-            yield doubt("unusual-price", f"It prices {base} at {price.number:.6g} {price.currency}.", _CHECK_PRICE)
+            yield hold("unusual-price", f"It prices {base} at {price.number:.6g} {price.currency}.", _CHECK_PRICE)
             return
         known = self.history.prices(base, price.currency)
         at = bisect_left(known, date, key=lambda quote: quote[0])
@@ -76,4 +77,4 @@ class Currencies:
             message = (
                 f"It prices {base} at {price.number:.6g} {price.currency}; on {near[0][0]} it was {near[0][1]:.6g}."
             )
-            yield doubt("unusual-price", message, _CHECK_PRICE)
+            yield hold("unusual-price", message, _CHECK_PRICE)

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from ledger_agents.checks.levels import doubt
+from ledger_agents.checks.levels import hold
 from ledger_agents.checks.limits import Limits
 from ledger_agents.checks.unusual_amount import Amounts
 from ledger_agents.checks.usual import Series, net_legs
@@ -87,7 +87,7 @@ class Totals:
                 when = f"of {first}" if days == 1 else f"within {days} days"
                 moved = Money(total, pool.currency)
                 message = f"{count:,} entries {when} move {pool.account} by {moved} in all. {evidence}"
-                return first, last, doubt("unusual-amount", message, _REMEDY, pool.account)
+                return first, last, hold("unusual-amount", message, _REMEDY, pool.account)
         return None
 
     def _evidence(self, pool: _Pool, total: Decimal, usual: Series, typed: Series, earlier: Series, days: int) -> str:

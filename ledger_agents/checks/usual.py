@@ -1,7 +1,6 @@
 """What a ledger's past says is usual. Each index is built when a check first asks for it."""
 
 import datetime as dt
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -14,8 +13,10 @@ from ledger_agents.checks.validity import places
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import Posting, Transaction
+from ledger_agents.history.postings import payee_of, postings_to
+from ledger_agents.history.prices import Dated, PriceTable
+from ledger_agents.history.text import all_words
 
-Dated = tuple[dt.date, Decimal]
 _MONTH = 31  # days; a past of a few days is taken to stand for a month
 
 
@@ -103,14 +104,9 @@ class Series:
 
 
 DATE = attrgetter("date")
-_WORD = re.compile(r"[^\W\d_]+")
 NAME_WORDS = 2  # a bank or a typist seldom changes the first two
 CENT_PLACES = 2
 MOSTLY = 20  # to one
-
-
-def words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
 
 
 def in_cents(number: Decimal) -> bool:
@@ -120,20 +116,20 @@ def in_cents(number: Decimal) -> bool:
 class Usual:
     def __init__(self, books: Books) -> None:
         self.books = books
-        self._name = cache(lambda text: " ".join(words(text)))
+        self._name = cache(lambda text: " ".join(all_words(text)))
         self.of_account = cache(self._of_account)
         self.of_payee = cache(self._of_payee)
         self.unconfirmed = cache(self._unconfirmed)
         self.sizes = cache(self._sizes)
-        self.currencies_of = cache(lambda account: Counter(leg.currency for _, leg in self.legs(account)))
+        self.currencies_of = cache(lambda account: Counter(leg.currency for _, leg in postings_to(self.books, account)))
         self.partners = cache(self._partners)
         self._spellings = cache(self._names_by_start)
-        self.prices = cache(self._prices)
+        self.prices = PriceTable(books).prices
         self.counts_in_cents = cache(self._counts_in_cents)
 
     def name(self, entry: Transaction) -> str:
         """Who the entry is with, without the digits and letter case that differ from one entry to the next."""
-        return self._name(entry.payee or entry.narration)
+        return self._name(payee_of(entry))
 
     def known_name(self, entry: Transaction, account: str) -> str:
         """Returns the entry's name. A new spelling counts as the account's known one that starts the same."""
@@ -155,12 +151,12 @@ class Usual:
         named = ((entry, leg) for entry in self.by_name.get(name, ()) for leg in entry.postings)
         return Series(
             (entry.date, leg.number)
-            for entry, leg in (named if name else self.legs(account))
+            for entry, leg in (named if name else postings_to(self.books, account))
             if (leg.account, leg.currency) == (account, currency) and not any(p.marks for p in entry.postings)
         )
 
     def _names_by_start(self, account: str) -> dict[tuple[str, ...], str]:
-        counts = Counter(self.name(entry) for entry, _ in self.legs(account))
+        counts = Counter(self.name(entry) for entry, _ in postings_to(self.books, account))
         return {tuple(name.split()[:NAME_WORDS]): name for name, _ in reversed(counts.most_common())}
 
     def telling_legs(self, entry: Transaction) -> list[Posting]:
@@ -182,13 +178,12 @@ class Usual:
         return {(leg.account, leg.currency) for entry in self.books.transactions for leg in entry.postings if leg.cost}
 
     def _partners(self, account: str) -> set[str]:
-        return {leg.account for entry, _ in self.legs(account) for leg in entry.postings}
-
-    def legs(self, account: str) -> Iterator[tuple[Transaction, Posting]]:
-        return ((entry, entry.postings[index]) for entry, index in self.books.postings.get(account, ()))
+        return {leg.account for entry, _ in postings_to(self.books, account) for leg in entry.postings}
 
     def _of_account(self, account: str, currency: str) -> Series:
-        return Series((entry.date, leg.number) for entry, leg in self.legs(account) if leg.currency == currency)
+        return Series(
+            (entry.date, leg.number) for entry, leg in postings_to(self.books, account) if leg.currency == currency
+        )
 
     @cached_property
     def by_name(self) -> dict[str, list[Transaction]]:
@@ -229,30 +224,6 @@ class Usual:
         declared = {value for d in books.directives if d.kind in ("open", "commodity", "price") for value in d.values}
         used = {leg.currency for entry in books.transactions for leg in entry.postings}
         return declared | used | set(books.options.operating_currencies)
-
-    @cached_property
-    def _quotes(self) -> dict[tuple[str, str], list[Dated]]:
-        found = defaultdict(list)
-        for price in self.books.of_kind("price"):
-            if price.amount and price.amount.number > 0:
-                found[price.values[0], price.amount.currency].append((price.date, price.amount.number))
-        for entry in self.books.transactions:
-            for leg in entry.postings:
-                if leg.weight and (rate := paid_rate(leg)):
-                    found[leg.currency, leg.weight.currency].append((entry.date, rate))
-        return found
-
-    def _prices(self, base: str, quote: str) -> list[Dated]:
-        """The known prices of `base` in `quote`, by date."""
-        inverse = [(date, 1 / rate) for date, rate in self._quotes.get((quote, base), ())]
-        return sorted([*self._quotes.get((base, quote), ()), *inverse])
-
-
-def paid_rate(leg: Posting) -> Decimal | None:
-    """The price of one unit on the day. A lot that is sold weighs what it once cost, which says nothing of that."""
-    if not leg.weight or not leg.number or (leg.cost and leg.number < 0):
-        return None
-    return abs(leg.weight.number / leg.number)
 
 
 def net_legs(entry: Transaction) -> list[Posting]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from decimal import MAX_PREC, Context, Decimal
 from functools import cached_property
 
-from ledger_agents.checks.levels import doubt, fault
+from ledger_agents.checks.levels import block, hold
 from ledger_agents.domain.books import Account, Books
 from ledger_agents.domain.entries import Directive, Entry, Money, Transaction
 from ledger_agents.domain.findings import Finding
@@ -48,27 +48,27 @@ class Chart:
             return
         if date < account.opened and not account.automatic:
             remedy = "Correct the date, choose another account, or move the account's open directive back."
-            yield fault("not-yet-open", f"{name} opens on {account.opened}, after {date}.", remedy, name)
+            yield block("not-yet-open", f"{name} opens on {account.opened}, after {date}.", remedy, name)
         if account.closed and date > account.closed and not after_close:
             remedy = "Choose an account that is open, or correct the date."
-            yield fault("closed-account", f"{name} was closed on {account.closed}.", remedy, name)
+            yield block("closed-account", f"{name} was closed on {account.closed}.", remedy, name)
         if currency and not account.takes(currency):
             message = f"{name} takes {', '.join(account.currencies)}, not {currency}."
-            yield fault("wrong-currency", message, "Correct the currency, or choose an account that takes it.", name)
+            yield block("wrong-currency", message, "Correct the currency, or choose an account that takes it.", name)
 
     def _unknown(self, name: str) -> Finding:
         if self.opens_itself and self.books.kind_of(name):
             message = f"{name} has never been used, and a plugin would open it."
-            return self.look_alike(name) or doubt("new-account", message, "Approve it if you mean to add it.", name)
+            return self.look_alike(name) or hold("new-account", message, "Approve it if you mean to add it.", name)
         twin = nearest(name, self.books.accounts)
         remedy = f"Did you mean {twin}?" if twin else "Choose an account of the chart, or open this one first."
-        return fault("unknown-account", f"{_spelt(name)} is not in the chart.", remedy, name)
+        return block("unknown-account", f"{_spelt(name)} is not in the chart.", remedy, name)
 
     def look_alike(self, name: str) -> Finding | None:
         if not (twin := nearest(name, self.books.accounts)):
             return None
         message = f"{_spelt(name)} is new, and looks like {twin}."
-        return doubt("look-alike-account", message, f"Use {twin}, or approve it if they really differ.", name)
+        return hold("look-alike-account", message, f"Use {twin}, or approve it if they really differ.", name)
 
 
 def nearest(name: str, names: Iterable[str]) -> str | None:
@@ -111,7 +111,7 @@ def forged_location(meta: Iterable[tuple[str, str]]) -> Iterator[Finding]:
     for key, value in meta:
         if key in _PLACE_KEYS:
             message = f"The metadata {key}: {value!r} would replace the entry's real place in the ledger."
-            yield fault("forged-location", message, "Take it out, or give the key another name.")
+            yield block("forged-location", message, "Take it out, or give the key another name.")
 
 
 def residual(entry: Transaction) -> dict[str, Decimal]:
@@ -129,12 +129,12 @@ def is_converted(entry: Transaction) -> bool:
 
 def check_sum(entry: Transaction, books: Books) -> Iterator[Finding]:
     if not entry.postings:
-        yield fault("no-postings", "The entry has no postings with an amount.", "Give it at least two legs.")
+        yield block("no-postings", "The entry has no postings with an amount.", "Give it at least two legs.")
     for currency, total in residual(entry).items():
         if not is_converted(entry) or not _tolerated(entry, Money(total, currency), books):
             elided = any(posting.elided for posting in entry.postings)
             remedy = "Write every amount out: Beancount rounds the one that is left out." if elided else BALANCE_REMEDY
-            yield fault("unbalanced", f"The legs sum to {Money(total, currency)}, not to zero.", remedy)
+            yield block("unbalanced", f"The legs sum to {Money(total, currency)}, not to zero.", remedy)
 
 
 def _tolerated(entry: Transaction, miss: Money, books: Books) -> bool:

@@ -1,6 +1,13 @@
-"""What the ledger teaches: each time that money left or reached one of the user's accounts, and why."""
+"""Reads a ledger's past postings: the payee of each, and the account at the other end of the money.
 
-from collections.abc import Callable, Iterator
+2025-03-28 * "Acme Ltd" "Pay 03/25"         payee key: acme ltd
+  Assets:Bank       2240.00 USD             the posting that a statement shows
+  Income:Salary    -3000.00 USD             its main account
+  Expenses:Tax       760.00 USD
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
 from functools import cache
 from itertools import islice
 
@@ -8,16 +15,56 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Posting, Transaction
 from ledger_agents.domain.record import Record
 from ledger_agents.domain.rules import Rules
+from ledger_agents.history.text import stem
 
-MAX_EXAMPLES = 40_000  # older ones would cost time and change next to nothing
+MAX_EXAMPLES = 40_000  # older examples would cost time and change next to nothing
 GUESS_FLAG = "!"
 
 
+def postings_to(books: Books, account: str) -> Iterator[tuple[Transaction, Posting]]:
+    """Yields the account's written postings with their entries, oldest first."""
+    return ((entry, entry.postings[index]) for entry, index in books.postings.get(account, ()))
+
+
+def payee_of(entry: Transaction) -> str:
+    """Returns the payee, or else the narration: Beancount takes a lone string for that, and people name the shop."""
+    return entry.payee or entry.narration
+
+
+def payee_key(entry: Transaction) -> str:
+    """Returns the payee without the case, accents and references that differ from one entry to the next."""
+    return stem(payee_of(entry))
+
+
+def main_account(entry: Transaction, account: str) -> str:
+    """Returns the account that most of `account`'s money in the entry went to or came from."""
+    others = _other_postings(entry, account)
+    if len(others) < 2:
+        return others[0].account if others else account
+    return _main_among(others, sum((p.number for p in entry.postings if p.account == account), Decimal(0)))
+
+
+def _other_postings(entry: Transaction, account: str) -> tuple[Posting, ...]:
+    postings = entry.postings
+    if len(postings) == 2 and postings[0].account != postings[1].account:  # nearly all, so worth a short cut
+        return postings[1:] if postings[0].account == account else postings[:1]
+    return tuple(posting for posting in postings if posting.account != account)
+
+
+def _main_among(others: Sequence[Posting], amount: Decimal) -> str:
+    """Returns the account of the posting that weighs most against the amount."""
+    if len(others) == 1:
+        return others[0].account
+    return min(others, key=lambda posting: (posting.weight or posting).number * amount).account
+
+
 class Example(Record, frozen=True):
+    """A past entry as a lesson in how to book a bank line."""
+
     entry: Transaction
-    bank: Posting  # the leg that a statement shows
-    legs: tuple[Posting, ...]  # the others
-    account: str  # the one that takes most of the money
+    bank: Posting  # the posting that a statement shows
+    others: tuple[Posting, ...]  # the postings to other accounts
+    account: str  # the main account
 
     @property
     def bank_text(self) -> str:
@@ -29,40 +76,31 @@ class Example(Record, frozen=True):
 
     @property
     def accounts(self) -> frozenset[str]:
-        return frozenset(leg.account for leg in self.legs)
+        return frozenset(posting.account for posting in self.others)
 
 
-def teaches(entry: Transaction, is_placeholder: Callable[[str], bool]) -> bool:
-    """Whether a person stands behind its accounts. To learn from our own guesses would harden them."""
-    for leg in entry.postings:
-        if is_placeholder(leg.account):
+def is_confirmed(entry: Transaction, is_placeholder: Callable[[str], bool]) -> bool:
+    """Returns whether a person stands behind the entry's accounts. To learn from our own guesses would harden them."""
+    for posting in entry.postings:
+        if is_placeholder(posting.account):
             return False
     return entry.flag != GUESS_FLAG
 
 
 def example_of(entry: Transaction, bank: Posting) -> Example | None:
-    postings = entry.postings
-    legs: tuple[Posting, ...]
-    if len(postings) == 2 and postings[0].account != postings[1].account:  # nearly all, so worth a short cut
-        legs = postings[1:] if postings[0].account == bank.account else postings[:1]
-    else:
-        legs = tuple(leg for leg in postings if leg.account != bank.account)
-    if not legs or not bank.number:
-        return None
-    if len(legs) == 1:
-        return Example(entry, bank, legs, legs[0].account)
-    main = min(legs, key=lambda leg: (leg.weight or leg).number * bank.number)
-    return Example(entry, bank, legs, main.account)
+    """Returns the entry as seen from one of its postings, or None if no money moves to another account."""
+    others = _other_postings(entry, bank.account)
+    return Example(entry, bank, others, _main_among(others, bank.number)) if others and bank.number else None
 
 
 def latest_examples(books: Books, rules: Rules) -> list[Example]:
-    """Newest first."""
+    """Returns the examples of all the user's own accounts, newest first."""
     return list(islice(_examples(books, rules), MAX_EXAMPLES))
 
 
 def _examples(books: Books, rules: Rules) -> Iterator[Example]:
     is_own, is_placeholder = cache(books.is_own), cache(rules.is_placeholder)
     for entry in reversed(books.transactions):
-        for bank in entry.postings if teaches(entry, is_placeholder) else ():
+        for bank in entry.postings if is_confirmed(entry, is_placeholder) else ():
             if is_own(bank.account) and not bank.cost and (example := example_of(entry, bank)):
                 yield example

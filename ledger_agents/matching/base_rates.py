@@ -10,7 +10,9 @@ from functools import cached_property
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Mark, Transaction
 from ledger_agents.domain.statement import Line
-from ledger_agents.history.text import cheque_in, presence, stem, words
+from ledger_agents.history.likeness import presence
+from ledger_agents.history.postings import main_account, payee_key
+from ledger_agents.history.text import cheque_in, stem, words
 from ledger_agents.matching.amount_score import Amounts
 from ledger_agents.matching.deduplicate import AccountCurrency
 from ledger_agents.matching.uncleared import cheque_of, legs_between, shifted
@@ -49,27 +51,13 @@ class Habit:
 
     @cached_property
     def payees(self) -> Counter[str]:
-        return Counter(name_of(p.entry) for p in self.precedents if p.entry.payee and p.entry.flag != "!")
+        return Counter(payee_key(p.entry) for p in self.precedents if p.entry.payee and p.entry.flag != "!")
 
     @cached_property
     def grouped_lines(self) -> tuple[int, int]:
         """How many of the cleared lines covered several entries, and how many there were."""
         marks = Counter(p.mark for p in self.precedents if p.mark and p.mark.date)
         return sum(bool(mark.total) or count > 1 for mark, count in marks.items()), len(marks)
-
-
-def main_account(entry: Transaction, account: str) -> str:
-    """Where most of the money went to or came from."""
-    postings = entry.postings
-    if len(postings) == 2:
-        return postings[postings[0].account == account].account
-    others = [posting for posting in postings if posting.account != account]
-    return max(others, key=lambda posting: abs(posting.number)).account if others else account
-
-
-def name_of(entry: Transaction) -> str:
-    """Beancount takes a lone string as the narration, and people write the shop there."""
-    return stem(entry.payee or entry.narration)
 
 
 class BaseRates:
@@ -124,7 +112,7 @@ class BaseRates:
     def by_name(self) -> dict[str, list[Precedent]]:
         found = defaultdict(list)
         for precedent in self.precedents:
-            found[name_of(precedent.entry)].append(precedent)
+            found[payee_key(precedent.entry)].append(precedent)
         return dict(found)
 
     @cached_property
@@ -220,7 +208,7 @@ def _precedents(books: Books, pocket: AccountCurrency, start: dt.date, end: dt.d
         mark = posting.marks[0] if posting.marks else None
         if posting.currency == currency and (mark or entry.date < settled):
             text = mark.text if mark else ""
-            label = stem(text) if text else name_of(entry)
+            label = stem(text) if text else payee_key(entry)
             found.append(Precedent(entry, posting.number, main_account(entry, account), mark, label, bool(text)))
             if len(found) == REMEMBERED:
                 break

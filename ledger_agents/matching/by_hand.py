@@ -8,7 +8,7 @@ from ledger_agents.domain.errors import Conflict, Refusal
 from ledger_agents.domain.proposal import Action, Candidate, Proposal
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.combined_funds import Combined
-from ledger_agents.history.text import likeness
+from ledger_agents.history.likeness import likeness
 from ledger_agents.matching.clear import settle, total
 from ledger_agents.matching.uncleared import CandidateIds, UnclearedPosting, legs_between, shifted, uncleared
 

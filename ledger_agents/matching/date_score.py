@@ -16,8 +16,9 @@ from itertools import accumulate
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.statement import Line, Period, Statement, period_of
+from ledger_agents.history.postings import main_account
 from ledger_agents.history.text import without_digits
-from ledger_agents.matching.base_rates import BaseRates, main_account
+from ledger_agents.matching.base_rates import BaseRates
 from ledger_agents.matching.deduplicate import AccountCurrency
 from ledger_agents.matching.uncleared import Leg, UnclearedPosting, cheque_of
 

@@ -1,13 +1,11 @@
 """Exchange rates, as the ledger's prices and conversions give them."""
 
-import datetime as dt
 from bisect import bisect_left
-from collections import defaultdict
 from decimal import Decimal
-from functools import cached_property
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.statement import Line
+from ledger_agents.history.prices import PriceTable
 from ledger_agents.matching.amount_score import RATE_SPREAD, bell
 
 YEARLY_DRIFT = 0.06
@@ -17,24 +15,7 @@ ANY_RATE = 0.1
 
 class Rates:
     def __init__(self, books: Books) -> None:
-        self.books = books
-
-    @cached_property
-    def _known(self) -> dict[tuple[str, str], list[tuple[dt.date, float]]]:
-        quotes = [
-            (entry.date, posting.currency, posting.weight.currency, posting.weight.number / posting.number)
-            for entry in self.books.transactions
-            for posting in entry.postings
-            if posting.weight and posting.number
-        ]
-        prices = self.books.of_kind("price")
-        quotes += [(p.date, p.values[0], p.amount.currency, p.amount.number) for p in prices if p.amount]
-        known = defaultdict(list)
-        for date, base, quote, rate in sorted(quotes):
-            if rate > 0:
-                known[base, quote].append((date, float(rate)))
-                known[quote, base].append((date, float(1 / rate)))
-        return dict(known)
+        self._table = PriceTable(books)
 
     def density(self, number: Decimal, currency: str, line: Line, *, named: bool = False) -> float:
         """Over amounts, of the line's being what `number` of another currency comes to.
@@ -42,9 +23,10 @@ class Rates:
         Where the line has `named` the payee, no unknown rate is too strange: a yen is worth less than a cent.
         """
         rate, spread = 1.0, UNKNOWN_SPREAD
-        if quotes := self._known.get((currency, line.currency)):
+        if quotes := self._table.prices(currency, line.currency):
             position = bisect_left(quotes, (line.date,))
-            date, rate = min(quotes[max(position - 1, 0) : position + 1], key=lambda quote: abs(quote[0] - line.date))
+            date, price = min(quotes[max(position - 1, 0) : position + 1], key=lambda quote: abs(quote[0] - line.date))
+            rate = float(price)
             spread = RATE_SPREAD + YEARLY_DRIFT * (abs(date - line.date).days / 365) ** 0.5
         density = bell(abs(float(line.amount / number)) / rate, spread)
         return max(density, ANY_RATE * (named and not quotes)) / abs(float(line.amount))

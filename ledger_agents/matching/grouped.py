@@ -8,9 +8,9 @@ from decimal import Decimal
 from itertools import combinations, product
 
 from ledger_agents.domain.statement import Line
+from ledger_agents.history.postings import main_account
 from ledger_agents.history.text import folded, stem
 from ledger_agents.matching.amount_score import PRICE_STEP
-from ledger_agents.matching.base_rates import main_account
 from ledger_agents.matching.candidates import NEGLIGIBLE, Evidence, MatchCandidate, Shelf
 from ledger_agents.matching.clear import settle, total, weight_of
 from ledger_agents.matching.one_to_one import IN_PARTS, PARCEL_DAYS, Namesakes

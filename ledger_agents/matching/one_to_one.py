@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
 from ledger_agents.domain.statement import Line
+from ledger_agents.history.postings import main_account
 from ledger_agents.history.text import stem, words
 from ledger_agents.matching import amount_score as amounts
-from ledger_agents.matching.base_rates import main_account
 from ledger_agents.matching.candidates import NEGLIGIBLE, Evidence, Kind, MatchCandidate, Shelf
 from ledger_agents.matching.clear import settle
 from ledger_agents.matching.exchange_rates import Rates

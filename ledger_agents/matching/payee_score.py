@@ -7,9 +7,11 @@ from dataclasses import dataclass
 
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.statement import Line
-from ledger_agents.history.text import presence, references, stem, words
+from ledger_agents.history.likeness import presence
+from ledger_agents.history.postings import main_account, payee_key
+from ledger_agents.history.text import references, stem, words
 from ledger_agents.matching.amount_score import PRICE_STEP
-from ledger_agents.matching.base_rates import BaseRates, main_account, name_of
+from ledger_agents.matching.base_rates import BaseRates
 from ledger_agents.matching.uncleared import UnclearedPosting, cheque_of
 
 # How often the bank's text shows a name that stands in each place.
@@ -50,7 +52,7 @@ class Names:
 
     def labels_of(self, item: UnclearedPosting) -> Counter[str]:
         """The bank's texts that have cleared entries with this name."""
-        name = name_of(item.entry)
+        name = payee_key(item.entry)
         if name not in self._labels:
             precedents = self.history.by_name.get(name, ()) if name else ()
             self._labels[name] = Counter(p.label for p in precedents if p.from_bank)
@@ -99,7 +101,7 @@ class Names:
         if any(posting.marks for posting in entry.postings):
             return SHOWN_BESIDE_PAYEE  # the name came from another bank
         shown = SHOWN_NARRATION if not entry.payee else SHOWN_PAYEE if item.amount < 0 else SHOWN_PAYER
-        name = name_of(entry)
+        name = payee_key(entry)
         if is_seen or not history.printed_words.isdisjoint(name.split()):
             return shown
         # A frequent name that no line shows is the user's own word for the payee.

@@ -13,7 +13,8 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.funds import find_bank_account
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.combined_funds import Combined
-from ledger_agents.statements.text import plain
+from ledger_agents.history.postings import payee_of
+from ledger_agents.history.text import plain
 
 SAMPLE = 200  # lines enough for any verdict
 _LAG = dt.timedelta(4)
@@ -74,7 +75,7 @@ class LedgerEvidence:
             sides: dict[str, list[int]] = defaultdict(list)
             for transaction, index in self.books.bank_postings(account)[-_RECENT_POSTINGS:]:
                 posting = transaction.postings[index]
-                for text in (transaction.payee or transaction.narration, *(mark.text for mark in posting.marks)):
+                for text in (payee_of(transaction), *(mark.text for mark in posting.marks)):
                     if word := _WORD.search(plain(text)):
                         sides[word[0]].append(1 if posting.number > 0 else -1)
             self._payees[account] = {word: _leaning(seen) for word, seen in sides.items()}

@@ -4,13 +4,13 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from ledger_agents.history.text import plain
+
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "cp932", "cp949"),
     *("cp874", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
 )
 _EXCERPT = 80
-_PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae", "ð": "d", "þ": "th", "œ": "oe"})
-_ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0655]")
 _PUNCTUATION = re.compile(r"[^\w\u0900-\u0e7f\u3099\u309a]+|_")  # the ranges hold marks that belong to their words
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID\b)")
 
@@ -44,12 +44,6 @@ def joined(*parts: str) -> str:
 def excerpt(text: str) -> str:
     text = clean(text[: _EXCERPT * 4])
     return text if len(text) <= _EXCERPT else text[: _EXCERPT - 1] + "…"
-
-
-def plain(text: str) -> str:
-    """In lower case, without accents."""
-    text = text.casefold()
-    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).translate(_PLAIN_LETTERS)
 
 
 @lru_cache(maxsize=4096)

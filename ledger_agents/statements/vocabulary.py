@@ -6,7 +6,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from ledger_agents.statements.text import fold, plain
+from ledger_agents.history.text import plain
+from ledger_agents.statements.text import fold
 
 SUMMARIES = ("opening", "closing", "balance", "total")
 LONGEST_LABEL = 100

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 
-from ledger_agents.checks.levels import doubt
+from ledger_agents.checks.levels import hold
 from ledger_agents.checks.proof.balances import Side, added_up, closing_of
 from ledger_agents.checks.proof.pairing import Pairing, as_recorded
 from ledger_agents.checks.proof.partly_loaded import unloaded
@@ -67,7 +67,7 @@ def holds_while_unloaded(proposals: Sequence[Proposal], books: Books) -> dict[st
     found = {}
     for account in {line.account for proposal in proposals for line in proposal.lines} if books.errors else ():
         if cause := unloaded(books, {account, *books.funds_of(account)}):
-            found[account] = [doubt("partly-loaded", cause, remedy)]
+            found[account] = [hold("partly-loaded", cause, remedy)]
     return {p.id: found[line.account] for p in proposals for line in p.lines if line.account in found}
 
 
@@ -171,12 +171,10 @@ def _before_a_proved_balance(
     moved = added_up(amount for date, amount in side.moved if date < proved.date)
     if moved := moved + added_up(line.amount for proposal, line in earlier if not proposal.changes):
         message = f"The books agreed with the bank on {proved.date} without it. The new lines move them by {moved:f}."
-        finding = doubt(
-            "opens-difference", message, "Reject it if the bank took it back, or hand in a later statement."
-        )
+        finding = hold("opens-difference", message, "Reject it if the bank took it back, or hand in a later statement.")
         yield from ((proposal, finding) for proposal, _ in earlier)
 
 
 def _difference(without: str, file: str, amount: Decimal) -> Finding:
     message = f"Without {without}, the books agree with the balance of {file}. Writing would move them by {amount:f}."
-    return doubt("opens-difference", message, "Look for an entry, a pad or an opening balance that counts it already.")
+    return hold("opens-difference", message, "Look for an entry, a pad or an opening balance that counts it already.")

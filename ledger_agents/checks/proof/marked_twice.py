@@ -10,7 +10,7 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
 
-from ledger_agents.checks.levels import doubt, named
+from ledger_agents.checks.levels import hold, named
 from ledger_agents.checks.proof.records import Leg, Recorded, recorded_in
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Transaction
@@ -36,13 +36,13 @@ def marked_twice(books: Books, since: dt.date = dt.date.min) -> list[Finding]:
         for copy, original, why in (*_by_id(records), *_by_text(records, books), *_by_block(records)):
             if (entry := _entry(copy)).date >= since and entry is not _entry(original):
                 message = f"Its bank line of {copy.amount:f} is also marked on {original}. {why}"
-                found.setdefault(id(entry), replace(doubt("marked-twice", message, _REMEDY), entry=named(entry)))
+                found.setdefault(id(entry), replace(hold("marked-twice", message, _REMEDY), entry=named(entry)))
         for record in records:
             if record.mark.total and record.amount != record.mark.total and _entry(record).date >= since:
                 message = (
                     f"The postings marked with its bank line of {record.mark.total:f} add up to {record.amount:f}."
                 )
-                finding = replace(doubt("marked-twice", message, _REMEDY), entry=named(_entry(record)))
+                finding = replace(hold("marked-twice", message, _REMEDY), entry=named(_entry(record)))
                 found.setdefault(id(_entry(record)), finding)
     return list(found.values())
 

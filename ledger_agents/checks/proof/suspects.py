@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
 
-from ledger_agents.checks.levels import doubt
+from ledger_agents.checks.levels import hold
 from ledger_agents.checks.proof.pairing import SHIFT, Pairing, face
 from ledger_agents.checks.proof.records import LATEST_TYPED, LONGEST_LAG, Recorded, stems, text_of
 from ledger_agents.domain.entries import Transaction
@@ -76,25 +76,25 @@ class Suspects:
             return self._surplus(line)
         if later := self._periods.lacking(line):
             message = f"The later statement {later.statement.file} covers its day and does not list this line."
-            return doubt("unlisted-line", message, "Reject the line if the bank took it back or changed it.")
+            return hold("unlisted-line", message, "Reject the line if the bank took it back or changed it.")
         for record in self._like(line, self._copies, LATEST_TYPED):
             why = f"It carries the mark of a line of {record.mark.date}, as a copied entry does."
-            return doubt("may-be-cleared", f"{_could_be(record)} {why}", "Delete that entry's marks if it is a copy.")
+            return hold("may-be-cleared", f"{_could_be(record)} {why}", "Delete that entry's marks if it is a copy.")
         for record in self._like(line, self._unlisted, NEAR if self._is_habit(line.amount) else FAR):
             period = self._periods.lacking(record)
             assert period
             why = f"{period.statement.file} covers its day and does not list it."
-            return doubt("may-be-cleared", f"{_could_be(record)} {why}", _CLEARED_REMEDY)
+            return hold("may-be-cleared", f"{_could_be(record)} {why}", _CLEARED_REMEDY)
         for record in self._elsewhere(line, home):
             why = f"The bank dated that {record.mark.date}." if record.mark.date else "It has cleared."
-            return doubt("may-be-cleared", f"{_could_be(record)} {why}", _CLEARED_REMEDY)
+            return hold("may-be-cleared", f"{_could_be(record)} {why}", _CLEARED_REMEDY)
         return None
 
     def among_typed(self, line: Recorded, entry: Transaction, *, is_new: bool) -> Finding | None:
         """`entry` is the one that the proposal gives the line."""
         found = self._typed_instead_of_new(line, entry) if is_new else self._typed_instead_of_match(line, entry)
         for record in found:
-            return doubt("may-be-typed", f"{_could_be(record)} No other line clears it.", _TYPED_REMEDY)
+            return hold("may-be-typed", f"{_could_be(record)} No other line clears it.", _TYPED_REMEDY)
         return None
 
     def _surplus(self, line: Recorded) -> Finding:
@@ -102,10 +102,10 @@ class Suspects:
         twins = [r for r in self._all.around(line.amount, line.day, 0, 0) if r.listed_in and face(r) == face(line)]
         twins += [r for r in self._with_id.get(line.mark.bank_id, ()) if r.amount == line.amount]
         if not twins:
-            return doubt("unlisted-line", "No statement lists this line.", "Hand in its statement again.")
+            return hold("unlisted-line", "No statement lists this line.", "Hand in its statement again.")
         twin = next((twin for twin in twins if twin.leg), twins[0])
         message = f"The statement has no row left for this line: {twin} already stands for it."
-        return doubt("may-be-cleared", message, _CLEARED_REMEDY)
+        return hold("may-be-cleared", message, _CLEARED_REMEDY)
 
     @cached_property
     def _with_id(self) -> dict[str, list[Recorded]]:

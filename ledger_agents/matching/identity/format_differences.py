@@ -8,7 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from ledger_agents.domain.statement import Line
-from ledger_agents.history.text import folded, likeness
+from ledger_agents.history.likeness import likeness
+from ledger_agents.history.text import folded
 from ledger_agents.matching.identity.recurrence import Recurrence, by_amount
 from ledger_agents.matching.identity.seen_lines import SeenLine
 

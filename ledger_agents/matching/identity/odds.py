@@ -9,7 +9,8 @@ from functools import lru_cache
 from typing import Literal
 
 from ledger_agents.domain.statement import Line
-from ledger_agents.history.text import folded, likeness, stem
+from ledger_agents.history.likeness import likeness
+from ledger_agents.history.text import folded, stem
 from ledger_agents.matching.identity.format_differences import FormatDifferences
 from ledger_agents.matching.identity.recurrence import Look, Recurrence, at_shop, by_amount, by_shop, by_text
 from ledger_agents.matching.identity.seen_lines import SeenLine

@@ -8,7 +8,8 @@ from functools import lru_cache
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.funds import NUMBER_KEY
 from ledger_agents.domain.statement import Statement
-from ledger_agents.history.text import folded, presence, references, stem, words
+from ledger_agents.history.likeness import presence
+from ledger_agents.history.text import folded, references, stem, words
 
 LAST_DIGITS = 4  # the fewest that stand for an account's number
 WHOLE_NUMBER = 6  # from so many digits on, two numbers do not agree by chance
