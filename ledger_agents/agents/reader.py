@@ -29,7 +29,7 @@ from ledger_agents.ledger.session import LedgerSession
 from ledger_agents.rules_file.load import load_rules
 from ledger_agents.statements.read import Reading
 
-Read = Callable[[Source, Books], Reading]
+Read = Callable[[Sequence[Source], Books], Sequence[Reading]]
 _RELATIONS: dict[Relation, str] = {
     "first": "",
     "continues": "; it repeats no earlier line",
@@ -71,7 +71,7 @@ class Reader(Agent):
 
     def _statements(self, request: Reconcile, facts: Facts) -> Found:
         try:
-            readings = [self._read(source, facts.books) for source in request.sources]
+            readings = self._read(request.sources, facts.books)
         except Refusal as refusal:
             if refusal.code == "unknown-account" and (errors := about_errors(self._session.books())):
                 raise Refusal(refusal.code, f"{refusal.message} {errors}") from None  # they may hide its `open`
@@ -85,6 +85,7 @@ class Reader(Agent):
             new_statements=len(new),
             skipped=sum((Counter(reading.skipped) for reading in readings), Counter()),
             warnings=[warning for reading in readings for warning in reading.warnings],
+            new_answers=[answers for reading in readings for answers in reading.new_answers],
         )
         found = facts.statement_lines
         summary = f"{counted(len(found.lines), 'bank line')}, of which {len(found.known):,} cleared earlier."

@@ -16,6 +16,7 @@ from ledger_agents.domain.waiting_text import laid_in
 from ledger_agents.ledger.source_text import LedgerText
 from ledger_agents.matching.deduplicate import Decided, StatementLines, deduplicate
 from ledger_agents.rules_file.load import RulesFile
+from ledger_agents.statements.saved_answers import NewAnswers
 
 Findings = Mapping[str, Sequence[Finding]]
 """By proposal id."""
@@ -54,6 +55,7 @@ class Facts:
     backlog: Backlog = Backlog()
     skipped: Mapping[str, int] = field(default_factory=dict)
     warnings: Sequence[str] = ()
+    new_answers: Sequence[NewAnswers] = ()  # about the statements, for the service to save after the chat
 
     @property
     def books(self) -> Books:

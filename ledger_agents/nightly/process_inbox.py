@@ -45,7 +45,9 @@ class InboxProcessor:
         for file in ready:
             with self._recording_failure(file):
                 source = file.source()
-                self._read[file] = source, read_source(source, books, memory, ledger.settings.importers).statements
+                reading = read_source(source, books, memory, ledger.settings.importers)
+                memory.save(reading.new_answers)
+                self._read[file] = source, reading.statements
         queued = _queued_files(waiting(ledger))
         self._reconcile_together([file for file in self._read if self._is_due(file, queued)])
         if not self.run:

@@ -68,7 +68,9 @@ class ReadDocument(_Document):
 
 def read(source: Source, settings: Settings, books: Books | None = None) -> ReadDocument:
     """What would hold lines back in a reconciliation is only a warning here."""
-    reading = read_source(source, books, SavedAnswers(settings.home, books.main if books else ""), settings.importers)
+    saved = SavedAnswers(settings.home, books.main if books else "")
+    reading = read_source(source, books, saved, settings.importers)
+    saved.save(reading.new_answers)
     found = [*(s.doubts for s in reading.statements), *(line.doubts for s in reading.statements for line in s.lines)]
     doubts = dict.fromkeys(f"{doubt.message} {doubt.remedy}" for its in found for doubt in its)
     return ReadDocument(

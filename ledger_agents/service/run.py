@@ -1,6 +1,6 @@
 """One job on one ledger: its lock, its four agents, and its rows in the audit log."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
@@ -26,7 +26,7 @@ from ledger_agents.domain.errors import Conflict, Refusal, Stale
 from ledger_agents.domain.statement import Source
 from ledger_agents.ledger.diff import unified
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.statements.read import Reading, read_source
+from ledger_agents.statements.read import Reading, read_sources
 from ledger_agents.statements.saved_answers import SavedAnswers
 from ledger_agents.store import audit, runs
 
@@ -63,6 +63,8 @@ class Run:
         ]
         last = converse(agents, opening)
         assert isinstance(last, Verdicts | Confirmed)
+        facts = last.review.plan.facts
+        SavedAnswers(store.home, facts.books.main).save(facts.new_answers)
         receipt = last.receipt if isinstance(last, Confirmed) else None
         said = [*last.review.plan.notes, *(receipt.notes if receipt else ())]
         self.notes += [note for note in said if note not in self.notes]
@@ -88,9 +90,9 @@ class Run:
         audit.append(self.ledger.store, event)
         self.progress(f"{reply.source}: {reply.said.splitlines()[0]}")
 
-    def _read(self, source: Source, books: Books) -> Reading:
-        return read_source(
-            source, books, SavedAnswers(self.ledger.store.home, books.main), self.ledger.settings.importers
+    def _read(self, sources: Sequence[Source], books: Books) -> list[Reading]:
+        return read_sources(
+            sources, books, SavedAnswers(self.ledger.store.home, books.main), self.ledger.settings.importers
         )
 
     def _door(self, review: Review) -> Receipt:

@@ -18,7 +18,7 @@ from ledger_agents.statements.ledger_evidence import LedgerEvidence
 from ledger_agents.statements.limits import check_size
 from ledger_agents.statements.parsed import FROM_LEDGER, Column, Decision, Parsed, SkippedRow
 from ledger_agents.statements.questions import FLIPPED, checked
-from ledger_agents.statements.saved_answers import SavedAnswers
+from ledger_agents.statements.saved_answers import NewAnswers, SavedAnswers
 from ledger_agents.statements.sign import SignVerdict, settle_sign
 
 
@@ -32,6 +32,18 @@ class Reading:
     date_format: str = ""
     decisions: tuple[Decision, ...] = ()  # the sign, and whatever else had to be settled
     skipped_rows: tuple[SkippedRow, ...] = ()
+    new_answers: tuple[NewAnswers, ...] = ()  # for the caller to save
+
+
+def read_sources(
+    sources: Sequence[Source], books: Books, memory: SavedAnswers, importers: Path | None = None
+) -> list[Reading]:
+    """Reads the files in order. The answers that an earlier file proves also serve the later files."""
+    readings = []
+    for source in sources:
+        readings.append(read_source(source, books, memory, importers))
+        memory = memory.including(readings[-1].new_answers)
+    return readings
 
 
 def read_source(source: Source, books: Books | None, memory: SavedAnswers, importers: Path | None = None) -> Reading:
@@ -46,7 +58,7 @@ def read_source(source: Source, books: Books | None, memory: SavedAnswers, impor
             source = source.replace(account=imported.statements[0].account)
     reader = _Reader(source, books, memory)
     parsed = imported if imported and imported.statements else reader.parse()
-    statements = reader.finish(parsed)
+    statements, new_answers = reader.finish(parsed)
     if source.typed:
         if any(statement.deletes for statement in statements):
             parsed.warnings.append(f"{source.name}: typed text cannot delete a bank's lines. Hand in the bank's file.")
@@ -63,6 +75,7 @@ def read_source(source: Source, books: Books | None, memory: SavedAnswers, impor
         parsed.date_format,
         tuple(parsed.decisions.values()),
         skipped,
+        () if source.typed else new_answers,  # typed text proves nothing about a bank's files
     )
 
 
@@ -94,7 +107,7 @@ class _Reader:
             names = [self._given.get(statement.number) or self._given.get("", "") for statement in statements]
         return [statement.replace(account=name) for statement, name in zip(statements, names, strict=True)]
 
-    def finish(self, parsed: Parsed) -> tuple[Statement, ...]:
+    def finish(self, parsed: Parsed) -> tuple[tuple[Statement, ...], tuple[NewAnswers, ...]]:
         digest, kept = sha256(self._source.data), []
         for statement in self._assigned(parsed):
             if statement.account == SKIP:
@@ -105,10 +118,8 @@ class _Reader:
         for statement in with_currencies(kept, parsed, self._books):
             groups.setdefault(statement.account, []).append(statement)
         finished = [self._checked(parsed, group) for group in groups.values()]
-        for statements, sign in finished:  # only now, when nothing can be refused any more
-            if not self._source.typed:  # typed text proves nothing about a bank's files
-                self._remember(parsed, statements, sign)
-        return tuple(statement for statements, _ in finished for statement in statements)
+        new_answers = tuple(filter(None, (self._new_answers(parsed, *each) for each in finished)))
+        return tuple(statement for statements, _ in finished for statement in statements), new_answers
 
     def _checked(self, parsed: Parsed, statements: list[Statement]) -> tuple[list[Statement], SignVerdict]:
         """`statements` are those of one account."""
@@ -124,19 +135,18 @@ class _Reader:
         statements = [with_last_text_checked(s.replace(doubts=(*s.doubts, *doubts)), self._books) for s in statements]
         return [settled(statement, card=card, signed=parsed.balances_signed) for statement in statements], sign
 
-    def _remember(self, parsed: Parsed, statements: Sequence[Statement], sign: SignVerdict) -> None:
-        """Keeps the user's answers and, with a ledger, what this file proved: the next download may prove less."""
+    def _new_answers(self, parsed: Parsed, statements: Sequence[Statement], sign: SignVerdict) -> NewAnswers | None:
+        """Returns the user's answers and, with a ledger, those that the file proved. The next file may prove less."""
         account = statements[0].account
         answers = {topic: value for topic, value in self._source.answers.items() if topic != "account"}
         if not self._books:
-            if answers:
-                self._memory.keep_answers(parsed.layout, account, answers)
-        elif all(doubt.rule != WRONG_ACCOUNT for doubt in statements[0].doubts):
-            proved = {
-                d.topic: d.value for d in parsed.decisions.values() if d.topic == "dates" or d.reason == FROM_LEDGER
-            }
-            proved |= {"sign": sign.value} if sign.firm else {}
-            self._memory.keep_answers(parsed.layout, account, proved | answers)
-            # A name such as "Checking" may stand for another account at another bank.
-            numbers = {s.number: account for s in statements if any(map(str.isdigit, s.number))}
-            self._memory.keep_numbers(numbers | {number: name for number, name in self._given.items() if number})
+            return NewAnswers(parsed.layout, account, answers) if answers else None
+        if any(doubt.rule == WRONG_ACCOUNT for doubt in statements[0].doubts):
+            return None
+        proved = {d.topic: d.value for d in parsed.decisions.values() if d.topic == "dates" or d.reason == FROM_LEDGER}
+        if sign.firm:
+            proved["sign"] = sign.value
+        # A name such as "Checking" may stand for another account at another bank.
+        numbers = {s.number: account for s in statements if any(map(str.isdigit, s.number))}
+        numbers |= {number: name for number, name in self._given.items() if number}
+        return NewAnswers(parsed.layout, account, proved | answers, numbers)

@@ -1,7 +1,8 @@
-"""What has been learnt about a ledger's statements, in a YAML file that the user may edit."""
+"""Keeps the answers about a ledger's statements in a YAML file that the user may edit."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -18,66 +19,85 @@ _HEAD = """\
 _NO_ACCOUNT = "no account"
 
 
-class _Remembered(msgspec.Struct, forbid_unknown_fields=True):
+@dataclass(frozen=True, slots=True)
+class NewAnswers:
+    """The answers that the user gave, or that a file proved, about one account's files of one layout."""
+
+    layout: str
+    account: str
+    answers: Mapping[str, str]  # by topic
+    numbers: Mapping[str, str] = field(default_factory=dict)  # accounts, by the bank's number for them
+
+
+class _Content(msgspec.Struct, forbid_unknown_fields=True):
     ledger: str = ""
     numbers: dict[str, str] = {}
     layouts: dict[str, dict[str, dict[str, str]]] = {}
 
 
 @lru_cache(maxsize=8)
-def _parsed(content: bytes) -> object:
+def _yaml_data(content: bytes) -> object:
     import yaml
 
-    return yaml.load(content, yaml.BaseLoader) or {}  # it keeps every value as text, and a number's leading zeros
+    return yaml.load(content, yaml.BaseLoader) or {}  # this loader keeps a number's leading zeros
 
 
+@dataclass(frozen=True, slots=True)
 class SavedAnswers:
-    """`ledger` is the main file's path, or empty where files are read without one."""
+    """The answers that are saved for a ledger. Only `save` writes."""
 
-    def __init__(self, home: Path, ledger: str) -> None:
-        name = f"{Path(ledger).stem}-{sha256(os.fsencode(ledger))[:8]}" if ledger else "no-ledger"
-        self.path = home / "statements" / f"{name}.yaml"
-        self._ledger = ledger
+    home: Path
+    ledger: str  # the main file's path, or empty where files are read without a ledger
+    unsaved: tuple[NewAnswers, ...] = ()  # looked up as if they were saved
+
+    @property
+    def path(self) -> Path:
+        name = f"{Path(self.ledger).stem}-{sha256(os.fsencode(self.ledger))[:8]}" if self.ledger else "no-ledger"
+        return self.home / "statements" / f"{name}.yaml"
+
+    def including(self, new: Sequence[NewAnswers]) -> "SavedAnswers":
+        """Returns a copy that also knows the new answers, without saving them."""
+        return replace(self, unsaved=(*self.unsaved, *new))
 
     def answers(self, layout: str, account: str) -> dict[str, str]:
-        return self._load().layouts.get(layout, {}).get(account or _NO_ACCOUNT, {})
+        return self._load(self.unsaved).layouts.get(layout, {}).get(account or _NO_ACCOUNT, {})
 
     def accounts_with(self, layout: str) -> list[str]:
-        return [account for account in self._load().layouts.get(layout, {}) if account != _NO_ACCOUNT]
+        return [account for account in self._load(self.unsaved).layouts.get(layout, {}) if account != _NO_ACCOUNT]
 
     def numbers(self) -> dict[str, str]:
-        return self._load().numbers
+        return self._load(self.unsaved).numbers
 
-    def keep_answers(self, layout: str, account: str, answers: Mapping[str, str]) -> None:
-        key = account or _NO_ACCOUNT
-        kept = self._load().layouts.get(layout, {}).get(key)
-        if kept is None or not answers.items() <= kept.items():
-            self._change(lambda known: known.layouts.setdefault(layout, {}).setdefault(key, {}).update(answers))
-
-    def keep_numbers(self, numbers: Mapping[str, str]) -> None:
-        if not numbers.items() <= self.numbers().items():
-            self._change(lambda known: known.numbers.update(numbers))
-
-    def _load(self) -> _Remembered:
-        if not self.path.exists():
-            return _Remembered()
-        import yaml
-
-        try:
-            return msgspec.convert(_parsed(self.path.read_bytes()), _Remembered)
-        except (OSError, yaml.YAMLError, msgspec.ValidationError) as fault:
-            raise Refusal("bad-memory", f"{self.path} cannot be read: {fault}. Correct or delete it.") from None
-
-    def _change(self, change: Callable[[_Remembered], None]) -> None:
+    def save(self, new: Sequence[NewAnswers]) -> None:
+        """Adds the new answers to the file, unless the file has them all."""
+        if not new or self._load(new) == self._load():
+            return
         import yaml
         from filelock import FileLock
 
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(self.path.with_name(f".{self.path.name}.lock")):
-            known = self._load()
-            known.ledger = self._ledger
-            change(known)
-            text = yaml.safe_dump(msgspec.to_builtins(known), allow_unicode=True, sort_keys=False, width=1000)
+            content = self._load(new)
+            content.ledger = self.ledger
+            text = yaml.safe_dump(msgspec.to_builtins(content), allow_unicode=True, sort_keys=False, width=1000)
             draft = self.path.with_name(f".{self.path.name}.new")
             draft.write_text(_HEAD + text, encoding="utf-8")
             draft.replace(self.path)
+
+    def _load(self, new: Sequence[NewAnswers] = ()) -> _Content:
+        """Returns the file's content with the new answers added."""
+        content = _read(self.path) if self.path.exists() else _Content()
+        for each in new:
+            accounts = content.layouts.setdefault(each.layout, {})
+            accounts.setdefault(each.account or _NO_ACCOUNT, {}).update(each.answers)
+            content.numbers.update(each.numbers)
+        return content
+
+
+def _read(path: Path) -> _Content:
+    import yaml
+
+    try:
+        return msgspec.convert(_yaml_data(path.read_bytes()), _Content)
+    except (OSError, yaml.YAMLError, msgspec.ValidationError) as error:
+        raise Refusal("bad-memory", f"{path} cannot be read: {error}. Correct or delete it.") from None

@@ -24,7 +24,9 @@ def memory(books=None):
 def read(content, account=BANK, books=None, importers=None, **answers):
     data = content if isinstance(content, bytes) else dedent(content).lstrip("\n").encode()
     answers = {topic.rstrip("_"): value for topic, value in answers.items()}
-    return read_source(Source("download", data, account, answers), books, memory(books), importers)
+    reading = read_source(Source("download", data, account, answers), books, memory(books), importers)
+    memory(books).save(reading.new_answers)
+    return reading
 
 
 def statement(*arguments, **options):

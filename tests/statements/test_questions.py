@@ -5,7 +5,9 @@ from multiprocessing import get_context
 
 import pytest
 
-from ledger_agents.statements.saved_answers import SavedAnswers
+from ledger_agents.domain.statement import Source
+from ledger_agents.statements.read import read_sources
+from ledger_agents.statements.saved_answers import NewAnswers, SavedAnswers
 from tests.statements.support import BANK, CARD, amounts, days, memory, numbers, read, refusal, rules, statement
 from tests.support import books_from
 
@@ -106,10 +108,18 @@ def test_nothing_is_written_when_nothing_is_new(books):
     assert memory(books).path.stat().st_mtime_ns == before.st_mtime_ns
 
 
+def test_reading_saves_nothing_yet_a_later_file_gains_from_an_earlier_one(books):
+    sources = [Source("a", (HEADER + "23/02/2025,Orbit,-1.00").encode(), BANK), Source("b", UNSURE.encode(), BANK)]
+    first, second = read_sources(sources, books, memory(books))
+    assert days(second.statements[0]) == ["2025-04-03"]
+    assert [new.answers["dates"] for new in first.new_answers] == ["day-first"]
+    assert not memory(books).path.parent.exists()
+
+
 def test_processes_that_remember_at_once_lose_nothing(home):
     shared = SavedAnswers(home, "books")
     with ProcessPoolExecutor(4, get_context("spawn")) as pool:
-        list(pool.map(shared.keep_numbers, [{f"{number:04}": BANK} for number in range(24)]))
+        list(pool.map(shared.save, [[NewAnswers("OFX", BANK, {}, {f"{number:04}": BANK})] for number in range(24)]))
     assert len(shared.numbers()) == 24
 
 
