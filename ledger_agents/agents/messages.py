@@ -1,95 +1,50 @@
-"""The chat's messages. The type of the last one decides who speaks next."""
+"""The messages that agents send. `goes_to` names the next speaker, and a message without it ends the chat."""
 
-from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, ClassVar, Literal, TypeVar
+from collections.abc import Sequence
 
-from autogen_agentchat.messages import BaseChatMessage
-from autogen_core.models import UserMessage
-from pydantic import ConfigDict, Field, GetPydanticSchema
-from pydantic_core import core_schema
-
-from ledger_agents.agents.work import Backlog, Facts, Findings, Plan, Review
+from ledger_agents.agents.base import Message, Shared
+from ledger_agents.agents.edit import EditOrder
+from ledger_agents.agents.work import Facts, Findings, Plan, Review
 from ledger_agents.domain.draft import Draft, Receipt
 from ledger_agents.domain.entries import Transaction
-from ledger_agents.domain.proposal import Change, Proposal
-from ledger_agents.domain.statement import Source
-
-Speaker = Literal["reader", "reconciler", "writer", "reviewer"]
-
-_T = TypeVar("_T")
-Shared = Annotated[_T, GetPydanticSchema(lambda *_: core_schema.any_schema()), Field(exclude=True, repr=False)]
-"""Passed by reference. AutoGen serialises every message for its log, which must hold no bank text."""
-
-
-class Message(BaseChatMessage):
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
-    goes_to: ClassVar[Speaker | None] = None  # None ends the chat
-    source: str = "person"
-    said: Shared[str]  # its first line is a summary
-    detail: Shared[Mapping[str, Any]] = {}
-    hashes: Shared[Mapping[str, str]] = {}
-
-    def to_text(self) -> str:
-        return type(self).__name__
-
-    def to_model_text(self) -> str:
-        return self.to_text()
-
-    def to_model_message(self) -> UserMessage:
-        return UserMessage(content=self.to_text(), source=self.source)
-
-
-class Reconcile(Message):
-    goes_to = "reader"
-    sources: Shared[Sequence[Source]]
-    backlog: Shared[Backlog]
-    flag_guesses: bool = False
-
-
-class Propose(Message):
-    goes_to = "reader"
-    text: Shared[str]
-
-
-class Approve(Message):
-    goes_to = "reader"
-    proposals: Shared[Sequence[Proposal]]
-    approved: Shared[Mapping[str, frozenset[str]]]
-    planned_for: str | None  # the state of the ledger in which the lines were matched; text holds in any
-    backlog: Shared[Backlog]
-
-
-class Undo(Message):
-    goes_to = "reader"
-    commit: str
-    earlier_states: frozenset[str]
+from ledger_agents.domain.proposal import Change
 
 
 class Found(Message):
+    """The reader's facts about the ledger and the statements."""
+
     goes_to = "reconciler"
     facts: Shared[Facts]
     flag_guesses: bool = False
+    edit: Shared[EditOrder | None] = None
 
 
 class WantHistory(Message):
+    """The reconciler asks for past entries, for the language model."""
+
     goes_to = "reader"
     plan: Shared[Plan]
     searches: Shared[Sequence[str]]
 
 
 class HistoryFound(Message):
+    """The reader's answer to `WantHistory`."""
+
     goes_to = "reconciler"
     plan: Shared[Plan]
     entries: Shared[Sequence[Transaction]]
 
 
 class Planned(Message):
+    """A plan for the writer to draft."""
+
     goes_to = "writer"
     plan: Shared[Plan]
 
 
 class Drafted(Message):
+    """The writer's exact edits for a plan."""
+
     goes_to = "reviewer"
     plan: Shared[Plan]
     draft: Shared[Draft]
@@ -97,31 +52,47 @@ class Drafted(Message):
     faults: Shared[Findings] = {}  # what could not be drafted
 
 
+class Previewed(Message):
+    """The writer's diff for a preview. No one reviews or writes it."""
+
+    diff: Shared[str]
+
+
 class Objections(Message):
+    """The reviewer's findings that stop some proposals."""
+
     goes_to = "reconciler"
     plan: Shared[Plan]
     findings: Shared[Findings]
 
 
 class Verdicts(Message):
+    """The reviewer's verdicts, when nothing is to be written."""
+
     review: Shared[Review]
 
 
-class Cleared(Message):
+class Passed(Message):
+    """The reviewer lets the writer commit an approved draft."""
+
     goes_to = "writer"
     review: Shared[Review]
 
+    @property
+    def kind(self) -> str:
+        return "cleared"  # stored rows have this name, and scripts search for it
+
 
 class Written(Message):
+    """The writer's receipt for a commit."""
+
     goes_to = "reviewer"
     review: Shared[Review]
     receipt: Shared[Receipt]
 
 
 class Confirmed(Message):
+    """The reviewer has compared the bytes on disk with the draft that it passed."""
+
     review: Shared[Review]
     receipt: Shared[Receipt]
-
-
-class Stopped(Message):
-    error: Shared[BaseException]

@@ -4,18 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from ledger_agents.agents.chat import Agent, Log
-from ledger_agents.agents.messages import (
-    Approve,
-    Found,
-    HistoryFound,
-    Message,
-    Planned,
-    Propose,
-    Reconcile,
-    Undo,
-    WantHistory,
-)
+from ledger_agents.agents.base import Agent, Log, Message
+from ledger_agents.agents.messages import Found, HistoryFound, Planned, WantHistory
+from ledger_agents.agents.requests import Approve, Preview, Propose, Reconcile, Undo
 from ledger_agents.agents.transcript import about_errors, counted, listed, proposals_detail
 from ledger_agents.agents.work import Backlog, Facts, Plan, state_of
 from ledger_agents.categories.llm.search import search_history
@@ -24,6 +15,7 @@ from ledger_agents.domain.errors import Refusal, Stale
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.record import sha256, short_id
 from ledger_agents.domain.statement import Relation, Source, Statement
+from ledger_agents.domain.waiting_text import together
 from ledger_agents.ledger.parse_proposal import interpret
 from ledger_agents.ledger.session import LedgerSession
 from ledger_agents.rules_file.load import load_rules
@@ -63,6 +55,8 @@ class Reader(Agent):
                     raise Stale("stale", "The ledger or its rules changed during the approval.")
                 facts = _with_statements(facts, message.backlog, message.backlog.statements)
                 plan = Plan(facts, message.proposals, approved=message.approved)
+            case Preview():
+                plan = _preview_plan(message, facts)
             case Undo():
                 plan = Plan(facts, (), approved={}, undoes=message.commit, earlier_states=message.earlier_states)
             case _:
@@ -98,6 +92,7 @@ class Reader(Agent):
             hashes=files | _hashes(facts),
             facts=facts,
             flag_guesses=request.flag_guesses,
+            edit=request.edit,
         )
 
     def _proposed_text(self, text: str, facts: Facts) -> Planned:
@@ -111,6 +106,13 @@ class Reader(Agent):
             hashes=_hashes(facts),
             plan=Plan(facts, [proposal]),
         )
+
+
+def _preview_plan(request: Preview, facts: Facts) -> Plan:
+    """Returns a plan of the one proposal, joined with the waiting text that approving it would write too."""
+    proposal, backlog = request.proposal, request.backlog
+    facts = _with_statements(facts, backlog, () if proposal.action == "text" else backlog.statements)
+    return Plan(facts, [together(proposal, facts.books, backlog.texts)], preview=True)
 
 
 def _with_statements(facts: Facts, backlog: Backlog, statements: Sequence[Statement]) -> Facts:

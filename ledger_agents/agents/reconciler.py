@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from ledger_agents.agents.chat import Agent, Log
-from ledger_agents.agents.messages import Found, HistoryFound, Message, Objections, Planned, WantHistory
+from ledger_agents.agents.base import Agent, Log, Message
+from ledger_agents.agents.editing import with_edit
+from ledger_agents.agents.messages import Found, HistoryFound, Objections, Planned, WantHistory
 from ledger_agents.agents.planning import Learnt, first_plan, revised, set_aside
 from ledger_agents.agents.transcript import counted, listed, proposals_detail, subject
 from ledger_agents.agents.work import Plan
@@ -23,10 +24,9 @@ class Reconciler(Agent):
     async def reply(self, message: Message) -> Message:
         match message:
             case Found():
-                proposals = first_plan(message.facts, self._learnt)
-                plan = Plan(
-                    message.facts, proposals, message.flag_guesses, given_up=set_aside(proposals, message.facts)
-                )
+                facts = with_edit(message.facts, message.edit, self._learnt) if message.edit else message.facts
+                proposals = first_plan(facts, self._learnt)
+                plan = Plan(facts, proposals, message.flag_guesses, given_up=set_aside(proposals, facts))
                 return await self._advised(plan, None)
             case HistoryFound():
                 return await self._advised(message.plan, message.entries)

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
-from ledger_agents.agents.chat import Agent, Log
-from ledger_agents.agents.messages import Cleared, Confirmed, Drafted, Message, Objections, Planned, Verdicts, Written
+from ledger_agents.agents.base import Agent, Log, Message
+from ledger_agents.agents.messages import Confirmed, Drafted, Objections, Passed, Planned, Verdicts, Written
 from ledger_agents.agents.proving import line_findings, without_unproved_assertions
+from ledger_agents.agents.requests import ApproveReviewed
 from ledger_agents.agents.transcript import about_errors, counted, finding_lines, findings_detail, listed
 from ledger_agents.agents.work import Findings, Plan, Review
 from ledger_agents.checks.run import screen
@@ -37,6 +38,8 @@ class Reviewer(Agent):
     async def reply(self, message: Message) -> Message:
         if isinstance(message, Written):
             return _confirmation(message)
+        if isinstance(message, ApproveReviewed):
+            return _pass_or_redraft(message)
         assert isinstance(message, Drafted)
         return self._review_undo(message) if message.plan.undoes else self._review(message)
 
@@ -80,6 +83,24 @@ class Reviewer(Agent):
         return _last_word(drafted.model_copy(update={"plan": replace(plan, notes=notes)}), {}, after)
 
 
+def _pass_or_redraft(request: ApproveReviewed) -> Passed | Planned:
+    """Passes the reviewed draft without a second trial if exactly its proposals are approved, with all their holds.
+
+    Any other approval needs a new draft. In either case, the commit checks that no file has changed since the review.
+    """
+    review = request.review
+    plan = replace(review.plan, proposals=request.proposals, approved=request.approved, given_up={}, round=1)
+    is_same = set(request.approved) == set(review.review_pass.proposals) and bool(review.draft.edits)
+    if is_same and not any(plan.stops(name, review.findings.get(name, ())) for name in request.approved):
+        said = "Passes the draft that it has just tried, which is exactly what is approved."
+        return Passed(said=said, hashes=_hashes(plan, review.draft, review.after), review=review)
+    return Planned(said="Asks for a draft of only what is approved.", plan=plan)
+
+
+def _hashes(plan: Plan, draft: Draft, after: Books) -> dict[str, str]:
+    return {"draft": draft.digest, "ledger": plan.facts.books.digest, "ledger after": after.digest}
+
+
 def _joined(first: Findings, second: Findings) -> Findings:
     """The rules and the trial load may find the same fault."""
     return {name: [*dict.fromkeys([*first.get(name, ()), *second.get(name, ())])] for name in {**first, **second}}
@@ -115,14 +136,14 @@ def _last_word(drafted: Drafted, findings: Findings, after: Books) -> Message:
     summary = f"Passes {verdicts['pass']:,}, holds {verdicts['hold']:,} and blocks {verdicts['block']:,}."
     tried = ["The trial load shows what was meant, and no new error."] * bool(draft.edits)
     tried += [about_errors(after)] * bool(after.errors)
-    kind = Cleared if plan.approved is not None and draft.edits else Verdicts
+    kind = Passed if plan.approved is not None and draft.edits else Verdicts
     return kind(
         said=listed(
             "Passes the undo." if plan.undoes else summary,
             [*tried, *plan.notes, *finding_lines(plan.proposals, findings)],
         ),
         detail=findings_detail(findings),
-        hashes={"draft": draft.digest, "ledger": plan.facts.books.digest, "ledger after": after.digest},
+        hashes=_hashes(plan, draft, after),
         review=Review(plan, findings, draft, review_pass, after),
     )
 

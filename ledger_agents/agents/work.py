@@ -90,6 +90,7 @@ class Plan:
     proposals: Sequence[Proposal]
     flag_guesses: bool = False  # no person will look at the accounts that are guesses
     approved: Mapping[str, frozenset[str]] | None = None  # to be written: each id, with the holds that were accepted
+    preview: bool = False  # the chat ends at the draft
     undoes: str | None = None
     earlier_states: frozenset[str] = frozenset()  # digests of the ledger as that commit's run found it
     given_up: Findings = field(default_factory=dict)

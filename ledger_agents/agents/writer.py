@@ -4,18 +4,19 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
-from ledger_agents.agents.chat import Agent, Log
-from ledger_agents.agents.messages import Cleared, Drafted, Message, Planned, Written
+from ledger_agents.agents.base import Agent, Log, Message
+from ledger_agents.agents.messages import Drafted, Passed, Planned, Previewed, Written
 from ledger_agents.agents.proving import newly_asserted
 from ledger_agents.agents.transcript import counted, listed
 from ledger_agents.agents.work import Plan, Review
 from ledger_agents.domain.draft import Draft, FileEdit, Receipt
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.rebase import rebase
+from ledger_agents.ledger.diff import unified
 from ledger_agents.ledger.draft import draft_of
 from ledger_agents.reconciliation.assertions import assertion_changes
 
-Door = Callable[[Review], Receipt]
+Commit = Callable[[Review], Receipt]
 Reverse = Callable[[str, Mapping[str, bytes]], Draft]
 
 _ENTRY_CHANGED = Finding(
@@ -24,17 +25,20 @@ _ENTRY_CHANGED = Finding(
 
 
 class Writer(Agent):
-    """Drafts the edits, and holds the one door."""
+    """Drafts the edits, and commits them."""
 
-    def __init__(self, log: Log, door: Door, reverse: Reverse) -> None:
+    def __init__(self, log: Log, commit: Commit, reverse: Reverse) -> None:
         super().__init__("writer", log)
-        self._door, self._reverse = door, reverse
+        self._commit, self._reverse = commit, reverse
 
     async def reply(self, message: Message) -> Message:
         if isinstance(message, Planned):
-            return self._drafted(message.plan)
-        assert isinstance(message, Cleared)
-        receipt = self._door(message.review)
+            drafted = self._drafted(message.plan)
+            if message.plan.preview:
+                return Previewed(said=drafted.said, diff=unified(drafted.draft, message.plan.facts.text))
+            return drafted
+        assert isinstance(message, Passed)
+        receipt = self._commit(message.review)
         return Written(
             said=listed(f"Wrote {counted(len(receipt.hashes), 'file')} as commit {receipt.commit}.", receipt.notes),
             detail={"commit": receipt.commit},

@@ -1,6 +1,6 @@
 """Beancount text from a person, a script or an assistant, before the same reviewer as a statement."""
 
-from ledger_agents.agents.messages import Propose
+from ledger_agents.agents.requests import Propose
 from ledger_agents.domain.findings import verdict_of
 from ledger_agents.service.queue import Waiting, brought_up_to_date, judged, waiting
 from ledger_agents.service.run import Run, perform

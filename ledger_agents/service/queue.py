@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from ledger_agents.agents.messages import Reconcile
+from ledger_agents.agents.edit import EditOrder
+from ledger_agents.agents.requests import Reconcile
 from ledger_agents.agents.work import Backlog, Review, state_of
 from ledger_agents.domain import waiting_text
 from ledger_agents.domain.errors import Conflict, NotFound
@@ -30,13 +31,12 @@ class Waiting:
     items: Mapping[str, Queued]
     received: Sequence[Received] = ()
     rejected: Sequence[Proposal] = ()
-    edited: Sequence[Proposal] | None = None  # stands in for the edits among the items
     answers: Mapping[str, Answer] = field(default_factory=dict)
     stored_near: Callable[[Sequence[Statement]], Sequence[Statement]] = lambda _: ()
 
     def backlog(self) -> Backlog:
         proposals = [item.proposal for item in self.items.values()]
-        edited = [proposal for proposal in proposals if proposal.edited_by] if self.edited is None else self.edited
+        edited = [proposal for proposal in proposals if proposal.edited_by]
         received = [each.statement for each in self.received]
         return Backlog(received, self.rejected, edited, proposals, self.answers, self.stored_near, self.texts())
 
@@ -77,11 +77,17 @@ def is_outdated(ledger: Ledger) -> bool:
 
 
 def plan_all(
-    run: Run, before: Waiting, sources: Sequence[Source] = (), *, flag_guesses: bool = False
+    run: Run,
+    before: Waiting,
+    sources: Sequence[Source] = (),
+    *,
+    flag_guesses: bool = False,
+    edit: EditOrder | None = None,
 ) -> tuple[Outcome, Waiting]:
     """Plans the new files together with all that waits, and leaves the result in the queue."""
     said = f"Reconcile {', '.join(source.name for source in sources) or 'what waits'}."
-    outcome = run.chat(Reconcile(said=said, sources=sources, backlog=before.backlog(), flag_guesses=flag_guesses))
+    request = Reconcile(said=said, sources=sources, backlog=before.backlog(), flag_guesses=flag_guesses, edit=edit)
+    outcome = run.chat(request)
     facts, main = outcome.review.plan.facts, run.ledger.main
     handed_in = facts.statement_lines.to_store[len(facts.statement_lines.to_store) - facts.new_statements :]
     new = [Received(id_of(statement), statement, run.id, run.actor) for statement in handed_in]
@@ -95,9 +101,7 @@ def plan_all(
         queue.put(session, main, [item for name, item in items.items() if item != before.items.get(name)])
         queue.set_planned_for(session, main, state_of(facts.books, facts.rules_file))
     used = {name for item in items.values() for name in item.statements}
-    return outcome, replace(
-        before, items=items, received=[each for each in received.values() if each.id in used], edited=None
-    )
+    return outcome, replace(before, items=items, received=[each for each in received.values() if each.id in used])
 
 
 def _queued(review: Review, received: Mapping[str, Received], run: Run) -> list[Queued]:
@@ -140,8 +144,8 @@ Seen = Mapping[str, str | None]
 """Proposal ids, each with the version that the caller saw. None stands for the one that is in the queue."""
 
 
-def replanned(run: Run, before: Waiting) -> Waiting:
-    outcome, now = plan_all(run, before)
+def replanned(run: Run, before: Waiting, edit: EditOrder | None = None) -> Waiting:
+    outcome, now = plan_all(run, before, edit=edit)
     record_statuses(run.ledger, outcome.review.plan.facts, [*now.items.values()])
     return now
 

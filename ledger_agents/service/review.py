@@ -2,16 +2,13 @@
 
 from collections.abc import Collection
 
+from ledger_agents.agents.requests import Preview
 from ledger_agents.domain.proposal import Candidate
-from ledger_agents.domain.rebase import rebase
 from ledger_agents.domain.reconciliation import Reconciliation
-from ledger_agents.domain.waiting_text import laid_in, together
-from ledger_agents.ledger.diff import unified
-from ledger_agents.ledger.draft import draft_of
+from ledger_agents.domain.waiting_text import laid_in
 from ledger_agents.matching.by_hand import candidates
-from ledger_agents.reconciliation.assertions import assertion_changes
 from ledger_agents.service.queue import brought_up_to_date, is_outdated, unknown_proposal, waiting
-from ledger_agents.service.run import Run, perform
+from ledger_agents.service.run import Run, perform, preview
 from ledger_agents.service.schemas import DecisionDocument, Document, ProposalDocument
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import queue, statements
@@ -61,15 +58,11 @@ def find(ledger: Ledger, name: str) -> Queued:
 
 def diff_of(ledger: Ledger, name: str) -> str:
     """Exactly what approving this proposal alone would write. Empty once it is decided."""
-    item, text = find(ledger, name), ledger.session.text()
+    item = find(ledger, name)
     if item.status not in queue.OPEN or item.proposal.needs_account:
         return ""
-    backlog = waiting(ledger).backlog()
-    merged = backlog.deduplicate(backlog.statements if not item.proposal.is_text else (), text.books)
-    proposal = together(item.proposal, text.books, backlog.texts)
-    upkeep = assertion_changes(merged, text.books, [proposal], ledger.rules())
-    draft, _ = draft_of([*rebase([proposal], text.books).changes, *upkeep], text)
-    return unified(draft, text)
+    request = Preview(said=f"Show proposal {name}.", proposal=item.proposal, backlog=waiting(ledger).backlog())
+    return preview(ledger, request)
 
 
 def candidates_for(ledger: Ledger, name: str) -> list[Candidate]:

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from pydantic import BaseModel
 
-from ledger_agents.agents.chat import converse
-from ledger_agents.agents.messages import Confirmed, Message, Verdicts
+from ledger_agents.agents.base import Message
+from ledger_agents.agents.chat import converse, previewed
 from ledger_agents.agents.reader import Reader
 from ledger_agents.agents.reconciler import Reconciler
+from ledger_agents.agents.requests import Preview
 from ledger_agents.agents.reviewer import Reviewer
 from ledger_agents.agents.transcript import counted
 from ledger_agents.agents.work import Review
@@ -53,22 +54,20 @@ class Run:
     summary: str = ""
     notes: list[str] = field(default_factory=list)
 
-    def chat(self, opening: Message) -> Outcome:
+    def chat(self, request: Message) -> Outcome:
         session, store = self.ledger.session, self.ledger.store
         agents = [
             Reader(self._log, session, self._read),
             Reconciler(self._log, self.ledger.learnt, configured_advisor()),
-            Writer(self._log, self._door, partial(reversal, store)),
+            Writer(self._log, self._commit, partial(reversal, store)),
             Reviewer(self._log, session.trial),
         ]
-        last = converse(agents, opening)
-        assert isinstance(last, Verdicts | Confirmed)
-        facts = last.review.plan.facts
+        review, receipt = converse(agents, request)
+        facts = review.plan.facts
         SavedAnswers(store.home, facts.books.main).save(facts.new_answers)
-        receipt = last.receipt if isinstance(last, Confirmed) else None
-        said = [*last.review.plan.notes, *(receipt.notes if receipt else ())]
+        said = [*review.plan.notes, *(receipt.notes if receipt else ())]
         self.notes += [note for note in said if note not in self.notes]
-        return Outcome(last.review, receipt.commit if receipt else None)
+        return Outcome(review, receipt.commit if receipt else None)
 
     def decision(self, kind: str, said: str, detail: Mapping[str, Any]) -> audit.Event:
         """What a person decided, for the audit log."""
@@ -80,7 +79,7 @@ class Run:
     def _log(self, given: Message, reply: Message, seconds: float) -> None:
         event = self._event(
             agent=reply.source,
-            kind=type(reply).__name__.lower(),
+            kind=reply.kind,
             given=given.said.partition("\n")[0],
             said=reply.said,
             detail=reply.detail,
@@ -95,7 +94,7 @@ class Run:
             sources, books, SavedAnswers(self.ledger.store.home, books.main), self.ledger.settings.importers
         )
 
-    def _door(self, review: Review) -> Receipt:
+    def _commit(self, review: Review) -> Receipt:
         plan = review.plan
         lines = sum(len(proposal.lines) for proposal in plan.to_write)
         entries = counted(sum(len(proposal.changes) for proposal in plan.to_write), "entry", "entries")
@@ -110,6 +109,18 @@ class Run:
             git=plan.facts.rules.git_commit,
             undoes=plan.undoes,
         )
+
+
+def preview(ledger: Ledger, request: Preview) -> str:
+    """Returns the writer's diff. A preview changes nothing, so it takes no lock and leaves no audit row."""
+
+    def no_log(*_: object) -> None:
+        pass
+
+    def forbidden(*_: object) -> NoReturn:
+        raise AssertionError("a preview reads no statement and writes nothing")
+
+    return previewed([Reader(no_log, ledger.session, forbidden), Writer(no_log, forbidden, forbidden)], request)
 
 
 def perform(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ledger_agents.agents.messages import Undo
+from ledger_agents.agents.requests import Undo
 from ledger_agents.agents.transcript import counted
 from ledger_agents.domain.errors import NotFound
 from ledger_agents.domain.statement import period_of

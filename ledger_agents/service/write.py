@@ -1,9 +1,8 @@
 """From a decision to the one door, for every caller that writes proposals."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
-from ledger_agents.agents.messages import Approve, Cleared, Message, Planned
+from ledger_agents.agents.requests import Approve, ApproveReviewed
 from ledger_agents.agents.transcript import counted, listed, subject
 from ledger_agents.agents.work import Review, state_of
 from ledger_agents.domain.errors import Forbidden
@@ -44,7 +43,7 @@ def write(
     detail = {"approved": {name: sorted(rules) for name, rules in _accepted_holds(chosen).items()}}
     audit.append(run.ledger.store, run.decision("approve", said, detail))
 
-    outcome = run.chat(_opening(run, said, chosen, before, reviewed))
+    outcome = run.chat(_request(run, said, chosen, before, reviewed))
     review = outcome.review
     # Leaving out a repeated line is carried out even if there is nothing to write.
     left_out = [p.id for p in review.plan.to_write if p.lines and not p.changes]
@@ -64,14 +63,14 @@ def write(
     return outcome, items
 
 
-def _opening(run: Run, said: str, chosen: Sequence[Queued], before: Waiting, reviewed: Review | None) -> Message:
+def _request(
+    run: Run, said: str, chosen: Sequence[Queued], before: Waiting, reviewed: Review | None
+) -> Approve | ApproveReviewed:
     proposals, approved = [item.proposal for item in chosen], _accepted_holds(chosen)
-    if reviewed is None:
-        state = queue.planned_for(run.ledger.store, run.ledger.main) if before.items else None
-        return Approve(said=said, proposals=proposals, approved=approved, planned_for=state, backlog=before.backlog())
-    if set(approved) == set(reviewed.review_pass.proposals) and reviewed.draft.edits:
-        return Cleared(said=said, review=reviewed)  # the very draft that the reviewer has just passed
-    return Planned(said=said, plan=replace(reviewed.plan, proposals=proposals, approved=approved, given_up={}, round=1))
+    if reviewed:
+        return ApproveReviewed(said=said, proposals=proposals, approved=approved, review=reviewed)
+    state = queue.planned_for(run.ledger.store, run.ledger.main) if before.items else None
+    return Approve(said=said, proposals=proposals, approved=approved, planned_for=state, backlog=before.backlog())
 
 
 def _accepted_holds(chosen: Sequence[Queued]) -> dict[str, frozenset[str]]:

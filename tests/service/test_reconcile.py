@@ -28,7 +28,7 @@ def test_a_preview_writes_nothing_and_shows_what_would_be_written(desk):
 
 def test_a_write_is_approved_committed_and_confirmed_in_the_log(desk):
     run = desk.reconcile(statement(COFFEE), apply="all")
-    assert desk.speakers(run.run)[4:] == ["person", "writer", "reviewer"]
+    assert desk.speakers(run.run)[4:] == ["person", "reviewer", "writer", "reviewer"]
     assert desk.balance("Expenses:Coffee") == "24.00"
 
 

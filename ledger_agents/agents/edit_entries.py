@@ -1,0 +1,70 @@
+"""Puts an edit's accounts, payee, narration, tags and metadata into a proposal's entries."""
+
+import re
+
+from ledger_agents.agents.edit import Edit
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.entries import Transaction
+from ledger_agents.domain.proposal import Change, Proposal
+from ledger_agents.ledger import render
+from ledger_agents.ledger.render import Style
+from ledger_agents.matching.rebook import Share, rebooked, with_funds
+
+_ABOUT_ACCOUNT = re.compile(r"\. (?:Chosen by|Choose an account)")
+
+
+def with_fields(proposal: Proposal, change: Edit, books: Books, actor: str) -> Proposal:
+    """Returns the proposal with the edit's accounts and words."""
+    if shares := change.shares(books):
+        proposal = _with_accounts(proposal, shares, books, actor)
+    changes = tuple(_with_words(each, change) for each in proposal.changes)
+    for entry in (each.after for each in changes if isinstance(each.after, Transaction) and not each.before):
+        render.entry_lines(entry, Style())  # refuses what cannot be written, while the person is still there
+    return proposal.replace(changes=changes)
+
+
+def _with_accounts(proposal: Proposal, named: list[Share], books: Books, actor: str) -> Proposal:
+    """Shares that name funds of the line's account replace the bank's side, and the others replace the other side."""
+    own = proposal.lines[0].account
+    in_bank = {own, *books.funds_of(own)} if books.funds_of(own) else set()
+    funds, shares = ([share for share in named if (share[0] in in_bank) == side] for side in (True, False))
+    edited = with_funds(proposal, funds, books) if funds else proposal
+    edited = rebooked(edited, shares, books) if shares else edited
+    for account, _ in named:
+        render.word("account", account)
+    if edited.changes == proposal.changes and not proposal.is_new:
+        return proposal
+    parts = set(proposal.edited_parts)
+    if shares:
+        parts = (parts - {"shares", "amounts"}) | {"accounts"}
+    for side in (side for side in (funds, shares) if len(side) > 1):
+        accounts = {account for account, _ in side}
+        entries = [c.after for c in edited.changes if isinstance(c.after, Transaction)]
+        directions = {leg.number > 0 for entry in entries for leg in entry.postings if leg.account in accounts}
+        parts.add("shares")
+        if len(directions) > 1:  # so the bank's amount does not bound them
+            parts.add("amounts")
+    found = [] if proposal.is_new else _ABOUT_ACCOUNT.split(proposal.reason)[:1]
+    return edited.replace(
+        needs_account=proposal.needs_account and not shares,
+        confidence=1.0,
+        reason=". ".join([*found, f"Chosen by {actor}"]),
+        edited_parts=tuple(sorted(parts)),
+    )
+
+
+def _with_words(change: Change, edit: Edit) -> Change:
+    entry = change.after
+    if not isinstance(entry, Transaction) or not edit.words:
+        return change
+    tags = entry.tags if edit.tags is None else tuple(sorted({tag.strip().lstrip("#") for tag in edit.tags} - {""}))
+    meta = dict(entry.meta) if edit.meta is None or change.before else {}  # the ledger's own goes only when named
+    meta = {key: value for key, value in (meta | (edit.meta or {})).items() if value or key not in (edit.meta or {})}
+    entry = entry.replace(
+        payee=entry.payee if edit.payee is None else edit.payee.strip(),
+        narration=entry.narration if edit.narration is None else edit.narration.strip(),
+        tags=tags,
+        meta=tuple(meta.items()),
+    )
+    render.entry_lines(entry.replace(postings=(), meta=tuple((edit.meta or {}).items())), Style())
+    return change.replace(after=entry)
