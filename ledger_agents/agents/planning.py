@@ -29,7 +29,7 @@ class Learnt:
 
     def categoriser(self, facts: Facts, lines: Sequence[Line] = ()) -> Categoriser:
         """For the lines of the facts' statements, and for `lines`."""
-        accounts = {*(account for account, _ in facts.statement_lines.pockets), *(line.account for line in lines)}
+        accounts = {*(account for account, _ in facts.statement_lines.by_account), *(line.account for line in lines)}
         funded = Combined(facts.books, accounts).funded
         state = " ".join([state_of(facts.books, facts.rules_file), *funded])
         if not self._kept or self._kept[0] != state:

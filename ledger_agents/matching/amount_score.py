@@ -9,21 +9,26 @@ from decimal import Decimal
 from rapidfuzz.distance import Levenshtein
 
 from ledger_agents.history.text import folded
-
-SPREAD = 3.0  # the natural logarithm of the range over which an account's amounts lie
-CENT = 0.01
-PRICE_STEP = 5  # list prices and round sums are multiples of this
-# Of whole amounts: the share that is chosen as a multiple of each step.
-ROUND_STEPS = ((1, 0.5), (5, 0.2), (10, 0.15), (50, 0.08), (100, 0.07))
-
-# The shares of typed entries that differ from the bank's amount in each way.
-SWAPPED, WRONG_DIGIT, SHIFTED_POINT, EXTRA_DIGIT, ROUNDED, OTHERWISE = 0.01, 0.004, 0.001, 0.001, 0.003, 0.002
-TIPPED, TIPPED_ELSEWHERE = 0.3, 0.002
-USUAL_TIP, LARGEST_TIP = (0.08, 0.26), 0.4
-UNUSUAL_TIP = 0.25  # as likely as a usual one
-RATE_SPREAD = 0.03  # between a guessed exchange rate and the bank's
-OTHER_SPREAD = 0.2
-ESTIMATED, ESTIMATE_SPREAD = 0.05, 0.04  # of the typed amounts that are whole, where the bank's is not
+from ledger_agents.matching.constants import (
+    AMOUNT_LOG_RANGE,
+    CENT,
+    EXTRA_DIGIT_SHARE,
+    GUESSED_AMOUNT_SHARE,
+    GUESSED_AMOUNT_SPREAD,
+    LARGEST_TIP,
+    OTHER_DIFFERENCE_SHARE,
+    OTHER_DIFFERENCE_SPREAD,
+    RATE_SPREAD,
+    ROUND_STEP_SHARES,
+    ROUNDED_SHARE,
+    SHIFTED_POINT_SHARE,
+    SWAPPED_DIGITS_SHARE,
+    TIPPED_ELSEWHERE_SHARE,
+    TIPPED_SHARE,
+    UNUSUAL_TIP_FACTOR,
+    USUAL_TIP_RANGE,
+    WRONG_DIGIT_SHARE,
+)
 
 # Only a prior: elsewhere a tip needs more evidence.
 _TIPPING = re.compile(
@@ -32,7 +37,7 @@ _TIPPING = re.compile(
 )
 
 
-class Amounts:
+class AmountFrequencies:
     """The amounts that an account has seen, smoothed with a preference for small and round ones."""
 
     def __init__(self, amounts: Sequence[Decimal]) -> None:
@@ -46,7 +51,7 @@ class Amounts:
     def share(self, amount: Decimal, without: int = 0) -> float:
         if amount not in self._unseen:
             side = self._inflows if amount > 0 else 1 - self._inflows
-            self._unseen[amount] = min(side * self.step(amount) / (SPREAD * max(abs(float(amount)), 1)), 0.1)
+            self._unseen[amount] = min(side * self.step(amount) / (AMOUNT_LOG_RANGE * max(abs(float(amount)), 1)), 0.1)
         seen = max(self.counts[amount] - without, 0)
         return (seen + self._novelty * self._unseen[amount]) / (self._size + self._novelty)
 
@@ -59,7 +64,7 @@ class Amounts:
 
 def round_step(amount: Decimal) -> float:
     """Turns a density over whole amounts into the probability of this amount, which is higher the rounder it is."""
-    return sum(step * share for step, share in ROUND_STEPS if int(amount) % step == 0)
+    return sum(step * share for step, share in ROUND_STEP_SHARES if int(amount) % step == 0)
 
 
 def takes_tips(text: str) -> bool:
@@ -93,13 +98,15 @@ def bell(ratio: float, spread: float) -> float:
 def adjustments(typed: Decimal, bank: Decimal, step: float, *, tipping: bool, foreign: bool) -> dict[str, float]:
     """By cause, the probability that an entry typed with one amount is charged with another."""
     ratio, relative_step = float(bank / typed), step / abs(float(bank))
-    causes = {"the amounts differ": OTHERWISE * bell(ratio, OTHER_SPREAD) * relative_step}
+    causes = {"the amounts differ": OTHER_DIFFERENCE_SHARE * bell(ratio, OTHER_DIFFERENCE_SPREAD) * relative_step}
     if 1 < ratio <= 1 + LARGEST_TIP and bank < 0:
-        usual = 1 if USUAL_TIP[0] <= ratio - 1 <= USUAL_TIP[1] else UNUSUAL_TIP
-        density = usual / (USUAL_TIP[1] - USUAL_TIP[0]) * ratio
-        causes["a tip was added"] = (TIPPED if tipping else TIPPED_ELSEWHERE) * density * relative_step
+        usual = 1 if USUAL_TIP_RANGE[0] <= ratio - 1 <= USUAL_TIP_RANGE[1] else UNUSUAL_TIP_FACTOR
+        density = usual / (USUAL_TIP_RANGE[1] - USUAL_TIP_RANGE[0]) * ratio
+        causes["a tip was added"] = (TIPPED_SHARE if tipping else TIPPED_ELSEWHERE_SHARE) * density * relative_step
     if typed % 1 == 0 and bank % 1:
-        causes["the typed amount was an estimate"] = ESTIMATED * bell(ratio, ESTIMATE_SPREAD) * relative_step
+        causes["the typed amount was an estimate"] = (
+            GUESSED_AMOUNT_SHARE * bell(ratio, GUESSED_AMOUNT_SPREAD) * relative_step
+        )
     if foreign:
         causes["the exchange rate differs"] = bell(ratio, RATE_SPREAD) * relative_step
     return causes
@@ -110,13 +117,15 @@ def slips(typed: Decimal, bank: Decimal) -> dict[str, float]:
     first, second = _digits(typed, bank)
     causes = {}
     if is_swap(typed, bank):
-        causes["two digits were swapped"] = SWAPPED / max(len(first) - 1, 1)
+        causes["two digits were swapped"] = SWAPPED_DIGITS_SHARE / max(len(first) - 1, 1)
     elif len(first) == len(second) and sum(a != b for a, b in zip(first, second, strict=True)) == 1:
-        causes["one digit was mistyped"] = WRONG_DIGIT / (9 * len(first))
+        causes["one digit was mistyped"] = WRONG_DIGIT_SHARE / (9 * len(first))
     elif first.rstrip("0") == second.rstrip("0"):
-        causes["the decimal point slipped"] = SHIFTED_POINT / 4
+        causes["the decimal point slipped"] = SHIFTED_POINT_SHARE / 4
     elif abs(len(first) - len(second)) == 1 == Levenshtein.distance(first, second):
-        causes["a digit was added or left out"] = EXTRA_DIGIT / (len(second) * (10 if len(first) > len(second) else 1))
+        causes["a digit was added or left out"] = EXTRA_DIGIT_SHARE / (
+            len(second) * (10 if len(first) > len(second) else 1)
+        )
     if typed % 1 == 0 and abs(bank - typed) < 1:
-        causes["the amount was rounded"] = ROUNDED
+        causes["the amount was rounded"] = ROUNDED_SHARE
     return causes

@@ -8,20 +8,23 @@ from decimal import Decimal
 from functools import cached_property
 
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import Mark, Transaction
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.likeness import presence
 from ledger_agents.history.postings import main_account, payee_key
 from ledger_agents.history.text import cheque_in, stem, words
-from ledger_agents.matching.amount_score import Amounts
+from ledger_agents.matching.amount_score import AmountFrequencies
+from ledger_agents.matching.constants import (
+    MAX_PRECEDENTS,
+    MIN_RATE_DAYS,
+    MIN_WORD_PRESENCE,
+    OWN_PRICE_ENTRIES,
+    OWN_PRICE_SHARE,
+    RECENT_DAYS,
+)
 from ledger_agents.matching.deduplicate import AccountCurrency
-from ledger_agents.matching.uncleared import cheque_of, legs_between, shifted
-
-REMEMBERED = 1000  # postings
-SETTLING_DAYS = 7  # a younger posting without a mark may be one of the lines, and would count as its own precedent
-SHORTEST_SPAN = 14  # days; a few lines on one day say little about a daily rate
-PRICE_SEEN, PRICE_OWNED = 4, 0.7  # a price is one payee's if it has so many entries, and this share of them all
-PRESENT = 0.8  # how clearly each word of a name must stand in a bank's text
+from ledger_agents.matching.uncleared import cheque_of, postings_between
 
 
 @dataclass(slots=True)
@@ -41,7 +44,7 @@ class Precedent:
 
 
 @dataclass
-class Habit:
+class TextHabit:
     """What is known of the lines that share a stem."""
 
     precedents: list[Precedent]
@@ -61,16 +64,16 @@ class Habit:
 
 
 class BaseRates:
-    def __init__(self, books: Books, pocket: AccountCurrency, lines: Sequence[Line], start: dt.date) -> None:
+    def __init__(self, books: Books, account_currency: AccountCurrency, lines: Sequence[Line], start: dt.date) -> None:
         """`lines` are those that no mark records yet. `start` is the first day that the statements cover."""
         self.lines = lines
         self.is_own = books.is_own
-        self.precedents = _precedents(books, pocket, start, max((line.date for line in lines), default=start))
+        self.precedents = _precedents(books, account_currency, start, max((line.date for line in lines), default=start))
         self.size = len(self.precedents) + len(lines) + 1
         dates = [p.entry.date for p in self.precedents[:1] + self.precedents[-1:]] + [line.date for line in lines]
         span = (max(dates) - min(dates)).days + 1 if dates else 0
-        self.per_day = self.size / max(span, SHORTEST_SPAN)
-        self._habits: dict[str, Habit] = {}
+        self.per_day = self.size / max(span, MIN_RATE_DAYS)
+        self._habits: dict[str, TextHabit] = {}
         self._names: dict[str, list[str]] = {}
         self._infer_bank_texts()
 
@@ -83,19 +86,19 @@ class BaseRates:
         owners = {}
         for amount, counts in names.items():
             name, count = counts.most_common(1)[0]
-            if count >= max(PRICE_SEEN, PRICE_OWNED * counts.total()):
+            if count >= max(OWN_PRICE_ENTRIES, OWN_PRICE_SHARE * counts.total()):
                 owners[amount] = name
         shown = {word for label in self.by_stem for word in label.split()} if owners else set()
         for label, lines in self.by_stem.items() if owners else ():
             name, count = Counter(owners.get(line.amount, "") for line in lines).most_common(1)[0]
-            if name and count >= max(2, PRICE_OWNED * len(lines)) and shown.isdisjoint(name.split()):
+            if name and count >= max(2, OWN_PRICE_SHARE * len(lines)) and shown.isdisjoint(name.split()):
                 for precedent in self.by_name[name]:
                     if not precedent.from_bank:
                         precedent.label, precedent.from_bank = label, True
 
     @cached_property
-    def amounts(self) -> Amounts:
-        return Amounts([p.amount for p in self.precedents] + [line.amount for line in self.lines])
+    def amounts(self) -> AmountFrequencies:
+        return AmountFrequencies([p.amount for p in self.precedents] + [line.amount for line in self.lines])
 
     @cached_property
     def accounts(self) -> Counter[str]:
@@ -157,10 +160,12 @@ class BaseRates:
         """The names of earlier entries that stand whole in a bank's text."""
         if text not in self._names:
             names = (name for word in dict.fromkeys(words(text)) for name in self._names_by_word.get(word, ()))
-            self._names[text] = [x for x in names if all(presence(word, text) >= PRESENT for word in x.split())]
+            self._names[text] = [
+                x for x in names if all(presence(word, text) >= MIN_WORD_PRESENCE for word in x.split())
+            ]
         return self._names[text]
 
-    def habit(self, line: Line) -> Habit:
+    def habit(self, line: Line) -> TextHabit:
         label = stem(line.description)
         if label not in self._habits:
             named = [
@@ -169,7 +174,7 @@ class BaseRates:
             precedents = self.by_label.get(label, []) + named
             amounts = [p.amount for p in precedents] + [other.amount for other in self.by_stem.get(label, ())]
             accounts = Counter(p.account for p in precedents if p.entry.flag != "!")
-            self._habits[label] = Habit(precedents, max(len(amounts), 1), Counter(amounts), accounts)
+            self._habits[label] = TextHabit(precedents, max(len(amounts), 1), Counter(amounts), accounts)
         return self._habits[label]
 
     def rate_of_amount(self, line: Line) -> float:
@@ -200,16 +205,16 @@ class BaseRates:
         return (max(seen, 0) + novelty * anywhere) / max(habit.count - 1 + novelty, 1) or anywhere
 
 
-def _precedents(books: Books, pocket: AccountCurrency, start: dt.date, end: dt.date) -> list[Precedent]:
-    account, currency = pocket
-    settled, found = shifted(start, -SETTLING_DAYS), []
-    for entry, index in reversed(legs_between(books, account, dt.date.min, end)):
+def _precedents(books: Books, account_currency: AccountCurrency, start: dt.date, end: dt.date) -> list[Precedent]:
+    account, currency = account_currency
+    settled, found = shifted(start, -RECENT_DAYS), []
+    for entry, index in reversed(postings_between(books, account, dt.date.min, end)):
         posting = entry.postings[index]
         mark = posting.marks[0] if posting.marks else None
         if posting.currency == currency and (mark or entry.date < settled):
             text = mark.text if mark else ""
             label = stem(text) if text else payee_key(entry)
             found.append(Precedent(entry, posting.number, main_account(entry, account), mark, label, bool(text)))
-            if len(found) == REMEMBERED:
+            if len(found) == MAX_PRECEDENTS:
                 break
     return found[::-1]

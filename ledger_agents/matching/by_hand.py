@@ -4,37 +4,46 @@ import datetime as dt
 from collections.abc import Sequence
 
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.days import shifted
 from ledger_agents.domain.errors import Conflict, Refusal
 from ledger_agents.domain.proposal import Action, Candidate, Proposal
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.combined_funds import Combined
 from ledger_agents.history.likeness import likeness
-from ledger_agents.matching.clear import settle, total
-from ledger_agents.matching.uncleared import CandidateIds, UnclearedPosting, legs_between, shifted, uncleared
-
-MAX_CANDIDATES = 30
-DAYS_BACK, DAYS_AHEAD = 366, 31
-DAYS_PER_POINT = 30  # a month's distance costs as much as the wrong name
+from ledger_agents.matching.clear import clear_postings, total
+from ledger_agents.matching.constants import (
+    DAYS_PER_RANK_POINT,
+    LISTED_DAYS_AFTER,
+    LISTED_DAYS_BEFORE,
+    MAX_LISTED_POSTINGS,
+)
+from ledger_agents.matching.uncleared import CandidateIds, UnclearedPosting, postings_between, uncleared_postings
 
 
 def candidates(line: Line, books: Books) -> list[Candidate]:
     """The uncleared postings that a person might pick for a line, best first."""
     books = Combined(books, [line.account]).books
-    legs = legs_between(books, line.account, shifted(line.date, -DAYS_BACK), shifted(line.date, DAYS_AHEAD))
-    items = sorted(uncleared(books, legs, line.account, line.currency), key=lambda item: -_appeal(line, item))
+    refs = postings_between(
+        books, line.account, shifted(line.date, -LISTED_DAYS_BEFORE), shifted(line.date, LISTED_DAYS_AFTER)
+    )
+    postings = sorted(
+        uncleared_postings(books, refs, line.account, line.currency), key=lambda posting: -_appeal(line, posting)
+    )
     ids = CandidateIds(books)
-    return [ids.candidate(item, comparison(line, item)) for item in items[:MAX_CANDIDATES]]
+    return [ids.candidate(posting, comparison(line, posting)) for posting in postings[:MAX_LISTED_POSTINGS]]
 
 
-def _appeal(line: Line, item: UnclearedPosting) -> float:
-    small, large = sorted((line.amount, item.amount), key=abs)
+def _appeal(line: Line, posting: UnclearedPosting) -> float:
+    small, large = sorted((line.amount, posting.amount), key=abs)
     amount = 3.0 if small == large else float(small / large)
-    return amount + likeness(item.text, line.description) - abs((line.date - item.date).days) / DAYS_PER_POINT
+    return (
+        amount + likeness(posting.text, line.description) - abs((line.date - posting.date).days) / DAYS_PER_RANK_POINT
+    )
 
 
-def comparison(line: Line, item: UnclearedPosting) -> str:
-    amount = "The same amount" if item.amount == line.amount else f"{abs(line.amount - item.amount):f} apart"
-    return f"{amount}, {when(item.date, line.date)}"
+def comparison(line: Line, posting: UnclearedPosting) -> str:
+    amount = "The same amount" if posting.amount == line.amount else f"{abs(line.amount - posting.amount):f} apart"
+    return f"{amount}, {when(posting.date, line.date)}"
 
 
 def when(date: dt.date, other: dt.date) -> str:
@@ -52,12 +61,12 @@ def match_by_hand(lines: Sequence[Line], candidate_ids: Sequence[str], books: Bo
         raise Refusal("mixed-lines", "These lines are of several accounts or currencies. Match each by itself.")
     lines = sorted({line.key: line for line in lines}.values(), key=lambda line: (line.date, line.key))
     combined = Combined(books, [lines[0].account])
-    items = sorted(
-        (_item(name, lines[0], combined.books) for name in dict.fromkeys(candidate_ids)), key=lambda i: i.date
+    postings = sorted(
+        (_picked_posting(name, lines[0], combined.books) for name in dict.fromkeys(candidate_ids)), key=lambda i: i.date
     )
-    names = ", ".join(str(item.entry) for item in items)
-    bank, typed = total(lines), total(items)
-    changes = settle(lines, items)
+    names = ", ".join(str(posting.entry) for posting in postings)
+    bank, typed = total(lines), total(postings)
+    changes = clear_postings(lines, postings)
     if changes is None:
         raise Refusal(
             "cannot-amend",
@@ -71,15 +80,17 @@ def match_by_hand(lines: Sequence[Line], candidate_ids: Sequence[str], books: Bo
     return Proposal(min(line.key for line in lines), action, tuple(lines), changes, reason, confidence=1.0)
 
 
-def _item(name: str, line: Line, books: Books) -> UnclearedPosting:
+def _picked_posting(name: str, line: Line, books: Books) -> UnclearedPosting:
     try:
         date = dt.date.fromisoformat(name.partition("-")[0])
     except ValueError:
         raise Refusal("unknown-candidate", f"{name!r} is not a candidate's id. List the candidates first.") from None
     ids = CandidateIds(books)
-    for item in uncleared(books, legs_between(books, line.account, date, date), line.account, line.currency):
-        if ids.candidate(item).id == name:
-            return item
+    for posting in uncleared_postings(
+        books, postings_between(books, line.account, date, date), line.account, line.currency
+    ):
+        if ids.candidate(posting).id == name:
+            return posting
     raise Conflict(
         "unknown-candidate",
         f"{line.account} has no uncleared posting {name}. It may have changed or cleared; list the candidates again.",

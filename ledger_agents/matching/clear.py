@@ -17,53 +17,53 @@ def weight_of(posting: Posting) -> Money:
     return posting.weight or Money(posting.number, posting.currency)
 
 
-def settle(lines: Sequence[Line], items: Sequence[UnclearedPosting]) -> tuple[Change, ...] | None:
+def clear_postings(lines: Sequence[Line], postings: Sequence[UnclearedPosting]) -> tuple[Change, ...] | None:
     """Clears the items with the lines. The largest item takes up any difference; None if its entry cannot."""
-    entries = {item.entry: item.entry for item in items}
-    amounts = [item.amount for item in items]
-    if items[0].posting.currency != lines[0].currency:
-        if (changed := _in_currency_of(lines[0], items[0])) is None:
+    entries = {posting.entry: posting.entry for posting in postings}
+    amounts = [posting.amount for posting in postings]
+    if postings[0].currency != lines[0].currency:
+        if (changed := _in_currency_of(lines[0], postings[0])) is None:
             return None
-        entries[items[0].entry], amounts = changed, [lines[0].amount]
-    elif difference := total(lines) - total(items):
-        position = max(range(len(items)), key=lambda i: abs(amounts[i]))
-        largest = items[position]
+        entries[postings[0].entry], amounts = changed, [lines[0].amount]
+    elif difference := total(lines) - total(postings):
+        index = max(range(len(postings)), key=lambda i: abs(amounts[i]))
+        largest = postings[index]
         if (changed := amended(largest.entry, largest.index, difference)) is None:
             return None
         entries[largest.entry] = changed
-        amounts[position] += difference
+        amounts[index] += difference
     shares = list(_shares([line.amount for line in lines], amounts))
     for row, column, share in shares:
-        line, item = lines[row], items[column]
-        entry = entries[item.entry]
-        posting = entry.postings[item.index]
+        line, posting = lines[row], postings[column]
+        entry = entries[posting.entry]
+        written = entry.postings[posting.index]
         mark = line.mark().replace(
             total=line.amount if sum(other[0] == row for other in shares) > 1 else None,
-            part=share if item.posting.marks or sum(other[1] == column for other in shares) > 1 else None,
+            part=share if posting.written.marks or sum(other[1] == column for other in shares) > 1 else None,
         )
-        entries[item.entry] = with_posting(entry, item.index, posting.replace(marks=(*posting.marks, mark)))
+        entries[posting.entry] = with_posting(entry, posting.index, written.replace(marks=(*written.marks, mark)))
     return tuple(Change(before, confirmed(after)) for before, after in entries.items())
 
 
-def settle_each(lines: Sequence[Line], items: Sequence[UnclearedPosting]) -> Change | None:
+def clear_each(lines: Sequence[Line], postings: Sequence[UnclearedPosting]) -> Change | None:
     """Clears postings of one entry, each with its own line."""
-    entry = items[0].entry
-    for line, item in sorted(zip(lines, items, strict=True), key=lambda pair: pair[0].amount != pair[1].amount):
-        changes = settle([line], [UnclearedPosting.of(entry, item.index)])
+    entry = postings[0].entry
+    for line, posting in sorted(zip(lines, postings, strict=True), key=lambda pair: pair[0].amount != pair[1].amount):
+        changes = clear_postings([line], [UnclearedPosting.of(entry, posting.index)])
         if changes is None:
             return None
         assert isinstance(changes[0].after, Transaction)
         entry = changes[0].after
-    return Change(items[0].entry, entry)
+    return Change(postings[0].entry, entry)
 
 
-def _in_currency_of(line: Line, item: UnclearedPosting) -> Transaction | None:
+def _in_currency_of(line: Line, posting: UnclearedPosting) -> Transaction | None:
     """Where the typed price gave an amount in the line's currency, the other legs follow the bank's."""
-    priced = weight_of(item.posting)
+    priced = weight_of(posting.written)
     if priced.currency != line.currency:
-        return with_posting(item.entry, item.index, converted(item.posting, line))
-    entry = with_posting(item.entry, item.index, converted(item.posting, line.replace(amount=priced.number)))
-    return amended(entry, item.index, line.amount - priced.number)
+        return with_posting(posting.entry, posting.index, converted(posting.written, line))
+    entry = with_posting(posting.entry, posting.index, converted(posting.written, line.replace(amount=priced.number)))
+    return amended(entry, posting.index, line.amount - priced.number)
 
 
 def converted(posting: Posting, line: Line) -> Posting:
@@ -81,17 +81,17 @@ def with_posting(entry: Transaction, index: int, posting: Posting) -> Transactio
     return entry.replace(postings=(*entry.postings[:index], posting, *entry.postings[index + 1 :]))
 
 
-def _shares(lines: list[Decimal], items: list[Decimal]) -> Iterator[tuple[int, int, Decimal]]:
+def _shares(lines: list[Decimal], postings: list[Decimal]) -> Iterator[tuple[int, int, Decimal]]:
     """Pours the lines into the items in order, as (line, item, amount). Both lists have the same sum."""
     row = column = 0
-    while row < len(lines) and column < len(items):
-        last_line, last_item = row == len(lines) - 1, column == len(items) - 1
-        line_ends = last_item or (not last_line and abs(lines[row]) <= abs(items[column]))
-        share = lines[row] if line_ends else items[column]
+    while row < len(lines) and column < len(postings):
+        last_line, last_posting = row == len(lines) - 1, column == len(postings) - 1
+        line_ends = last_posting or (not last_line and abs(lines[row]) <= abs(postings[column]))
+        share = lines[row] if line_ends else postings[column]
         yield row, column, share
         lines[row] -= share
-        items[column] -= share
-        if not line_ends or (not items[column] and not last_item):
+        postings[column] -= share
+        if not line_ends or (not postings[column] and not last_posting):
             column += 1
         if line_ends:
             row += 1

@@ -19,19 +19,23 @@ from ledger_agents.domain.statement import Line, Period, Statement, period_of
 from ledger_agents.history.postings import main_account
 from ledger_agents.history.text import without_digits
 from ledger_agents.matching.base_rates import BaseRates
+from ledger_agents.matching.constants import (
+    ASSUMED_LAGS_WEIGHT,
+    CHEQUE_DESPITE_ASSERTION_FACTOR,
+    COPIED_FROM_BANK_SHARE,
+    DESPITE_ASSERTION_FACTOR,
+    EARLIEST_LAG,
+    LATEST_LAG,
+    MAX_QUIET_DAYS,
+    MIN_QUIET_DAYS,
+    NEVER_CLEARS_SHARE,
+    OVERLOOKED_SHARE,
+    QUIET_SPELL_FACTOR,
+    RECORDED_AFTERWARDS_SHARE,
+    TYPED_LATE_DAYS,
+)
 from ledger_agents.matching.deduplicate import AccountCurrency
-from ledger_agents.matching.uncleared import Leg, UnclearedPosting, cheque_of
-
-EARLIEST, LATEST = -45, 400  # days from an entry to its bank line
-TYPED_LATE = 10  # days after its line, up to which an entry may well carry the day on which it was typed
-NEVER = 0.005  # the share of typed entries that no line will ever clear
-OVERLOOKED = 1e-4  # the share of those that cleared on a day that only marks vouch for, and got no mark
-PRIOR_WEIGHT = 20  # as many observed lags count as much as the assumed ones
-RECORDED_AFTERWARDS = 0.5  # of the entries from before the watch: the share that carry the bank's own date
-COPIED = 0.98  # the same, of those that carry the bank's own text
-DESPITE_ASSERTION, CHEQUE_DESPITE_ASSERTION = 0.02, 0.3  # a user may assert the books' balance and not the bank's
-SHORTEST_BREAK, LONGEST_LULL = 7, 45  # days without a line
-LULL_FACTOR = 8  # times the usual distance between lines
+from ledger_agents.matching.uncleared import PostingRef, UnclearedPosting, cheque_of
 
 
 class Lags:
@@ -45,13 +49,13 @@ class Lags:
 
     @classmethod
     def assumed(cls, shape: Callable[[int], float]) -> "Lags":
-        return cls(shape(lag) for lag in range(EARLIEST, LATEST + 1))
+        return cls(shape(lag) for lag in range(EARLIEST_LAG, LATEST_LAG + 1))
 
     def at(self, lag: int) -> float:
-        return self._shares[lag - EARLIEST] if EARLIEST <= lag <= LATEST else 0.0
+        return self._shares[lag - EARLIEST_LAG] if EARLIEST_LAG <= lag <= LATEST_LAG else 0.0
 
     def before(self, lag: int) -> float:
-        return self._sums[min(max(lag - EARLIEST, 0), len(self._shares))]
+        return self._sums[min(max(lag - EARLIEST_LAG, 0), len(self._shares))]
 
     def reversed(self) -> "Lags":
         """The same, counted from the later event back to the earlier."""
@@ -59,20 +63,20 @@ class Lags:
 
     def learnt(self, observed: Iterable[int]) -> "Lags":
         """Entries made from bank lines all have no lag, so the share of that day is not learnt."""
-        counts = Counter(lag for lag in observed if lag and EARLIEST <= lag <= LATEST)
-        weights = [PRIOR_WEIGHT * share for share in self._shares]
+        counts = Counter(lag for lag in observed if lag and EARLIEST_LAG <= lag <= LATEST_LAG)
+        weights = [ASSUMED_LAGS_WEIGHT * share for share in self._shares]
         for lag, count in counts.items():
             reach = abs(lag) // 5  # longer lags are less exact
-            near = range(max(lag - reach, EARLIEST), min(lag + reach, LATEST) + 1)
+            near = range(max(lag - reach, EARLIEST_LAG), min(lag + reach, LATEST_LAG) + 1)
             for day in near:
-                weights[day - EARLIEST] += count / len(near)
-        weights[-EARLIEST] += counts.total() * self.at(0) / (1 - self.at(0))
+                weights[day - EARLIEST_LAG] += count / len(near)
+        weights[-EARLIEST_LAG] += counts.total() * self.at(0) / (1 - self.at(0))
         return Lags(weights)
 
 
 def _tail(lag: int) -> float:
     """Unusual lags. An entry is seldom dated long after its line."""
-    return 0.03 / math.pow(abs(lag) + 4, 1.7) * math.exp(min(lag + TYPED_LATE, 0) / TYPED_LATE)
+    return 0.03 / math.pow(abs(lag) + 4, 1.7) * math.exp(min(lag + TYPED_LATE_DAYS, 0) / TYPED_LATE_DAYS)
 
 
 ORDINARY = Lags.assumed(
@@ -86,43 +90,45 @@ ARRIVALS = Lags.assumed(
 DEPARTURES = ARRIVALS.reversed()
 
 
-class Watch:
+class WatchedDays:
     """The days on which an account's lines are known."""
 
-    def __init__(self, legs: Sequence[Leg], periods: Sequence[Period], history: BaseRates, end: dt.date) -> None:
-        marked = {mark.date or entry.date for entry, index in legs for mark in entry.postings[index].marks}
+    def __init__(
+        self, refs: Sequence[PostingRef], periods: Sequence[Period], base_rates: BaseRates, end: dt.date
+    ) -> None:
+        marked = {mark.date or entry.date for entry, index in refs for mark in entry.postings[index].marks}
         spans = [*((date, date) for date in marked if date <= end), *periods]
-        lull = min(max(LULL_FACTOR / history.per_day, SHORTEST_BREAK), LONGEST_LULL)
-        self._spans = _joined(sorted((first.toordinal(), last.toordinal()) for first, last in spans), lull)
+        quiet_days = min(max(QUIET_SPELL_FACTOR / base_rates.per_day, MIN_QUIET_DAYS), MAX_QUIET_DAYS)
+        self._spans = _joined(sorted((first.toordinal(), last.toordinal()) for first, last in spans), quiet_days)
         self._shares: dict[tuple[dt.date, Lags], float] = {}
 
     def covers(self, date: dt.date) -> bool:
         day = date.toordinal()
-        position = bisect_left(self._spans, day, key=lambda span: span[1])
-        return position < len(self._spans) and self._spans[position][0] <= day
+        index = bisect_left(self._spans, day, key=lambda span: span[1])
+        return index < len(self._spans) and self._spans[index][0] <= day
 
     def share(self, date: dt.date, lags: Lags) -> float:
         """The chance that a line which follows the date by one of the lags falls on a watched day."""
         if (date, lags) not in self._shares:
             day = date.toordinal()
-            low = bisect_left(self._spans, day + EARLIEST, key=lambda span: span[1])
-            spans = self._spans[low : bisect_left(self._spans, day + LATEST + 1, key=lambda span: span[0])]
+            low = bisect_left(self._spans, day + EARLIEST_LAG, key=lambda span: span[1])
+            spans = self._spans[low : bisect_left(self._spans, day + LATEST_LAG + 1, key=lambda span: span[0])]
             self._shares[date, lags] = sum(lags.before(b + 1 - day) - lags.before(a - day) for a, b in spans)
         return self._shares[date, lags]
 
 
-class Transits:
+class TransitLags:
     """The days from another account's line to this account's, as the ledger's transfers between the two have taken."""
 
-    def __init__(self, history: BaseRates) -> None:
-        self._history = history
+    def __init__(self, base_rates: BaseRates) -> None:
+        self._base_rates = base_rates
         self._lags: dict[tuple[str, bool], Lags] = {}
 
     def of(self, other: str, *, arriving: bool) -> Lags:
         if (other, arriving) not in self._lags:
             observed = (
                 (p.mark.date - mark.date).days
-                for p in self._history.precedents
+                for p in self._base_rates.precedents
                 if p.account == other and (p.amount > 0) == arriving and p.mark and p.mark.date
                 for posting in p.entry.postings
                 for mark in posting.marks
@@ -133,7 +139,7 @@ class Transits:
 
 
 @dataclass(slots=True)
-class Prospect:
+class ClearingChances:
     """Probabilities for an item that has no mark, before any line is looked at."""
 
     day: dt.date  # from which the lags count: the entry's, or that on which its other side cleared
@@ -145,12 +151,16 @@ class Prospect:
 
     @property
     def unmatched(self) -> float:
-        return self.pending + self.unseen + NEVER
+        return self.pending + self.unseen + NEVER_CLEARS_SHARE
 
     @property
     def odds_outstanding(self) -> float:
         """Given that no line has cleared it. Someone would have noticed an old entry that never cleared."""
-        never = NEVER * self.ahead * (1 if self.unseen < NEVER else math.exp(-max(self.age, 0) / LONGEST_LULL))
+        never = (
+            NEVER_CLEARS_SHARE
+            * self.ahead
+            * (1 if self.unseen < NEVER_CLEARS_SHARE else math.exp(-max(self.age, 0) / MAX_QUIET_DAYS))
+        )
         return max((self.pending + never) / max(self.unseen, 1e-9), 1e-12)
 
 
@@ -158,103 +168,103 @@ class Timing:
     def __init__(
         self,
         books: Books,
-        pocket: AccountCurrency,
+        account_currency: AccountCurrency,
         statements: Sequence[Statement],
-        legs: Sequence[Leg],
-        history: BaseRates,
+        refs: Sequence[PostingRef],
+        base_rates: BaseRates,
     ) -> None:
-        self.books, self.pocket, self.history = books, pocket, history
+        self.books, self.account_currency, self.base_rates = books, account_currency, base_rates
         self.periods = periods = [period_of(statement) for statement in statements]
         self.start, self.end = min(first for first, _ in periods), max(last for _, last in periods)
-        self.watch, self.transits = Watch(legs, periods, history, self.end), Transits(history)
-        self._fates: dict[tuple[dt.date, Lags, float], tuple[float, float]] = {}
-        self._prospects: dict[UnclearedPosting, Prospect] = {}
+        self.watch, self.transits = WatchedDays(refs, periods, base_rates, self.end), TransitLags(base_rates)
+        self._by_day: dict[tuple[dt.date, Lags, float], tuple[float, float]] = {}
+        self._chances: dict[UnclearedPosting, ClearingChances] = {}
 
     @cached_property
     def _learnt(self) -> tuple[Lags, Lags]:
         observed: tuple[list[int], list[int]] = [], []
-        for precedent in self.history.precedents:
+        for precedent in self.base_rates.precedents:
             if precedent.mark and precedent.mark.date and precedent.mark.date != precedent.entry.date:
                 observed[precedent.is_cheque].append((precedent.mark.date - precedent.entry.date).days)
         return ORDINARY.learnt(observed[False]), CHEQUES.learnt(observed[True])
 
     @cached_property
     def _bank_texts(self) -> set[str]:
-        return {without_digits(line.description) for line in self.history.lines} - {""}
+        return {without_digits(line.description) for line in self.base_rates.lines} - {""}
 
     @cached_property
     def _asserted(self) -> dt.date:
         """The last day before the statements on which an assertion says that nothing was outstanding."""
         dates = [dt.date.min]
         for assertion in self.books.of_kind("balance"):
-            if assertion.amount and (assertion.account, assertion.amount.currency) == self.pocket:
+            if assertion.amount and (assertion.account, assertion.amount.currency) == self.account_currency:
                 banks = dict(assertion.meta).get("bank_balance", str(assertion.amount))
                 if assertion.date <= self.start and banks == str(assertion.amount):
                     dates.append(assertion.date)
         return max(dates)
 
-    def prospect(self, item: UnclearedPosting) -> Prospect:
-        if item not in self._prospects:
-            self._prospects[item] = self._prospect(item)
-        return self._prospects[item]
+    def chances(self, posting: UnclearedPosting) -> ClearingChances:
+        if posting not in self._chances:
+            self._chances[posting] = self._work_out_chances(posting)
+        return self._chances[posting]
 
-    def _prospect(self, item: UnclearedPosting) -> Prospect:
-        day, usual = item.date, self._learnt[0]
-        if cleared := next((other for other in item.entry.postings if other.marks), None):
-            day, usual = cleared.marks[0].date or day, self.transits.of(cleared.account, arriving=item.amount > 0)
-            if cleared.account == item.posting.account:  # the rest of a posting follows its first part
+    def _work_out_chances(self, posting: UnclearedPosting) -> ClearingChances:
+        day, usual = posting.date, self._learnt[0]
+        if cleared := next((other for other in posting.entry.postings if other.marks), None):
+            day, usual = cleared.marks[0].date or day, self.transits.of(cleared.account, arriving=posting.amount > 0)
+            if cleared.account == posting.account:  # the rest of a posting follows its first part
                 usual = ARRIVALS
-        elif item.amount > 0 and self.books.is_own(sender := main_account(item.entry, item.posting.account)):
+        elif posting.amount > 0 and self.books.is_own(sender := main_account(posting.entry, posting.account)):
             usual = self.transits.of(sender, arriving=True)
-        key = day, usual, self._cheque_chance(item)
-        if key not in self._fates:
-            self._fates[key] = self._fate(*key)
-        watched, pending = self._fates[key]
-        ahead = 1.0 if cleared or self.watch.covers(item.date) else self._typed_ahead(item)
-        unseen = 1 - ahead + ahead * max(1 - watched - pending, 0) + OVERLOOKED * (item.date < self.start)
-        return Prospect(day, usual, ahead, ahead * pending, unseen, (self.end - item.date).days)
+        key = day, usual, self._cheque_chance(posting)
+        if key not in self._by_day:
+            self._by_day[key] = self._watched_and_pending(*key)
+        watched, pending = self._by_day[key]
+        ahead = 1.0 if cleared or self.watch.covers(posting.date) else self._typed_ahead(posting)
+        unseen = 1 - ahead + ahead * max(1 - watched - pending, 0) + OVERLOOKED_SHARE * (posting.date < self.start)
+        return ClearingChances(day, usual, ahead, ahead * pending, unseen, (self.end - posting.date).days)
 
-    def _fate(self, day: dt.date, usual: Lags, cheque: float) -> tuple[float, float]:
+    def _watched_and_pending(self, day: dt.date, usual: Lags, cheque: float) -> tuple[float, float]:
         """The chances that an entry typed on a day clears on a watched day, and after the statements."""
         kinds = (1 - cheque, usual), (cheque, self._learnt[1])
         watched = sum(share * self.watch.share(day, lags) for share, lags in kinds if share)
         return watched, 1 - sum(share * lags.before((self.end - day).days + 1) for share, lags in kinds)
 
-    def _cheque_chance(self, item: UnclearedPosting) -> float:
-        if item.cheque is not None:
+    def _cheque_chance(self, posting: UnclearedPosting) -> float:
+        if posting.cheque is not None:
             return 1.0
-        if item.amount > Decimal(0) or not self.history.cheque_share:
+        if posting.amount > Decimal(0) or not self.base_rates.cheque_share:
             return 0.0
-        account = main_account(item.entry, self.pocket[0])
-        cheques = self.history.cheques_by_account[account]
-        return (cheques + self.history.cheque_share) / (self.history.accounts[account] + 1)
+        account = main_account(posting.entry, self.account_currency[0])
+        cheques = self.base_rates.cheques_by_account[account]
+        return (cheques + self.base_rates.cheque_share) / (self.base_rates.accounts[account] + 1)
 
-    def _typed_ahead(self, item: UnclearedPosting) -> float:
-        copied = not self._bank_texts.isdisjoint(map(without_digits, (item.entry.payee, item.entry.narration)))
-        share = 1 - (COPIED if copied else RECORDED_AFTERWARDS)
-        if item.date < self._asserted:
-            share *= DESPITE_ASSERTION if item.cheque is None else CHEQUE_DESPITE_ASSERTION
+    def _typed_ahead(self, posting: UnclearedPosting) -> float:
+        copied = not self._bank_texts.isdisjoint(map(without_digits, (posting.entry.payee, posting.entry.narration)))
+        share = 1 - (COPIED_FROM_BANK_SHARE if copied else RECORDED_AFTERWARDS_SHARE)
+        if posting.date < self._asserted:
+            share *= DESPITE_ASSERTION_FACTOR if posting.cheque is None else CHEQUE_DESPITE_ASSERTION_FACTOR
         return share
 
-    def odds(self, item: UnclearedPosting, line: Line) -> float:
+    def odds(self, posting: UnclearedPosting, line: Line) -> float:
         """That the item clears on the line's day, against its having no line here at all."""
-        prospect = self.prospect(item)
-        lag = (line.date - prospect.day).days
+        chances = self.chances(posting)
+        lag = (line.date - chances.day).days
         if cheque_of(line) is not None:
             share = self._learnt[1].at(lag)
-        elif item.cheque is not None:
-            share = (self._learnt[1].at(lag) + prospect.lags.at(lag)) / 2
+        elif posting.cheque is not None:
+            share = (self._learnt[1].at(lag) + chances.lags.at(lag)) / 2
         else:
-            share = prospect.lags.at(lag)
+            share = chances.lags.at(lag)
         if line.other_date and line.other_date != line.date:  # people write down the day of the purchase
-            share = (share + (line.other_date == item.date)) / 2
-        return prospect.ahead * share / prospect.unmatched
+            share = (share + (line.other_date == posting.date)) / 2
+        return chances.ahead * share / chances.unmatched
 
 
-def _joined(spans: list[tuple[int, int]], lull: float) -> list[tuple[int, int]]:
+def _joined(spans: list[tuple[int, int]], quiet_days: float) -> list[tuple[int, int]]:
     joined = spans[:1]
     for first, last in spans[1:]:
-        if first - joined[-1][1] <= lull:
+        if first - joined[-1][1] <= quiet_days:
             joined[-1] = joined[-1][0], max(last, joined[-1][1])
         else:
             joined.append((first, last))

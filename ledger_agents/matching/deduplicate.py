@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.days import shifted
 from ledger_agents.domain.proposal import Answer, LineQuestion, Proposal
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.domain.statement import period_of as period_of
@@ -13,7 +14,7 @@ from ledger_agents.matching.identity.cleared_lines import cleared_lines
 from ledger_agents.matching.identity.identify import find_in_other_marks, identify
 from ledger_agents.matching.identity.questions import consequences
 from ledger_agents.matching.identity.seen_lines import SeenLines, wording
-from ledger_agents.matching.uncleared import cleared_before, shifted
+from ledger_agents.matching.uncleared import cleared_before
 
 DAYS_OF_HABITS = 120  # before the statements; their marks show which lines recur, and what a correction refers to
 DAYS_AFTER = 31
@@ -36,15 +37,15 @@ class StatementLines:
     to_store: tuple[Statement, ...] = ()  # `statements`, without what people's answers have changed
 
     @cached_property
-    def pockets(self) -> dict[AccountCurrency, list[Statement]]:
+    def by_account(self) -> dict[AccountCurrency, list[Statement]]:
         """The statements that cover some period, for each account and currency, oldest first."""
-        pockets = defaultdict(list)
+        by_account = defaultdict(list)
         for statement in sorted(filter(_is_dated, self.statements), key=lambda s: (*_pocket(s), period_of(s), s.order)):
-            pockets[_pocket(statement)].append(statement)
-        return dict(pockets)
+            by_account[_pocket(statement)].append(statement)
+        return dict(by_account)
 
-    def lines_of(self, pocket: AccountCurrency) -> list[Line]:
-        return [line for line in self.lines if (line.account, line.currency) == pocket]
+    def lines_of(self, account_currency: AccountCurrency) -> list[Line]:
+        return [line for line in self.lines if (line.account, line.currency) == account_currency]
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,10 @@ def deduplicate(
             positions[_pocket(statement)].append(position)
     keyed = list(given)
     result = _Result()
-    for pocket, its in sorted(positions.items()):
-        identified, seen = _merge([given[i] for i in its], [s for s in earlier if _pocket(s) == pocket], books, decided)
+    for account_currency, its in sorted(positions.items()):
+        identified, seen = _merge(
+            [given[i] for i in its], [s for s in earlier if _pocket(s) == account_currency], books, decided
+        )
         lines = result.add(seen, identified, books, decided)
         for position, statement in zip(its, identified, strict=True):
             given[position] = statement
@@ -86,17 +89,17 @@ def _merge(
     active: list[Statement], earlier: list[Statement], books: Books, decided: Decided
 ) -> tuple[list[Statement], SeenLines]:
     """Merges the statements of one account and currency. Gives the active ones back with their keys."""
-    pocket = _pocket(active[0])
-    seen = SeenLines(*pocket, decided.answers)
+    account_currency = _pocket(active[0])
+    seen = SeenLines(*account_currency, decided.answers)
     stored = [(s, False) for s in earlier] + [(s, True) for s in active if not _is_new(s)]
     for statement, is_active in sorted(stored, key=lambda each: (each[0].order, period_of(each[0])[::-1])):
         seen.add_statement(statement, active=is_active)
     periods = [period_of(statement) for statement in active]
     first, last = shifted(min(periods)[0], -DAYS_OF_HABITS), shifted(max(end for _, end in periods), DAYS_AFTER)
-    rejected = (line for line in decided.rejected if (line.account, line.currency) == pocket)
+    rejected = (line for line in decided.rejected if (line.account, line.currency) == account_currency)
     seen.add_rejected(line for line in rejected if first <= line.date <= last)
     reported = [row for statement in active for row in statement.lines]
-    seen.add_marks(cleared_lines(books, *pocket, (first, last), reported), decided.waiting)
+    seen.add_marks(cleared_lines(books, *account_currency, (first, last), reported), decided.waiting)
     for statement in active:
         if statement.lines and not _is_new(statement):
             find_in_other_marks(statement, seen)

@@ -6,11 +6,13 @@ from decimal import Decimal
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.prices import PriceTable
-from ledger_agents.matching.amount_score import RATE_SPREAD, bell
-
-YEARLY_DRIFT = 0.06
-UNKNOWN_SPREAD = 1.5  # of the logarithm of a rate of which the ledger says nothing
-ANY_RATE = 0.1
+from ledger_agents.matching.amount_score import bell
+from ledger_agents.matching.constants import (
+    MIN_UNKNOWN_RATE_DENSITY,
+    RATE_SPREAD,
+    UNKNOWN_RATE_SPREAD,
+    YEARLY_RATE_DRIFT,
+)
 
 
 class Rates:
@@ -22,11 +24,11 @@ class Rates:
 
         Where the line has `named` the payee, no unknown rate is too strange: a yen is worth less than a cent.
         """
-        rate, spread = 1.0, UNKNOWN_SPREAD
+        rate, spread = 1.0, UNKNOWN_RATE_SPREAD
         if quotes := self._table.prices(currency, line.currency):
-            position = bisect_left(quotes, (line.date,))
-            date, price = min(quotes[max(position - 1, 0) : position + 1], key=lambda quote: abs(quote[0] - line.date))
+            index = bisect_left(quotes, (line.date,))
+            date, price = min(quotes[max(index - 1, 0) : index + 1], key=lambda quote: abs(quote[0] - line.date))
             rate = float(price)
-            spread = RATE_SPREAD + YEARLY_DRIFT * (abs(date - line.date).days / 365) ** 0.5
+            spread = RATE_SPREAD + YEARLY_RATE_DRIFT * (abs(date - line.date).days / 365) ** 0.5
         density = bell(abs(float(line.amount / number)) / rate, spread)
-        return max(density, ANY_RATE * (named and not quotes)) / abs(float(line.amount))
+        return max(density, MIN_UNKNOWN_RATE_DENSITY * (named and not quotes)) / abs(float(line.amount))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.days import shifted
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.funds import declared, find_bank_account, reported, sub_accounts
 from ledger_agents.domain.proposal import Proposal
@@ -15,46 +16,46 @@ from ledger_agents.history.combined_funds import Combined
 from ledger_agents.history.fund_habits import FundHabits
 from ledger_agents.history.text import folded
 from ledger_agents.matching.bank_balances import closing_balance, opening_balance
+from ledger_agents.matching.constants import FUND_EVIDENCE_DAYS
 from ledger_agents.matching.deduplicate import AccountCurrency, StatementLines
 from ledger_agents.matching.match import plan
-from ledger_agents.matching.uncleared import Leg, shifted
+from ledger_agents.matching.uncleared import PostingRef
 
 RULE = "fund-or-account"
 _MOVE = re.compile(r"tran?sf|xfer|\btfr\b|umbuch|ubertrag|traspaso|giroconto|virement interne")
-NEAR_DAYS = 10  # between a line and an entry that it may be
 
 
 def plan_with_funds(
     statement_lines: StatementLines,
-    fresh: Sequence[Proposal],
+    new_entries: Sequence[Proposal],
     books: Books,
     rules: Rules,
-    pinned: Sequence[Proposal] = (),
+    edited: Sequence[Proposal] = (),
 ) -> list[Proposal]:
     """Plans against the combined books. A new entry that matching leaves alone keeps the funds that it came with."""
-    combined = Combined(books, (account for account, _ in statement_lines.pockets))
+    combined = Combined(books, (account for account, _ in statement_lines.by_account))
     if not combined.funded:
-        return plan(statement_lines, fresh, books, rules, pinned)
-    offered, habits = list(map(combined.proposal, fresh)), FundHabits(combined)
+        return plan(statement_lines, new_entries, books, rules, edited)
+    offered, habits = list(map(combined.proposal, new_entries)), FundHabits(combined)
     kept = {
         (seen.id, seen.new_entry.postings): written.new_entry.postings
-        for seen, written in zip(offered, fresh, strict=True)
+        for seen, written in zip(offered, new_entries, strict=True)
         if seen.new_entry and written.new_entry
     }
     return [
-        proposal.with_entry(entry.replace(postings=legs))
-        if (entry := proposal.new_entry) and (legs := kept.get((proposal.id, entry.postings)))
+        proposal.with_entry(entry.replace(postings=postings))
+        if (entry := proposal.new_entry) and (postings := kept.get((proposal.id, entry.postings)))
         else habits.placed(proposal)
-        for proposal in plan(statement_lines, offered, combined.books, rules, list(map(combined.proposal, pinned)))
+        for proposal in plan(statement_lines, offered, combined.books, rules, list(map(combined.proposal, edited)))
     ]
 
 
 def with_fund_findings(proposals: list[Proposal], statement_lines: StatementLines, books: Books) -> list[Proposal]:
     """Blocks an account's proposals while it is in doubt which of its sub-accounts are funds."""
     found = {
-        pocket[0]: finding
-        for pocket in statement_lines.pockets
-        if (finding := next(_findings(statement_lines, pocket, books), None))
+        account_currency[0]: finding
+        for account_currency in statement_lines.by_account
+        if (finding := next(_findings(statement_lines, account_currency, books), None))
     }
     if not found:
         return proposals
@@ -63,38 +64,38 @@ def with_fund_findings(proposals: list[Proposal], statement_lines: StatementLine
     def findings(proposal: Proposal) -> list[Finding]:
         accounts = [line.account for line in proposal.lines]
         if proposal.is_opening and proposal.new_entry:
-            accounts = [banks.get(leg.account, leg.account) for leg in proposal.new_entry.postings]
+            accounts = [banks.get(posting.account, posting.account) for posting in proposal.new_entry.postings]
         return [found[account] for account in dict.fromkeys(accounts) if account in found]
 
     return [proposal.replace(doubts=(*proposal.doubts, *findings(proposal))) for proposal in proposals]
 
 
-def _findings(statement_lines: StatementLines, pocket: AccountCurrency, books: Books) -> Iterator[Finding]:
-    account = pocket[0]
+def _findings(statement_lines: StatementLines, account_currency: AccountCurrency, books: Books) -> Iterator[Finding]:
+    account = account_currency[0]
     parents = [
         find_bank_account(books, account),
-        *(a for a, _ in statement_lines.pockets if account in books.funds_of(a)),
+        *(a for a, _ in statement_lines.by_account if account in books.funds_of(a)),
     ]
     for parent in (parent for parent in parents if parent != account):
         remedy = f"Give the statement to {parent}. If {account} has its own, add `fund: FALSE` below its `open`."
         yield Finding(RULE, "block", f"{account} is a fund of {parent}.", remedy, account=account)
     unsaid = [name for name in sub_accounts(books, account) if declared(books, account, name) is None]
-    with_statements = {name for name, _ in statement_lines.pockets} | books.reconciled_accounts
+    with_statements = {name for name, _ in statement_lines.by_account} | books.reconciled_accounts
     funds = [name for name in unsaid if name in books.funds_of(account)]
     apart = [name for name in unsaid if name in books.postings and name not in {*funds, *with_statements}]
-    evidence = _Evidence(statement_lines, pocket, books)
+    evidence = _FundEvidence(statement_lines, account_currency, books)
     for name, why in [*evidence.against_funds(funds), *evidence.for_funds(apart)]:
         message = f"The ledger does not show whether statements for {account} cover {name}: {why}."
         remedy = f"Below the `open` of {name}, add `fund: TRUE` if they do, or `fund: FALSE` if it has its own."
         yield Finding(RULE, "block", message, remedy, account=account)
 
 
-class _Evidence:
+class _FundEvidence:
     """What an account's statements say against the reading that the ledger alone gives of its sub-accounts."""
 
-    def __init__(self, statement_lines: StatementLines, pocket: AccountCurrency, books: Books) -> None:
-        self.statement_lines, self.pocket, self.books = statement_lines, pocket, books
-        self.account, self.currency = pocket
+    def __init__(self, statement_lines: StatementLines, account_currency: AccountCurrency, books: Books) -> None:
+        self.statement_lines, self.account_currency, self.books = statement_lines, account_currency, books
+        self.account, self.currency = account_currency
 
     def against_funds(self, funds: Sequence[str]) -> Iterator[tuple[str, str]]:
         if not funds:
@@ -105,9 +106,11 @@ class _Evidence:
                     yield name, f"the bank's balance of {stated:f} leaves out a part of the account"
         covered = {(id(entry), index) for entry, index in self.books.bank_postings(self.account)}
         for name in funds:
-            moves = [leg for leg in self.books.postings.get(name, ()) if (id(leg[0]), leg[1]) not in covered]
+            moves = [ref for ref in self.books.postings.get(name, ()) if (id(ref[0]), ref[1]) not in covered]
             # An envelope is often filled with just what is then spent, so the amount alone says nothing.
-            for line in (line for line in self._lines_like(moves, NEAR_DAYS) if _MOVE.search(folded(line.description))):
+            for line in (
+                line for line in self._lines_like(moves, FUND_EVIDENCE_DAYS) if _MOVE.search(folded(line.description))
+            ):
                 yield name, f'{line.date} "{line.description}" looks like a move between its parts'
 
     def for_funds(self, names: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -120,8 +123,8 @@ class _Evidence:
         for group in [*([name] for name in names), names]:
             accounts = frozenset((self.account, *group))
             entries = {id(entry): entry for name in group for entry, _ in self.books.postings[name]}
-            legs = [(entry, index) for entry in entries.values() for index in reported(entry, accounts)]
-            for line in self._lines_like(legs, NEAR_DAYS):
+            refs = [(entry, index) for entry in entries.values() for index in reported(entry, accounts)]
+            for line in self._lines_like(refs, FUND_EVIDENCE_DAYS):
                 yield group[0], f'{line.date} "{line.description}" looks like one of its entries'
         if not self.books.bank_postings(self.account):
             yield names[0], f"{self.account} has no postings of its own"
@@ -134,29 +137,29 @@ class _Evidence:
     def _unexplained_balances(self, names: Sequence[str]) -> Iterator[tuple[Decimal, Decimal, dict[str, Decimal]]]:
         """The bank's balance, the books', and those of the sub-accounts, unless a balance of the bank's agrees."""
         days = []
-        for statement in self.statement_lines.pockets[self.pocket]:
+        for statement in self.statement_lines.by_account[self.account_currency]:
             first, last = period_of(statement)
             days += [(first, opening_balance(statement)), (shifted(last, 1), closing_balance(statement))]
-        stated = [(day, n, self.books.bank_balance(*self.pocket, day)) for day, n in days if n is not None]
+        stated = [(day, n, self.books.bank_balance(*self.account_currency, day)) for day, n in days if n is not None]
         for day, number, held in stated if all(number != held for _, number, held in stated) else ():
             theirs = {name: self.books.balance(name, self.currency, day) for name in names}
             yield number, held, {name: its for name, its in theirs.items() if its}
 
-    def _lines_like(self, legs: Sequence[Leg], days: int) -> Iterator[Line]:
+    def _lines_like(self, refs: Sequence[PostingRef], days: int) -> Iterator[Line]:
         """The open lines that have the amount of one of the postings, and of none that the account reports."""
-        theirs, own = _days_by_amount(legs), _days_by_amount(self.books.bank_postings(self.account))
+        theirs, own = _days_by_amount(refs), _days_by_amount(self.books.bank_postings(self.account))
         for line in self.statement_lines.open:
-            if (line.account, line.currency) == self.pocket and (dates := theirs.get(line.amount)):
+            if (line.account, line.currency) == self.account_currency and (dates := theirs.get(line.amount)):
                 day, explained = line.date.toordinal(), own.get(line.amount, set())
-                is_explained = not explained.isdisjoint(range(day - NEAR_DAYS, day + NEAR_DAYS + 1))
+                is_explained = not explained.isdisjoint(range(day - FUND_EVIDENCE_DAYS, day + FUND_EVIDENCE_DAYS + 1))
                 if not is_explained and not dates.isdisjoint(range(day - days, day + days + 1)):
                     yield line
 
 
-def _days_by_amount(legs: Sequence[Leg]) -> dict[Decimal, set[int]]:
+def _days_by_amount(refs: Sequence[PostingRef]) -> dict[Decimal, set[int]]:
     """The days of the postings, under each one's amount and under the sum of those in one entry."""
     by_entry, found = defaultdict(list), defaultdict(set)
-    for entry, index in legs:
+    for entry, index in refs:
         by_entry[entry.date, entry.file, entry.line].append(entry.postings[index].number)
     for (date, *_), numbers in by_entry.items():
         for number in (*numbers, sum(numbers, Decimal(0))):

@@ -14,177 +14,210 @@ from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.text import without_digits
-from ledger_agents.matching.amount_score import PRICE_STEP
 from ledger_agents.matching.bank_balances import first_balance
-from ledger_agents.matching.candidates import Evidence, MatchCandidate
-from ledger_agents.matching.clear import settle_each, total
+from ledger_agents.matching.candidates import MatchCandidate
+from ledger_agents.matching.clear import clear_each, total
+from ledger_agents.matching.constants import (
+    DESPITE_BALANCE_FACTOR,
+    LINE_MATCHED_CHANCE,
+    MANY_EQUAL_AMOUNTS,
+    MANY_TWINS,
+    MAX_LEFTOVER_PASSES,
+    POSTING_MATCHED_CHANCE,
+    PRICE_STEP,
+)
 from ledger_agents.matching.deduplicate import StatementLines
+from ledger_agents.matching.evidence import MatchEvidence
 from ledger_agents.matching.exchange_rates import Rates
-from ledger_agents.matching.grouped import group_options, hidden_group_options, leg_options, net_options, part_options
-from ledger_agents.matching.one_to_one import THRONG, Namesakes, amend_options, exact_options
+from ledger_agents.matching.grouped import (
+    group_candidates,
+    hidden_group_candidates,
+    listed_apart_candidates,
+    net_candidates,
+    part_candidates,
+)
+from ledger_agents.matching.one_to_one import LinesByName, amend_candidates, exact_candidates
 from ledger_agents.matching.opening_balance import openings
-from ledger_agents.matching.outstanding import explain, opens_account, straddling
+from ledger_agents.matching.outstanding import cleared_across, opens_account, postings_for_gap
 from ledger_agents.matching.projected_books import ProjectedBooks
-from ledger_agents.matching.proposals import Decisions, told_apart
+from ledger_agents.matching.proposals import ProposalBuilder
 from ledger_agents.matching.solver import choose, weigh
 from ledger_agents.matching.transfers.between_lines import Transfers
 from ledger_agents.matching.transfers.odds import TransferOdds
 from ledger_agents.matching.transfers.typed import with_typed_transfers
 from ledger_agents.matching.transfers.wording import OwnAccounts
+from ledger_agents.matching.twin_links import with_twins_linked
 from ledger_agents.matching.uncleared import UnclearedPosting
-from ledger_agents.matching.wrong_account import misplaced_options
-
-# From these chances of an exact match on, nothing else is looked for. Equal amounts can hide an item's part in a sum.
-SETTLED, ITEM_SETTLED = 0.998, 0.99999
-DESPITE_BALANCE = 0.002  # the odds left to an item that the opening balance says had cleared
-CROWD = 3  # twins on one day
-MAX_PASSES = 8  # over the leftovers of a crowd of equal amounts
+from ledger_agents.matching.wrong_account import wrong_account_candidates
 
 
 def plan(
     statement_lines: StatementLines,
-    fresh: Sequence[Proposal],
+    new_entries: Sequence[Proposal],
     books: Books,
     rules: Rules,
-    pinned: Sequence[Proposal] = (),
+    edited: Sequence[Proposal] = (),
 ) -> list[Proposal]:
     """Proposals that cover each of the fresh ones' lines exactly once, and any opening balances."""
-    by_key = {proposal.lines[0].key: proposal for proposal in fresh}
-    projected, rates = ProjectedBooks(books, pinned), Rates(books)
-    pockets = sorted({(proposal.lines[0].account, proposal.lines[0].currency) for proposal in fresh})
-    evidence = {pocket: Evidence(statement_lines, pocket, books, by_key, projected.changed) for pocket in pockets}
+    by_key = {proposal.lines[0].key: proposal for proposal in new_entries}
+    projected, rates = ProjectedBooks(books, edited), Rates(books)
+    account_currencies = sorted({(proposal.lines[0].account, proposal.lines[0].currency) for proposal in new_entries})
+    evidence = {
+        account_currency: MatchEvidence(statement_lines, account_currency, books, by_key, projected.changed)
+        for account_currency in account_currencies
+    }
     odds = TransferOdds(evidence, books, rates, OwnAccounts(books, statement_lines.statements))
     transfers = Transfers(evidence, books, rules, odds)
 
-    options = [option for its in evidence.values() for option in exact_options(its, its.lines, its.items)]
-    options += [option for its in evidence.values() for option in leg_options(its, its.lines, its.recent_items)]
-    options += [*transfers.between_lines(), *transfers.with_written(projected.changed)]
-    options = with_typed_transfers(options, evidence, odds)
-    taken = _weigh(options)
-    options += [option for its in evidence.values() for option in _wider_options(its, taken, rates)]
-    options += misplaced_options(evidence, books, odds, projected.changed)
-    for option in options:
-        if option.kind in ("mend", "move") and option.items[0].date <= (rules.locked_through or dt.date.min):
-            option.kind = "doubt"
-    taken = _weigh(options)
+    candidates = [
+        candidate for its in evidence.values() for candidate in exact_candidates(its, its.lines, its.postings)
+    ]
+    candidates += [
+        candidate
+        for its in evidence.values()
+        for candidate in listed_apart_candidates(its, its.lines, its.recent_postings)
+    ]
+    candidates += [*transfers.between_lines(), *transfers.with_written(projected.changed)]
+    candidates = with_typed_transfers(candidates, evidence, odds)
+    taken = _weigh(candidates)
+    candidates += [candidate for its in evidence.values() for candidate in _wider_candidates(its, taken, rates)]
+    candidates += wrong_account_candidates(evidence, books, odds, projected.changed)
+    for candidate in candidates:
+        if candidate.kind in ("redirect_posting", "wrong_account") and candidate.postings[0].date <= (
+            rules.locked_through or dt.date.min
+        ):
+            candidate.kind = "warning"
+    taken = _weigh(candidates)
     factors = {
-        item: f for its in evidence.values() for item, f in _by_opening_balance(its, statement_lines, projected, taken)
+        posting: f
+        for its in evidence.values()
+        for posting, f in _by_opening_balance(its, statement_lines, projected, taken)
     }
     if factors:
-        for option in options:
-            option.scale(math.prod(factors.get(item, 1.0) for item in option.items))
-        _weigh(options)
+        for candidate in candidates:
+            candidate.scale(math.prod(factors.get(posting, 1.0) for posting in candidate.postings))
+        _weigh(candidates)
 
-    chosen = choose([option for option in options if option.kind != "doubt"])
+    chosen = choose([candidate for candidate in candidates if candidate.kind != "warning"])
     for its in evidence.values():
-        late = list(_leftovers(its, chosen, options, factors))
+        late = list(_leftovers(its, chosen, candidates, factors))
         chosen += late
-        options += late
-    proposals = Decisions(options, _without_clashes(chosen), by_key, books, transfers).proposals()
-    return told_apart(proposals, books) + openings(statement_lines, books, rules, [*pinned, *proposals])
+        candidates += late
+    proposals = ProposalBuilder(candidates, _without_clashes(chosen), by_key, books, transfers).proposals()
+    return with_twins_linked(proposals, books) + openings(statement_lines, books, rules, [*edited, *proposals])
 
 
-def _weigh(options: Sequence[MatchCandidate]) -> dict[Hashable, float]:
+def _weigh(candidates: Sequence[MatchCandidate]) -> dict[Hashable, float]:
     """Returns, for each line's key and each item, the chance that some option takes it."""
-    real = [option for option in options if option.kind != "doubt"]
+    real = [candidate for candidate in candidates if candidate.kind != "warning"]
     weigh(real)
     taken: dict[Hashable, float] = defaultdict(float)
-    for option in real:
-        for member in option.members:
-            taken[member] += option.chance
+    for candidate in real:
+        for member in candidate.members:
+            taken[member] += candidate.chance
     return taken
 
 
-def _wider_options(evidence: Evidence, taken: dict[Hashable, float], rates: Rates) -> Iterator[MatchCandidate]:
-    items = [item for item in evidence.items if taken[item] < ITEM_SETTLED and evidence.could_clear(item)]
+def _wider_candidates(evidence: MatchEvidence, taken: dict[Hashable, float], rates: Rates) -> Iterator[MatchCandidate]:
+    postings = [
+        posting
+        for posting in evidence.postings
+        if taken[posting] < POSTING_MATCHED_CHANCE and evidence.could_clear(posting)
+    ]
     # At a payee with list prices, an entry that one line matches may still be two others.
-    priced = [x for x in evidence.recent_items if taken[x] >= ITEM_SETTLED and x.amount % PRICE_STEP == 0]
-    priced = [item for item in priced if evidence.history.amounts.counts[item.amount] <= THRONG]
-    if not (items or priced or evidence.foreign_items):
+    priced = [x for x in evidence.recent_postings if taken[x] >= POSTING_MATCHED_CHANCE and x.amount % PRICE_STEP == 0]
+    priced = [posting for posting in priced if evidence.base_rates.amounts.counts[posting.amount] <= MANY_EQUAL_AMOUNTS]
+    if not (postings or priced or evidence.foreign_postings):
         return
-    lines = [line for line in evidence.lines if taken[line.key] < SETTLED and line.amount]
-    namesakes = Namesakes(evidence, lines)
-    yield from amend_options(evidence, lines, items, namesakes, rates)
-    yield from group_options(evidence, lines, items)
-    matched = [item for item in evidence.recent_items if taken[item] >= ITEM_SETTLED]
-    yield from hidden_group_options(evidence, lines, items, matched)
-    yield from net_options(evidence, lines, items)
-    yield from part_options(evidence, lines, items + priced, namesakes)
+    lines = [line for line in evidence.lines if taken[line.key] < LINE_MATCHED_CHANCE and line.amount]
+    lines_by_name = LinesByName(evidence, lines)
+    yield from amend_candidates(evidence, lines, postings, lines_by_name, rates)
+    yield from group_candidates(evidence, lines, postings)
+    matched = [posting for posting in evidence.recent_postings if taken[posting] >= POSTING_MATCHED_CHANCE]
+    yield from hidden_group_candidates(evidence, lines, postings, matched)
+    yield from net_candidates(evidence, lines, postings)
+    yield from part_candidates(evidence, lines, postings + priced, lines_by_name)
 
 
 def _by_opening_balance(
-    evidence: Evidence, statement_lines: StatementLines, projected: ProjectedBooks, taken: dict[Hashable, float]
+    evidence: MatchEvidence, statement_lines: StatementLines, projected: ProjectedBooks, taken: dict[Hashable, float]
 ) -> Iterator[tuple[UnclearedPosting, float]]:
     """The bank's opening balance tells which older postings were outstanding. Yields factors for their odds."""
-    timing, (account, currency) = evidence.timing, evidence.pocket
-    older = [item for item in evidence.items if item.date < timing.start and not opens_account(projected.books, item)]
-    if all(not taken[item] or timing.watch.covers(item.date) for item in older):
+    timing, (account, currency) = evidence.timing, evidence.account_currency
+    older = [
+        posting
+        for posting in evidence.postings
+        if posting.date < timing.start and not opens_account(projected.books, posting)
+    ]
+    if all(not taken[posting] or timing.watch.covers(posting.date) for posting in older):
         return
-    balance = first_balance(evidence.statements, statement_lines.lines_of(evidence.pocket))
+    balance = first_balance(evidence.statements, statement_lines.lines_of(evidence.account_currency))
     if balance is None:
         return
     gap = projected.balance(account, currency, timing.start) - balance
-    gap -= total(list(straddling(projected.legs(account), currency, timing.start)))
+    gap -= total(list(cleared_across(projected.refs_of(account), currency, timing.start)))
     odds = {}
-    for item in older:
-        matched = min(taken[item], SETTLED)
-        odds[item] = (timing.prospect(item).odds_outstanding + matched) / (1 - matched)
-    if (outstanding := explain(gap, odds, evidence.history.amounts)) is not None:
-        for item in older:
-            prospect = timing.prospect(item)
-            if item in outstanding:
-                yield item, prospect.unmatched / (prospect.unmatched - prospect.unseen) / prospect.ahead**0.5
+    for posting in older:
+        matched = min(taken[posting], LINE_MATCHED_CHANCE)
+        odds[posting] = (timing.chances(posting).odds_outstanding + matched) / (1 - matched)
+    if (outstanding := postings_for_gap(gap, odds, evidence.base_rates.amounts)) is not None:
+        for posting in older:
+            chances = timing.chances(posting)
+            if posting in outstanding:
+                yield posting, chances.unmatched / (chances.unmatched - chances.unseen) / chances.ahead**0.5
             else:
-                yield item, DESPITE_BALANCE
+                yield posting, DESPITE_BALANCE_FACTOR
 
 
 def _without_clashes(chosen: Sequence[MatchCandidate]) -> list[MatchCandidate]:
     """An amendment moves an entry's other legs. What else clears that entry joins it, or else it is dropped."""
     touching = defaultdict(list)
-    for option in chosen:
-        for place in {item.place[:2] for item in option.items}:
-            touching[place].append(option)
+    for candidate in chosen:
+        for place in {posting.place[:2] for posting in candidate.postings}:
+            touching[place].append(candidate)
     dropped, joint = set(), []
-    for options in (options for options in touching.values() if len(options) > 1):
-        if amends := [option for option in options if option.kind == "amend"]:
-            options.sort(key=lambda option: option.kind != "amend")
-            lines, items = tuple(o.lines[0] for o in options), tuple(o.items[0] for o in options)
-            joins = all(o.kind in ("exact", "amend") and len(o.members) == 2 for o in options)
-            less_fee = any(option.less_fee for option in amends) and total(lines) < 0
-            if joins and (less_fee or settle_each(lines, items)):
-                joint.append(MatchCandidate("amend", lines, items, amends[0].odds, amends[0].why, less_fee=less_fee))
-                dropped.update(options)
+    for candidates in (candidates for candidates in touching.values() if len(candidates) > 1):
+        if amends := [candidate for candidate in candidates if candidate.kind == "amend"]:
+            candidates.sort(key=lambda candidate: candidate.kind != "amend")
+            lines, postings = tuple(o.lines[0] for o in candidates), tuple(o.postings[0] for o in candidates)
+            joins = all(o.kind in ("exact", "amend") and len(o.members) == 2 for o in candidates)
+            less_fee = any(candidate.less_fee for candidate in amends) and total(lines) < 0
+            if joins and (less_fee or clear_each(lines, postings)):
+                joint.append(MatchCandidate("amend", lines, postings, amends[0].odds, amends[0].why, less_fee=less_fee))
+                dropped.update(candidates)
             dropped.update(amends)
-    return [option for option in chosen if option not in dropped] + joint
+    return [candidate for candidate in chosen if candidate not in dropped] + joint
 
 
 def _leftovers(
-    evidence: Evidence,
+    evidence: MatchEvidence,
     chosen: Sequence[MatchCandidate],
     tried: Sequence[MatchCandidate],
     factors: dict[UnclearedPosting, float],
 ) -> Iterator[MatchCandidate]:
     """In a crowd each line looks at only a few postings, so some lines and postings have not met yet."""
-    used = {member for option in chosen for member in option.members}
-    met = {option.members for option in tried}
-    for _ in range(MAX_PASSES):
+    used = {member for candidate in chosen for member in candidate.members}
+    met = {candidate.members for candidate in tried}
+    for _ in range(MAX_LEFTOVER_PASSES):
         lines = [line for line in evidence.lines if line.key not in used]
-        items = [item for item in evidence.recent_items if item not in used and factors.get(item, 1) >= 1]
-        twins = Counter(map(_looks, lines)) if items else Counter()
-        options = []
-        for option in exact_options(evidence, lines, items):
-            count = twins[_looks(option.lines[0])]
-            if count > CROWD or option.members not in met:
-                option.scale(count)  # it stands for all of its line's twins
-                options.append(option)
-        weigh(options)
-        if not (late := choose(options)):
+        postings = [
+            posting for posting in evidence.recent_postings if posting not in used and factors.get(posting, 1) >= 1
+        ]
+        twins = Counter(map(_twin_key, lines)) if postings else Counter()
+        candidates = []
+        for candidate in exact_candidates(evidence, lines, postings):
+            count = twins[_twin_key(candidate.lines[0])]
+            if count > MANY_TWINS or candidate.members not in met:
+                candidate.scale(count)  # it stands for all of its line's twins
+                candidates.append(candidate)
+        weigh(candidates)
+        if not (late := choose(candidates)):
             return
-        for option in late:
-            option.chance = min(option.chance, 0.5)  # it was not weighed against the earlier choices
-            used.update(option.members)
-            yield option
+        for candidate in late:
+            candidate.chance = min(candidate.chance, 0.5)  # it was not weighed against the earlier choices
+            used.update(candidate.members)
+            yield candidate
 
 
-def _looks(line: Line) -> Hashable:
+def _twin_key(line: Line) -> Hashable:
     return line.date, line.amount, without_digits(line.description)

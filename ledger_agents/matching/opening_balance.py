@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cache
 
 from ledger_agents.domain.books import KINDS, Books
+from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import Directive, Posting, Transaction, within
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import Change, Proposal, bank_posting
@@ -13,21 +14,22 @@ from ledger_agents.domain.record import digest
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import period_of
 from ledger_agents.matching.bank_balances import first_balance
+from ledger_agents.matching.constants import BEFORE_OPENING_DAYS
 from ledger_agents.matching.deduplicate import AccountCurrency, StatementLines
 from ledger_agents.matching.identity.cleared_lines import share
 from ledger_agents.matching.identity.seen_lines import KEY_LENGTH
 from ledger_agents.matching.outstanding import is_called_opening, opens_account, says_opening
 from ledger_agents.matching.projected_books import ProjectedBooks
-from ledger_agents.matching.uncleared import UnclearedPosting, shifted
+from ledger_agents.matching.uncleared import UnclearedPosting
 
 OPENING = "Opening balance, by the statement"
 OFFSET = "Opening balance, less what is now booked before it"
 
 
-def counted_twice(
+def offsets_to_openings(
     books: Books,
     statement_lines: StatementLines,
-    pocket: AccountCurrency,
+    account_currency: AccountCurrency,
     new: Sequence[Transaction],
     projected: Callable[[], ProjectedBooks],
 ) -> list[Transaction]:
@@ -35,52 +37,57 @@ def counted_twice(
 
     The balance from that day on stays as it is. `new` holds any opening balance that is proposed before them.
     """
-    account, currency = pocket
-    statements, written = statement_lines.pockets[pocket], list(_openings(books, pocket))
+    account, currency = account_currency
+    statements, written = statement_lines.by_account[account_currency], list(_openings(books, account_currency))
     start = period_of(statements[0])[0]
-    booked = [(item.date, item.entry.narration, item.amount) for item in written]
+    booked = [(posting.date, posting.entry.narration, posting.amount) for posting in written]
     booked += [(entry.date, OPENING, bank_posting(entry).number) for entry in new]
     offsets = []
-    for item in (item for item in written if item.entry.narration != OFFSET and item.date >= start):
-        is_misdated = item.amount == first_balance(statements, statement_lines.lines_of(pocket))
-        if item.place in projected().changed or (is_misdated and item.entry.narration != OPENING):
+    for posting in (posting for posting in written if posting.entry.narration != OFFSET and posting.date >= start):
+        is_misdated = posting.amount == first_balance(statements, statement_lines.lines_of(account_currency))
+        if posting.place in projected().changed or (is_misdated and posting.entry.narration != OPENING):
             continue  # it is a first deposit, or the very balance with which the statements begin
         # The product dates an opening balance on the day before the statement, unless the account opens only then.
-        counts_its_day = item.entry.narration == OPENING and books.accounts[account].opened < item.date
-        twice = _cleared(projected(), pocket, before=shifted(item.date, counts_its_day))
-        twice += sum(number for date, text, number in booked if date < item.date or (date, text) == (item.date, OFFSET))
-        if twice and start < shifted(item.date, counts_its_day):
-            equity = next(other.account for other in item.others if books.kind_of(other.account) == "equity")
-            legs = Posting(account, -twice, currency), Posting(equity, twice, currency)
-            offsets.append(Transaction(item.date, "*", "", OFFSET, legs))
-            booked.append((item.date, OFFSET, -twice))
+        counts_its_day = posting.entry.narration == OPENING and books.accounts[account].opened < posting.date
+        twice = _cleared(projected(), account_currency, before=shifted(posting.date, counts_its_day))
+        twice += sum(
+            number for date, text, number in booked if date < posting.date or (date, text) == (posting.date, OFFSET)
+        )
+        if twice and start < shifted(posting.date, counts_its_day):
+            equity = next(other.account for other in posting.others if books.kind_of(other.account) == "equity")
+            postings = Posting(account, -twice, currency), Posting(equity, twice, currency)
+            offsets.append(Transaction(posting.date, "*", "", OFFSET, postings))
+            booked.append((posting.date, OFFSET, -twice))
     return offsets
 
 
-def _openings(books: Books, pocket: AccountCurrency) -> Iterator[UnclearedPosting]:
+def _openings(books: Books, account_currency: AccountCurrency) -> Iterator[UnclearedPosting]:
     """The account's opening balances and their offsets. After the first, other entries against equity are none."""
-    legs = (UnclearedPosting.of(*leg) for leg in books.postings.get(pocket[0], ()) if not leg[0].postings[leg[1]].marks)
-    items = [item for item in legs if item.posting.currency == pocket[1]]
-    offset = {item.date for item in items if item.entry.narration == OFFSET}
-    for item in items:
-        is_candidate = item is items[0] or item.date in offset or item.entry.narration == OPENING
-        if is_candidate and opens_account(books, item) and is_called_opening(item):
-            yield item
+    unmarked = (
+        UnclearedPosting.of(*ref)
+        for ref in books.postings.get(account_currency[0], ())
+        if not ref[0].postings[ref[1]].marks
+    )
+    postings = [posting for posting in unmarked if posting.currency == account_currency[1]]
+    offset = {posting.date for posting in postings if posting.entry.narration == OFFSET}
+    for posting in postings:
+        is_candidate = posting is postings[0] or posting.date in offset or posting.entry.narration == OPENING
+        if is_candidate and opens_account(books, posting) and is_called_opening(posting):
+            yield posting
 
 
-def _cleared(projected: ProjectedBooks, pocket: AccountCurrency, before: dt.date) -> Decimal:
-    postings = ((entry.date, entry.postings[index]) for entry, index in projected.legs(pocket[0]))
+def _cleared(projected: ProjectedBooks, account_currency: AccountCurrency, before: dt.date) -> Decimal:
+    postings = ((entry.date, entry.postings[index]) for entry, index in projected.refs_of(account_currency[0]))
     shares = (
         share(posting, mark)
         for date, posting in postings
         for mark in posting.marks
-        if posting.currency == pocket[1] and (mark.date or date) < before
+        if posting.currency == account_currency[1] and (mark.date or date) < before
     )
     return sum(shares, Decimal(0))
 
 
 NEW_ACCOUNT = "Opening-Balances"
-IN_FLIGHT_DAYS = 60  # an entry this much older than the first statement may still be one of its lines
 
 
 def openings(
@@ -88,55 +95,68 @@ def openings(
 ) -> list[Proposal]:
     """One for each account that needs it. Those that need a new equity account share one, which opens it."""
     projected = cache(lambda: ProjectedBooks(books, proposals))
-    found, homeless = [], []
-    for pocket, statements in statement_lines.pockets.items():
-        start, opened = period_of(statements[0])[0], books.accounts.get(pocket[0])
+    found, without_equity = [], []
+    for account_currency, statements in statement_lines.by_account.items():
+        start, opened = period_of(statements[0])[0], books.accounts.get(account_currency[0])
         date = start if opened and opened.opened == start else shifted(start, -1)
-        equity, entries = _equity_account(books, rules, date, pocket[1]), []
-        if _may_lack_history(statement_lines, pocket, books) and (
-            leg := _opening_leg(statement_lines, pocket, projected())
+        equity, entries = _equity_account(books, rules, date, account_currency[1]), []
+        if _may_lack_history(statement_lines, account_currency, books) and (
+            posting := _opening_posting(statement_lines, account_currency, projected())
         ):
-            other = Posting(equity or _new_account(books), -leg.number, leg.currency)
-            entries.append(Transaction(date, "*", "", OPENING, (leg, other)))
+            other = Posting(equity or _new_account(books), -posting.number, posting.currency)
+            entries.append(Transaction(date, "*", "", OPENING, (posting, other)))
         needs_account = bool(entries) and not equity
         if opened and opened.is_open(start) and start > (rules.locked_through or dt.date.min):
-            entries += counted_twice(books, statement_lines, pocket, entries, projected)
+            entries += offsets_to_openings(books, statement_lines, account_currency, entries, projected)
         if needs_account:
-            homeless += entries
+            without_equity += entries
         elif entries:
             found.append(_proposal(entries, []))
-    if homeless:
-        found.append(_proposal(homeless, [Directive(min(e.date for e in homeless), "open", _new_account(books))]))
+    if without_equity:
+        found.append(
+            _proposal(without_equity, [Directive(min(e.date for e in without_equity), "open", _new_account(books))])
+        )
     return found
 
 
-def _may_lack_history(statement_lines: StatementLines, pocket: AccountCurrency, books: Books) -> bool:
-    start = period_of(statement_lines.pockets[pocket][0])[0]
-    legs = ((entry, entry.postings[index]) for entry, index in books.postings.get(pocket[0], ()))
-    first = next((entry.date for entry, posting in legs if posting.currency == pocket[1]), start)
-    padded = any(within(pocket[0], pad.account) for pad in books.of_kind("pad"))
+def _may_lack_history(statement_lines: StatementLines, account_currency: AccountCurrency, books: Books) -> bool:
+    start = period_of(statement_lines.by_account[account_currency][0])[0]
+    dated = ((entry, entry.postings[index]) for entry, index in books.postings.get(account_currency[0], ()))
+    first = next((entry.date for entry, posting in dated if posting.currency == account_currency[1]), start)
+    padded = any(within(account_currency[0], pad.account) for pad in books.of_kind("pad"))
     # A pad on a fund is no written posting, but gives the account a balance.
-    filled = any(leg.account == pocket[0] for entry in books.generated if entry.date <= start for leg in entry.postings)
-    return first >= shifted(start, -IN_FLIGHT_DAYS) and not padded and not filled
+    filled = any(
+        generated.account == account_currency[0]
+        for entry in books.generated
+        if entry.date <= start
+        for generated in entry.postings
+    )
+    return first >= shifted(start, -BEFORE_OPENING_DAYS) and not padded and not filled
 
 
-def _opening_leg(statement_lines: StatementLines, pocket: AccountCurrency, projected: ProjectedBooks) -> Posting | None:
+def _opening_posting(
+    statement_lines: StatementLines, account_currency: AccountCurrency, projected: ProjectedBooks
+) -> Posting | None:
     """None unless all that the account holds reached the bank, or will, after the statements began."""
-    statements = statement_lines.pockets[pocket]
-    balance, start = first_balance(statements, statement_lines.lines_of(pocket)), period_of(statements[0])[0]
+    statements = statement_lines.by_account[account_currency]
+    balance, start = first_balance(statements, statement_lines.lines_of(account_currency)), period_of(statements[0])[0]
     if not balance:
         return None
-    legs = [(entry, i) for entry, i in projected.legs(pocket[0]) if entry.postings[i].currency == pocket[1]]
-    first = min((entry.date for entry, index in legs if not entry.postings[index].marks), default=None)
-    for entry, index in legs:
-        item = UnclearedPosting.of(entry, index)
-        marks = item.posting.marks
+    refs = [
+        (entry, i)
+        for entry, i in projected.refs_of(account_currency[0])
+        if entry.postings[i].currency == account_currency[1]
+    ]
+    first = min((entry.date for entry, index in refs if not entry.postings[index].marks), default=None)
+    for entry, index in refs:
+        posting = UnclearedPosting.of(entry, index)
+        marks = posting.written.marks
         earlier = min((mark.date or entry.date for mark in marks), default=entry.date) < start
-        typed = entry.date == first and item.amount == balance and entry.narration != OPENING
-        opening = not marks and (typed or (item.date <= start and opens_account(projected.books, item)))
+        typed = entry.date == first and posting.amount == balance and entry.narration != OPENING
+        opening = not marks and (typed or (posting.date <= start and opens_account(projected.books, posting)))
         if earlier or opening:
             return None
-    return Posting(pocket[0], balance, pocket[1])
+    return Posting(account_currency[0], balance, account_currency[1])
 
 
 def _equity_account(books: Books, rules: Rules, date: dt.date, currency: str) -> str | None:
@@ -161,23 +181,24 @@ def _new_account(books: Books) -> str:
 
 
 def _reason(entry: Transaction) -> str:
-    leg = bank_posting(entry)
+    posting = bank_posting(entry)
+    account, number, currency = posting.account, posting.number, posting.currency
     if entry.narration == OPENING:
-        return f"{leg.account} has no earlier history, and its statement opens with {leg.number:f} {leg.currency}"
-    return f"The opening balance of {leg.account} on {entry.date} already counts {-leg.number:f} {leg.currency}"
+        return f"{account} has no earlier history, and its statement opens with {number:f} {currency}"
+    return f"The opening balance of {account} on {entry.date} already counts {-number:f} {currency}"
 
 
 def _proposal(entries: list[Transaction], opens: list[Directive]) -> Proposal:
-    legs = [bank_posting(entry) for entry in entries]
+    postings = [bank_posting(entry) for entry in entries]
     reason = "; ".join(map(_reason, entries))
-    doubt = Finding(
+    finding = Finding(
         "opening-balance",
         "hold",
         reason + ".",
         "Approve it if the books start here. If there are earlier statements, reject it and reconcile those first.",
         str(entries[0]),
-        legs[0].account,
+        postings[0].account,
     )
     changes = (*(Change(None, directive) for directive in opens), *(Change(None, entry) for entry in entries))
     name = digest([(entry.date, bank_posting(entry)) for entry in entries])[:KEY_LENGTH]
-    return Proposal(name, "opening", (), changes, reason, confidence=1.0, doubts=(doubt,))
+    return Proposal(name, "opening", (), changes, reason, confidence=1.0, doubts=(finding,))

@@ -8,20 +8,18 @@ from decimal import Decimal
 
 from ledger_agents.domain.books import Books
 from ledger_agents.history.text import folded
-from ledger_agents.matching.amount_score import Amounts
+from ledger_agents.matching.amount_score import AmountFrequencies
 from ledger_agents.matching.clear import total
+from ledger_agents.matching.constants import BOOKS_WRONG_CHANCE, MAX_OUTSTANDING_SUMS, OUTSTANDING_POOL
 from ledger_agents.matching.identity.cleared_lines import share
-from ledger_agents.matching.uncleared import Leg, UnclearedPosting
+from ledger_agents.matching.uncleared import PostingRef, UnclearedPosting
 
-MOST_DOUBTFUL = 30  # items among which any combination is tried
-KEPT_SUMS = 1000
-BOOKS_WRONG = 0.1  # the chance that the books and the bank differ for some other reason
 _OPENING_WORDS = ("open", "initial", "start", "eroffn", "anfang", "ouvert", "apertur", "inicial", "begin")
 
 
-def straddling(legs: Iterable[Leg], currency: str, day: dt.date) -> Iterator[UnclearedPosting]:
+def cleared_across(refs: Iterable[PostingRef], currency: str, day: dt.date) -> Iterator[UnclearedPosting]:
     """Cleared amounts that only the books had at the start of a day; with the sign reversed, that only the bank had."""
-    for entry, index in legs:
+    for entry, index in refs:
         posting = entry.postings[index]
         for mark in posting.marks:
             if mark.date and (entry.date < day) != (mark.date < day) and posting.currency == currency:
@@ -29,24 +27,26 @@ def straddling(legs: Iterable[Leg], currency: str, day: dt.date) -> Iterator[Unc
                 yield UnclearedPosting(entry, index, entry.date, amount if entry.date < day else -amount)
 
 
-def opens_account(books: Books, item: UnclearedPosting) -> bool:
+def opens_account(books: Books, posting: UnclearedPosting) -> bool:
     """An opening balance is not something that the bank has yet to report."""
-    equity = any(books.kind_of(other.account) == "equity" for other in item.others)
-    earliest = books.postings.get(item.posting.account, [(item.entry, 0)])[0][0].date
-    return equity and (item.date <= earliest or is_called_opening(item))
+    equity = any(books.kind_of(other.account) == "equity" for other in posting.others)
+    earliest = books.postings.get(posting.account, [(posting.entry, 0)])[0][0].date
+    return equity and (posting.date <= earliest or is_called_opening(posting))
 
 
-def is_called_opening(item: UnclearedPosting) -> bool:
-    return any(map(says_opening, [item.text, *(other.account for other in item.others)]))
+def is_called_opening(posting: UnclearedPosting) -> bool:
+    return any(map(says_opening, [posting.text, *(other.account for other in posting.others)]))
 
 
 def says_opening(text: str) -> bool:
     return any(word in folded(text) for word in _OPENING_WORDS)
 
 
-def explain(gap: Decimal, odds: Mapping[UnclearedPosting, float], amounts: Amounts) -> set[UnclearedPosting] | None:
+def postings_for_gap(
+    gap: Decimal, odds: Mapping[UnclearedPosting, float], amounts: AmountFrequencies
+) -> set[UnclearedPosting] | None:
     """The likeliest items that add up to the gap, given each one's odds. None if chance explains it better."""
-    likely = {item for item, its in odds.items() if its > 1}
+    likely = {posting for posting, its in odds.items() if its > 1}
     rest = gap - total(list(likely))
     if not rest:
         return likely
@@ -54,20 +54,25 @@ def explain(gap: Decimal, odds: Mapping[UnclearedPosting, float], amounts: Amoun
         return set()
     # Each change of mind moves the sum, and makes the whole less likely.
     changes = sorted(
-        ((abs(math.log(its)), -item.amount if item in likely else item.amount, item) for item, its in odds.items()),
+        (
+            (abs(math.log(its)), -posting.amount if posting in likely else posting.amount, posting)
+            for posting, its in odds.items()
+        ),
         key=lambda change: change[0],
     )
-    limit = -math.log(BOOKS_WRONG * max(amounts.share(rest), amounts.share(-rest)))
+    limit = -math.log(BOOKS_WRONG_CHANCE * max(amounts.share(rest), amounts.share(-rest)))
     sums: dict[Decimal, tuple[float, tuple[UnclearedPosting, ...]]] = {Decimal(0): (0.0, ())}
-    for cost, amount, item in changes[:MOST_DOUBTFUL]:
-        for so_far, (its_cost, its_items) in list(sums.items()):
+    for cost, amount, posting in changes[:OUTSTANDING_POOL]:
+        for so_far, (its_cost, its_postings) in list(sums.items()):
             if its_cost + cost < sums.get(so_far + amount, (limit,))[0]:
-                sums[so_far + amount] = its_cost + cost, (*its_items, item)
-        if len(sums) > KEPT_SUMS:
-            cheapest = heapq.nsmallest(KEPT_SUMS, sums.items(), key=lambda pair: (pair[0] != rest, pair[1][0]))
+                sums[so_far + amount] = its_cost + cost, (*its_postings, posting)
+        if len(sums) > MAX_OUTSTANDING_SUMS:
+            cheapest = heapq.nsmallest(
+                MAX_OUTSTANDING_SUMS, sums.items(), key=lambda pair: (pair[0] != rest, pair[1][0])
+            )
             sums = dict(cheapest)
     found = [sums[rest]] if rest in sums else []
-    for cost, amount, item in changes[MOST_DOUBTFUL:]:
+    for cost, amount, posting in changes[OUTSTANDING_POOL:]:
         if (others := sums.get(rest - amount)) and others[0] + cost < limit:
-            found.append((others[0] + cost, (*others[1], item)))
+            found.append((others[0] + cost, (*others[1], posting)))
     return likely.symmetric_difference(min(found, key=lambda pair: pair[0])[1]) if found else None

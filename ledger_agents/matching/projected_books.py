@@ -11,7 +11,7 @@ from ledger_agents.domain.entries import Directive, Posting, Transaction, succes
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rebase import rebase
 from ledger_agents.history.combined_funds import Combined
-from ledger_agents.matching.uncleared import Leg
+from ledger_agents.matching.uncleared import PostingRef
 
 Place = tuple[str, int, int]  # of a posting: its entry's file and line, and its index
 
@@ -23,9 +23,9 @@ class ProjectedBooks:
         resolved = rebase(proposals, books)
         lost = {proposal.id for proposal in resolved.lost}
         lines = (line for proposal in proposals if proposal.id not in lost for line in proposal.lines)
-        self.settled = {key for line in lines for key in (line.key, *line.copies)}
+        self.booked_keys = {key for line in lines for key in (line.key, *line.copies)}
         self.directives: list[Directive] = []  # the new ones
-        self._added: dict[str, list[Leg]] = defaultdict(list)
+        self._added: dict[str, list[PostingRef]] = defaultdict(list)
         self._left: set[str] = set()  # accounts of the changed postings
         self._moves: dict[tuple[str, str], list[Movement]] = defaultdict(list)
         self._totals: dict[tuple[str, str], RunningBalance] = {}
@@ -33,10 +33,10 @@ class ProjectedBooks:
             if isinstance(entry := change.entry, Transaction):
                 nothing = entry.replace(postings=())
                 before = change.before if isinstance(change.before, Transaction) else nothing
-                self._take(before, entry if change.after else nothing)
+                self._apply(before, entry if change.after else nothing)
             elif change.before is None:
                 self.directives.append(entry)
-        self._repad()
+        self._adjust_pads()
 
     def as_seen_by_bank(self, account: str) -> "ProjectedBooks":
         """The same projected with the account's funds combined."""
@@ -45,13 +45,13 @@ class ProjectedBooks:
             ProjectedBooks(combined.books, list(map(combined.proposal, self._proposals))) if combined.funded else self
         )
 
-    def legs(self, account: str) -> Sequence[Leg]:
+    def refs_of(self, account: str) -> Sequence[PostingRef]:
         """The account's postings: the untouched ones by date, then the others."""
-        legs = self.books.postings.get(account, [])
+        refs = self.books.postings.get(account, [])
         if account in self._left:
             lines = {line for _, line, _ in self.changed}
-            legs = [leg for leg in legs if leg[0].line not in lines or _place(*leg) not in self.changed]
-        return legs + self._added.get(account, [])
+            refs = [ref for ref in refs if ref[0].line not in lines or _place(*ref) not in self.changed]
+        return refs + self._added.get(account, [])
 
     def touches(self, account: str) -> bool:
         return bool(self._added.get(account)) or account in self._left
@@ -63,14 +63,16 @@ class ProjectedBooks:
     def moved(self, account: str, currency: str, before: dt.date, *, children: bool = False) -> Decimal:
         """By how much the proposals change the balance at the start of a day."""
         total = Decimal(0)
-        for pocket, moves in self._moves.items():
-            if pocket[1] == currency and (within(pocket[0], account) if children else pocket[0] == account):
-                if pocket not in self._totals:
-                    self._totals[pocket] = RunningBalance(sorted(moves))
-                total += self._totals[pocket].at_start_of(before)
+        for account_currency, moves in self._moves.items():
+            if account_currency[1] == currency and (
+                within(account_currency[0], account) if children else account_currency[0] == account
+            ):
+                if account_currency not in self._totals:
+                    self._totals[account_currency] = RunningBalance(sorted(moves))
+                total += self._totals[account_currency].at_start_of(before)
         return total
 
-    def _take(self, before: Transaction, after: Transaction) -> None:
+    def _apply(self, before: Transaction, after: Transaction) -> None:
         untouched = set()
         for index, (old, new) in enumerate(zip(before.postings, successors(before, after)[0], strict=True)):
             if old == new:
@@ -87,7 +89,7 @@ class ProjectedBooks:
     def _move(self, posting: Posting, date: dt.date, number: Decimal) -> None:
         self._moves[posting.account, posting.currency].append((date, number))
 
-    def _repad(self) -> None:
+    def _adjust_pads(self) -> None:
         """A pad takes up whatever changes before the assertion that it serves."""
         pads = self.books.of_kind("pad")
         assertions = self.books.of_kind("balance") if pads else []

@@ -1,7 +1,6 @@
 """Turns the chosen options into proposals, each with its reason, its runners-up and whether it is sure."""
 
-from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from ledger_agents.domain.books import Books
@@ -10,154 +9,143 @@ from ledger_agents.domain.proposal import Action, Candidate, Change, Proposal, b
 from ledger_agents.domain.statement import Line
 from ledger_agents.matching.by_hand import comparison, when
 from ledger_agents.matching.candidates import MatchCandidate
-from ledger_agents.matching.clear import confirmed, converted, settle, settle_each, total, with_posting
+from ledger_agents.matching.clear import clear_each, clear_postings, confirmed, converted, total, with_posting
+from ledger_agents.matching.constants import MAX_RUNNERS_UP
 from ledger_agents.matching.sure import Sureness
 from ledger_agents.matching.transfers.between_lines import Transfers
-from ledger_agents.matching.uncleared import CandidateIds, UnclearedPosting, entries_on
-
-_STRICT_PLUGINS = {"beancount.plugins.noduplicates", "beancount.plugins.pedantic"}
+from ledger_agents.matching.uncleared import CandidateIds, UnclearedPosting
 
 
-def told_apart(proposals: list[Proposal], books: Books) -> list[Proposal]:
-    """Gives each new entry that has a twin a link of its own. The plugins do not look at metadata."""
-    if _STRICT_PLUGINS.isdisjoint(books.options.plugins):
-        return proposals
-    new = [entry for proposal in proposals if (entry := proposal.new_entry)]
-    written = [entry for date in {entry.date for entry in new} for entry in entries_on(books, date)]
-    counts = Counter(map(_looks, [*new, *written]))
-    return [
-        proposal.with_entry(entry.replace(links=tuple(sorted({*entry.links, f"line-{proposal.id}"}))))
-        if (entry := proposal.new_entry) and counts[_looks(entry)] > 1
-        else proposal
-        for proposal in proposals
-    ]
-
-
-def _looks(entry: Transaction) -> Hashable:
-    return entry.date, entry.payee, entry.narration, frozenset((leg.account, leg.number) for leg in entry.postings)
-
-
-RUNNERS_UP = 3
-
-
-class Decisions:
+class ProposalBuilder:
     def __init__(
         self,
-        options: Sequence[MatchCandidate],
+        candidates: Sequence[MatchCandidate],
         chosen: Sequence[MatchCandidate],
-        fresh: Mapping[str, Proposal],
+        new_entries: Mapping[str, Proposal],
         books: Books,
         transfers: Transfers,
     ) -> None:
-        self.fresh, self.ids, self.transfers = fresh, CandidateIds(books), transfers
-        self.sureness = Sureness(options, chosen, transfers)
+        self.new_entries, self.ids, self.transfers = new_entries, CandidateIds(books), transfers
+        self.sureness = Sureness(candidates, chosen, transfers)
 
     def proposals(self) -> list[Proposal]:
         found = []
-        for key, fresh in self.fresh.items():
-            if (option := self.sureness.chosen.get(key)) is None:
-                found.append(self._new(fresh))
-            elif key == option.lines[0].key:
-                found += self._chosen(option)
+        for key, as_new in self.new_entries.items():
+            if (candidate := self.sureness.chosen.get(key)) is None:
+                found.append(self._new(as_new))
+            elif key == candidate.lines[0].key:
+                found += self._chosen(candidate)
         return found
 
-    def _new(self, fresh: Proposal) -> Proposal:
+    def _new(self, as_new: Proposal) -> Proposal:
         """The categoriser's proposal stands, but is not sure if the line may be something else."""
-        line = fresh.lines[0]
+        line = as_new.lines[0]
         if (best := self.sureness.rival_of_new(line)) is None:
-            doubt = self.transfers.doubt_about(fresh) if fresh.sure else ""
-            return fresh.replace(sure=False, reason=f"{fresh.reason.rstrip('.')}. {doubt}") if doubt else fresh
-        if best.items:
-            doubt = f"It may instead belong to {', '.join(str(item.entry) for item in best.items)}"
+            warning = self.transfers.warning_about(as_new) if as_new.sure else ""
+            return as_new.replace(sure=False, reason=f"{as_new.reason.rstrip('.')}. {warning}") if warning else as_new
+        if best.postings:
+            warning = f"It may instead belong to {', '.join(str(posting.entry) for posting in best.postings)}"
         else:
-            doubt = f"It may instead be a transfer with {next(x for x in best.lines if x.key != line.key).account}"
-        reason = f"{fresh.reason.rstrip('.')}. {doubt}"
-        return fresh.replace(sure=False, reason=reason, runners_up=self._runners_up([line], ()))
+            warning = f"It may instead be a transfer with {next(x for x in best.lines if x.key != line.key).account}"
+        reason = f"{as_new.reason.rstrip('.')}. {warning}"
+        return as_new.replace(sure=False, reason=reason, runners_up=self._runners_up([line], ()))
 
-    def _chosen(self, option: MatchCandidate) -> list[Proposal]:
-        lines, items, confidence = option.lines, option.items, self.sureness.confidence(option)
-        if option.kind == "transit":
-            return [self._through(lines[0], items[0].posting.account, str(items[0].entry), -items[0].amount, option)]
-        if not items and (via := self.transfers.transit_account(*lines)):
+    def _chosen(self, candidate: MatchCandidate) -> list[Proposal]:
+        lines, postings, confidence = candidate.lines, candidate.postings, self.sureness.confidence(candidate)
+        if candidate.kind == "transit":
+            return [
+                self._through(lines[0], postings[0].account, str(postings[0].entry), -postings[0].amount, candidate)
+            ]
+        if not postings and (via := self.transfers.transit_account(*lines)):
             out, into = lines
             sides = (out, into, -out.amount), (into, out, out.amount)
-            return [self._through(x, via, f"the line of {y.date} in {y.account}", n, option) for x, y, n in sides]
-        action, changes, reason = self._effect(option)
-        sure = self.sureness.is_sure(option, confidence)
-        key, runners_up = min(line.key for line in lines), self._runners_up(lines, items)
+            return [self._through(x, via, f"the line of {y.date} in {y.account}", n, candidate) for x, y, n in sides]
+        action, changes, reason = self._effect(candidate)
+        sure = self.sureness.is_sure(candidate, confidence)
+        key, runners_up = min(line.key for line in lines), self._runners_up(lines, postings)
         proposal = Proposal(key, action, lines, changes, reason, sure, round(confidence, 4), runners_up=runners_up)
-        return [self.transfers.fees.booked(proposal) if option.less_fee else proposal]
+        return [self.transfers.fees.booked(proposal) if candidate.less_fee else proposal]
 
-    def _effect(self, option: MatchCandidate) -> tuple[Action, tuple[Change, ...], str]:
-        lines, items, line = option.lines, option.items, option.lines[0]
-        if option.kind == "transfer":
+    def _effect(self, candidate: MatchCandidate) -> tuple[Action, tuple[Change, ...], str]:
+        lines, postings, line = candidate.lines, candidate.postings, candidate.lines[0]
+        if candidate.kind == "transfer":
             out, into = lines
             reason = f"It left {out.account} and reached {into.account} {when(into.date, out.date)}"
-            change = settle_each(lines, items) if items else Change(None, self._transfer(out, into))
+            change = clear_each(lines, postings) if postings else Change(None, self._transfer(out, into))
             assert change
-            return "transfer", (change,), f"{reason}, as typed in {items[0].entry}" if items else reason
-        item = items[0]
-        if option.kind in ("mend", "move"):
-            leg = converted(item.posting, line).replace(marks=(line.mark(),))
-            moved = (Change(item.entry, confirmed(with_posting(item.entry, item.index, leg))),)
-            if option.kind == "move":
-                return "amend", moved, f"{item.entry} has the same amount, but was typed on {item.posting.account}"
-            return "transfer", moved, f"The other side of {item.entry}, which was booked to {item.posting.account}"
-        if option.less_fee:
-            entry = item.entry
-            for each, its in zip(lines, items, strict=True):
-                entry = with_posting(entry, its.index, its.posting.replace(number=each.amount, marks=(each.mark(),)))
-            return "amend", (Change(item.entry, confirmed(entry)),), f"The transfer in {item.entry}"
-        if option.kind == "amend":
-            amended = settle(lines, items) if len(items) == 1 else (settle_each(lines, items),)
+            return "transfer", (change,), f"{reason}, as typed in {postings[0].entry}" if postings else reason
+        posting = postings[0]
+        if candidate.kind in ("redirect_posting", "wrong_account"):
+            redirected = converted(posting.written, line).replace(marks=(line.mark(),))
+            moved = (Change(posting.entry, confirmed(with_posting(posting.entry, posting.index, redirected))),)
+            if candidate.kind == "wrong_account":
+                return "amend", moved, f"{posting.entry} has the same amount, but was typed on {posting.account}"
+            return "transfer", moved, f"The other side of {posting.entry}, which was booked to {posting.account}"
+        if candidate.less_fee:
+            entry = posting.entry
+            for each, its in zip(lines, postings, strict=True):
+                entry = with_posting(entry, its.index, its.written.replace(number=each.amount, marks=(each.mark(),)))
+            return "amend", (Change(posting.entry, confirmed(entry)),), f"The transfer in {posting.entry}"
+        if candidate.kind == "amend":
+            amended = clear_postings(lines, postings) if len(postings) == 1 else (clear_each(lines, postings),)
             assert amended and amended[0]
             bank = total([x for x in lines if (x.account, x.currency) == (line.account, line.currency)])
-            return "amend", (amended[0],), f"{item.entry} has {item.amount:f} and the bank has {bank:f}: {option.why}"
-        changes = settle(lines, items)
+            return (
+                "amend",
+                (amended[0],),
+                f"{posting.entry} has {posting.amount:f} and the bank has {bank:f}: {candidate.why}",
+            )
+        changes = clear_postings(lines, postings)
         assert changes
-        if len(items) > 1:
-            return "match", changes, "The sum of " + ", ".join(f"{x.entry} ({x.amount:f})" for x in items)
+        if len(postings) > 1:
+            return "match", changes, "The sum of " + ", ".join(f"{x.entry} ({x.amount:f})" for x in postings)
         if len(lines) > 1:
-            return "match", changes, f"{item.entry} was charged in parts: " + ", ".join(f"{x.amount:f}" for x in lines)
-        reason = f"{item.entry} has the same amount, {when(item.date, line.date)}"
-        action: Action = "transfer" if any(other.marks for other in item.others) else "match"
-        return action, changes, f"{reason}, and {option.why}" if option.why else reason
+            return (
+                "match",
+                changes,
+                f"{posting.entry} was charged in parts: " + ", ".join(f"{x.amount:f}" for x in lines),
+            )
+        reason = f"{posting.entry} has the same amount, {when(posting.date, line.date)}"
+        action: Action = "transfer" if any(other.marks for other in posting.others) else "match"
+        return action, changes, f"{reason}, and {candidate.why}" if candidate.why else reason
 
     def _transfer(self, out: Line, into: Line) -> Transaction:
         """One entry, with each leg cleared by its own statement."""
         date = self.transfers.day_of(out, into)
         rate = Money(-out.amount, out.currency) if out.currency != into.currency else None
-        legs = (
+        postings = (
             Posting(out.account, out.amount, out.currency, (out.mark(),)),
             Posting(into.account, into.amount, into.currency, (into.mark(),), weight=rate),
         )
         # The categoriser's payee is worth keeping only if it saw a transfer too.
         for line, other in ((out, into), (into, out)):
-            entry = self.fresh[line.key].new_entry
+            entry = self.new_entries[line.key].new_entry
             if entry and [posting.account for posting in other_postings(entry)] == [other.account]:
-                return entry.replace(date=date, flag="*", postings=legs)
-        return Transaction(date, "*", "", out.description, legs)
+                return entry.replace(date=date, flag="*", postings=postings)
+        return Transaction(date, "*", "", out.description, postings)
 
-    def _through(self, line: Line, account: str, other_side: str, number: Decimal, option: MatchCandidate) -> Proposal:
+    def _through(
+        self, line: Line, account: str, other_side: str, number: Decimal, candidate: MatchCandidate
+    ) -> Proposal:
         """An entry of the line's own. Where a fee was lost, the transit account takes `number`."""
-        fresh = self.fresh[line.key]
-        entry = fresh.new_entry
+        as_new = self.new_entries[line.key]
+        entry = as_new.new_entry
         assert entry
         reason = f"The other side of {other_side}, through {account}"
-        number = number if option.less_fee else -line.amount
+        number = number if candidate.less_fee else -line.amount
         if [(posting.account, posting.number) for posting in other_postings(entry)] == [(account, number)]:
-            return fresh.replace(action="transfer", reason=reason, sure=fresh.sure and not option.less_fee)
-        legs = (bank_posting(entry), Posting(account, number, line.currency))
-        changes = (Change(None, Transaction(line.date, "*", "", line.description, legs)),)
-        proposal = Proposal(fresh.id, "transfer", fresh.lines, changes, reason, confidence=fresh.confidence)
+            return as_new.replace(action="transfer", reason=reason, sure=as_new.sure and not candidate.less_fee)
+        postings = (bank_posting(entry), Posting(account, number, line.currency))
+        changes = (Change(None, Transaction(line.date, "*", "", line.description, postings)),)
+        proposal = Proposal(as_new.id, "transfer", as_new.lines, changes, reason, confidence=as_new.confidence)
         return proposal if number == -line.amount else self.transfers.fees.booked(proposal)
 
     def _runners_up(self, lines: Sequence[Line], chosen: Sequence[UnclearedPosting]) -> tuple[Candidate, ...]:
-        options = [option for line in lines for option in self.sureness.options[line.key]]
+        candidates = [candidate for line in lines for candidate in self.sureness.candidates[line.key]]
         found: dict[UnclearedPosting, Line] = {}
-        for option in sorted(options, key=lambda option: (-option.chance, -option.odds)):
-            for item in option.items:
-                if item not in chosen and item.posting.account == lines[0].account:
-                    found.setdefault(item, lines[0])
-        best = list(found.items())[:RUNNERS_UP]
-        return tuple(self.ids.candidate(item, comparison(line, item)) for item, line in best)
+        for candidate in sorted(candidates, key=lambda candidate: (-candidate.chance, -candidate.odds)):
+            for posting in candidate.postings:
+                if posting not in chosen and posting.account == lines[0].account:
+                    found.setdefault(posting, lines[0])
+        best = list(found.items())[:MAX_RUNNERS_UP]
+        return tuple(self.ids.candidate(posting, comparison(line, posting)) for posting, line in best)

@@ -28,16 +28,18 @@ class OtherSide:
     def __init__(self, entry: Transaction, proposal: Proposal, books: Books) -> None:
         self.entry, line = entry, proposal.lines[0]
         reported = {name for each in proposal.lines for name in (each.account, *books.funds_of(each.account))}
-        far = [i for i, leg in enumerate(entry.postings) if not leg.marks and leg.account not in reported]
+        far = [i for i, posting in enumerate(entry.postings) if not posting.marks and posting.account not in reported]
         # Another of the user's accounts that pays along with the bank has a statement of its own to answer to.
-        own = [(i, leg) for i, leg in enumerate(entry.postings) if leg.row and books.is_own(leg.account)]
-        paying = {i for i, leg in own if leg.number * line.amount > 0}
+        own = [
+            (i, posting) for i, posting in enumerate(entry.postings) if posting.row and books.is_own(posting.account)
+        ]
+        paying = {i for i, posting in own if posting.number * line.amount > 0}
         self.places = (
             [i for i in far if i not in paying] if len({each.account for each in proposal.lines}) == 1 else far
         )
-        self.legs = [entry.postings[i] for i in self.places]
-        rest = [leg for i, leg in enumerate(entry.postings) if i not in self.places]
-        self.whole = _sum([weight_of(leg) for leg in self.legs])
+        self.postings = [entry.postings[i] for i in self.places]
+        rest = [posting for i, posting in enumerate(entry.postings) if i not in self.places]
+        self.whole = _sum([weight_of(posting) for posting in self.postings])
         # Shares are given in the bank's currency, also where the entry is kept in another.
         if (not self.whole or self.whole.currency != line.currency) and (paid := _sum(rest)):
             self.whole = paid.replace(number=-paid.number)
@@ -45,36 +47,36 @@ class OtherSide:
     def booked_to(self, shares: Sequence[Share]) -> Transaction:
         """Returns the entry with one posting for each share in place of this side."""
         spare, placed, added = list(self.places), {}, []
-        legs = self._legs_for(shares)
+        postings = self._postings_for(shares)
         named = {account for account, _ in shares}
-        for leg in legs:
-            same = (i for i in spare if self.entry.postings[i].account == leg.account)
+        for posting in postings:
+            same = (i for i in spare if self.entry.postings[i].account == posting.account)
             unnamed = (i for i in spare if self.entry.postings[i].account not in named)
             place = next(same, None)
             place = max(unnamed, key=self._size, default=None) if place is None else place
             if place is None:
-                added.append(leg)
+                added.append(posting)
             else:
                 spare.remove(place)
                 was = self.entry.postings[place]
                 placed[place] = was.replace(
-                    account=leg.account, number=leg.number, currency=leg.currency, weight=leg.weight
+                    account=posting.account, number=posting.number, currency=posting.currency, weight=posting.weight
                 )
-        kept = [placed.get(i, leg) for i, leg in enumerate(self.entry.postings) if i not in spare]
+        kept = [placed.get(i, posting) for i, posting in enumerate(self.entry.postings) if i not in spare]
         return self.entry.replace(postings=(*kept, *added))
 
     def _size(self, place: int) -> Decimal:
         return abs(weight_of(self.entry.postings[place]).number)
 
-    def _legs_for(self, shares: Sequence[Share]) -> list[Posting]:
-        weights = _sum([weight_of(leg) for leg in self.legs]) if self.legs else self.whole
-        if not self.whole or not weights or any(leg.cost for leg in self.legs):
+    def _postings_for(self, shares: Sequence[Share]) -> list[Posting]:
+        weights = _sum([weight_of(posting) for posting in self.postings]) if self.postings else self.whole
+        if not self.whole or not weights or any(posting.cost for posting in self.postings):
             raise Refusal(
                 "not-editable",
                 f"{self.entry} holds lots or balances in several currencies. Change its accounts in the ledger.",
             )
         amounts = _filled_in([amount for _, amount in shares], self.whole)
-        units = (_sum(self.legs) if self.legs else None) or weights
+        units = (_sum(self.postings) if self.postings else None) or weights
         numbers, prices = _divided(units.number, amounts), _divided(weights.number, amounts)
         return [
             Posting(account, number, units.currency, weight=weights.replace(number=price) if units != weights else None)
@@ -89,7 +91,7 @@ def other_sides(proposal: Proposal, books: Books) -> list[OtherSide]:
 def rebooked(proposal: Proposal, shares: Sequence[Share], books: Books) -> Proposal:
     """Returns the proposal with its entries booked to the shares. Several entries can only go to one account."""
     sides = other_sides(proposal, books)
-    if not proposal.needs_account and not all(side.legs for side in sides):
+    if not proposal.needs_account and not all(side.postings for side in sides):
         raise Refusal(
             "not-editable",
             "This is a transfer, and a bank has shown each side of it. If it is none, unmatch it and edit each line.",
@@ -112,20 +114,24 @@ def with_funds(proposal: Proposal, shares: Sequence[Share], books: Books) -> Pro
     account, (change, *others) = proposal.lines[0].account, proposal.changes
     combined, entry = Combined(books, [account]), change.after
     assert isinstance(entry, Transaction)
-    bank = next((leg for leg in combined.entry(entry).postings if leg.account == account), None)
+    bank = next((posting for posting in combined.entry(entry).postings if posting.account == account), None)
     if others or not bank:
         raise Refusal("not-editable", "This line belongs to several entries. Change their funds in the ledger.")
     amounts = _filled_in([amount for _, amount in shares], Money(bank.number, bank.currency))
-    legs = [Posting(name, amount, bank.currency) for (name, _), amount in zip(shares, amounts, strict=True)]
-    legs = [bank.replace(account=legs[0].account)] if len(legs) == 1 else spread(bank.replace(marks=()), bank, legs)
+    postings = [Posting(name, amount, bank.currency) for (name, _), amount in zip(shares, amounts, strict=True)]
+    postings = (
+        [bank.replace(account=postings[0].account)]
+        if len(postings) == 1
+        else spread(bank.replace(marks=()), bank, postings)
+    )
     kept = []
     for was in entry.postings:
         if was.account not in combined.banks:
             kept.append(was)
-        elif legs:
-            kept.append(legs.pop(0).replace(meta=was.meta, row=was.row, elided=was.elided))
-    postings = (*kept, *legs) if change.before else (*kept[:1], *legs, *kept[1:])
-    return proposal.replace(changes=(change.replace(after=entry.replace(postings=postings)),))
+        elif postings:
+            kept.append(postings.pop(0).replace(meta=was.meta, row=was.row, elided=was.elided))
+    ordered = (*kept, *postings) if change.before else (*kept[:1], *postings, *kept[1:])
+    return proposal.replace(changes=(change.replace(after=entry.replace(postings=ordered)),))
 
 
 def _sum(amounts: Sequence[Money] | Sequence[Posting]) -> Money | None:

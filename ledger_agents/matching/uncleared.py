@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.days import shifted as shifted
+from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import Mark, Posting, Transaction, within
 from ledger_agents.domain.proposal import Candidate
 from ledger_agents.domain.record import digest
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.text import cheque_in
 
-Leg = tuple[Transaction, int]
+PostingRef = tuple[Transaction, int]
 ID_LENGTH = 12
 
 
@@ -32,8 +32,16 @@ class UnclearedPosting:
         return cls(entry, index, entry.date, posting.uncleared if posting.marks else posting.number)
 
     @property
-    def posting(self) -> Posting:
+    def written(self) -> Posting:
         return self.entry.postings[self.index]
+
+    @property
+    def account(self) -> str:
+        return self.entry.postings[self.index].account
+
+    @property
+    def currency(self) -> str:
+        return self.entry.postings[self.index].currency
 
     @property
     def place(self) -> tuple[str, int, int]:
@@ -45,7 +53,7 @@ class UnclearedPosting:
 
     @property
     def others(self) -> list[Posting]:
-        return [posting for posting in self.entry.postings if posting.account != self.posting.account]
+        return [posting for posting in self.entry.postings if posting.account != self.account]
 
     @property
     def cheque(self) -> str | None:
@@ -63,12 +71,13 @@ class CandidateIds:
         self.books = books
         self._days: dict[dt.date, dict[tuple[str, int], str]] = {}
 
-    def candidate(self, item: UnclearedPosting, reason: str = "") -> Candidate:
-        entry = item.entry
-        if item.date not in self._days:
-            self._days[item.date] = dict(self._names(item.date))
-        name = f"{item.date.isoformat().replace('-', '')}-{self._days[item.date][entry.file, entry.line]}-{item.index}"
-        return Candidate(name, item.date, entry.payee, entry.narration, item.amount, reason)
+    def candidate(self, posting: UnclearedPosting, reason: str = "") -> Candidate:
+        entry = posting.entry
+        if posting.date not in self._days:
+            self._days[posting.date] = dict(self._names(posting.date))
+        day = posting.date.isoformat().replace("-", "")
+        name = f"{day}-{self._days[posting.date][entry.file, entry.line]}-{posting.index}"
+        return Candidate(name, posting.date, entry.payee, entry.narration, posting.amount, reason)
 
     def _names(self, date: dt.date) -> Iterator[tuple[tuple[str, int], str]]:
         twins: Counter[str] = Counter()
@@ -84,16 +93,16 @@ def cheque_of(line: Line) -> str | None:
 
 
 def entries_on(books: Books, date: dt.date) -> Iterator[Transaction]:
-    for position in range(bisect_left(books.transactions, date, key=lambda t: t.date), len(books.transactions)):
-        if books.transactions[position].date != date:
+    for index in range(bisect_left(books.transactions, date, key=lambda t: t.date), len(books.transactions)):
+        if books.transactions[index].date != date:
             return
-        yield books.transactions[position]
+        yield books.transactions[index]
 
 
-def legs_between(books: Books, account: str, first: dt.date, last: dt.date) -> list[Leg]:
-    legs = books.postings.get(account, [])
-    low, high = (bisect_left(legs, date, key=lambda leg: leg[0].date) for date in (first, shifted(last, 1)))
-    return legs[low:high]
+def postings_between(books: Books, account: str, first: dt.date, last: dt.date) -> list[PostingRef]:
+    refs = books.postings.get(account, [])
+    low, high = (bisect_left(refs, date, key=lambda ref: ref[0].date) for date in (first, shifted(last, 1)))
+    return refs[low:high]
 
 
 def cleared_before(books: Books, account: str) -> dt.date:
@@ -117,18 +126,18 @@ def marks_of(books: Books, entry: Transaction, index: int) -> tuple[Mark, ...]:
     return (Mark(),) if index == imported else ()
 
 
-def uncleared(books: Books, legs: Iterable[Leg], account: str, currency: str) -> list[UnclearedPosting]:
+def uncleared_postings(books: Books, refs: Iterable[PostingRef], account: str, currency: str) -> list[UnclearedPosting]:
     """Those of an account's postings that no mark accounts for."""
     since = cleared_before(books, account)
-    items = []
-    for entry, index in legs:
-        posting = entry.postings[index]
-        if posting.marks and posting.marks[0].part is None:
+    postings = []
+    for entry, index in refs:
+        written = entry.postings[index]
+        if written.marks and written.marks[0].part is None:
             continue
         if (
-            posting.currency == currency
+            written.currency == currency
             and entry.date >= since
-            and (posting.marks or not marks_of(books, entry, index))
+            and (written.marks or not marks_of(books, entry, index))
         ):
-            items.append(UnclearedPosting.of(entry, index))
-    return [item for item in items if item.amount]
+            postings.append(UnclearedPosting.of(entry, index))
+    return [posting for posting in postings if posting.amount]

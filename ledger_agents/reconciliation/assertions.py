@@ -8,19 +8,20 @@ from itertools import accumulate
 
 from ledger_agents.domain.balances import served_by
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import SIGNATURE, Directive, Money, within
 from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.history.combined_funds import Combined
-from ledger_agents.matching.amount_score import Amounts
+from ledger_agents.matching.amount_score import AmountFrequencies
 from ledger_agents.matching.clear import total
-from ledger_agents.matching.date_score import LATEST
+from ledger_agents.matching.constants import LATEST_LAG
 from ledger_agents.matching.deduplicate import StatementLines
-from ledger_agents.matching.outstanding import explain, straddling
+from ledger_agents.matching.outstanding import cleared_across, postings_for_gap
 from ledger_agents.matching.projected_books import ProjectedBooks
-from ledger_agents.matching.uncleared import UnclearedPosting, legs_between, shifted
+from ledger_agents.matching.uncleared import UnclearedPosting, postings_between
 from ledger_agents.reconciliation.daily_balances import bank_days
-from ledger_agents.reconciliation.difference import Comparison
+from ledger_agents.reconciliation.difference import BankComparison
 
 EXACT = ("0",)  # without a tolerance, Beancount lets one cent through
 ALMOST_EXACT = ("0.000000001",)  # where Beancount's own sum is off in the 28th digit
@@ -33,29 +34,36 @@ def assertion_changes(
 ) -> list[Change]:
     """The assertions to correct and to add when exactly these proposals are written."""
     projected, changes = ProjectedBooks(books, proposals), []
-    positions = {pocket: Comparison(statement_lines, pocket, projected) for pocket in statement_lines.pockets}
+    comparisons = {
+        account_currency: BankComparison(statement_lines, account_currency, projected)
+        for account_currency in statement_lines.by_account
+    }
     for assertion, asserted in _own(books, rules):
         excess = _excess(books, assertion, asserted)
         moved = projected.moved(assertion.account, asserted.currency, assertion.date, children=True)
-        if by := moved + (excess if excess and _is_innocent(books, assertion, asserted, excess) else 0):
+        if by := moved + (excess if excess and _is_explained_by_uncleared(books, assertion, asserted, excess) else 0):
             change = _corrected(assertion, asserted, by)
-            changes.append(_with_banks_figure(change, positions.get((assertion.account, asserted.currency))))
-    for position in positions.values() if rules.balance_assertions else ():
-        if (added := _assertion(position, projected, rules)) and position.is_proven and _is_news(position):
+            changes.append(_with_banks_figure(change, comparisons.get((assertion.account, asserted.currency))))
+    for comparison in comparisons.values() if rules.balance_assertions else ():
+        if (
+            (added := _assertion(comparison, projected, rules))
+            and comparison.is_proven
+            and _deserves_assertion(comparison)
+        ):
             changes.append(Change(None, added))
     return changes
 
 
-def _is_news(position: Comparison) -> bool:
+def _deserves_assertion(comparison: BankComparison) -> bool:
     """A statement that is only handed in again changes nothing, even if others have closed a gap before it since.
 
     It does get its assertion if the user has typed in what was missing.
     """
-    books, account = position.projected.books, position.account
-    if position.projected.touches(account) or not position.lines:
+    books, account = comparison.projected.books, comparison.account
+    if comparison.projected.touches(account) or not comparison.lines:
         return True
     own = [d.date for d in books.of_kind("balance") if d.account == account and SIGNATURE in d.meta]
-    since = legs_between(books, account, own[-1], position.end) if own else []
+    since = postings_between(books, account, own[-1], comparison.end) if own else []
     return not own or any(not entry.postings[index].marks for entry, index in since)
 
 
@@ -79,54 +87,54 @@ def _corrected(assertion: Directive, asserted: Money, by: Decimal) -> Change:
     return Change(assertion, assertion.replace(amount=asserted.replace(number=asserted.number + by)))
 
 
-def _with_banks_figure(change: Change, position: Comparison | None) -> Change:
+def _with_banks_figure(change: Change, comparison: BankComparison | None) -> Change:
     """A late row also changes what the bank says of that day."""
     assertion = change.entry
-    if not position or not position.start < assertion.date <= shifted(position.end, 1):
+    if not comparison or not comparison.start < assertion.date <= shifted(comparison.end, 1):
         return change
-    if any(statement.typed for statement in position.statements):
+    if any(statement.typed for statement in comparison.statements):
         return change
-    days = bank_days(position)
+    days = bank_days(comparison)
     if (day := max((day for day in days if day < assertion.date), default=None)) is None:
         return change
-    figure = str(Money(days[day], position.currency))
+    figure = str(Money(days[day], comparison.currency))
     meta = tuple((key, figure if key == "bank_balance" else value) for key, value in assertion.meta)
     return change.replace(after=assertion.replace(meta=meta))
 
 
-def _is_innocent(books: Books, assertion: Directive, asserted: Money, excess: Decimal) -> bool:
+def _is_explained_by_uncleared(books: Books, assertion: Directive, asserted: Money, excess: Decimal) -> bool:
     """Whether entries that the bank had not seen explain a failure. It must stay if a cleared posting was changed."""
     day, currency = assertion.date, asserted.currency
     books = Combined(books, [assertion.account]).books
     parts = [name for name in books.postings if within(name, assertion.account)]
-    legs = [leg for name in parts for leg in legs_between(books, name, shifted(day, -LATEST), shifted(day, -1))]
-    unmarked = [UnclearedPosting.of(entry, i) for entry, i in legs if entry.postings[i].currency == currency]
-    unmarked = sorted((item for item in unmarked if item.amount), key=lambda item: day - item.date)
-    in_transit = list(straddling(books.postings.get(assertion.account, ()), currency, day))
-    if explain(excess, dict.fromkeys([*in_transit, *unmarked], BACKDATED_ODDS), Amounts(())):
+    refs = [ref for name in parts for ref in postings_between(books, name, shifted(day, -LATEST_LAG), shifted(day, -1))]
+    unmarked = [UnclearedPosting.of(entry, i) for entry, i in refs if entry.postings[i].currency == currency]
+    unmarked = sorted((posting for posting in unmarked if posting.amount), key=lambda posting: day - posting.date)
+    in_transit = list(cleared_across(books.postings.get(assertion.account, ()), currency, day))
+    if postings_for_gap(excess, dict.fromkeys([*in_transit, *unmarked], BACKDATED_ODDS), AmountFrequencies(())):
         return True
     # An outstanding entry may also have been changed or taken out. Then the bank's figure still reconciles.
     stated = _STATED.match(dict(assertion.meta).get("bank_balance", ""))
     if not stated:
         return False
     gap = books.balance(assertion.account, currency, day) - Decimal(stated[0]) - total(in_transit)
-    own = [item for item in unmarked if item.posting.account == assertion.account]
-    newest_first = accumulate((item.amount for item in own), initial=Decimal(0))
-    return gap in newest_first or bool(explain(gap, dict.fromkeys(own, BACKDATED_ODDS), Amounts(())))
+    own = [posting for posting in unmarked if posting.account == assertion.account]
+    newest_first = accumulate((posting.amount for posting in own), initial=Decimal(0))
+    return gap in newest_first or bool(postings_for_gap(gap, dict.fromkeys(own, BACKDATED_ODDS), AmountFrequencies(())))
 
 
 def _is_locked(assertion: Directive, rules: Rules) -> bool:
     return rules.locked_through is not None and assertion.date <= rules.locked_through
 
 
-def _assertion(position: Comparison, projected: ProjectedBooks, rules: Rules) -> Directive | None:
-    account, currency, date = position.account, position.currency, shifted(position.end, 1)
+def _assertion(comparison: BankComparison, projected: ProjectedBooks, rules: Rules) -> Directive | None:
+    account, currency, date = comparison.account, comparison.currency, shifted(comparison.end, 1)
     opened = projected.books.accounts.get(account)
-    if not opened or not opened.is_open(date) or not opened.takes(currency) or position.bank_balance is None:
+    if not opened or not opened.is_open(date) or not opened.takes(currency) or comparison.bank_balance is None:
         return None
-    if position.last.typed or position.end > dt.date.today():  # no bank has said so, or can know it yet
+    if comparison.last.typed or comparison.end > dt.date.today():  # no bank has said so, or can know it yet
         return None
-    bank = Money(position.bank_balance, currency)
+    bank = Money(comparison.bank_balance, currency)
     # Adding a zero gives the amount the bank's decimal places.
     number = projected.balance(account, currency, date, children=True) + 0 * abs(bank.number)
     meta = (("bank_balance", str(bank)), SIGNATURE)

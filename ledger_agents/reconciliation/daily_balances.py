@@ -4,26 +4,26 @@ import datetime as dt
 from collections import defaultdict
 from decimal import Decimal
 
+from ledger_agents.domain.days import shifted
 from ledger_agents.domain.reconciliation import DailyBalance
 from ledger_agents.domain.statement import period_of
 from ledger_agents.matching.bank_balances import closing_balance, is_dated_later, opening_balance
 from ledger_agents.matching.identity.cleared_lines import share
-from ledger_agents.matching.uncleared import shifted
-from ledger_agents.reconciliation.difference import Comparison
+from ledger_agents.reconciliation.difference import BankComparison
 
 
-def days_of(position: Comparison) -> list[DailyBalance]:
+def days_of(comparison: BankComparison) -> list[DailyBalance]:
     """From the day before the statements to their last, each day on which a balance moves."""
-    first = shifted(position.start, -1)
-    banks, waits = bank_days(position), _changes_in_outstanding(position)
-    dates = {first, position.end, *banks, *waits, *(entry.date for entry, _ in position.legs)}
+    first = shifted(comparison.start, -1)
+    banks, waits = bank_days(comparison), _changes_in_outstanding(comparison)
+    dates = {first, comparison.end, *banks, *waits, *(entry.date for entry, _ in comparison.refs)}
     days: list[DailyBalance] = []
     outstanding, bank = Decimal(0), None
     for date in sorted(dates):
         outstanding += waits.get(date, 0)
         bank = banks.get(date, bank)
-        if first <= date <= position.end:
-            book = position.projected.balance(position.account, position.currency, shifted(date, 1))
+        if first <= date <= comparison.end:
+            book = comparison.projected.balance(comparison.account, comparison.currency, shifted(date, 1))
             days.append(DailyBalance(date, bank, book, book - outstanding))
     return days
 
@@ -37,10 +37,10 @@ def parting_day(days: list[DailyBalance]) -> dt.date | None:
     return parted
 
 
-def bank_days(position: Comparison) -> dict[dt.date, Decimal]:
+def bank_days(comparison: BankComparison) -> dict[dt.date, Decimal]:
     """Where statements overlap, the later one counts."""
     days: dict[dt.date, Decimal] = {}
-    for statement in [*position.statements, position.last]:
+    for statement in [*comparison.statements, comparison.last]:
         balance, closing = opening_balance(statement), closing_balance(statement)
         if balance is None:
             continue
@@ -54,14 +54,14 @@ def bank_days(position: Comparison) -> dict[dt.date, Decimal]:
     return days
 
 
-def _changes_in_outstanding(position: Comparison) -> dict[dt.date, Decimal]:
+def _changes_in_outstanding(comparison: BankComparison) -> dict[dt.date, Decimal]:
     changes: dict[dt.date, Decimal] = defaultdict(Decimal)
-    for entry, index in position.legs:
-        posting = entry.postings[index]
-        for mark in posting.marks:
-            if mark.date and mark.date != entry.date and posting.currency == position.currency:
-                changes[entry.date] += share(posting, mark)
-                changes[mark.date] -= share(posting, mark)
-    for item in position.uncleared:
-        changes[item.date] += item.amount
+    for entry, index in comparison.refs:
+        written = entry.postings[index]
+        for mark in written.marks:
+            if mark.date and mark.date != entry.date and written.currency == comparison.currency:
+                changes[entry.date] += share(written, mark)
+                changes[mark.date] -= share(written, mark)
+    for posting in comparison.uncleared:
+        changes[posting.date] += posting.amount
     return changes

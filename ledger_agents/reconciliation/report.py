@@ -8,7 +8,7 @@ from ledger_agents.domain.reconciliation import DailyBalance, Outstanding, Recon
 from ledger_agents.matching.deduplicate import AccountCurrency, StatementLines
 from ledger_agents.matching.projected_books import ProjectedBooks
 from ledger_agents.reconciliation.daily_balances import days_of, parting_day
-from ledger_agents.reconciliation.difference import Comparison
+from ledger_agents.reconciliation.difference import BankComparison
 from ledger_agents.reconciliation.hints import hints, is_stale
 
 
@@ -17,7 +17,10 @@ def reconciliations(
 ) -> list[Reconciliation]:
     """One for each account and currency, as if the proposals were written."""
     projected = ProjectedBooks(books, proposals)
-    return [_statement(Comparison(statement_lines, pocket, projected)) for pocket in statement_lines.pockets]
+    return [
+        _statement(BankComparison(statement_lines, account_currency, projected))
+        for account_currency in statement_lines.by_account
+    ]
 
 
 def daily_balances(
@@ -25,24 +28,33 @@ def daily_balances(
 ) -> dict[AccountCurrency, list[DailyBalance]]:
     """For each account and currency, the balances on each day of the period on which one of them moves."""
     projected = ProjectedBooks(books, proposals)
-    return {pocket: days_of(Comparison(statement_lines, pocket, projected)) for pocket in statement_lines.pockets}
+    return {
+        account_currency: days_of(BankComparison(statement_lines, account_currency, projected))
+        for account_currency in statement_lines.by_account
+    }
 
 
-def _statement(position: Comparison) -> Reconciliation:
+def _statement(comparison: BankComparison) -> Reconciliation:
     outstanding = tuple(
-        Outstanding(item.date, item.amount, item.entry.payee, item.entry.narration, is_stale(item, position.end))
-        for item in position.outstanding
+        Outstanding(
+            posting.date,
+            posting.amount,
+            posting.entry.payee,
+            posting.entry.narration,
+            is_stale(posting, comparison.end),
+        )
+        for posting in comparison.outstanding
     )
-    parted_on = parting_day(days_of(position)) if position.difference else None
+    parted_on = parting_day(days_of(comparison)) if comparison.difference else None
     return Reconciliation(
-        position.account,
-        position.currency,
-        position.start,
-        position.end,
-        position.bank_balance,
-        position.book_balance,
+        comparison.account,
+        comparison.currency,
+        comparison.start,
+        comparison.end,
+        comparison.bank_balance,
+        comparison.book_balance,
         outstanding,
-        position.difference,
-        tuple(hints(position, parted_on)),
+        comparison.difference,
+        tuple(hints(comparison, parted_on)),
         parted_on,
     )

@@ -59,7 +59,7 @@ def report(ledger: Ledger, account: str, currency: str, *, planned: bool = False
     pocket, books, now = (account, currency), ledger.books(), waiting(ledger)
     statuses = statements.account_statuses(ledger.store, ledger.main)
     found = lines_behind(ledger, [s for s in statuses if (s.written.account, s.written.currency) == pocket], now)
-    if pocket not in found.pockets:
+    if pocket not in found.by_account:
         raise NotFound("no-statement", f"No statement of {account} in {currency} was handed in. Upload one first.")
     proposals = _approvable(now) if planned else []
     return AccountReport(

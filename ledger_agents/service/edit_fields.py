@@ -32,7 +32,7 @@ class Restater:
         combined = Combined(self._books, [line.account])
         if combined.funded and len(proposal.lines) == 1:
             fields["funds"] = _splits(leg for leg in entry.postings if leg.account in combined.banks)
-        legs = sides[0].legs
+        legs = sides[0].postings
         if legs and all(weight_of(leg).currency == line.currency and not leg.cost for leg in legs):
             fields["splits"] = _splits(legs)
         return fields

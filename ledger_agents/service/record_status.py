@@ -44,6 +44,6 @@ def record_statuses(ledger: Ledger, facts: Facts, items: Sequence[Queued]) -> li
                 if now.lines_proved and now.difference is None:  # an old statement without balances
                     continue
                 through = None
-            ids = tuple(id_of(statement) for statement in facts.statement_lines.pockets[now.account, now.currency])
+            ids = tuple(id_of(statement) for statement in facts.statement_lines.by_account[now.account, now.currency])
             statements.set_account_status(session, ledger.main, AccountStatus(now, then, ids, through))
     return planned

@@ -80,11 +80,11 @@ class Desk:
         suggestions = (Suggestion(account, 1.0),) if account else ()
         return Proposal(line.key, "new", (line,), (change,), "New", sure=bool(account), suggestions=suggestions)
 
-    def plan(self, *statements, pinned=(), rejected=()):
+    def plan(self, *statements, edited=(), rejected=()):
         self.statement_lines = deduplicate(statements, self.books, Decided(rejected))
-        covered = {line.key for proposal in pinned for line in proposal.lines}
+        covered = {line.key for proposal in edited for line in proposal.lines}
         fresh = [self.fresh(line) for line in self.statement_lines.open if line.key not in covered]
-        self.proposals = plan(self.statement_lines, fresh, self.books, self.rules, pinned)
+        self.proposals = plan(self.statement_lines, fresh, self.books, self.rules, edited)
         keys = sorted(line.key for proposal in self.proposals for line in proposal.lines)
         assert keys == sorted(proposal.id for proposal in fresh)
         return self.proposals

@@ -1,7 +1,8 @@
 import pytest
 
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.matching.by_hand import MAX_CANDIDATES, candidates, match_by_hand
+from ledger_agents.matching.by_hand import candidates, match_by_hand
+from ledger_agents.matching.constants import MAX_LISTED_POSTINGS
 from tests.matching.helpers import GIRO, Desk, entry, statement
 
 
@@ -18,7 +19,7 @@ def test_candidates_are_uncleared_best_first_and_bounded():
     )
     found = candidates(statement("03-03 -20.00 TAILOR").lines[0], desk.books)
     assert [candidate.payee for candidate in found[:3]] == ["Baker", "Tailor", "Kiosk"]
-    assert len({candidate.id for candidate in found}) == MAX_CANDIDATES
+    assert len({candidate.id for candidate in found}) == MAX_LISTED_POSTINGS
 
 
 @pytest.mark.parametrize(

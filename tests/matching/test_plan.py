@@ -199,9 +199,9 @@ def test_the_first_part_of_an_order_is_not_sure_to_be_new():
 
 def test_a_posting_that_a_pinned_proposal_clears_is_taken():
     desk, rows = Desk(entry("03-02 -9.10 Kiosk")), statement("03-03 -9.10 KIOSK", "03-04 -9.10 KIOSK")
-    pinned = [proposal for proposal in desk.plan(rows) if proposal.action == "match"]
+    edited = [proposal for proposal in desk.plan(rows) if proposal.action == "match"]
     desk.retype("; the entry has moved down since\n" + desk.text)
-    assert [proposal.action for proposal in desk.plan(rows, pinned=pinned)] == ["new"]
+    assert [proposal.action for proposal in desk.plan(rows, edited=edited)] == ["new"]
 
 
 def test_a_crowd_of_equal_amounts_is_matched_by_name():

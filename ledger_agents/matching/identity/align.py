@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import accumulate
 
+from ledger_agents.domain.days import shifted
 from ledger_agents.domain.statement import Line, Period, Relation, Statement
 from ledger_agents.matching.identity.format_differences import MAX_SHIFT, FormatDifferences
 from ledger_agents.matching.identity.odds import MOST_TIP, Odds
@@ -14,7 +15,6 @@ from ledger_agents.matching.identity.parts import Agreement
 from ledger_agents.matching.identity.recurrence import Recurrence
 from ledger_agents.matching.identity.relation import Coverage, Extent, Pair, Weighing
 from ledger_agents.matching.identity.seen_lines import UNSETTLED_DAYS, SeenLine, covered_days, wording
-from ledger_agents.matching.uncleared import shifted
 
 SAME, DIFFERENT = 0.99, 0.02  # a person is asked about a chance between these two
 MOST_WITHOUT_PROOF = 0.95  # for another amount without an id that vouches for it

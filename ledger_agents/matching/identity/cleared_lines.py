@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Mark, Posting, Transaction
 from ledger_agents.domain.statement import Line, Period
-from ledger_agents.matching.uncleared import Leg, marks_of
+from ledger_agents.matching.uncleared import PostingRef, marks_of
 
 SAME_ID_DAYS = 25  # further from its entry, a line with the same id and amount may be next month's
 SAME_AMOUNT_DAYS = 10
@@ -72,7 +72,7 @@ def cleared_lines(
 class _Dates:
     """The bank's dates for marks that have none."""
 
-    def __init__(self, legs: Sequence[Leg], reported: Sequence[Line]) -> None:
+    def __init__(self, legs: Sequence[PostingRef], reported: Sequence[Line]) -> None:
         self._legs, self._reported = legs, reported
 
     @cached_property

@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import partial
 
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.days import shifted
 from ledger_agents.domain.statement import Doubt, Line, Statement
 from ledger_agents.matching.bank_balances import opening_balance
 from ledger_agents.matching.identity.align import SAME, Alignment, align
@@ -14,7 +15,6 @@ from ledger_agents.matching.identity.cleared_lines import share
 from ledger_agents.matching.identity.older_download import apply_later_statements
 from ledger_agents.matching.identity.replaced import apply_replacement
 from ledger_agents.matching.identity.seen_lines import SeenLine, SeenLines, covered_days, with_running_balances, wording
-from ledger_agents.matching.uncleared import shifted
 
 
 def identify(statement: Statement, seen: SeenLines, books: Books, order: int) -> Statement:

@@ -13,10 +13,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal, NamedTuple
 
+from ledger_agents.domain.days import shifted
 from ledger_agents.domain.statement import Line, Period
 from ledger_agents.matching.identity.format_differences import FormatDifferences
 from ledger_agents.matching.identity.seen_lines import UNSETTLED_DAYS, SeenLine
-from ledger_agents.matching.uncleared import shifted
 
 Place = Literal["start", "inside", "end", "outside"]
 Extent = Literal["nothing new", "a whole statement", "less"]

@@ -11,13 +11,17 @@ from ledger_agents.domain.entries import Posting, Transaction
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.history.text import words
-from ledger_agents.matching.amount_score import CENT, round_step
-
-WITH_FEE = 0.04  # the share of transfers that lose a fee on the way
-USUAL_FEE, LARGEST_FEE = 0.03, 0.2  # as shares of the amount sent
-FEE_SPREAD = 6.0  # the natural logarithm of the range over which usual fees lie
-WHOLE_FEES, TENTH_FEES = 0.55, 0.2  # the shares of fees that are whole, and that are multiples of 0.10 or 0.25
-RECENT = 50  # postings that show what an account is used for
+from ledger_agents.matching.amount_score import round_step
+from ledger_agents.matching.constants import (
+    CENT,
+    FEE_ACCOUNT_POSTINGS,
+    FEE_LOG_RANGE,
+    LARGEST_FEE,
+    ROUND_FEE_SHARE,
+    USUAL_FEE,
+    WHOLE_FEE_SHARE,
+    WITH_FEE_SHARE,
+)
 
 _FEE = re.compile(
     r"(?:bank|service)?(?:fees?|charges?)|commission[sei]?|comision(?:es)?|\w*gebuhr(?:en)?|\w*entgelte?|frais|"
@@ -32,9 +36,11 @@ def fee_chance(sent: Decimal, received: Decimal) -> float:
     share = float(fee / abs(sent))
     if not 0 < share <= LARGEST_FEE:
         return 0.0
-    step = (1 - WHOLE_FEES - TENTH_FEES) * CENT + TENTH_FEES * 0.1 * (not fee * 10 % 1 or not fee * 4 % 1)
-    step += 0 if fee % 1 else WHOLE_FEES * round_step(fee)
-    return WITH_FEE * min(step / (FEE_SPREAD * float(fee)), 1) * min(USUAL_FEE / share, 1) ** 2
+    step = (1 - WHOLE_FEE_SHARE - ROUND_FEE_SHARE) * CENT + ROUND_FEE_SHARE * 0.1 * (
+        not fee * 10 % 1 or not fee * 4 % 1
+    )
+    step += 0 if fee % 1 else WHOLE_FEE_SHARE * round_step(fee)
+    return WITH_FEE_SHARE * min(step / (FEE_LOG_RANGE * float(fee)), 1) * min(USUAL_FEE / share, 1) ** 2
 
 
 def size_class(amount: Decimal) -> tuple[bool, int]:
@@ -86,7 +92,7 @@ class Fees:
     def _signs(self, account: str) -> tuple[bool, ...]:
         """The signs that an account is for bank fees, strongest first. School fees and legal fees show none."""
         uses: Counter[str] = Counter()
-        recent = self.books.postings.get(account, [])[-RECENT:]
+        recent = self.books.postings.get(account, [])[-FEE_ACCOUNT_POSTINGS:]
         for entry, _ in recent:
             banks = {posting.account: posting.number > 0 for posting in entry.postings if posting.marks}
             uses["transfer"] += len(set(banks.values())) > 1

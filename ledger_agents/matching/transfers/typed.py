@@ -3,136 +3,179 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import Posting
 from ledger_agents.domain.statement import Line
 from ledger_agents.matching import amount_score as amounts
-from ledger_agents.matching.candidates import NEGLIGIBLE, Evidence, MatchCandidate, Shelf
-from ledger_agents.matching.clear import settle, settle_each
+from ledger_agents.matching.candidates import MatchCandidate
+from ledger_agents.matching.clear import clear_each, clear_postings
+from ledger_agents.matching.constants import (
+    CHANGED_TRANSFER_SHARE,
+    CHANGED_TRANSFER_SPREAD,
+    MAX_TRANSIT_DAYS,
+    NEAREST_TRANSFER_SIDES,
+    NEGLIGIBLE_ODDS,
+    RATE_SPREAD,
+    REPEATED_TRANSFERS_PER_DAY,
+    TRANSFER_HINT_ODDS,
+    UNCHARGED_FEE_SHARE,
+    UNTYPED_TRANSFERS_PER_DAY,
+    USUAL_TRANSIT_DAYS,
+    WITH_FEE_SHARE,
+)
+from ledger_agents.matching.date_index import DateIndex
 from ledger_agents.matching.deduplicate import AccountCurrency
-from ledger_agents.matching.transfers.between_lines import HINT, LONGEST_TRANSIT, NEAREST, USUAL_TRANSIT
-from ledger_agents.matching.transfers.fees import WITH_FEE, classes_near, fee_chance, size_class
+from ledger_agents.matching.evidence import MatchEvidence
+from ledger_agents.matching.transfers.fees import classes_near, fee_chance, size_class
 from ledger_agents.matching.transfers.odds import TransferOdds, is_less_fee
-from ledger_agents.matching.uncleared import UnclearedPosting, shifted
-
-TRANSFERS_PER_DAY = 0.05  # that nobody typed in, from one account to another
-PLANNED, PLANNED_SPREAD = 0.05, 0.1  # the share of typed transfers that are made with another amount, and how far off
-MADE_AGAIN = 0.0003  # a day: a transfer that was made once is made again, with the same amount
-NO_FEE_AFTER_ALL = 0.01  # the share of the fees in typed transfers that no bank charges
+from ledger_agents.matching.uncleared import UnclearedPosting
 
 
 def with_typed_transfers(
-    options: Sequence[MatchCandidate], evidence: Mapping[AccountCurrency, Evidence], odds: TransferOdds
+    candidates: Sequence[MatchCandidate], evidence: Mapping[AccountCurrency, MatchEvidence], odds: TransferOdds
 ) -> list[MatchCandidate]:
     """Two lines that look like a transfer look like a typed one too, which their separate matches would not show."""
-    single = {option.members: option for its in evidence.values() for option in _single_options(its, odds)}
-    for option in options:
-        if option.kind == "exact" and (named := single.pop(option.members, None)):
-            option.rival, option.odds, option.why = False, max(option.odds, named.odds), option.why or named.why
-    joint = list(_joint_options([option for option in options if option.kind == "transfer"], evidence))
-    covered = {(line.key, item) for option in joint for line, item in zip(option.lines, option.items, strict=True)}
-    return [option for option in (*options, *single.values()) if option.members not in covered] + joint
+    single = {candidate.members: candidate for its in evidence.values() for candidate in _single_candidates(its, odds)}
+    for candidate in candidates:
+        if candidate.kind == "exact" and (named := single.pop(candidate.members, None)):
+            candidate.rival, candidate.odds, candidate.why = (
+                False,
+                max(candidate.odds, named.odds),
+                candidate.why or named.why,
+            )
+    joint = list(_joint_candidates([candidate for candidate in candidates if candidate.kind == "transfer"], evidence))
+    covered = {
+        (line.key, posting)
+        for candidate in joint
+        for line, posting in zip(candidate.lines, candidate.postings, strict=True)
+    }
+    return [candidate for candidate in (*candidates, *single.values()) if candidate.members not in covered] + joint
 
 
-def _single_options(evidence: Evidence, odds: TransferOdds) -> Iterator[MatchCandidate]:
+def _single_candidates(evidence: MatchEvidence, odds: TransferOdds) -> Iterator[MatchCandidate]:
     """One line and one leg of a transfer: the line names the other leg's account, or has another amount."""
-    since = shifted(evidence.timing.start, -LONGEST_TRANSIT)
-    legs = [(item, other) for item in evidence.items if item.date >= since and (other := _far_end(item, odds.books))]
-    shelves = {
-        account: Shelf(
-            (line for line in evidence.lines if line.amount and odds.of_text(line, account) >= HINT),
+    since = shifted(evidence.timing.start, -MAX_TRANSIT_DAYS)
+    postings = [
+        (posting, other)
+        for posting in evidence.postings
+        if posting.date >= since and (other := _far_end(posting, odds.books))
+    ]
+    by_account = {
+        account: DateIndex(
+            (line for line in evidence.lines if line.amount and odds.of_text(line, account) >= TRANSFER_HINT_ODDS),
             lambda line: [line.amount, size_class(line.amount)],
         )
-        for account in {other.account for _, other in legs}
+        for account in {other.account for _, other in postings}
     }
-    for item, other in legs:
-        shelf, window = shelves[other.account], (item.date, shifted(item.date, USUAL_TRANSIT))
-        near = (line for key in (item.amount, *classes_near(item.amount)) for line in shelf.near(key, *window, NEAREST))
+    for posting, other in postings:
+        by_date, window = by_account[other.account], (posting.date, shifted(posting.date, USUAL_TRANSIT_DAYS))
+        near = (
+            line
+            for key in (posting.amount, *classes_near(posting.amount))
+            for line in by_date.near(key, *window, NEAREST_TRANSFER_SIDES)
+        )
         for line in dict.fromkeys(near):
             # The line may also be the next such transfer, if this one cleared unseen.
-            prospect = evidence.timing.prospect(item)
-            again = evidence.history.rate_of_entries(other.account, line.amount)
-            again += MADE_AGAIN * (line.amount == item.amount)
-            rate = odds.rate(line, other) + again * prospect.unseen / prospect.unmatched
-            weight = evidence.timing.odds(item, line) / rate
-            if line.amount != item.amount:
-                yield from _at_another_amount(evidence, line, item, other, weight)
-            elif weight > NEGLIGIBLE and odds.naming(line, other.account) > 1:
-                yield MatchCandidate("exact", (line,), (item,), weight, f"the text names {other.account}", thin=True)
+            chances = evidence.timing.chances(posting)
+            again = evidence.base_rates.rate_of_entries(other.account, line.amount)
+            again += REPEATED_TRANSFERS_PER_DAY * (line.amount == posting.amount)
+            rate = odds.rate(line, other) + again * chances.unseen / chances.unmatched
+            weight = evidence.timing.odds(posting, line) / rate
+            if line.amount != posting.amount:
+                yield from _at_another_amount(evidence, line, posting, other, weight)
+            elif weight > NEGLIGIBLE_ODDS and odds.naming(line, other.account) > 1:
+                yield MatchCandidate(
+                    "exact", (line,), (posting,), weight, f"the text names {other.account}", weak_evidence=True
+                )
 
 
-def _far_end(item: UnclearedPosting, books: Books) -> Posting | None:
+def _far_end(posting: UnclearedPosting, books: Books) -> Posting | None:
     """The posting at the other end, if the item's entry is a transfer in one currency with at most a fee beside."""
-    postings, account = item.entry.postings, item.posting.account
-    own = [other for other in postings if other.account != account and books.is_own(other.account)]
-    if len(own) != 1 or own[0].number * item.amount >= 0 or item.posting.marks or len(postings) > 3:
+    written_postings, account = posting.entry.postings, posting.account
+    own = [other for other in written_postings if other.account != account and books.is_own(other.account)]
+    if len(own) != 1 or own[0].number * posting.amount >= 0 or posting.written.marks or len(written_postings) > 3:
         return None
-    return None if any(p.weight or p.currency != item.posting.currency for p in postings) else own[0]
+    return None if any(p.weight or p.currency != posting.currency for p in written_postings) else own[0]
 
 
 def _at_another_amount(
-    evidence: Evidence, line: Line, item: UnclearedPosting, other: Posting, weight: float
+    evidence: MatchEvidence, line: Line, posting: UnclearedPosting, other: Posting, weight: float
 ) -> Iterator[MatchCandidate]:
     """Either a bank kept a fee, and the other end stays as it is, or the whole transfer was typed differently."""
     sent, received = sorted((line.amount, other.number))
-    fee = NO_FEE_AFTER_ALL if sent == -received else fee_chance(sent, received)
+    fee = UNCHARGED_FEE_SHARE if sent == -received else fee_chance(sent, received)
     if line.amount < 0:  # from what arrived, a round amount is the likelier to have been sent
-        seen = evidence.history.amounts
-        fee = min(fee * seen.step(sent) / seen.step(received), WITH_FEE)
-    causes = _changes(evidence, item, line) if not other.marks and len(item.others) == 1 else {}
-    if (odds := weight * (fee + sum(causes.values()))) > NEGLIGIBLE:
+        seen = evidence.base_rates.amounts
+        fee = min(fee * seen.step(sent) / seen.step(received), WITH_FEE_SHARE)
+    causes = _changes(evidence, posting, line) if not other.marks and len(posting.others) == 1 else {}
+    if (odds := weight * (fee + sum(causes.values()))) > NEGLIGIBLE_ODDS:
         why = max(causes, key=lambda cause: causes[cause]) if sum(causes.values()) > fee else ""
-        if not why or settle([line], [item]):
-            yield MatchCandidate("amend", (line,), (item,), odds, why, less_fee=not why)
+        if not why or clear_postings([line], [posting]):
+            yield MatchCandidate("amend", (line,), (posting,), odds, why, less_fee=not why)
 
 
-def _changes(evidence: Evidence, item: UnclearedPosting, line: Line) -> dict[str, float]:
+def _changes(evidence: MatchEvidence, posting: UnclearedPosting, line: Line) -> dict[str, float]:
     """By cause, the probability that a transfer which was typed with the item's amount is made with the line's."""
-    step = evidence.history.amounts.step(line.amount) / abs(float(line.amount))
-    planned = PLANNED * amounts.bell(float(line.amount / item.amount), PLANNED_SPREAD) * step
-    return {"another amount was transferred": planned} | amounts.slips(item.amount, line.amount)
+    step = evidence.base_rates.amounts.step(line.amount) / abs(float(line.amount))
+    planned = CHANGED_TRANSFER_SHARE * amounts.bell(float(line.amount / posting.amount), CHANGED_TRANSFER_SPREAD) * step
+    return {"another amount was transferred": planned} | amounts.slips(posting.amount, line.amount)
 
 
-def _joint_options(
-    transfers: Sequence[MatchCandidate], evidence: Mapping[AccountCurrency, Evidence]
+def _joint_candidates(
+    transfers: Sequence[MatchCandidate], evidence: Mapping[AccountCurrency, MatchEvidence]
 ) -> Iterator[MatchCandidate]:
-    items = [item for its in evidence.values() for item in its.items] if transfers else []
-    arrivals = {item.place[:2]: item for item in items if item.amount > 0}
-    departures = {item: arrivals[item.place[:2]] for item in items if item.amount < 0 and item.place[:2] in arrivals}
-    shelf = Shelf(departures, lambda item: [(_pocket(item), _pocket(departures[item]))])
+    uncleared = [posting for its in evidence.values() for posting in its.postings] if transfers else []
+    arrivals = {posting.place[:2]: posting for posting in uncleared if posting.amount > 0}
+    departures = {
+        posting: arrivals[posting.place[:2]]
+        for posting in uncleared
+        if posting.amount < 0 and posting.place[:2] in arrivals
+    }
+    by_date = DateIndex(
+        departures, lambda posting: [(_account_currency(posting), _account_currency(departures[posting]))]
+    )
     for transfer in (transfer for transfer in transfers if transfer.odds > 1 or not transfer.less_fee):
         out, into = transfer.lines
         route = (out.account, out.currency), (into.account, into.currency)
         sending = evidence[route[0]]
-        for departure in shelf.near(route, shifted(out.date, -USUAL_TRANSIT), out.date, NEAREST):
-            legs = departure, departures[departure]
-            by_chance = TRANSFERS_PER_DAY * sending.history.share_of_amount(out)
-            prospect = sending.timing.prospect(departure)
-            unseen = prospect.unseen / prospect.unmatched
-            by_chance += unseen * sending.history.rate_of_entries(into.account, out.amount)
+        for departure in by_date.near(route, shifted(out.date, -USUAL_TRANSIT_DAYS), out.date, NEAREST_TRANSFER_SIDES):
+            postings = departure, departures[departure]
+            by_chance = UNTYPED_TRANSFERS_PER_DAY * sending.base_rates.share_of_amount(out)
+            chances = sending.timing.chances(departure)
+            unseen = chances.unseen / chances.unmatched
+            by_chance += unseen * sending.base_rates.rate_of_entries(into.account, out.amount)
             odds = max(transfer.odds, 1) * sending.timing.odds(departure, out) / by_chance
-            exact = (legs[0].amount, legs[1].amount) == (out.amount, into.amount)
-            odds *= 1 if exact else _chance_of_amounts(out, into, legs, sending)
+            exact = (postings[0].amount, postings[1].amount) == (out.amount, into.amount)
+            odds *= 1 if exact else _chance_of_amounts(out, into, postings, sending)
             less_fee = transfer.less_fee and not exact and not any(p.weight for p in departure.entry.postings)
-            if odds > NEGLIGIBLE and (less_fee or settle_each(transfer.lines, legs)):
+            if odds > NEGLIGIBLE_ODDS and (less_fee or clear_each(transfer.lines, postings)):
                 why = "the other account's statement shows the other side"
                 # An entry that may have cleared unseen may be the last such transfer.
-                thin = unseen > 0.5 and (out.date - departure.date).days > USUAL_TRANSIT
+                weak_evidence = unseen > 0.5 and (out.date - departure.date).days > USUAL_TRANSIT_DAYS
                 yield MatchCandidate(
-                    "transfer" if exact else "amend", transfer.lines, legs, odds, why, thin, less_fee=less_fee
+                    "transfer" if exact else "amend",
+                    transfer.lines,
+                    postings,
+                    odds,
+                    why,
+                    weak_evidence,
+                    less_fee=less_fee,
                 )
 
 
-def _pocket(item: UnclearedPosting) -> AccountCurrency:
-    return item.posting.account, item.posting.currency
+def _account_currency(posting: UnclearedPosting) -> AccountCurrency:
+    return posting.account, posting.currency
 
 
 def _chance_of_amounts(
-    out: Line, into: Line, legs: tuple[UnclearedPosting, UnclearedPosting], sending: Evidence
+    out: Line, into: Line, postings: tuple[UnclearedPosting, UnclearedPosting], sending: MatchEvidence
 ) -> float:
     if out.currency == into.currency:
-        if is_less_fee(out, into) and (out.amount == legs[0].amount or into.amount == legs[1].amount):
+        if is_less_fee(out, into) and (out.amount == postings[0].amount or into.amount == postings[1].amount):
             return 1.0  # the fee was not known yet, and the transfer's odds have weighed it
-        return sum(_changes(sending, legs[0], out).values())
-    ratios = sorted((float(out.amount / legs[0].amount), float(into.amount / legs[1].amount)), key=lambda r: r != 1)
+        return sum(_changes(sending, postings[0], out).values())
+    ratios = sorted(
+        (float(out.amount / postings[0].amount), float(into.amount / postings[1].amount)), key=lambda r: r != 1
+    )
     # One side was known, and the other was worked out from a guessed rate.
-    return (ratios[0] == 1) * amounts.bell(ratios[1], amounts.RATE_SPREAD) / amounts.bell(1, amounts.RATE_SPREAD)
+    return (ratios[0] == 1) * amounts.bell(ratios[1], RATE_SPREAD) / amounts.bell(1, RATE_SPREAD)

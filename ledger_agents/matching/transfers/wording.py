@@ -10,13 +10,13 @@ from ledger_agents.domain.funds import NUMBER_KEY
 from ledger_agents.domain.statement import Statement
 from ledger_agents.history.likeness import presence
 from ledger_agents.history.text import folded, references, stem, words
-
-LAST_DIGITS = 4  # the fewest that stand for an account's number
-WHOLE_NUMBER = 6  # from so many digits on, two numbers do not agree by chance
-# How much likelier each text is a transfer, given how the two are worded.
-MIRRORED = 300.0  # the same words, but "to" in one and "from" in the other
-SAME_REFERENCE = 1000.0
-ALIKE = 20.0  # the same words but for one, which may be "to" and "from" in a language that is not listed here
+from ledger_agents.matching.constants import (
+    ALIKE_TEXT_FACTOR,
+    MIN_ACCOUNT_DIGITS,
+    MIN_REFERENCE_DIGITS,
+    MIRRORED_TEXT_FACTOR,
+    SHARED_REFERENCE_FACTOR,
+)
 
 _CACHED_TEXTS = 1 << 14
 _TRANSFER = re.compile(
@@ -80,14 +80,14 @@ class OwnAccounts:
 
     def _add_numbers(self, account: str, text: str) -> None:
         for number in _numbers_in(text):
-            self._numbers[number[-LAST_DIGITS:]].add((account, number))
+            self._numbers[number[-MIN_ACCOUNT_DIGITS:]].add((account, number))
 
     def numbered(self, text: str, own: str) -> set[str]:
         """The other accounts whose number, or the end of it, stands in a text of the `own` account."""
         return {
             account
             for printed in (_numbers_in(text) if self._numbers else ())
-            for account, number in self._numbers.get(printed[-LAST_DIGITS:], ())
+            for account, number in self._numbers.get(printed[-MIN_ACCOUNT_DIGITS:], ())
             if account != own and (number.endswith(printed) or printed.endswith(number))
         }
 
@@ -112,17 +112,17 @@ class OwnAccounts:
 
     def mirroring(self, sent: str, sender: str, received: str, receiver: str) -> float:
         """How much likelier each of two texts is a transfer, given the other's wording."""
-        if any(len(number) >= WHOLE_NUMBER for number in references(sent) & references(received)):
-            return SAME_REFERENCE
+        if any(len(number) >= MIN_REFERENCE_DIGITS for number in references(sent) & references(received)):
+            return SHARED_REFERENCE_FACTOR
         first, second = set(stem(sent).split()), set(stem(received).split())
         if not first & second:
             return 1.0
         subjects = self._subject(sent, sender, receiver), self._subject(received, receiver, sender)
         is_opposed = any(map(_LEAVING.fullmatch, first - second)) and any(map(_ARRIVING.fullmatch, second - first))
         if subjects[0] == subjects[1] and is_opposed:
-            return MIRRORED
+            return MIRRORED_TEXT_FACTOR
         differing = max(len(subjects[0] - subjects[1]), len(subjects[1] - subjects[0]))
-        return ALIKE if differing <= 1 and len(subjects[0] & subjects[1]) > differing else 1.0
+        return ALIKE_TEXT_FACTOR if differing <= 1 and len(subjects[0] & subjects[1]) > differing else 1.0
 
 
 @lru_cache(_CACHED_TEXTS)
@@ -130,7 +130,7 @@ def _numbers_in(text: str) -> frozenset[str]:
     """The runs of digits that could be an account's number. Groups of digits count as one run."""
     joined = _GROUPS.sub(lambda found: "".join(_DIGITS.findall(found[0])), text)
     runs = _DIGITS.findall(_YEAR_OR_AMOUNT.sub("/", joined))
-    return frozenset(run for run in runs if len(run) >= LAST_DIGITS and run.strip("0"))
+    return frozenset(run for run in runs if len(run) >= MIN_ACCOUNT_DIGITS and run.strip("0"))
 
 
 @lru_cache(_CACHED_TEXTS)
