@@ -16,7 +16,7 @@ from ledger_agents_api.middleware import API, Guard
 from ledger_agents_api.reference import routes as reference
 from ledger_agents_api.reference.document import REFUSALS, document_of
 from ledger_agents_api.routes import audit, decisions, ledgers, proposals, runs
-from ledger_agents_api.state import AppState, LedgerRegistry, state_of
+from ledger_agents_api.state import AppState, state_of
 from ledger_agents_api.web import pages
 
 
@@ -50,7 +50,7 @@ def create_app(workspace: Workspace, main: str | None = None, hosts: Collection[
         # Its spans and logs would carry queries and bank text to any exporter that the environment names.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.shared = AppState(workspace, LedgerRegistry(workspace, main))
+    app.state.shared = AppState(workspace, main)
     app.openapi = partial(document_of, app)  # type: ignore[method-assign]
     app.add_middleware(Guard, hosts=hosts)
     handle_refusals(app)

@@ -12,7 +12,6 @@ from ledger_agents.domain.errors import Forbidden, NotFound, Refusal
 from ledger_agents.service import tokens
 from ledger_agents.service.tokens import Role, Token
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store.database import Store
 from ledger_agents_api.state import AppState, CurrentState, state_of
 
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -47,13 +46,13 @@ def _caller(token: Token | None) -> Caller | None:
     return Caller(token.name, token.role, None if token.ledgers is None else tuple(token.ledgers), token.id)
 
 
-def caller_by_secret(store: Store, secret: str) -> Caller | None:
-    return _caller(tokens.by_secret(store, secret))
+def caller_by_secret(state: AppState, secret: str) -> Caller | None:
+    return _caller(tokens.by_secret(state.store, secret))
 
 
-def caller_by_token_id(store: Store, token_id: str) -> Caller | None:
+def caller_by_token_id(state: AppState, token_id: str) -> Caller | None:
     """None once the token is revoked."""
-    return _caller(tokens.by_id(store, token_id))
+    return _caller(tokens.by_id(state.store, token_id))
 
 
 async def identify(request: Request) -> Caller:
@@ -62,7 +61,7 @@ async def identify(request: Request) -> Caller:
 
     scheme, secret = get_authorization_scheme_param(request.headers.get("authorization"))
     if scheme.lower() == "bearer":
-        caller = await to_thread.run_sync(caller_by_secret, state_of(request.app).store, secret.strip())
+        caller = await to_thread.run_sync(caller_by_secret, state_of(request.app), secret.strip())
     else:
         caller = await to_thread.run_sync(session.caller_of, request)
     if caller is None:
@@ -89,18 +88,13 @@ def visible_ledgers(state: AppState, caller: Caller) -> dict[str, str]:
     return {name: main for name, main in state.ledgers.all().items() if caller.sees(main)}
 
 
-@dataclass(frozen=True)
 class LedgerRequest:
     """One caller at one ledger. Work that needs the ledger loaded goes through `read` or `work`."""
 
-    state: AppState
-    caller: Caller
-    name: str
-    main: str
-
-    @property
-    def store(self) -> Store:
-        return self.state.store
+    def __init__(self, state: AppState, caller: Caller, name: str, main: str) -> None:
+        self.state, self.store = state, state.store
+        self.caller = caller
+        self.name, self.main = name, main
 
     async def read(self, job: Callable[[Ledger], _T]) -> _T:
         """For what takes no lock."""

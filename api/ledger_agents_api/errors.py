@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse, Response
 from starlette.exceptions import HTTPException
 
 from ledger_agents.domain.errors import Conflict, Forbidden, NotFound, Refusal
-from ledger_agents.store.audit import storable
+from ledger_agents.service.audit import storable
 from ledger_agents_api.auth import Unauthorized
 
 _BY_CLASS = {Unauthorized: 401, Forbidden: 403, NotFound: 404, Conflict: 409}

@@ -7,11 +7,9 @@ from typing import Annotated
 from fastapi import Depends, Header, Request, Response
 from pydantic import BaseModel
 
-from ledger_agents.commit.lock import ledger_lock
-from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.record import digest
+from ledger_agents.service.idempotency import do_once
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import idempotency
 from ledger_agents_api.auth import LedgerRequest
 
 _Key = Annotated[
@@ -34,31 +32,21 @@ class Idempotency:
     key: str | None
     path: str
 
-    async def work(self, call: LedgerRequest, asked: BaseModel | None, job: Callable[[Ledger], BaseModel]) -> Response:
-        """Does a job that changes the ledger or its queue. `asked` is the request's body."""
-        return await call.work(lambda ledger: self.locked(call, asked and asked.model_dump_json(), lambda: job(ledger)))
+    async def work(self, call: LedgerRequest, body: BaseModel | None, job: Callable[[Ledger], BaseModel]) -> Response:
+        """Does a job that changes the ledger or its queue, in its turn, and returns the response."""
+        return await call.work(lambda ledger: self.respond(call, body and body.model_dump_json(), lambda: job(ledger)))
 
-    def locked(self, call: LedgerRequest, asked: object, job: Callable[[], BaseModel]) -> Response:
-        """A retry that overtakes its first try, even on another server, waits for the lock and finds the answer."""
-        if self.key is None:
-            return self.answer(call, asked, job)
-        with ledger_lock(call.main):
-            return self.answer(call, asked, job)
-
-    def answer(self, call: LedgerRequest, asked: object, job: Callable[[], BaseModel]) -> Response:
-        """A refusal changed nothing, so it is not remembered."""
+    def respond(
+        self, call: LedgerRequest, body: object, job: Callable[[], BaseModel], *, lock: bool = True
+    ) -> Response:
+        """Returns the job's document, or the stored one if the key was used before."""
         if self.key is None:
             return json_response(job().model_dump_json())
-        caller, request = call.caller.token_id or "", digest([call.main, self.path, asked])
-        earlier = idempotency.recall(call.store, caller, self.key)
-        if earlier is None:
-            document = job().model_dump_json()
-            idempotency.remember(call.store, caller, self.key, request, document)
-            return json_response(document)
-        if earlier.request != request:
-            raise Refusal("key-reused", f"The Idempotency-Key {self.key!r} came with another request. Use a new one.")
-        response = json_response(earlier.answer)
-        response.headers["Idempotent-Replayed"] = "true"
+        request = digest([call.main, self.path, body])
+        result = do_once(call.store, call.caller.token_id or "", self.key, request, job, call.main if lock else None)
+        response = json_response(result.document)
+        if result.replayed:
+            response.headers["Idempotent-Replayed"] = "true"
         return response
 
 

@@ -10,8 +10,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.ledger.parse_proposal import MAX_TEXT_BYTES
-from ledger_agents.statements.limits import MAX_FILE_BYTES
+from ledger_agents.service.inputs import MAX_FILE_BYTES, MAX_TEXT_BYTES
 from ledger_agents_api.auth import current_caller
 from ledger_agents_api.errors import answer, log, unexpected
 

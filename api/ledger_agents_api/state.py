@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -12,9 +11,8 @@ from fastapi import Depends, FastAPI, Request
 
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.jobs.jobs import Jobs
+from ledger_agents.service.ledgers import main_files
 from ledger_agents.service.workspace import Workspace
-from ledger_agents.store import ledgers
-from ledger_agents.store.database import Store
 
 MOST_WAITING = 200  # for one ledger
 _T = TypeVar("_T")
@@ -47,7 +45,7 @@ class LedgerRegistry:
 
     def all(self) -> dict[str, str]:
         """Each main file by its name. The database is asked each time, so `ledger add` needs no restart."""
-        added = ledgers.all_ledgers(self._store)
+        added = main_files(self._store)
         if self._given is None or self._given in added.values():
             return added
         name = _name_for(Path(self._given))
@@ -65,22 +63,16 @@ def _name_for(main: Path) -> str:
     return re.sub(r"[^A-Za-z0-9_.]+", "-", wanted).strip("_.-")[:_LONGEST_NAME] or "ledger"
 
 
-@dataclass
 class AppState:
-    workspace: Workspace
-    ledgers: LedgerRegistry
-    stopping: bool = False  # event streams end, so that the server can
-
-    def __post_init__(self) -> None:
-        self.jobs = Jobs(self.workspace)
-        width = self.workspace.settings.loaded_ledgers
+    def __init__(self, workspace: Workspace, main: str | None) -> None:
+        self.workspace, self.store = workspace, workspace.store
+        self.ledgers = LedgerRegistry(workspace, main)
+        self.jobs = Jobs(workspace)
+        self.stopping = False  # tells event streams to end, so that the server can stop
+        width = workspace.settings.loaded_ledgers
         self.changing = LedgerQueue(width)  # what takes a ledger's lock
         self.reading = LedgerQueue(width)  # what needs a ledger loaded, and need not wait for a run
         self.submitting = LedgerQueue(width)
-
-    @property
-    def store(self) -> Store:
-        return self.workspace.store
 
 
 def state_of(app: FastAPI) -> AppState:

@@ -7,11 +7,12 @@ from dataclasses import replace
 from ledger_agents.agents.base import Agent, Log, Message
 from ledger_agents.agents.messages import Found, HistoryFound, Planned, WantHistory
 from ledger_agents.agents.requests import Approve, Preview, Propose, Reconcile, Undo
-from ledger_agents.agents.transcript import about_errors, counted, listed, proposals_detail
+from ledger_agents.agents.transcript import about_errors, listed, proposals_detail
 from ledger_agents.agents.work import Backlog, Facts, Plan, state_of
 from ledger_agents.categories.llm.search import search_history
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.errors import Refusal, Stale
+from ledger_agents.domain.plural import counted
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.record import sha256, short_id
 from ledger_agents.domain.statement import Relation, Source, Statement

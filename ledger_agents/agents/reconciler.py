@@ -8,10 +8,11 @@ from ledger_agents.agents.base import Agent, Log, Message
 from ledger_agents.agents.editing import with_edit
 from ledger_agents.agents.messages import Found, HistoryFound, Objections, Planned, WantHistory
 from ledger_agents.agents.planning import Learnt, first_plan, revised, set_aside
-from ledger_agents.agents.transcript import counted, listed, proposals_detail, subject
+from ledger_agents.agents.transcript import listed, proposals_detail, subject
 from ledger_agents.agents.work import Plan
 from ledger_agents.categories.llm.advisor import Advisor
 from ledger_agents.domain.entries import Transaction
+from ledger_agents.domain.plural import counted
 
 
 class Reconciler(Agent):

@@ -9,7 +9,7 @@ from ledger_agents.agents.base import Agent, Log, Message
 from ledger_agents.agents.messages import Confirmed, Drafted, Objections, Passed, Planned, Verdicts, Written
 from ledger_agents.agents.proving import line_findings, without_unproved_assertions
 from ledger_agents.agents.requests import ApproveReviewed
-from ledger_agents.agents.transcript import about_errors, counted, finding_lines, findings_detail, listed
+from ledger_agents.agents.transcript import about_errors, finding_lines, findings_detail, listed
 from ledger_agents.agents.work import Findings, Plan, Review
 from ledger_agents.checks.run import screen
 from ledger_agents.checks.trial import verify, verify_undo
@@ -17,6 +17,7 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.draft import Draft
 from ledger_agents.domain.errors import Conflict, Refusal
 from ledger_agents.domain.findings import Finding, verdict_of
+from ledger_agents.domain.plural import counted
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rebase import rebase
 from ledger_agents.domain.review_pass import ReviewPass

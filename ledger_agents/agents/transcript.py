@@ -7,14 +7,11 @@ from typing import Any
 
 from ledger_agents.agents.work import Findings
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.plural import counted
 from ledger_agents.domain.proposal import Proposal
 
 _LONGEST_ERROR = 200
 _MOST_LISTED = 12  # the audit row's detail has them all
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def listed(summary: str, items: Iterable[str]) -> str:

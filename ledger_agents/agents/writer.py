@@ -7,10 +7,11 @@ from collections.abc import Callable, Mapping
 from ledger_agents.agents.base import Agent, Log, Message
 from ledger_agents.agents.messages import Drafted, Passed, Planned, Previewed, Written
 from ledger_agents.agents.proving import newly_asserted
-from ledger_agents.agents.transcript import counted, listed
+from ledger_agents.agents.transcript import listed
 from ledger_agents.agents.work import Plan, Review
 from ledger_agents.domain.draft import Draft, FileEdit, Receipt
 from ledger_agents.domain.findings import Finding
+from ledger_agents.domain.plural import counted
 from ledger_agents.domain.rebase import rebase
 from ledger_agents.ledger.diff import unified
 from ledger_agents.ledger.draft import draft_of

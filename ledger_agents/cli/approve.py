@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from ledger_agents.cli.common import JsonOption, LedgerArgument, open_ledger, show, working
-from ledger_agents.service.workspace import user
+from ledger_agents.service.user import user
 
 if TYPE_CHECKING:
     from ledger_agents.service.schemas import DecisionDocument

@@ -15,7 +15,7 @@ from ledger_agents.cli.common import (
     show,
     working,
 )
-from ledger_agents.service.workspace import user
+from ledger_agents.service.user import user
 
 if TYPE_CHECKING:
     from ledger_agents.service.audit_trace import TraceDocument
@@ -59,7 +59,6 @@ def _for_people(document: "TraceDocument") -> None:
 
 if TYPE_CHECKING:
     from ledger_agents.service.audit import AuditCheck, AuditPage, Transcript, Turn
-    from ledger_agents.service.workspace import Workspace
 
 app = typer.Typer(help="Read, search, check and export the audit log.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -98,9 +97,10 @@ def search(
 ) -> None:
     """Find turns, newest first."""
     from ledger_agents.service import audit
+    from ledger_agents.service.ledgers import main_file_of
 
     workspace = open_workspace()
-    ledgers = [_main_of(workspace, ledger)] if ledger else None
+    ledgers = [main_file_of(workspace.store, ledger)] if ledger else None
     page = audit.search(
         workspace.store, text, ledgers=ledgers, before=before, limit=limit, agent=agent, kind=kind, actor=actor
     )
@@ -133,23 +133,16 @@ def export(
 ) -> None:
     """Print the log as JSON Lines, oldest first."""
     from ledger_agents.service import audit
+    from ledger_agents.service.ledgers import main_file_of
 
     workspace = open_workspace()
-    lines = audit.export(workspace.store, _main_of(workspace, ledger) if ledger else None)
+    lines = audit.export(workspace.store, main_file_of(workspace.store, ledger) if ledger else None)
     if as_json:
         sys.stdout.buffer.write(b'{"turns":[\n')
         sys.stdout.buffer.writelines(b"," * bool(index) + line for index, line in enumerate(lines))
         sys.stdout.buffer.write(b"]}\n")
     else:
         sys.stdout.buffer.writelines(lines)
-
-
-def _main_of(workspace: "Workspace", name_or_path: str) -> str:
-    """The log outlives a ledger, so its file need not exist any more."""
-    from ledger_agents.ledger.session import main_path
-    from ledger_agents.store import ledgers
-
-    return ledgers.path_of(workspace.store, name_or_path) or main_path(name_or_path)
 
 
 def _say(*lines: str) -> None:

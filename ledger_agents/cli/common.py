@@ -14,6 +14,7 @@ import typer
 
 from ledger_agents.cli.startup import tune_for_one_job
 from ledger_agents.domain.errors import Refusal
+from ledger_agents.service.preload import start_loading
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -102,11 +103,7 @@ def open_workspace() -> "Workspace":
 
 def open_ledger(name_or_path: str, *, to_serve: bool = False) -> "Ledger":
     """Starts Beancount first, so that the ledger loads while this process imports the rest."""
-    from ledger_agents.ledger.session import LedgerSession, main_path
-
-    session = LedgerSession(main_path(name_or_path)) if os.path.isfile(name_or_path) else None
-    if session:
-        session.preload()
+    session = start_loading(name_or_path) if os.path.isfile(name_or_path) else None
     if not to_serve:
         tune_for_one_job()
     if session:

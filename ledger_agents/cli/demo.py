@@ -8,7 +8,7 @@ import typer
 from ledger_agents.cli.common import JsonOption, open_ledger, open_workspace, show, working
 from ledger_agents.cli.reconcile import ApplyOption
 from ledger_agents.cli.serve import LOOPBACK, PORT, PortOption
-from ledger_agents.service.workspace import user
+from ledger_agents.service.user import user
 
 
 def demo(

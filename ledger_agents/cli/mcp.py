@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ledger_agents.cli.common import LedgerArgument, open_ledger
-from ledger_agents.service.workspace import user
+from ledger_agents.service.user import user
 
 
 def mcp(

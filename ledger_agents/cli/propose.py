@@ -9,7 +9,7 @@ import typer
 
 from ledger_agents.cli.common import JsonOption, LedgerArgument, open_ledger, show, working
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.service.workspace import user
+from ledger_agents.service.user import user
 
 if TYPE_CHECKING:
     from ledger_agents.service.schemas import ProposeDocument
@@ -35,11 +35,11 @@ def propose(
 
 
 def _text_of(file: str) -> str:
-    from ledger_agents.ledger.parse_proposal import MAX_TEXT_BYTES, check_size
+    from ledger_agents.service.inputs import MAX_TEXT_BYTES, check_text_size
 
     try:
         with nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb") as stream:
-            return check_size(stream.read(MAX_TEXT_BYTES + 1)).decode("utf-8-sig")
+            return check_text_size(stream.read(MAX_TEXT_BYTES + 1)).decode("utf-8-sig")
     except OSError as error:
         raise Refusal("no-file", f"{file} cannot be read: {error.strerror}. Check the path.") from None
     except UnicodeDecodeError as error:

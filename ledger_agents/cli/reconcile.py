@@ -7,7 +7,7 @@ import typer
 
 from ledger_agents.cli import statement_options as options
 from ledger_agents.cli.common import JsonOption, LedgerArgument, open_ledger, show, working
-from ledger_agents.service.workspace import user
+from ledger_agents.service.user import user
 
 ApplyOption = Annotated[
     Literal["none", "sure", "all"],

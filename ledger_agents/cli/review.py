@@ -7,7 +7,7 @@ import typer
 
 from ledger_agents.cli.approve import run_decision
 from ledger_agents.cli.common import JsonOption, LedgerArgument, interactive, open_ledger, show, working
-from ledger_agents.service.workspace import user
+from ledger_agents.service.user import user
 
 if TYPE_CHECKING:
     from ledger_agents.service.review import QueueDocument
@@ -23,7 +23,7 @@ def review(
     opened = open_ledger(ledger)
 
     from ledger_agents.service.review import list_proposals
-    from ledger_agents.store.queue import OPEN
+    from ledger_agents.service.schemas import OPEN
 
     with working("Loading the ledger"):
         document = list_proposals(opened, user(), [status] if status else OPEN)

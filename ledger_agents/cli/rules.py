@@ -16,7 +16,7 @@ def rules(
     as_json: JsonOption = False,
 ) -> None:
     """Show the rules in force: the defaults, with a ledger's preset and ledger-agents.yaml laid over them."""
-    from ledger_agents.rules_file.load import as_yaml, defaults, json_schema
+    from ledger_agents.service.rules import as_yaml, defaults, json_schema
 
     if schema:
         print(json.dumps(json_schema(), indent=2))

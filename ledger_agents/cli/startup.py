@@ -8,7 +8,7 @@ import os
 import sys
 from contextlib import suppress
 
-from ledger_agents.ledger import subprocess_start as children
+from ledger_agents.service.preload import start_beancount
 
 _LOADING = ("demo", "reconcile", "review", "approve", "edit", "reject", "undo", "propose", "check", "backtest")
 
@@ -23,7 +23,7 @@ def main() -> None:
     status: list[int] = []
     atexit.register(_leave, status)  # registered first, so it runs after every other clean-up
     if command in _LOADING and "--help" not in sys.argv:
-        children.keep_spare(children.take())  # it imports Beancount while this process imports Typer
+        start_beancount()  # it imports Beancount while this process imports Typer
 
     from ledger_agents.cli.main import build_app
 

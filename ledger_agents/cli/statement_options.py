@@ -46,7 +46,7 @@ def answers_from(**options: str | None) -> dict[str, str]:
 def sources_from(arguments: list[str], answers: dict[str, str]) -> "list[Source]":
     """Reads each `[ACCOUNT=]FILE`."""
     from ledger_agents.domain.statement import Source
-    from ledger_agents.statements.questions import check_one_accounts
+    from ledger_agents.service.inputs import check_one_accounts
 
     pairs = [_split(argument) for argument in arguments]
     remedy = "Give the option once with those files alone, as ACCOUNT=FILE. The answer is remembered."
@@ -71,7 +71,7 @@ def _exists(name: str) -> bool:
 
 
 def _content(name: str) -> bytes:
-    from ledger_agents.statements.limits import MAX_FILE_BYTES, check_size
+    from ledger_agents.service.inputs import MAX_FILE_BYTES, check_size
 
     path = Path(os.path.expanduser(name))  # a shell leaves the ~ in ACCOUNT=~/FILE alone
     try:

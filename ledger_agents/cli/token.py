@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from ledger_agents.cli.common import JsonOption, open_workspace, plain, refusing, show, warn
-from ledger_agents.service.workspace import user
+from ledger_agents.service.user import user
 
 if TYPE_CHECKING:
     from ledger_agents.service.tokens import NewToken, TokenList

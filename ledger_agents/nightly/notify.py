@@ -3,8 +3,8 @@
 import logging
 from collections.abc import Iterator
 
-from ledger_agents.agents.transcript import counted
 from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.plural import counted
 from ledger_agents.nightly.digest import Digest, LedgerDigest, digest_of
 from ledger_agents.nightly.settings import NightSettings
 from ledger_agents.settings import PREFIX

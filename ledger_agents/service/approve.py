@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from ledger_agents.agents.transcript import counted, listed, subject
+from ledger_agents.agents.transcript import listed, subject
 from ledger_agents.domain.errors import Conflict, Refusal
+from ledger_agents.domain.plural import counted
 from ledger_agents.service.queue import Seen, as_seen, brought_up_to_date, replanned, unknown_proposal, waiting
 from ledger_agents.service.record_status import record_statuses
 from ledger_agents.service.run import Outcome, Run, perform

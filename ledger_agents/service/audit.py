@@ -8,7 +8,9 @@ from pydantic import BaseModel
 from ledger_agents.domain.errors import NotFound
 from ledger_agents.service.paging import next_cursor
 from ledger_agents.store import audit, audit_verify
+from ledger_agents.store.audit import Agent as Agent
 from ledger_agents.store.audit import Turn as Turn
+from ledger_agents.store.audit import storable as storable
 from ledger_agents.store.audit_verify import Fault
 from ledger_agents.store.database import Store
 
@@ -37,6 +39,11 @@ def transcript(store: Store, run: str, ledgers: Sequence[str] | None = None) -> 
     if not rows:
         raise NotFound("unknown-run", f"The audit log has no run {run!r}. `ledger-agents audit search` lists runs.")
     return Transcript(run=run, ledger=rows[0].ledger, turns=rows)
+
+
+def turns_after(store: Store, run: str, seq: int) -> list[Turn]:
+    """Returns the run's turns whose numbers are above `seq`, oldest first."""
+    return audit.rows_after(store, run, seq)
 
 
 def latest_run(store: Store) -> str:

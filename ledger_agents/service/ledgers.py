@@ -6,8 +6,9 @@ import re
 from ledger_agents.domain.errors import Conflict, NotFound, Refusal
 from ledger_agents.ledger.session import main_path
 from ledger_agents.service.schemas import Document
-from ledger_agents.store import ledgers
+from ledger_agents.store import ledgers, queue, statements
 from ledger_agents.store.database import Store
+from ledger_agents.store.statements import AccountStatus
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 
@@ -46,3 +47,23 @@ def remove_ledger(store: Store, name: str) -> NamedLedger:
         raise NotFound("unknown-ledger", f"No ledger is named {name}. `ledger list` shows the names.")
     ledgers.remove(store, name)
     return NamedLedger(name=name, path=path)
+
+
+def main_file_of(store: Store, name_or_path: str) -> str:
+    """Returns a ledger's main file, which need not exist any more: the audit log outlives a ledger."""
+    return ledgers.path_of(store, name_or_path) or main_path(name_or_path)
+
+
+def main_files(store: Store) -> dict[str, str]:
+    """Returns each added ledger's main file, by the ledger's name."""
+    return ledgers.all_ledgers(store)
+
+
+def proposal_counts(store: Store, main: str) -> dict[queue.Status, int]:
+    """Returns how many of the ledger's proposals have each status."""
+    return queue.counts(store, main)
+
+
+def account_statuses(store: Store, main: str) -> list[AccountStatus]:
+    """Returns the stored reconciliation of each account that has had a statement."""
+    return statements.account_statuses(store, main)

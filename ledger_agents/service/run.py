@@ -13,7 +13,6 @@ from ledger_agents.agents.reader import Reader
 from ledger_agents.agents.reconciler import Reconciler
 from ledger_agents.agents.requests import Preview
 from ledger_agents.agents.reviewer import Reviewer
-from ledger_agents.agents.transcript import counted
 from ledger_agents.agents.work import Review
 from ledger_agents.agents.writer import Writer
 from ledger_agents.categories.llm.advisor import configured_advisor
@@ -24,6 +23,7 @@ from ledger_agents.commit.undo import reversal
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.draft import Receipt
 from ledger_agents.domain.errors import Conflict, Refusal, Stale
+from ledger_agents.domain.plural import counted
 from ledger_agents.domain.statement import Source
 from ledger_agents.ledger.diff import unified
 from ledger_agents.service.workspace import Ledger

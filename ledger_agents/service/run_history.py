@@ -12,6 +12,7 @@ from ledger_agents.service.paging import next_cursor
 from ledger_agents.service.schemas import DecisionDocument, Document, ProposeDocument, RefusalDocument, RunDocument
 from ledger_agents.store import commits, runs
 from ledger_agents.store.database import Store
+from ledger_agents.store.runs import RunRow as RunRow
 
 _Before = Field(description="Send it as `before` for the next page. Null on the last.")
 
@@ -25,7 +26,7 @@ class RunStatus(Document):
     summary: str
 
     @classmethod
-    def of(cls, row: runs.RunRow) -> Self:
+    def of(cls, row: RunRow) -> Self:
         return cls.model_validate({name: getattr(row, name, row.id) for name in RunStatus.model_fields})
 
     @property
@@ -60,14 +61,14 @@ class CommitPage(Document):
     before: int | None = _Before
 
 
-def find_run(store: Store, main: str, run: str) -> runs.RunRow:
+def find_run(store: Store, main: str, run: str) -> RunRow:
     with suppress(NotFound):
         if (row := runs.get(store, run)).ledger == main:
             return row
     raise NotFound("unknown-run", f"This ledger has no run {run!r}.")
 
 
-def result_json(row: runs.RunRow) -> bytes:
+def result_json(row: RunRow) -> bytes:
     """A `RunResult`. The stored document may be long, so it is passed on without being parsed."""
     return msgspec.json.encode(RunStatus.of(row).model_dump() | {"result": msgspec.Raw(row.document or "null")})
 

@@ -13,7 +13,9 @@ from ledger_agents.domain.proposal import Action, Answer, Candidate, Suggestion
 from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.domain.statement import Line
 from ledger_agents.service.describe import Correction, answer_label, corrections, removed_entries
-from ledger_agents.store.queue import Queued, Status
+from ledger_agents.store.queue import OPEN as OPEN
+from ledger_agents.store.queue import Queued
+from ledger_agents.store.queue import Status as Status
 
 
 class Error(BaseModel):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ledger_agents.agents.requests import Undo
-from ledger_agents.agents.transcript import counted
 from ledger_agents.domain.errors import NotFound
+from ledger_agents.domain.plural import counted
 from ledger_agents.domain.statement import period_of
 from ledger_agents.service.queue import replanned, waiting
 from ledger_agents.service.run import Run, perform

@@ -1,6 +1,5 @@
 """The one place that wires things together: settings, the database, and the ledgers that are kept loaded."""
 
-import getpass
 import os
 import threading
 from collections import OrderedDict
@@ -16,15 +15,6 @@ from ledger_agents.rules_file.load import load_rules
 from ledger_agents.settings import Settings
 from ledger_agents.store import ledgers
 from ledger_agents.store.database import Store
-
-
-def user() -> str:
-    """The name in the audit log for the terminal and the sign-in link, so that `separate_approver` sees one person."""
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
-        return f"uid-{os.getuid()}"
-
 
 if TYPE_CHECKING:
     from ledger_agents.agents.planning import Learnt

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from ledger_agents.agents.requests import Approve, ApproveReviewed
-from ledger_agents.agents.transcript import counted, listed, subject
+from ledger_agents.agents.transcript import listed, subject
 from ledger_agents.agents.work import Review, state_of
 from ledger_agents.domain.errors import Forbidden
+from ledger_agents.domain.plural import counted
 from ledger_agents.domain.rules import Rules
 from ledger_agents.service.queue import Waiting, answered, judged
 from ledger_agents.service.run import Outcome, Run

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from ledger_agents.domain.errors import NotFound, Refusal
-from ledger_agents.statements.limits import check_size
+from ledger_agents.service.inputs import check_size
 
 
 def files_in(folder: Path) -> dict[str, Path]:

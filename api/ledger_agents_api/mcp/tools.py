@@ -13,14 +13,13 @@ from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Source
 from ledger_agents.service import review
+from ledger_agents.service.inputs import check_size
 from ledger_agents.service.ledger_queries import Chart, EntryPage, EntrySearch, chart, search_entries
 from ledger_agents.service.propose import propose
 from ledger_agents.service.reconcile import reconcile
 from ledger_agents.service.review import QueueDocument
-from ledger_agents.service.schemas import Document, LineOutcome, ProposeDocument, RunDocument
+from ledger_agents.service.schemas import OPEN, Document, LineOutcome, ProposeDocument, RunDocument, Status
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.statements.limits import check_size
-from ledger_agents.store.queue import OPEN, Status
 from ledger_agents_api.inputs import Offset, Topic, file_name, source_of, without_documents
 from ledger_agents_api.mcp.statements import content_of, files_in
 

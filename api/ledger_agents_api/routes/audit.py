@@ -6,8 +6,7 @@ from fastapi import APIRouter, Depends, Query
 
 from ledger_agents.domain.errors import Forbidden
 from ledger_agents.service import audit
-from ledger_agents.service.audit import AuditCheck, AuditPage
-from ledger_agents.store.audit import Agent
+from ledger_agents.service.audit import Agent, AuditCheck, AuditPage
 from ledger_agents_api.auth import Viewer, Viewing
 from ledger_agents_api.inputs import PAGE, Before, Limit
 from ledger_agents_api.state import CurrentState

@@ -10,13 +10,12 @@ from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.domain.rules import Rules
 from ledger_agents.service.check import CheckReport, check_ledger
 from ledger_agents.service.ledger_queries import Chart, EntryPage, EntrySearch, chart, search_entries
+from ledger_agents.service.ledgers import account_statuses, proposal_counts
 from ledger_agents.service.schemas import Document
 from ledger_agents.service.tokens import Role
-from ledger_agents.store import queue, statements
-from ledger_agents.store.database import Store
 from ledger_agents_api.auth import Viewer, Viewing, visible_ledgers
 from ledger_agents_api.inputs import PAGE, Limit, Offset
-from ledger_agents_api.state import CurrentState
+from ledger_agents_api.state import AppState, CurrentState
 
 router = APIRouter(tags=["Ledgers"])
 
@@ -52,8 +51,8 @@ class EntryQuery(EntrySearch):
     limit: Limit = PAGE
 
 
-def _summary(store: Store, name: str, main: str) -> LedgerSummary:
-    counts = queue.counts(store, main)
+def _summary(state: AppState, name: str, main: str) -> LedgerSummary:
+    counts = proposal_counts(state.store, main)
     return LedgerSummary(name=name, waiting=counts.get("waiting", 0), blocked=counts.get("blocked", 0))
 
 
@@ -66,17 +65,17 @@ async def get_me(caller: Viewer) -> Me:
 def list_ledgers(caller: Viewer, state: CurrentState, offset: Offset = 0, limit: Limit = PAGE) -> LedgerPage:
     """Ledgers are added on the server, with `ledger-agents ledger add`."""
     found = list(visible_ledgers(state, caller).items())
-    page = [_summary(state.store, name, main) for name, main in found[offset : offset + limit]]
+    page = [_summary(state, name, main) for name, main in found[offset : offset + limit]]
     return LedgerPage(ledgers=page, total=len(found))
 
 
 @router.get("/ledgers/{name}", summary="What waits, and each account's reconciliation statement")
 def get_ledger(call: Viewing) -> LedgerOverview:
     accounts = [
-        AccountStanding.model_validate(standing, from_attributes=True)
-        for standing in statements.account_statuses(call.store, call.main)
+        AccountStanding.model_validate(status, from_attributes=True)
+        for status in account_statuses(call.store, call.main)
     ]
-    return LedgerOverview(**_summary(call.store, call.name, call.main).model_dump(), accounts=accounts)
+    return LedgerOverview(**_summary(call.state, call.name, call.main).model_dump(), accounts=accounts)
 
 
 @router.get("/ledgers/{name}/accounts", summary="The chart of accounts, with balances")

@@ -11,9 +11,8 @@ from ledger_agents.service.edit import Edit, edit
 from ledger_agents.service.propose import propose
 from ledger_agents.service.queue import is_outdated
 from ledger_agents.service.review import QueueDocument
-from ledger_agents.service.schemas import DecisionDocument, Document, ProposalDocument, ProposeDocument
+from ledger_agents.service.schemas import OPEN, DecisionDocument, Document, ProposalDocument, ProposeDocument, Status
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store.queue import OPEN, Status
 from ledger_agents_api.auth import LedgerRequest, Proposing, Viewing
 from ledger_agents_api.idempotency import Retryable
 from ledger_agents_api.inputs import PAGE, Limit, Offset, without_documents

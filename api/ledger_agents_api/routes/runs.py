@@ -10,13 +10,11 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.service import run_history, undo
-from ledger_agents.service.audit import Transcript, Turn
+from ledger_agents.service.audit import Transcript, Turn, turns_after
 from ledger_agents.service.reconcile import reconcile
-from ledger_agents.service.run_history import RunPage, RunResult, RunStatus
+from ledger_agents.service.run_history import RunPage, RunResult, RunRow, RunStatus
 from ledger_agents.service.schemas import DecisionDocument, RunDocument
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import audit
-from ledger_agents.store.runs import RunRow
 from ledger_agents_api.auth import Approving, LedgerRequest, Proposing, Viewing, identify
 from ledger_agents_api.idempotency import Idempotency, Retryable, json_response
 from ledger_agents_api.inputs import LARGEST_NUMBER, PAGE, Before, Limit
@@ -55,7 +53,7 @@ async def start_run(
 
 def _reconcile(call: LedgerRequest, retry: Idempotency, upload: Upload, ledger: Ledger) -> Response:
     sources = upload.sources()
-    return retry.locked(
+    return retry.respond(
         call, [sources, upload.apply], lambda: reconcile(ledger, sources, upload.apply, call.caller.name)
     )
 
@@ -67,7 +65,7 @@ def _queue(call: LedgerRequest, retry: Idempotency, upload: Upload) -> Response:
         run = call.state.jobs.submit(call.main, sources, upload.apply, call.caller.name)
         return RunStatus.of(run_history.find_run(call.store, call.main, run))
 
-    response = retry.answer(call, [sources, upload.apply, "queued"], submit)
+    response = retry.respond(call, [sources, upload.apply, "queued"], submit, lock=False)
     response.status_code = 202
     response.headers["Location"] = f"{retry.path}/{json.loads(bytes(response.body))['run']}"
     return response
@@ -85,7 +83,7 @@ def get_run(row: RunInPath) -> Response:
 
 @router.get("/{run}/turns", summary="What each agent said in a run")
 def get_turns(row: RunInPath, call: Viewing) -> Transcript:
-    return Transcript(run=row.id, ledger=call.main, turns=audit.turns(call.store, row.id))
+    return Transcript(run=row.id, ledger=call.main, turns=turns_after(call.store, row.id, 0))
 
 
 @router.get(
@@ -125,7 +123,7 @@ async def _still_allowed(request: Request) -> bool:
 def _progress(call: LedgerRequest, run: str, after: int) -> tuple[RunStatus, list[Turn]]:
     """The state is read first, so that a run which has ended has no turn still to come."""
     status = RunStatus.of(run_history.find_run(call.store, call.main, run))
-    return status, audit.rows_after(call.store, run, after)
+    return status, turns_after(call.store, run, after)
 
 
 @router.post("/{run}/discard", summary="Withdraw what a run left waiting", response_model=DecisionDocument)

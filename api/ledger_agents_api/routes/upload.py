@@ -7,9 +7,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter,
 
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.statement import Source
+from ledger_agents.service.inputs import check_one_accounts, check_size
 from ledger_agents.service.schemas import Apply
-from ledger_agents.statements.limits import check_size
-from ledger_agents.statements.questions import check_one_accounts
 from ledger_agents_api.inputs import Topic, file_name, source_of
 
 MOST_FILES = 200

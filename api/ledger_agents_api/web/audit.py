@@ -5,7 +5,7 @@ from typing import Annotated, get_args
 from fastapi import Query, Request, Response
 
 from ledger_agents.service import audit
-from ledger_agents.store.audit import Agent
+from ledger_agents.service.audit import Agent
 from ledger_agents_api.auth import Caller, Viewer, visible_ledgers
 from ledger_agents_api.state import AppState, CurrentState
 from ledger_agents_api.web.rendering import page, page_router

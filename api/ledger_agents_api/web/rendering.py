@@ -11,12 +11,12 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from fastapi.routing import APIRoute
 
-from ledger_agents.agents.transcript import counted
 from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.plural import counted
 from ledger_agents.domain.proposal import DOUBTFUL_LINE
 from ledger_agents.domain.reconciliation import Reconciliation
+from ledger_agents.service.audit import storable
 from ledger_agents.service.describe import answer_label, corrections, removed_entries
-from ledger_agents.store.audit import storable
 from ledger_agents_api.auth import Unauthorized
 from ledger_agents_api.errors import status_of
 from ledger_agents_api.web import formatting

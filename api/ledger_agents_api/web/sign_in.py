@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import Body, Request, Response
 
-from ledger_agents.service.workspace import user
+from ledger_agents.service.user import user
 from ledger_agents_api.auth import Caller, Unauthorized, caller_by_secret, caller_by_token_id
 from ledger_agents_api.state import CurrentState
 from ledger_agents_api.web import session
@@ -37,10 +37,10 @@ def by_link(request: Request, response: Response, secret: _Secret) -> None:
 
 @router.post("/session/token")
 def by_token(request: Request, response: Response, state: CurrentState, secret: _Secret) -> None:
-    caller = caller_by_secret(state.store, secret.strip())
+    caller = caller_by_secret(state, secret.strip())
     if caller is None or caller.token_id is None:
         raise Unauthorized("unauthorized", "That token is unknown or revoked. Check that all of it was pasted.")
-    session.sign_in(request, response, partial(caller_by_token_id, state.store, caller.token_id))
+    session.sign_in(request, response, partial(caller_by_token_id, state, caller.token_id))
 
 
 @router.delete("/session")

@@ -1,0 +1,22 @@
+"""Starts Beancount early, so that it works while a command imports everything else. Nothing heavy is imported here."""
+
+from typing import TYPE_CHECKING
+
+from ledger_agents.ledger import subprocess_start
+
+if TYPE_CHECKING:
+    from ledger_agents.ledger.session import LedgerSession
+
+
+def start_beancount() -> None:
+    """Starts a Beancount process, which the first ledger to be loaded will use."""
+    subprocess_start.keep_spare(subprocess_start.take())
+
+
+def start_loading(path: str) -> "LedgerSession":
+    """Returns a session that loads the ledger in the background. `Workspace.adopt` takes it."""
+    from ledger_agents.ledger.session import LedgerSession, main_path
+
+    session = LedgerSession(main_path(path))
+    session.preload()
+    return session
