@@ -23,7 +23,7 @@ from ledger_agents.categories.arrays import Array, shares
 from ledger_agents.categories.backtest import examples_on, periods
 from ledger_agents.categories.features import SAME, Features, LedgerModel
 from ledger_agents.categories.payees import tidy
-from ledger_agents.categories.predict import WEIGHTS_FILE, Weights, chances, confidences
+from ledger_agents.categories.ranker import WEIGHTS_FILE, Weights, chances, confidences
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.rules import Rules
 from ledger_agents.history.text import gist
@@ -65,7 +65,7 @@ def walk(books: Books, account: str, history: Books | None = None) -> list[Batch
     batches = []
     for period in periods(history or books, examples, days):
         learnt = LedgerModel(period.books, Rules())
-        right = [[example.accounts == {name} for name in learnt.memory.accounts] for example in period.examples]
+        right = [[example.accounts == {name} for name in learnt.index.accounts] for example in period.examples]
         batches.append(Batch(Features(learnt, period.lines), np.array(right)))
     return batches
 

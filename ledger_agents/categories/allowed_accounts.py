@@ -9,7 +9,7 @@ TRANSFER_LIKENESS = 0.6  # a wrong expense is a nuisance, but a wrong transfer s
 _LATEST_POSTINGS = 100
 
 
-class Allowed:
+class AllowedAccounts:
     def __init__(self, combined: Combined, rules: Rules) -> None:
         self._books = books = combined.books
         self._banks = combined.banks

@@ -4,14 +4,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from ledger_agents.categories import choice as reasons
-from ledger_agents.categories import splits
-from ledger_agents.categories.allowed_accounts import Allowed
-from ledger_agents.categories.choice import Choice
+from ledger_agents.categories import reasons, splits
+from ledger_agents.categories.allowed_accounts import AllowedAccounts
+from ledger_agents.categories.choice import AccountChoice
 from ledger_agents.categories.corrections import Corrections, refunds
 from ledger_agents.categories.features import LedgerModel
-from ledger_agents.categories.payees import Style
-from ledger_agents.categories.predict import Opinion, opinions
+from ledger_agents.categories.payees import NamingStyle
+from ledger_agents.categories.predict import Prediction, predict
 from ledger_agents.categories.sure import is_sure
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.category_rule import CategoryRule
@@ -30,19 +29,19 @@ class Categoriser:
         """`accounts` are those that have statements. Their funds count as one account, until an entry is made."""
         self._combined = Combined(books, accounts)
         self._funds = FundHabits(self._combined)
-        self.books, self.rules, self.allowed = self._combined.books, rules, Allowed(self._combined, rules)
+        self.books, self.rules, self.allowed = self._combined.books, rules, AllowedAccounts(self._combined, rules)
 
     @cached_property
-    def _learnt(self) -> LedgerModel:
+    def _model(self) -> LedgerModel:
         return LedgerModel(self.books, self.rules)
 
     @cached_property
-    def _style(self) -> Style:
-        return Style.of(self._learnt.memory.examples)
+    def _style(self) -> NamingStyle:
+        return NamingStyle.of(self._model.index.examples)
 
-    def opinions(self, lines: Sequence[Line], avoid: Mapping[str, frozenset[str]] = {}) -> list[Opinion]:
-        return opinions(
-            self._learnt,
+    def predict(self, lines: Sequence[Line], avoid: Mapping[str, frozenset[str]] = {}) -> list[Prediction]:
+        return predict(
+            self._model,
             lines,
             lambda line, guess: guess.account not in avoid.get(line.key, ()) and self.allowed.admits(line, guess),
         )
@@ -59,7 +58,7 @@ class Categoriser:
         `added_words` are those that the lines' format adds to the texts that the ledger knows.
         """
         found, corrected = (
-            self.opinions([_without(added_words, line) for line in lines], avoid),
+            self.predict([_without(added_words, line) for line in lines], avoid),
             Corrections(list(map(self._combined.proposal, corrections))),
         )
         funds = FundHabits(self._combined, corrections) if corrections else self._funds
@@ -73,42 +72,49 @@ class Categoriser:
         proposals = [funds.placed(self._combined_proposal(*each)) for each in zip(lines, found, choices, strict=True)]
         return [_revision(p, accounts) if accounts else p for p, accounts in zip(proposals, refused, strict=True)]
 
-    def proposal(self, line: Line, opinion: Opinion, choice: Choice) -> Proposal:
-        return self._funds.placed(self._combined_proposal(line, opinion, choice))
+    def proposal(self, line: Line, prediction: Prediction, choice: AccountChoice) -> Proposal:
+        return self._funds.placed(self._combined_proposal(line, prediction, choice))
 
-    def _combined_proposal(self, line: Line, opinion: Opinion, choice: Choice) -> Proposal:
-        return choice.proposal(line, *self._style.texts(line, opinion.alike, choice.account))
+    def _combined_proposal(self, line: Line, prediction: Prediction, choice: AccountChoice) -> Proposal:
+        return choice.proposal(line, *self._style.texts(line, prediction.alike, choice.account))
 
-    def _by_history(self, line: Line, opinion: Opinion, refused: frozenset[str]) -> Choice:
-        if not opinion.guesses:
+    def _by_history(self, line: Line, prediction: Prediction, refused: frozenset[str]) -> AccountChoice:
+        if not prediction.guesses:
             placeholder = self.rules.placeholder
-            return Choice((), splits.whole(line, placeholder) if placeholder and placeholder not in refused else ())
-        best = opinion.guesses[0]
+            return AccountChoice(
+                (), splits.whole(line, placeholder) if placeholder and placeholder not in refused else ()
+            )
+        best = prediction.guesses[0]
         examples = [best.purchase] if best.purchase else best.precedents
         legs = self._usable(line, splits.recurring(line, examples), refused) or splits.whole(line, best.account)
-        suggestions = [Suggestion(g.account, g.confidence, reasons.for_guess(g)) for g in opinion.guesses]
-        choice = Choice(suggestions, legs, is_sure(line, opinion, legs, len(self._learnt.memory.examples)))
+        suggestions = [Suggestion(g.account, g.confidence, reasons.for_guess(g)) for g in prediction.guesses]
+        choice = AccountChoice(suggestions, legs, is_sure(line, prediction, legs, len(self._model.index.examples)))
         if best.purchase and not choice.sure:
             return choice.overruled(replace(suggestions[0], confidence=REFUND), legs)
         return choice
 
-    def _usable(self, line: Line, legs: splits.Legs, refused: frozenset[str]) -> splits.Legs:
+    def _usable(self, line: Line, legs: splits.Postings, refused: frozenset[str]) -> splits.Postings:
         fit = all(leg.account not in refused and self.allowed.takes(line, leg.account, leg.currency) for leg in legs)
         return legs if fit else ()
 
     def _as_told(
-        self, line: Line, opinion: Opinion, learnt: Choice, refused: frozenset[str], corrections: Corrections
-    ) -> Choice | None:
+        self,
+        line: Line,
+        prediction: Prediction,
+        learnt: AccountChoice,
+        refused: frozenset[str],
+        corrections: Corrections,
+    ) -> AccountChoice | None:
         # A rule for a transfer may also match the other side's statement, where it names the line's own account.
         funds = self._combined.written.funds_of(line.account)
         for rule in self.rules.categorize:
             if rule.matches(line) and not rule.accounts() & {line.account, *funds, *refused}:
-                return _by_rule(line, opinion, learnt, rule)
+                return _by_rule(line, prediction, learnt, rule)
         return self._as_corrected(line, learnt, refused, corrections) or self._as_imported(line, learnt, refused)
 
     def _as_corrected(
-        self, line: Line, learnt: Choice, refused: frozenset[str], corrections: Corrections
-    ) -> Choice | None:
+        self, line: Line, learnt: AccountChoice, refused: frozenset[str], corrections: Corrections
+    ) -> AccountChoice | None:
         example = corrections.same(line)
         if not example and learnt.confidence < TOLD:
             example = corrections.like(line)
@@ -122,7 +128,7 @@ class Categoriser:
         first = Suggestion(example.account, TOLD, f"You chose {example.account} for {example.entry}")
         return replace(learnt if agrees else learnt.overruled(first, legs), payee=example.entry.payee or None)
 
-    def _as_imported(self, line: Line, learnt: Choice, refused: frozenset[str]) -> Choice | None:
+    def _as_imported(self, line: Line, learnt: AccountChoice, refused: frozenset[str]) -> AccountChoice | None:
         accounts = [account for account in line.suggested if self._usable(line, splits.whole(line, account), refused)]
         if not accounts or accounts[0] == learnt.account:
             return None
@@ -131,7 +137,7 @@ class Categoriser:
             learnt = learnt.overruled(first, splits.whole(line, account))
         return learnt
 
-    def _as_refund(self, line: Line, learnt: Choice, purchase: Line, bought: Choice) -> Choice:
+    def _as_refund(self, line: Line, learnt: AccountChoice, purchase: Line, bought: AccountChoice) -> AccountChoice:
         legs = self._usable(line, tuple(leg.replace(number=-leg.number) for leg in bought.legs), frozenset())
         if learnt.sure or not legs or not self.allowed.is_category(bought.account):
             return learnt
@@ -144,13 +150,13 @@ def _without(words: Collection[str], line: Line) -> Line:
     return line.replace(description=" ".join(rest)) if rest else line
 
 
-def _by_rule(line: Line, opinion: Opinion, learnt: Choice, rule: CategoryRule) -> Choice:
-    legs = splits.ruled(line, rule, [example for example, _ in opinion.alike])
+def _by_rule(line: Line, prediction: Prediction, learnt: AccountChoice, rule: CategoryRule) -> AccountChoice:
+    legs = splits.by_rule(line, rule, [example for example, _ in prediction.alike])
     fits = splits.fits(line, rule, legs)
     reason = reasons.for_rule(rule) + ("" if fits else ", but its splits take more than the line has")
     suggestions = learnt.overruled(Suggestion(rule.account, 1.0, reason), legs).suggestions
     tags, meta = tuple(sorted(set(rule.tags))), tuple(rule.meta.items())
-    return Choice(suggestions, legs, fits, rule.payee, rule.narration, tags, meta)
+    return AccountChoice(suggestions, legs, fits, rule.payee, rule.narration, tags, meta)
 
 
 def _revision(proposal: Proposal, refused: frozenset[str]) -> Proposal:

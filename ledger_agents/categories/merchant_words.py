@@ -10,7 +10,7 @@ import numpy as np
 
 from ledger_agents.categories.arrays import Array
 
-TRADES = (
+MERCHANT_KINDS = (
     "grocer- supermar- supermerc- superstore market foods food bakery baker- butcher- produce deli lebensmittel "
     "backerei boulangerie epicerie alimenta- boodschappen",
     "restaur- ristorante dining diner grill- pizz- burger- sushi bistro- brasserie trattoria taqueria taco- kitchen "
@@ -56,24 +56,24 @@ TRADES = (
 )
 _SHORTEST_STEM = 3
 _BY_WORD: dict[str, list[int]] = {}
-for _trade, _words in enumerate(TRADES):
+for _kind, _words in enumerate(MERCHANT_KINDS):
     for _word in _words.split():
-        _BY_WORD.setdefault(_word, []).append(_trade)
+        _BY_WORD.setdefault(_word, []).append(_kind)
 _STEM_STARTS = {word[:_SHORTEST_STEM] for word in _BY_WORD}
 
 
 @lru_cache(maxsize=50_000)
-def _trades_of(word: str) -> list[int]:
+def _kinds_of(word: str) -> list[int]:
     forms = [word, *(word[:end] + "-" for end in range(_SHORTEST_STEM, len(word) + 1))]
-    return [trade for form in forms for trade in _BY_WORD.get(form, ())]
+    return [kind for form in forms for kind in _BY_WORD.get(form, ())]
 
 
-def trades_in(gists: Sequence[str]) -> Array:
-    """For each text and trade, whether the text has one of the trade's words."""
-    found = np.zeros((len(gists), len(TRADES)), dtype=bool)
+def kinds_in(gists: Sequence[str]) -> Array:
+    """For each text and kind, whether the text has one of the kind's words."""
+    found = np.zeros((len(gists), len(MERCHANT_KINDS)), dtype=bool)
     for row, text in enumerate(gists):
         for word in text.split():
             if word[:_SHORTEST_STEM] in _STEM_STARTS:
-                for trade in _trades_of(word):
-                    found[row, trade] = True
+                for kind in _kinds_of(word):
+                    found[row, kind] = True
     return found

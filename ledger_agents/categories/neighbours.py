@@ -7,67 +7,11 @@ from itertools import compress
 
 import numpy as np
 
-from ledger_agents.categories.arrays import Array, distinct, numbered, owners, ranges, starts, top
+from ledger_agents.categories.arrays import Array, numbered, owners, ranges, starts, top
+from ledger_agents.categories.text_index import TextIndex
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.postings import Example
 from ledger_agents.history.text import abbreviated, gist, gists_of
-
-_SKETCH_WIDTH = 512  # wide enough that two texts' runs seldom meet by chance
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
-_HALF = np.uint64(32)
-
-
-def _runs(texts: Sequence[str]) -> tuple[Array, Array]:
-    """Each distinct pair of a run's hash and the text that has it, in order of hash."""
-    letters = np.frombuffer("".join(f" {text} " for text in texts).encode("utf-32-le"), np.uint32).astype(np.uint64)
-    owner = owners(np.fromiter(map(len, texts), np.intp) + 2).astype(np.uint64)
-    hashes = ((letters[:-2] * _MIXER ^ letters[1:-1]) * _MIXER ^ letters[2:]) * _MIXER
-    pairs = distinct((hashes >> _HALF << _HALF | owner[2:])[owner[:-2] == owner[2:]])
-    return (pairs >> _HALF).astype(np.intp), pairs.astype(np.uint32).astype(np.intp)
-
-
-class TextIndex:
-    """`names` says which texts are names. A name need only be in the query, as a payee's is in a bank's longer text."""
-
-    def __init__(self, texts: Sequence[str], names: Array) -> None:
-        self._size, self._names = len(texts), names
-        self._hashes, self._owners = _runs(texts)
-        counts = np.diff(np.flatnonzero(starts(self._hashes)), append=len(self._hashes))
-        weights = np.repeat(self._weight(counts), counts)
-        mass = np.maximum(np.bincount(self._owners, weights, self._size), 1)
-        self._scale = (mass ** np.where(names, -0.75, -0.5)).astype(np.float32)
-
-        by_text = np.argsort(self._owners)
-        self._lengths = np.bincount(self._owners, minlength=self._size)
-        self._first = np.cumsum(self._lengths) - self._lengths
-        self._column, sign = self._hashes[by_text] % _SKETCH_WIDTH, self._hashes[by_text] // _SKETCH_WIDTH % 2 * 2 - 1
-        self._value = sign * np.sqrt(weights / mass[self._owners])[by_text]
-
-    def _weight(self, counts: Array) -> Array:
-        return np.asarray((1 + np.log((1 + self._size) / (1 + counts))) ** 2)
-
-    def likeness(self, queries: Sequence[str]) -> Array:
-        """From 0 to 1, for each query and each text."""
-        hashes, asker = _runs(queries)
-        first = np.searchsorted(self._hashes, hashes)
-        counts = np.searchsorted(self._hashes, hashes, "right") - first
-        weights = self._weight(counts)
-        cells = np.repeat(asker * self._size, counts) + self._owners[ranges(first, counts)]
-        shared = np.bincount(cells, np.repeat(weights, counts), len(queries) * self._size).astype(np.float32)
-        mass = np.maximum(np.bincount(asker, weights, len(queries)), 1).astype(np.float32)[:, None]
-        scale: Array = self._scale * np.where(self._names, mass**-0.25, mass**-0.5)
-        return scale * shared.reshape(len(queries), self._size)
-
-    def kinship(self, groups: Array) -> Array:
-        """For each row of texts, about how alike each two of them are."""
-        texts = groups.ravel()
-        lengths = self._lengths[texts]
-        runs = ranges(self._first[texts], lengths)
-        sketches = np.zeros((len(texts), _SKETCH_WIDTH), np.float32)
-        sketches[owners(lengths), self._column[runs]] = self._value[runs]
-        stacked = sketches.reshape(*groups.shape, _SKETCH_WIDTH)
-        return stacked @ stacked.transpose(0, 2, 1)
-
 
 MAX_WORDINGS = 16_000  # each line is compared with them all
 NEAREST_WORDINGS = 24
@@ -97,7 +41,7 @@ class Neighbours:
     pull: Array  # the example's weight in a kernel ridge regression on the line's nearest wordings
 
 
-class Memory:
+class ExampleIndex:
     """A wording is the gist of a text or a payee, in one direction. The latest used have the lowest numbers."""
 
     def __init__(self, examples: Sequence[Example], chart: Sequence[str]) -> None:
@@ -188,7 +132,7 @@ class Memory:
     def _regress(self, nearest: Array, alike: Array, incoming: Array) -> Array:
         """Unlike a vote, this discounts what many wordings share, such as "card payment to"."""
         direction = self._incoming[nearest]
-        kernel = self._index.kinship(nearest) * np.where(direction[:, :, None] == direction[:, None, :], 1, 0.5)
+        kernel = self._index.mutual_likeness(nearest) * np.where(direction[:, :, None] == direction[:, None, :], 1, 0.5)
         ridge = 0.2 + 0.5 / np.maximum(self._count[nearest], 1)
         kernel += ridge[:, :, None] * np.eye(nearest.shape[1])
         target = alike * np.where(direction == incoming[:, None], 1, 0.5)

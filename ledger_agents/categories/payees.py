@@ -64,7 +64,7 @@ def _is_bank_text(example: Example) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Style:
+class NamingStyle:
     payees: bool  # entries have a payee, and not a narration alone
     bank_text: bool  # the narration is the bank's text
 

@@ -8,16 +8,16 @@ from ledger_agents.domain.entries import Posting
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.postings import Example
 
-Legs = tuple[Posting, ...]
+Postings = tuple[Posting, ...]
 _MAX_STEPS = 24  # a drift is not carried further than this many payments
 _USUAL_PLACES = 2
 
 
-def whole(line: Line, account: str) -> Legs:
+def whole(line: Line, account: str) -> Postings:
     return (Posting(account, -line.amount, line.currency),)
 
 
-def ruled(line: Line, rule: CategoryRule, alike: Sequence[Example]) -> Legs:
+def by_rule(line: Line, rule: CategoryRule, alike: Sequence[Example]) -> Postings:
     sign, places = 1 if line.amount < 0 else -1, _places(line, alike)
     numbers = (
         round(-line.amount * split.percent / 100, places) if split.percent else sign * (split.amount or Decimal(0))
@@ -27,12 +27,12 @@ def ruled(line: Line, rule: CategoryRule, alike: Sequence[Example]) -> Legs:
     return _balanced(line, [*whole(line, rule.account), *parts], 0)
 
 
-def fits(line: Line, rule: CategoryRule, legs: Legs) -> bool:
+def fits(line: Line, rule: CategoryRule, legs: Postings) -> bool:
     """Whether the rule's splits take no more than the line has."""
     return all(leg.number * line.amount <= 0 for leg in legs[:1] if leg.account == rule.account)
 
 
-def recurring(line: Line, precedents: Sequence[Example]) -> Legs:
+def recurring(line: Line, precedents: Sequence[Example]) -> Postings:
     """The payee's split, if its last entry is split, and either the one before agrees or one was for this amount."""
     if not precedents or len(precedents[0].others) < 2:
         return ()
@@ -67,14 +67,14 @@ def _shape(example: Example) -> list[tuple[str, str]]:
 
 
 def _can_repeat(example: Example, line: Line) -> bool:
-    """A price or a cost is not known from the line. Legs in other units, such as days of leave, balance each other."""
+    """Returns whether the split fits the line. A line gives no price or cost; other units balance each other."""
     converted = example.bank.weight or any(leg.weight for leg in example.others)
     mine = any(leg.currency == line.currency for leg in example.others)
     return mine and not converted and example.bank.currency == line.currency
 
 
 def _scaled(line: Line, last: Example, before: Example, places: int) -> list[Decimal]:
-    """Legs that stayed the same while the total changed, such as a fixed fee, stay so. The others grow with it."""
+    """Postings that stayed the same while the total changed, such as a fixed fee, stay so. The others grow with it."""
     changed = last.bank.number != before.bank.number
     stays = [
         leg.currency != line.currency or (changed and leg.number == earlier.number)
@@ -99,7 +99,7 @@ def _drifted(line: Line, last: Example, before: Example) -> list[Decimal]:
     return [number + steps * change for number, change in zip(numbers, changes, strict=True)]
 
 
-def _balanced(line: Line, legs: list[Posting], main: int) -> Legs:
+def _balanced(line: Line, legs: list[Posting], main: int) -> Postings:
     others = sum(leg.number for at, leg in enumerate(legs) if at != main and leg.currency == line.currency)
     legs[main] = legs[main].replace(number=-line.amount - others)
     return tuple(leg for leg in legs if leg.number) or (legs[main],)

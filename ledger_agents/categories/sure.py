@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from ledger_agents.categories.features import SAME
 from ledger_agents.categories.payees import names_no_payee
-from ledger_agents.categories.predict import Opinion
-from ledger_agents.categories.splits import Legs
+from ledger_agents.categories.predict import Prediction
+from ledger_agents.categories.splits import Postings
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.postings import Example
 from ledger_agents.history.text import gist
@@ -20,9 +20,9 @@ AMOUNT_FACTOR = 2  # how far outside the payee's past amounts a line may lie
 _NUMBER = re.compile(r"\d{3,}")
 
 
-def is_sure(line: Line, opinion: Opinion, legs: Legs, examples: int) -> bool:
+def is_sure(line: Line, prediction: Prediction, legs: Postings, examples: int) -> bool:
     """A high confidence is not enough: it is fitted to other books, and blind to what the checks here look at."""
-    guess = opinion.guesses[0]
+    guess = prediction.guesses[0]
     if guess.confidence < MIN_CONFIDENCE or examples < MIN_EXAMPLES:
         return False
     same_price = [example for example in guess.precedents if example.bank.number == line.amount]
@@ -30,14 +30,14 @@ def is_sure(line: Line, opinion: Opinion, legs: Legs, examples: int) -> bool:
         return True
     if names_no_payee(line):
         return False
-    return _continues(line, legs, guess.precedents[: guess.run]) or _continues(line, legs, _typed_run(line, opinion))
+    return _continues(line, legs, guess.precedents[: guess.run]) or _continues(line, legs, _typed_run(line, prediction))
 
 
-def _typed_run(line: Line, opinion: Opinion) -> list[Example]:
+def _typed_run(line: Line, prediction: Prediction) -> list[Example]:
     """The entries, newest first, of a typed payee that the bank's text spells out and that has had only one account."""
-    guess, text = opinion.guesses[0], f" {gist(line.description)} "
-    spelt = {name for name in {e.entry.payee for e, _ in opinion.alike} if gist(name) and f" {gist(name)} " in text}
-    named = [(example, likeness) for example, likeness in opinion.alike if example.entry.payee in spelt]
+    guess, text = prediction.guesses[0], f" {gist(line.description)} "
+    spelt = {name for name in {e.entry.payee for e, _ in prediction.alike} if gist(name) and f" {gist(name)} " in text}
+    named = [(example, likeness) for example, likeness in prediction.alike if example.entry.payee in spelt]
     if guess.times < guess.out_of or any(example.account != guess.account for example, _ in named):
         return []
     cleared = [likeness for example, likeness in named if example.bank.marks]
@@ -49,7 +49,7 @@ def _typed_run(line: Line, opinion: Opinion) -> list[Example]:
     return sorted(run, key=lambda example: example.entry.date, reverse=True)
 
 
-def _continues(line: Line, legs: Legs, run: Sequence[Example]) -> bool:
+def _continues(line: Line, legs: Postings, run: Sequence[Example]) -> bool:
     if len(run) < MIN_RUN:
         return False
     latest, sizes = run[:MIN_RUN], [abs(example.bank.number) for example in run]
@@ -62,7 +62,7 @@ def _continues(line: Line, legs: Legs, run: Sequence[Example]) -> bool:
     )
 
 
-def _books_alike(example: Example, legs: Legs) -> bool:
+def _books_alike(example: Example, legs: Postings) -> bool:
     """The bank does not say how a line splits, so only a split that never changes is sure."""
     if len(legs) == 1:
         return len(example.accounts) == 1

@@ -8,7 +8,7 @@ from decimal import Decimal
 from itertools import accumulate
 
 from ledger_agents.checks.levels import about, block, hold
-from ledger_agents.checks.trial_differences import Charge, Move, Trial
+from ledger_agents.checks.trial_differences import Blame, Move, Trial
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Directive, Money
 from ledger_agents.domain.findings import Finding
@@ -38,16 +38,16 @@ def broken(assertion: Directive, excess: Money, was: Decimal = Decimal(0)) -> Fi
     return about(assertion, [finding])[0] if assertion.file else finding
 
 
-def check(trial: Trial) -> Iterator[Charge]:
+def check(trial: Trial) -> Iterator[Blame]:
     old, new = failures(trial.before), failures(trial.after)
     yield from _broken(trial, old, new)
-    yield from _strained(trial, new)
+    yield from _within_tolerance(trial, new)
     yield from _rewritten(trial)
 
 
 def _broken(
     trial: Trial, old: dict[_Key, tuple[Directive, Money]], new: dict[_Key, tuple[Directive, Money]]
-) -> Iterator[Charge]:
+) -> Iterator[Blame]:
     explained: dict[tuple[str, str], tuple[dt.date, Decimal]] = {}
     for key, (assertion, excess) in new.items():
         date, account, currency = key
@@ -60,17 +60,17 @@ def _broken(
             if abs(excess.number - known) > abs(was):
                 explained[account, currency] = date, excess.number - was
                 moves = [move for move in trial.moves_within(account, currency) if since <= move.date < date]
-                yield broken(assertion, excess, was), _culprits(moves, excess.number - known, worsened=bool(was))
+                yield broken(assertion, excess, was), _causes(moves, excess.number - known, worsened=bool(was))
 
 
-def _culprits(moves: Sequence[Move], excess: Decimal, *, worsened: bool) -> list[Change]:
+def _causes(moves: Sequence[Move], excess: Decimal, *, worsened: bool) -> list[Change]:
     """One entry that explains the whole gap; else all that widen an old gap; else all."""
     exact = [move.change for move in moves if move.number == excess]
     widening = [move.change for move in moves if not worsened or (move.number > 0) == (excess > 0)]
     return exact[-1:] or widening
 
 
-def _strained(trial: Trial, failing: dict[_Key, tuple[Directive, Money]]) -> Iterator[Charge]:
+def _within_tolerance(trial: Trial, failing: dict[_Key, tuple[Directive, Money]]) -> Iterator[Blame]:
     """Assertions that Beancount lets pass only because of their tolerance."""
     start = min((moves[0].date for moves in trial.moves.values()), default=dt.date.max)
     later = defaultdict(list)
@@ -97,7 +97,7 @@ def _strained(trial: Trial, failing: dict[_Key, tuple[Directive, Money]]) -> Ite
                 break
 
 
-def _rewritten(trial: Trial) -> Iterator[Charge]:
+def _rewritten(trial: Trial) -> Iterator[Blame]:
     """The product keeps its own assertions true. Proposed text may lean on that only for what can be outstanding."""
     for change in trial.changes:
         was, now = change.before, change.after

@@ -45,7 +45,7 @@ def repeat_of(other: Entry) -> Finding:
     return hold("duplicate", f"It repeats {where}.", _REMEDY)
 
 
-class Duplicates:
+class DuplicateCheck:
     def __init__(self, history: Usual, thresholds: Thresholds) -> None:
         self.history = history
         self.thresholds = thresholds

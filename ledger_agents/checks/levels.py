@@ -8,6 +8,8 @@ from ledger_agents.domain.entries import Entry
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.rules import Check, Rules
 
+IF_MEANT = "Approve it if you mean to."
+
 
 def hold(rule: Check, message: str, remedy: str, account: str = "") -> Finding:
     """A finding whose level the ledger's rules decide."""

@@ -1,107 +1,17 @@
 """The limits that a ledger's own rules set: its `chart` rules and its lock. `floors` checks `min_balance`."""
 
-import datetime as dt
-from collections import deque
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 
+from ledger_agents.checks.chart import nearest
 from ledger_agents.checks.levels import hold
-from ledger_agents.checks.trial_differences import Charge, Move, Trial
-from ledger_agents.checks.validity import nearest
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Entry, Money, Posting, Transaction
+from ledger_agents.domain.entries import Money, Posting, Transaction
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.rules import ChartRule, Rules, matches
 
-_DAY = dt.timedelta(1)
-
-
-def check(trial: Trial) -> Iterator[Charge]:
-    for rule, floor, account in _floors(trial.after, trial.rules):
-        lowering = [move for move in trial.moves.get((account, floor.currency), ()) if move.number < 0]
-        if lowering or trial.before.generated != trial.after.generated:
-            yield from _days_below(trial, rule, floor, account, deque(lowering))
-
-
-def as_they_stand(books: Books, rules: Rules, since: dt.date) -> Iterator[Finding]:
-    """Each day on which an account falls below its floor."""
-    for rule, floor, account in _floors(books, rules):
-        below = False
-        for day, balance in _closing_balances(books, account, floor.currency).items():
-            if day < since:
-                continue
-            if balance < floor.number and not below:
-                yield _finding(rule, floor, account, day, balance)
-            below = balance < floor.number
-
-
-def _floors(books: Books, rules: Rules) -> Iterator[tuple[ChartRule, Money, str]]:
-    for rule in rules.chart:
-        if floor := rule.min_balance:
-            yield from ((rule, floor, account) for account in books.accounts if matches(account, rule.accounts))
-
-
-def _closing_balances(books: Books, account: str, currency: str) -> dict[dt.date, Decimal]:
-    days = {entry.date for entry, _ in books.postings.get(account, ())}
-    days |= {entry.date for entry in books.generated if any(p.account == account for p in entry.postings)}
-    return {day: _at_end(books, account, currency, day) for day in sorted(days)}
-
-
-def _at_end(books: Books, account: str, currency: str, day: dt.date) -> Decimal:
-    return books.balance(account, currency, min(day, dt.date.max - _DAY) + _DAY)
-
-
-def _days_below(trial: Trial, rule: ChartRule, floor: Money, account: str, coming: deque[Move]) -> Iterator[Charge]:
-    """Blames the latest withdrawals that a day cannot bear, and judges the days after it without them."""
-    made: list[Move] = []
-    returned = Decimal(0)
-    for day in sorted({*_closing_balances(trial.after, account, floor.currency), *(move.date for move in coming)}):
-        while coming and coming[0].date <= day:
-            made.append(coming.popleft())
-        balance = _at_end(trial.after, account, floor.currency, day)
-        if balance + returned >= floor.number:
-            continue
-        least = min(floor.number, _at_end(trial.before, account, floor.currency, day))  # an old breach may stay
-        while balance + returned < least:
-            finding = _finding(rule, floor, account, day, balance + returned)
-            if not made:  # a pad or a plugin lowered it
-                yield finding, trial.touching([account])
-                return
-            returned -= made[-1].number
-            yield finding, [made.pop().change]
-
-
-def _finding(rule: ChartRule, floor: Money, account: str, day: dt.date, balance: Decimal) -> Finding:
-    message = f"{account} ends {day} at {Money(balance, floor.currency)}, below its floor of {floor}."
-    remedy = "Check the amount and the account, or enter the missing deposit first."
-    return Finding("min-balance", rule.verdict, message, remedy, account=account)
-
-
 _Breach = tuple[str, str, str]  # the rule's name, the evidence and the remedy
-
-
-def check_lock(entry: Entry, rules: Rules) -> Iterator[Finding]:
-    if rules.locked_through and entry.date <= rules.locked_through:
-        message = f"{entry.date} is in the period that is locked through {rules.locked_through}."
-        yield hold("locked-period", message, "Book a correction after that date, or move locked_through back.")
-
-
-def only_clears(was: Entry, entry: Entry) -> bool:
-    """Whether a change does no more than add marks and turn `!` into `*`."""
-    if not isinstance(was, Transaction) or not isinstance(entry, Transaction):
-        return False
-    flag_is_fine = entry.flag == was.flag or (was.flag, entry.flag) == ("!", "*")
-    return (
-        flag_is_fine
-        and [figures(posting) for posting in was.postings] == [figures(posting) for posting in entry.postings]
-        and was.replace(flag="", postings=(), file="", line=0) == entry.replace(flag="", postings=(), file="", line=0)
-    )
-
-
-def figures(posting: Posting) -> tuple[object, ...]:
-    """All that a posting adds to the books. Its metadata is left out, since a mark takes over a typed `check`."""
-    return posting.account, posting.number, posting.currency, posting.weight, posting.cost
 
 
 class Limits:
@@ -164,10 +74,10 @@ def _breaches(rule: ChartRule, account: str, entry: Transaction, was: Transactio
             message = f"{account} would move by {Money(total, limit.currency)}, over its limit of {limit}."
             yield "max-amount", message, "Check the amount, or raise max_amount."
     if rule.never_with or rule.only_with is not None:
-        yield from _bad_company(rule, account, entry)
+        yield from _forbidden_partners(rule, account, entry)
 
 
-def _bad_company(rule: ChartRule, account: str, entry: Transaction) -> Iterator[_Breach]:
+def _forbidden_partners(rule: ChartRule, account: str, entry: Transaction) -> Iterator[_Breach]:
     for other in dict.fromkeys(posting.account for posting in entry.postings if posting.account != account):
         if matches(other, rule.never_with):
             yield "never-with", f"{account} may not be in one entry with {other}.", "Check both accounts."

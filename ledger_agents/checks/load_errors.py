@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from ledger_agents.checks.chart import ChartOfAccounts
 from ledger_agents.checks.levels import about, block
-from ledger_agents.checks.trial_differences import Charge, Trial, accounts_of
-from ledger_agents.checks.validity import BALANCE_REMEDY, Chart, check_sum
+from ledger_agents.checks.trial_differences import Blame, Trial, accounts_of
+from ledger_agents.checks.validity import BALANCE_REMEDY, check_sum
 from ledger_agents.domain.books import LoadError
 from ledger_agents.domain.entries import Entry, Transaction
 from ledger_agents.domain.findings import Finding
@@ -36,7 +37,7 @@ def finding_of(error: LoadError) -> Finding:
     return block("ledger-error", f"Beancount says: {message}", "Correct the entry, or what it conflicts with.")
 
 
-def explain(error: LoadError, entry: Entry, chart: Chart) -> list[Finding]:
+def explain(error: LoadError, entry: Entry, chart: ChartOfAccounts) -> list[Finding]:
     """The very findings that screening gives for the same fault, if it knows the fault; else Beancount's words."""
     ours: list[Finding] = []
     if error.message.startswith(_UNBALANCED) and isinstance(entry, Transaction):
@@ -55,10 +56,10 @@ def by_place(entries: Sequence[Entry]) -> dict[Place, Entry]:
     return places
 
 
-def check(trial: Trial) -> Iterator[Charge]:
+def check(trial: Trial) -> Iterator[Blame]:
     if not trial.after.errors:
         return
-    came, chart = by_place(trial.came), Chart(trial.after)
+    came, chart = by_place(trial.came), ChartOfAccounts(trial.after)
     written = cache(lambda: by_place([*trial.after.transactions, *trial.after.directives]))
     old = Counter(_identity(error) for error in trial.before.errors)
     # Old entries use up the old errors first, so that a new entry answers for its copy of one.
@@ -69,17 +70,17 @@ def check(trial: Trial) -> Iterator[Charge]:
         elif old[_identity(error)]:
             old[_identity(error)] -= 1
         elif not error.excess:
-            yield from _charges(trial, error, came.get(place) or written().get(place), chart)
+            yield from _blamed(trial, error, came.get(place) or written().get(place), chart)
 
 
 def _identity(error: LoadError) -> tuple[str, str, str]:
     return error.kind, error.file, _SHIFTING.sub("", "" if error.excess else error.message)
 
 
-def _charges(trial: Trial, error: LoadError, entry: Entry | None, chart: Chart) -> list[Charge]:
+def _blamed(trial: Trial, error: LoadError, entry: Entry | None, chart: ChartOfAccounts) -> list[Blame]:
     if entry and (own := trial.by_content.get(entry.content())):
         return [(finding, own) for finding in about(own[0].before or own[0].entry, explain(error, entry, chart))]
-    culprits = trial.touching(_ACCOUNT.findall(error.message))
+    causes = trial.touching(_ACCOUNT.findall(error.message))
     if entry is None:
-        return [(finding_of(error), trial.absent or culprits)]
-    return [(finding, culprits or trial.touching(accounts_of(entry))) for finding in about(entry, [finding_of(error)])]
+        return [(finding_of(error), trial.absent or causes)]
+    return [(finding, causes or trial.touching(accounts_of(entry))) for finding in about(entry, [finding_of(error)])]

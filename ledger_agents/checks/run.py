@@ -1,27 +1,25 @@
-"""Judges proposals on all that can be known without a trial load."""
+"""Runs the checks that need no trial load on a batch of proposals.
+
+To add a check, write a function from a `ProposedChange` to findings, and list it in `CHECKS` or `TYPED_CHECKS`.
+"""
 
 import datetime as dt
-from collections.abc import Iterator, Sequence, Set
-from functools import cache
+from collections.abc import Iterator, Sequence
 
-from ledger_agents.checks import directives, validity
-from ledger_agents.checks import unusual_account as placement
+from ledger_agents.checks import directives, typed_text, unusual_account, unusual_date, validity
 from ledger_agents.checks.authorship import typed_metadata, typed_parts, typed_strings
-from ledger_agents.checks.duplicates import Duplicates
+from ledger_agents.checks.context import Context, ProposedChange
 from ledger_agents.checks.levels import about, graded, hold
-from ledger_agents.checks.limits import Limits, check_lock, figures, only_clears
-from ledger_agents.checks.typed_entries import Typed
-from ledger_agents.checks.usual import Usual
-from ledger_agents.checks.validity import Chart
+from ledger_agents.checks.locked_period import check_lock, figures, only_clears
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Directive, Entry, Transaction
+from ledger_agents.domain.entries import Directive, Transaction
 from ledger_agents.domain.findings import Finding
-from ledger_agents.domain.proposal import Change, Part, Proposal
+from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.rules_file.load import complete
 
 REVISABLE = frozenset({"closed-account", "not-yet-open", "unknown-account", "wrong-currency", "not-postable"})
-"""The rules that the reconciler may answer with another account. Their findings name the account at fault."""
+"""The rules that the reconciler may answer with another account. Their findings name the account to replace."""
 
 _NO_ACCOUNT = Finding("no-account", "hold", "There is no suggestion for the other account.", "Choose an account.")
 _TYPED_STATEMENT = Finding(
@@ -34,107 +32,138 @@ _OPENING = hold("opening-balance", "It books an opening balance.", "Approve it i
 
 
 def screen(proposals: Sequence[Proposal], books: Books, rules: Rules, today: dt.date) -> dict[str, list[Finding]]:
-    """Every finding on every proposal, by its id."""
-    screener = Screener(proposals, books, complete(rules), today)
-    return {proposal.id: graded(screener.check(proposal), screener.rules) for proposal in proposals}
+    """Returns the findings on each proposal, by its id."""
+    context = Context(proposals, books, complete(rules), today)
+    return {proposal.id: graded(_check_proposal(proposal, context), context.rules) for proposal in proposals}
 
 
-class Screener:
-    def __init__(self, proposals: Sequence[Proposal], books: Books, rules: Rules, today: dt.date) -> None:
-        self.books = books
-        self.rules = rules
-        self.today = today
-        self.chart = Chart(books)
-        self.limits = Limits(books, rules)
-        self.history = Usual(books)
-        self.accounts = placement.Accounts(self.history, rules)
-        self.duplicates = Duplicates(self.history, rules.thresholds)
-        self._period = cache(
-            lambda typed: placement.Period(self.history, (entry.date for entry in typed.transactions), today, rules)
+def _check_proposal(proposal: Proposal, context: Context) -> Iterator[Finding]:
+    yield from proposal.doubts
+    if any(line.typed for line in proposal.lines):
+        yield _TYPED_STATEMENT
+    if proposal.needs_account:
+        yield _NO_ACCOUNT
+        return
+    if proposal.is_opening and all(found.rule != _OPENING.rule for found in proposal.doubts):
+        yield _OPENING
+    changes = context.changes_of(proposal)
+    for change in changes:
+        before, after = change.edit.before, change.edit.after
+        if not (before and after and only_clears(before, after)):
+            yield from about(before or change.entry, (finding for check in CHECKS for finding in check(change)))
+    for change in changes if typed_parts(proposal) else ():
+        yield from about(
+            change.edit.before or change.entry, (found for check in TYPED_CHECKS for found in check(change))
         )
-        # The lines of typed statements are one author's text, however many proposals they make.
-        self.typed_lines = self._judge_of([p for p in proposals if p.lines and "amounts" in typed_parts(p)])
-
-    def _judge_of(self, proposals: Sequence[Proposal]) -> Typed:
-        added = [change.entry for proposal in proposals for change in proposal.changes if not change.before]
-        return Typed(self.duplicates, self.limits, added)
-
-    def check(self, proposal: Proposal) -> Iterator[Finding]:
-        yield from proposal.doubts
-        if any(line.typed for line in proposal.lines):
-            yield _TYPED_STATEMENT
-        if proposal.needs_account:
-            yield _NO_ACCOUNT
-            return
-        if proposal.is_opening and all(found.rule != _OPENING.rule for found in proposal.doubts):
-            yield _OPENING
-        proposed = [change.after for change in proposal.changes if isinstance(change.after, Directive)]
-        chart = Chart(self.books, proposed) if proposed else self.chart
-        for change in proposal.changes:
-            if not (change.before and change.after and only_clears(change.before, change.after)):
-                yield from about(change.before or change.entry, self._change(change, proposal, chart))
-        if parts := typed_parts(proposal):
-            typed = self.typed_lines if proposal.lines else self._judge_of([proposal])
-            for change in proposal.changes:
-                yield from about(change.before or change.entry, self._typed(change, parts, proposal, typed, chart))
-
-    def _change(self, change: Change, proposal: Proposal, chart: Chart) -> Iterator[Finding]:
-        """What holds for every change. An amendment answers only for what it changes."""
-        entry = change.entry
-        yield from check_lock(entry, self.rules)
-        if not change.after:
-            return
-        yield from validity.forged_location(typed_metadata(change))
-        if not change.before:
-            yield from placement.check_future(entry, self.today, self.rules)
-        if isinstance(entry, Directive):
-            yield from directives.check_accounts(entry, chart)
-            return
-        was = change.before if isinstance(change.before, Transaction) else None
-        if not was or validity.residual(was) != validity.residual(entry):
-            yield from validity.check_sum(entry, self.books)
-        yield from self.limits.check(entry, was)
-        old = was.postings if was else ()
-        for leg in entry.postings:
-            if not any(figures(leg) == figures(posting) for posting in old):
-                yield from chart.check_use(leg.account, entry.date, leg.currency)
-                yield from self.limits.check_spelling(leg.account)
-            if not any(leg.account == posting.account for posting in old) and self._is_choice(leg.account, proposal):
-                yield from self.accounts.check(leg.account, entry)
-        if not was and all(line.amount for line in proposal.lines):
-            yield from placement.check_effect(entry)
-
-    def _is_choice(self, account: str, proposal: Proposal) -> bool:
-        """A bank line's own account is a fact, and a sure choice rests on the user's own rule or habit."""
-        settled = proposal.sure and not proposal.edited_by and account != self.rules.placeholder
-        return not (settled or proposal.is_opening or any(line.account == account for line in proposal.lines))
-
-    def _typed(
-        self, change: Change, parts: Set[Part], proposal: Proposal, typed: Typed, chart: Chart
-    ) -> Iterator[Finding]:
-        """Checks each typed part for the slips that an author can make in it."""
-        entry = change.entry
-        yield from directives.check_wording(change.text, typed_strings(change, proposal), typed_metadata(change))
-        if not proposal.lines:
-            yield from directives.check_marks(entry)
-        if "occurrence" in parts and not change.before:
-            yield from typed.check_occurrence(entry)
-        if change.before and _same_figures(change.before, entry):
-            return
-        if "amounts" in parts:
-            yield from typed.check_amounts(entry)
-        if isinstance(entry, Directive):
-            yield from directives.check_kind(entry, chart)
-            return
-        if "shares" in parts:
-            yield from typed.currencies.check(entry)
-        if "accounts" in parts:
-            yield from typed.amounts.check_accounts(entry)
-        if "date" in parts and not change.before:
-            yield from self._period(typed).check(entry.date)
 
 
-def _same_figures(was: Entry, entry: Entry) -> bool:
-    if not isinstance(was, Transaction) or not isinstance(entry, Transaction):
-        return False
-    return list(map(figures, was.postings)) == list(map(figures, entry.postings))
+def locked_period(change: ProposedChange) -> Iterator[Finding]:
+    return check_lock(change.entry, change.context.rules)
+
+
+def forged_location(change: ProposedChange) -> Iterator[Finding]:
+    if change.edit.after:
+        yield from validity.forged_location(typed_metadata(change.edit))
+
+
+def future_date(change: ProposedChange) -> Iterator[Finding]:
+    if change.is_new:
+        yield from unusual_date.check_future(change.entry, change.context.today, change.context.rules)
+
+
+def directive_accounts(change: ProposedChange) -> Iterator[Finding]:
+    if isinstance(change.edit.after, Directive):
+        yield from directives.check_accounts(change.edit.after, change.chart)
+
+
+def unbalanced(change: ProposedChange) -> Iterator[Finding]:
+    if change.after and (not change.before or validity.residual(change.before) != validity.residual(change.after)):
+        yield from validity.check_sum(change.after, change.context.books)
+
+
+def chart_rules(change: ProposedChange) -> Iterator[Finding]:
+    if change.after:
+        yield from change.context.limits.check(change.after, change.before)
+
+
+def posting_accounts(change: ProposedChange) -> Iterator[Finding]:
+    if not change.after:
+        return
+    old = change.before.postings if change.before else ()
+    for posting in change.after.postings:
+        if not any(figures(posting) == figures(other) for other in old):
+            yield from change.chart.check_use(posting.account, change.after.date, posting.currency)
+            yield from change.context.limits.check_spelling(posting.account)
+        if not any(posting.account == other.account for other in old) and change.chooses(posting.account):
+            yield from change.context.accounts.check(posting.account, change.after)
+
+
+def no_effect(change: ProposedChange) -> Iterator[Finding]:
+    if change.after and not change.before and all(line.amount for line in change.proposal.lines):
+        yield from unusual_account.check_effect(change.after)
+
+
+CHECKS = (
+    locked_period,
+    forged_location,
+    future_date,
+    directive_accounts,
+    unbalanced,
+    chart_rules,
+    posting_accounts,
+    no_effect,
+)
+"""The checks on every change that does more than clear an entry. An amendment is judged only on what it changes."""
+
+
+def wording(change: ProposedChange) -> Iterator[Finding]:
+    edit = change.edit
+    return typed_text.check_wording(edit.text, typed_strings(edit, change.proposal), typed_metadata(edit))
+
+
+def claimed_marks(change: ProposedChange) -> Iterator[Finding]:
+    if not change.proposal.lines:
+        yield from typed_text.check_marks(change.entry)
+
+
+def duplicate(change: ProposedChange) -> Iterator[Finding]:
+    if change.is_new and change.has_typed("occurrence"):
+        yield from change.typed.check_occurrence(change.entry)
+
+
+def amounts(change: ProposedChange) -> Iterator[Finding]:
+    if change.has_typed("amounts"):
+        yield from change.typed.check_amounts(change.entry)
+
+
+def directive_kind(change: ProposedChange) -> Iterator[Finding]:
+    if isinstance(change.entry, Directive):
+        yield from directives.check_kind(change.entry, change.chart)
+
+
+def currencies(change: ProposedChange) -> Iterator[Finding]:
+    if isinstance(change.entry, Transaction) and change.has_typed("shares"):
+        yield from change.typed.currencies.check(change.entry)
+
+
+def usual_accounts(change: ProposedChange) -> Iterator[Finding]:
+    if isinstance(change.entry, Transaction) and change.has_typed("accounts"):
+        yield from change.typed.amounts.check_accounts(change.entry)
+
+
+def far_date(change: ProposedChange) -> Iterator[Finding]:
+    if change.after and change.is_new and change.has_typed("date"):
+        yield from change.context.dates(change.typed).check(change.after.date)
+
+
+TYPED_CHECKS = (
+    wording,
+    claimed_marks,
+    duplicate,
+    amounts,
+    directive_kind,
+    currencies,
+    usual_accounts,
+    far_date,
+)
+"""The checks for slips, on proposals of which a person, script or model typed a part."""

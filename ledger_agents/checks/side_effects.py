@@ -6,9 +6,10 @@ from collections.abc import Hashable, Iterator
 from decimal import Decimal
 
 from ledger_agents.checks.levels import about, hold
-from ledger_agents.checks.limits import Limits, check_lock
+from ledger_agents.checks.limits import Limits
+from ledger_agents.checks.locked_period import check_lock
 from ledger_agents.checks.trial_differences import (
-    Charge,
+    Blame,
     Trial,
     accounts_of,
     differing,
@@ -40,7 +41,7 @@ def _lots(entry: Transaction) -> list[tuple[Decimal, str]]:
     return [(posting.number, posting.cost) for posting in entry.postings if posting.cost]
 
 
-def rebooking(trial: Trial, old: Entry, new: Entry) -> Iterator[Charge]:
+def rebooking(trial: Trial, old: Entry, new: Entry) -> Iterator[Blame]:
     moved = [f"{account} by {Money(n, currency)}" for (account, currency), n in net_movements(new, old).items()]
     message = "This entry would use other lots" + (f", which moves {', '.join(moved)}." if moved else ".")
     finding = hold("moved-entry", message, "Check the date. Approve it if the booked figures should change.")
@@ -48,7 +49,7 @@ def rebooking(trial: Trial, old: Entry, new: Entry) -> Iterator[Charge]:
         yield found, trial.sharing_lots(old)
 
 
-def check_pads(trial: Trial) -> Iterator[Charge]:
+def check_pads(trial: Trial) -> Iterator[Blame]:
     """A pad's transaction is judged like an amendment that no one asked for."""
     olds, news = _paddings(trial.before), _paddings(trial.after)
     limits = Limits(trial.after, trial.rules)
@@ -62,8 +63,8 @@ def check_pads(trial: Trial) -> Iterator[Charge]:
             findings += check_lock(new or olds[key], trial.rules)
             findings += limits.check(new, old) if new else ()
             end = _next_assertion(trial.after, date, account, currency)
-            culprits = [move.change for move in trial.moves_within(account, currency) if move.date < end]
-            yield from ((finding, culprits or trial.touching([account])) for finding in findings)
+            causes = [move.change for move in trial.moves_within(account, currency) if move.date < end]
+            yield from ((finding, causes or trial.touching([account])) for finding in findings)
 
 
 def is_padding(entry: Transaction) -> bool:
@@ -79,7 +80,7 @@ def _next_assertion(books: Books, since: dt.date, account: str, currency: str) -
     return next((d.date for d in later if d.amount and d.amount.currency == currency), dt.date.max)
 
 
-def check_plugins_work(trial: Trial) -> Iterator[Charge]:
+def check_plugin_changes(trial: Trial) -> Iterator[Blame]:
     """A plugin may do as it likes with the changed entries, and may relabel old ones, but not alter their figures."""
     before, after = trial.before, trial.after
     if not before.options.plugins or not (before.generated or after.generated or before.superseded or after.superseded):

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from ledger_agents.checks.levels import hold
-from ledger_agents.checks.usual import Series, Usual
+from ledger_agents.checks.series import Series
+from ledger_agents.checks.usual import Usual
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import Money, Posting, Transaction
 from ledger_agents.domain.findings import Finding
@@ -19,10 +20,10 @@ _PAYMENT = re.compile(r"payment|pay ?off|autopay", re.IGNORECASE)
 # A sign is usual if this share of the earlier amounts have it.
 PAYEE_SHARE = 0.05
 ACCOUNT_SHARE = 0.1
-FRESH_DAYS = 31  # an unconfirmed refund this near may be a piece of the same one, and shows no habit
+NEAR_DAYS = 31  # an unconfirmed refund this near may be a piece of the same one, and shows no habit
 
 
-class Signs:
+class SignCheck:
     def __init__(self, history: Usual, thresholds: Thresholds, beside: Iterable[Transaction]) -> None:
         """`beside` are the entries that are judged together, so that a purchase and its refund can come as one."""
         self.history = history
@@ -33,7 +34,7 @@ class Signs:
         self._small_refunds: dict[tuple[str, str, str], Decimal] = defaultdict(Decimal)  # so far, by payee
 
     def check(self, entry: Transaction) -> Iterator[Finding]:
-        for leg in self.history.telling_legs(entry):
+        for leg in self.history.purpose_postings(entry):
             if self._is_backwards(entry, leg):
                 amount = Money(leg.number, leg.currency)
                 message = f"{leg.account} gets {amount}, against its usual direction, and no figures show a refund."
@@ -60,11 +61,11 @@ class Signs:
         count = amounts.count_signed_as(leg.number)
         if count < least or count == len(amounts):
             return count >= least
-        return count - len(self._fresh(entry, leg, name)) >= least
+        return count - len(self._unconfirmed_near(entry, leg, name)) >= least
 
-    def _fresh(self, entry: Transaction, leg: Posting, name: str) -> list[Decimal]:
+    def _unconfirmed_near(self, entry: Transaction, leg: Posting, name: str) -> list[Decimal]:
         """Returns the written amounts near the entry that have the leg's sign, and that no bank has confirmed."""
-        near = shifted(entry.date, -FRESH_DAYS), shifted(entry.date, FRESH_DAYS)
+        near = shifted(entry.date, -NEAR_DAYS), shifted(entry.date, NEAR_DAYS)
         amounts = self.history.unconfirmed(leg.account, leg.currency, name).between(*near).amounts
         return [number for _, number in amounts if number * leg.number > 0]
 
@@ -89,7 +90,7 @@ class Signs:
             is_fixed = (usual if usual and is_expense else in_account).count(-leg.number) >= self.habit
             return not is_fixed and returned + in_account.count(leg.number) <= bought + in_account.count(-leg.number)
         self._small_refunds[leg.account, leg.currency, name] += leg.number
-        total = self._small_refunds[leg.account, leg.currency, name] + sum(self._fresh(entry, leg, name))
+        total = self._small_refunds[leg.account, leg.currency, name] + sum(self._unconfirmed_near(entry, leg, name))
         least = min((abs(number) for number in usual.dates if number * leg.number < 0), default=0)
         return self._is_recent(usual.days_since(entry.date)) and abs(total) < least
 

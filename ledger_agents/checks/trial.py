@@ -3,12 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from ledger_agents.checks import assertions, load_errors
-from ledger_agents.checks import limits as floors
-from ledger_agents.checks import side_effects as moves
+from ledger_agents.checks import assertions, load_errors, min_balance, side_effects
 from ledger_agents.checks.levels import about, block, graded
-from ledger_agents.checks.limits import check_lock, only_clears
-from ledger_agents.checks.trial_differences import Charge, Trial, differing, heading, paired, unmatched
+from ledger_agents.checks.locked_period import check_lock, only_clears
+from ledger_agents.checks.trial_differences import Blame, Trial, differing, heading, paired, unmatched
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Entry
 from ledger_agents.domain.findings import Finding
@@ -18,13 +16,22 @@ from ledger_agents.rules_file.load import complete
 
 _LOOK_AROUND = "Look for an open quote, pushtag or pushmeta where it would go in the ledger."
 
+CONSEQUENCE_CHECKS = (
+    load_errors.check,
+    assertions.check,
+    side_effects.check_pads,
+    side_effects.check_plugin_changes,
+    min_balance.check,
+)
+"""The checks on the trial load of every draft and every undo."""
+
 
 def verify(changes: Sequence[Change], before: Books, after: Books, rules: Rules) -> dict[str, list[Finding]]:
     """The findings by the owners to blame. A change that has no owners answers as ""."""
     trial = Trial(changes, before, after, complete(rules), *_written_differences(before, after))
     found = defaultdict(list)
-    for finding, culprits in [*_settings(trial), *_intent(trial), *_consequences(trial)]:
-        for owner in {owner for change in culprits or changes for owner in change.owners or ("",)}:
+    for finding, causes in [blame for check in (_settings, _intent, *CONSEQUENCE_CHECKS) for blame in check(trial)]:
+        for owner in {owner for change in causes or changes for owner in change.owners or ("",)}:
             found[owner].append(finding)
     return {owner: kept for owner, findings in found.items() if (kept := graded(findings, trial.rules))}
 
@@ -33,15 +40,15 @@ def verify_undo(before: Books, after: Books, rules: Rules) -> list[Finding]:
     """Judges taking a commit back: `before` holds the commit, and `after` does not."""
     gone, came = _written_differences(before, after)
     pairs, gone, came = paired(gone, came, heading)
-    rebooked = [pair for pair in pairs if moves.is_rebooked(*pair)]
+    rebooked = [pair for pair in pairs if side_effects.is_rebooked(*pair)]
     changes = [Change(*pair) for pair in pairs if pair not in rebooked and not only_clears(pair[1], pair[0])]
     changes += [Change(None, entry) for entry in came]
     changes += [Change(entry, None) for entry in gone]
 
     trial = Trial(changes, before, after, complete(rules), gone, came)
     findings = [f for c in changes for f in about(c.before or c.entry, check_lock(c.entry, rules))]
-    findings += [finding for pair in rebooked for finding, _ in moves.rebooking(trial, *pair)]
-    findings += [finding for finding, _ in _consequences(trial)]
+    findings += [finding for pair in rebooked for finding, _ in side_effects.rebooking(trial, *pair)]
+    findings += [finding for check in CONSEQUENCE_CHECKS for finding, _ in check(trial)]
     return graded(findings, trial.rules)
 
 
@@ -51,15 +58,7 @@ def _written_differences(before: Books, after: Books) -> tuple[list[Entry], list
     return [*gone, *lost], [*came, *added]
 
 
-def _consequences(trial: Trial) -> Iterator[Charge]:
-    yield from load_errors.check(trial)
-    yield from assertions.check(trial)
-    yield from moves.check_pads(trial)
-    yield from moves.check_plugins_work(trial)
-    yield from floors.check(trial)
-
-
-def _settings(trial: Trial) -> Iterator[Charge]:
+def _settings(trial: Trial) -> Iterator[Blame]:
     before, after = trial.before, trial.after
     if before.options.replace(includes=()) != after.options.replace(includes=()):
         yield block("unintended-change", "The ledger's options or plugins would change.", "Change them by hand."), ()
@@ -70,7 +69,7 @@ def _settings(trial: Trial) -> Iterator[Charge]:
             yield block("unintended-change", message, "Change the ledger's includes by hand."), ()
 
 
-def _intent(trial: Trial) -> Iterator[Charge]:
+def _intent(trial: Trial) -> Iterator[Blame]:
     """The load differs by exactly the changes."""
     olds = [change.before for change in trial.changes if change.before]
     news = [change.after for change in trial.changes if change.after]
@@ -86,12 +85,16 @@ def _intent(trial: Trial) -> Iterator[Charge]:
     came = [entry for entry in surplus if id(entry) not in intended and heading(entry) not in failed]
     pairs, gone, came = paired(gone, came, heading)
     for old, new in pairs:
-        yield from moves.rebooking(trial, old, new) if moves.is_rebooked(old, new) else _stray(trial, old, "change")
+        yield from (
+            side_effects.rebooking(trial, old, new)
+            if side_effects.is_rebooked(old, new)
+            else _unintended(trial, old, "change")
+        )
     for entries, verb in ((gone, "vanish"), (came, "appear")):
         for entry in entries:
-            yield from _stray(trial, entry, verb)
+            yield from _unintended(trial, entry, verb)
 
 
-def _stray(trial: Trial, entry: Entry, verb: str) -> Iterator[Charge]:
+def _unintended(trial: Trial, entry: Entry, verb: str) -> Iterator[Blame]:
     finding = block("unintended-change", f"An entry that is not part of the proposal would {verb}.", _LOOK_AROUND)
     yield about(entry, [finding])[0], trial.sharing_lots(entry)

@@ -16,7 +16,7 @@ from ledger_agents.domain.rules import Rules
 
 _E = TypeVar("_E", bound=Entry)
 
-Charge = tuple[Finding, Sequence[Change]]
+Blame = tuple[Finding, Sequence[Change]]
 """A finding, and the changes that caused it. If none can be singled out, all answer for it."""
 
 

@@ -3,34 +3,34 @@
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cache, cached_property
 
-from ledger_agents.checks.duplicates import Duplicates, exact_key, repeat_of
+from ledger_agents.checks.duplicates import DuplicateCheck, exact_key, repeat_of
 from ledger_agents.checks.limits import Limits
-from ledger_agents.checks.swapped_sign import Signs
-from ledger_agents.checks.unusual_amount import Amounts
-from ledger_agents.checks.unusual_currency import Currencies
-from ledger_agents.checks.unusual_total import Totals
+from ledger_agents.checks.swapped_sign import SignCheck
+from ledger_agents.checks.unusual_amount import AmountCheck
+from ledger_agents.checks.unusual_currency import CurrencyCheck
+from ledger_agents.checks.unusual_total import TotalCheck
 from ledger_agents.domain.entries import Directive, Entry, Transaction
 from ledger_agents.domain.findings import Finding
 
 
-class Typed:
+class TypedEntries:
     """Judges typed entries in turn, against the ledger's past and against each other."""
 
-    def __init__(self, duplicates: Duplicates, limits: Limits, entries: Sequence[Entry]) -> None:
+    def __init__(self, duplicates: DuplicateCheck, limits: Limits, entries: Sequence[Entry]) -> None:
         history, thresholds = duplicates.history, duplicates.thresholds
         self.duplicates, self.limits = duplicates, limits
         self.transactions = [entry for entry in entries if isinstance(entry, Transaction)]
-        self.signs = Signs(history, thresholds, self.transactions)
-        self.amounts = Amounts(history, thresholds)
+        self.signs = SignCheck(history, thresholds, self.transactions)
+        self.amounts = AmountCheck(history, thresholds)
         self._by_itself = cache(lambda entry: list(self.amounts.check(entry)))
-        self.currencies = Currencies(history, thresholds)
+        self.currencies = CurrencyCheck(history, thresholds)
         self.seen: dict[Hashable, Entry] = {}
         self.latest: dict[Hashable, Transaction] = {}  # by payee and legs
 
     @cached_property
-    def totals(self) -> Totals:
+    def totals(self) -> TotalCheck:
         """An entry whose own amount is held would only drag the others in."""
-        return Totals(self.amounts, self.limits, [e for e in self.transactions if not self._by_itself(e)])
+        return TotalCheck(self.amounts, self.limits, [e for e in self.transactions if not self._by_itself(e)])
 
     def check_occurrence(self, entry: Entry) -> Iterator[Finding]:
         twin = self.seen.get(exact_key(entry))

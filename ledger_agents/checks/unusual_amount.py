@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from ledger_agents.checks.levels import hold
-from ledger_agents.checks.usual import Series, Usual, net_legs
+from ledger_agents.checks.series import Series
+from ledger_agents.checks.usual import Usual, net_legs
 from ledger_agents.domain.entries import Money, Posting, Transaction
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.rules import Thresholds
@@ -16,7 +17,7 @@ _MARGIN = Decimal("1.5")  # around the known amounts
 OUTLIERS = 10  # one amount in this many does not count as usual
 
 
-class Amounts:
+class AmountCheck:
     def __init__(self, history: Usual, thresholds: Thresholds) -> None:
         self.history = history
         self.books = history.books
@@ -24,8 +25,8 @@ class Amounts:
         self.habit = thresholds["habit_entries"]
 
     def check(self, entry: Transaction) -> Iterator[Finding]:
-        telling = self.history.telling_legs(entry)
-        odd = [finding for leg in telling if (finding := self._slipped(entry, leg) or self._too_much_for(leg))]
+        purposes = self.history.purpose_postings(entry)
+        odd = [finding for leg in purposes if (finding := self._slipped(entry, leg) or self._too_much_for(leg))]
         own = [leg for leg in net_legs(entry) if self.books.is_own(leg.account) and not leg.weight]
         yield from odd or filter(None, map(self._too_much_from, own))
 
@@ -38,13 +39,13 @@ class Amounts:
 
     def _slipped(self, entry: Transaction, leg: Posting) -> Finding | None:
         usual = self.history.with_payee(entry, leg)
-        if not (meant := self.unslipped(leg.number, usual)):
+        if not (meant := self.meant_amount(leg.number, usual)):
             return None
         known = " to ".join(f"{size:f}" for size in dict.fromkeys((usual.sizes[0], usual.sizes[-1])))
         message = f"{leg.account} gets {_money(leg)}; with this payee it has been {known}."
         return hold("slipped-decimal", message, f"Was {meant:f} meant? {_CHECK_AMOUNT}", leg.account)
 
-    def unslipped(self, number: Decimal, usual: Series) -> Decimal | None:
+    def meant_amount(self, number: Decimal, usual: Series) -> Decimal | None:
         """The usual amount of which this one is a tenfold, a hundredth, and so on."""
         if len(usual) < self.habit:
             return None

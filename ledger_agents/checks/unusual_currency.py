@@ -5,9 +5,10 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from decimal import Decimal
 
+from ledger_agents.checks.chart import nearest
 from ledger_agents.checks.levels import hold
 from ledger_agents.checks.usual import Usual, in_cents
-from ledger_agents.checks.validity import is_converted, nearest
+from ledger_agents.checks.validity import is_converted
 from ledger_agents.domain.entries import Money, Posting, Transaction
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.rules import Thresholds
@@ -17,7 +18,7 @@ PRICE_DAYS = 366  # an older price says too little
 _CHECK_PRICE = "Check the price: @ gives one unit's, and @@ the total."
 
 
-class Currencies:
+class CurrencyCheck:
     def __init__(self, history: Usual, thresholds: Thresholds) -> None:
         self.history = history
         self.books = history.books

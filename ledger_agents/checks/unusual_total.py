@@ -13,8 +13,9 @@ from decimal import Decimal
 
 from ledger_agents.checks.levels import hold
 from ledger_agents.checks.limits import Limits
-from ledger_agents.checks.unusual_amount import Amounts
-from ledger_agents.checks.usual import Series, net_legs
+from ledger_agents.checks.series import Series
+from ledger_agents.checks.unusual_amount import AmountCheck
+from ledger_agents.checks.usual import net_legs
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import Money, Posting, Transaction
 from ledger_agents.domain.findings import Finding
@@ -38,8 +39,8 @@ class _Pool:
         return Posting(self.account, number, self.currency)
 
 
-class Totals:
-    def __init__(self, amounts: Amounts, limits: Limits, entries: Sequence[Transaction]) -> None:
+class TotalCheck:
+    def __init__(self, amounts: AmountCheck, limits: Limits, entries: Sequence[Transaction]) -> None:
         self.amounts, self.history, self.limits = amounts, amounts.history, limits
         pools: dict[_Pool, list[tuple[Transaction, Decimal]]] = defaultdict(list)
         for entry in sorted(entries, key=lambda entry: entry.date):
@@ -57,7 +58,7 @@ class Totals:
             yield self._found[entry]
 
     def _pools_of(self, entry: Transaction) -> Iterator[tuple[_Pool, Decimal]]:
-        for leg in self.history.telling_legs(entry):
+        for leg in self.history.purpose_postings(entry):
             yield _Pool(leg.account, leg.currency), leg.number
             if payee := self.history.name(entry):
                 yield _Pool(leg.account, leg.currency, payee), leg.number
@@ -98,7 +99,9 @@ class Totals:
                 if limit and limit.currency == pool.currency and abs(total) > limit.number:
                     return f"Its limit for one entry is {limit}."
         if pool.payee:
-            return f"With this payee it has had at most {usual.sizes[-1]:f}." if amounts.unslipped(total, usual) else ""
+            return (
+                f"With this payee it has had at most {usual.sizes[-1]:f}." if amounts.meant_amount(total, usual) else ""
+            )
         if pool.own:
             return amounts.overdrawn(leg, usual, typed.total) or amounts.beyond_the_ledger(leg, usual, earlier)
         return amounts.outsized(leg, usual, earlier)

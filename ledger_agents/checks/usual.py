@@ -1,107 +1,20 @@
 """What a ledger's past says is usual. Each index is built when a check first asks for it."""
 
 import datetime as dt
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache, cached_property
-from itertools import accumulate
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 
+from ledger_agents.checks.series import Series
 from ledger_agents.checks.validity import places
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import Posting, Transaction
 from ledger_agents.history.postings import payee_of, postings_to
 from ledger_agents.history.prices import Dated, PriceTable
 from ledger_agents.history.text import all_words
-
-_MONTH = 31  # days; a past of a few days is taken to stand for a month
-
-
-class Series:
-    """Amounts in one account and currency, by date. Each summary is worked out once, however many entries ask."""
-
-    def __init__(self, amounts: Iterable[Dated] = ()) -> None:
-        self.amounts = list(amounts)
-
-    def __len__(self) -> int:
-        return len(self.amounts)
-
-    @cached_property
-    def dates(self) -> dict[Decimal, list[dt.date]]:
-        """The days on which each amount occurred."""
-        found = defaultdict(list)
-        for date, number in self.amounts:
-            found[number].append(date)
-        return dict(found)
-
-    @cached_property
-    def sizes(self) -> list[Decimal]:
-        """Without their signs, smallest first."""
-        return sorted(abs(number) for _, number in self.amounts)
-
-    @cached_property
-    def debits(self) -> int:
-        return sum(number > 0 for _, number in self.amounts)
-
-    @cached_property
-    def _totals(self) -> list[Decimal]:
-        return list(accumulate((number for _, number in self.amounts), initial=Decimal(0)))
-
-    @cached_property
-    def lowest_total(self) -> Decimal:
-        return min(self._totals)
-
-    @property
-    def total(self) -> Decimal:
-        return self._totals[-1]
-
-    def _span(self, first: dt.date, last: dt.date) -> tuple[int, int]:
-        return bisect_left(self.amounts, first, key=itemgetter(0)), bisect_right(self.amounts, last, key=itemgetter(0))
-
-    def between(self, first: dt.date, last: dt.date) -> "Series":
-        return Series(self.amounts[slice(*self._span(first, last))])
-
-    def count_between(self, first: dt.date, last: dt.date) -> int:
-        start, stop = self._span(first, last)
-        return stop - start
-
-    def total_between(self, first: dt.date, last: dt.date) -> Decimal:
-        start, stop = self._span(first, last)
-        return self._totals[stop] - self._totals[start]
-
-    def without(self, other: "Series") -> "Series":
-        return Series(sorted((Counter(self.amounts) - Counter(other.amounts)).elements())) if other else self
-
-    def one_way(self, direction: Decimal) -> "Series":
-        return Series(dated for dated in self.amounts if dated[1] * direction > 0)
-
-    def busiest(self, days: int, direction: Decimal) -> Decimal:
-        """Returns the most that moved in a direction within some days. A shorter past is scaled up to that length."""
-        one_way = self.one_way(direction)
-        if not one_way:
-            return Decimal(0)
-        most = max(abs(one_way.total_between(day, shifted(day, days - 1))) for day in dict(one_way.amounts))
-        covered = (self.amounts[-1][0] - self.amounts[0][0]).days + 1
-        return most * max(Decimal(1), Decimal(days) / max(covered, _MONTH))
-
-    def count(self, number: Decimal) -> int:
-        return len(self.dates.get(number, ()))
-
-    def count_signed_as(self, number: Decimal) -> int:
-        return self.debits if number > 0 else len(self) - self.debits
-
-    def days_since(self, date: dt.date, number: Decimal | None = None) -> int | None:
-        """Since the last amount up to that day, or the last one that equals `number`."""
-        if number is None:
-            count = bisect_right(self.amounts, date, key=itemgetter(0))
-            return (date - self.amounts[count - 1][0]).days if count else None
-        dates = self.dates.get(number, [])
-        count = bisect_right(dates, date)
-        return (date - dates[count - 1]).days if count else None
-
 
 DATE = attrgetter("date")
 NAME_WORDS = 2  # a bank or a typist seldom changes the first two
@@ -159,7 +72,7 @@ class Usual:
         counts = Counter(self.name(entry) for entry, _ in postings_to(self.books, account))
         return {tuple(name.split()[:NAME_WORDS]): name for name, _ in reversed(counts.most_common())}
 
-    def telling_legs(self, entry: Transaction) -> list[Posting]:
+    def purpose_postings(self, entry: Transaction) -> list[Posting]:
         """The legs that say what the money was for; in a transfer, all. A gain can go either way and be any size."""
         if any(leg.cost and leg.number < 0 and (leg.account, leg.currency) in self.at_cost for leg in entry.postings):
             return []

@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from ledger_agents.domain.category_rule import CategoryRule
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.rules_file.load import parse_rules
+from ledger_agents.rules_file.parse import parse_rules
 from ledger_agents.rules_file.yaml import read_yaml
 
 BOM = codecs.BOM_UTF8

@@ -21,7 +21,7 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 @dataclass
-class Document:
+class YamlDocument:
     path: str
     value: Any = None
     starts: dict[Key, Any] = field(default_factory=dict)  # the event that starts each value
@@ -36,9 +36,9 @@ def bad_rules(path: str, line: int, message: str) -> Refusal:
     return Refusal("bad-rules", f"{path}, line {line}: {message}")
 
 
-def read_yaml(path: str, text: str) -> Document:
+def read_yaml(path: str, text: str) -> YamlDocument:
     try:
-        return _Reader(path, text).read()
+        return _YamlReader(path, text).read()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         remedy = "Indent with spaces, and put quotes around a value that starts with * or holds ': '."
@@ -48,14 +48,14 @@ def read_yaml(path: str, text: str) -> Document:
         raise bad_rules(path, line, "there is a control character. Take it out.") from None
 
 
-class _Reader:
+class _YamlReader:
     def __init__(self, path: str, text: str) -> None:
-        self.document = Document(path)
+        self.document = YamlDocument(path)
         self.events: Iterator[Any] = yaml.parse(text, _LOADER)
         self.anchors: dict[str, tuple[Any, int]] = {}  # each with its number of values
         self.values = 0
 
-    def read(self) -> Document:
+    def read(self) -> YamlDocument:
         for event in self.events:
             if isinstance(event, yaml.NodeEvent):
                 if self.document.value is not None and getattr(event, "value", None) != "":

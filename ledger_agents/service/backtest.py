@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from ledger_agents.categories.backtest import examples_on, periods
 from ledger_agents.categories.categorize import Categoriser
-from ledger_agents.checks.validity import nearest
+from ledger_agents.checks.chart import nearest
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.proposal import Proposal, other_postings

@@ -13,7 +13,7 @@ from ledger_agents.ledger.draft import draft_of
 from ledger_agents.ledger.load import load_books
 from ledger_agents.ledger.parse_proposal import interpret
 from ledger_agents.ledger.source_text import LedgerText
-from ledger_agents.rules_file.load import parse_rules
+from ledger_agents.rules_file.parse import parse_rules
 from tests.support import books_from
 
 TODAY = dt.date(2023, 6, 20)

@@ -20,7 +20,8 @@ from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.findings import VALIDITY
 from ledger_agents.domain.rules import Check, Preset, Thresholds
 from ledger_agents.rules_file.add_rule import with_first_rule
-from ledger_agents.rules_file.load import add_category_rule, as_yaml, defaults, json_schema, load_rules, parse_rules
+from ledger_agents.rules_file.load import add_category_rule, as_yaml, defaults, json_schema, load_rules
+from ledger_agents.rules_file.parse import parse_rules
 
 DOCS = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
 BAKERY = CategoryRule(description="CRUMB*", account="Expenses:Food:Bakery")

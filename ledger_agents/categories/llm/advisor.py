@@ -7,8 +7,8 @@ from importlib.util import find_spec
 
 from ledger_agents.categories import splits
 from ledger_agents.categories.categorize import TOLD, Categoriser
-from ledger_agents.categories.choice import Choice
-from ledger_agents.categories.llm.prompt import MAX_SEARCHES, UNKNOWN, Asked, Question
+from ledger_agents.categories.choice import AccountChoice
+from ledger_agents.categories.llm.prompt import MAX_SEARCHES, UNKNOWN, AskedLine, ModelRequest
 from ledger_agents.categories.llm.settings import ModelSettings, read_prompt
 from ledger_agents.domain.entries import Transaction
 from ledger_agents.domain.errors import Refusal
@@ -19,7 +19,7 @@ CONFIDENCE = 0.5  # in the model's answer; nothing measures it
 MAX_BAD_REPLIES = 3
 _BYTES_PER_TOKEN = 2  # few, so that the estimate errs on the high side
 _BAD_REPLIES = ("cut-off", "nonsense")  # after these, the next batch is still worth asking
-_TROUBLES = {
+_FAILURES = {
     "timeout": f"did not answer in time (raise {PREFIX}LLM_TIMEOUT)",
     "rate-limit": "is over its rate limit",
     "refused": "refused the request with HTTP {status} (check its URL, model and key)",
@@ -55,7 +55,7 @@ class _Round:
     answers: dict[str, str] = field(default_factory=dict)  # by proposal id
     searches: list[str] = field(default_factory=list)
     calls: list[ModelCall] = field(default_factory=list)
-    troubles: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
 
 
 class Advisor:
@@ -80,9 +80,9 @@ class Advisor:
             if not goes_on:
                 break
         notes = []
-        if done.troubles:
-            troubles, left = ", and ".join(dict.fromkeys(done.troubles)), len(unsure) - len(done.answers)
-            notes.append(f"The language model {troubles}. Lines left as they were: {left:,} of {len(unsure):,}.")
+        if done.failures:
+            failures, left = ", and ".join(dict.fromkeys(done.failures)), len(unsure) - len(done.answers)
+            notes.append(f"The language model {failures}. Lines left as they were: {left:,} of {len(unsure):,}.")
         return Advice(
             tuple(_advised(proposal, done.answers.get(proposal.id, UNKNOWN)) for proposal in proposals),
             tuple(dict.fromkeys(done.searches))[:MAX_SEARCHES] if goes_on else (),
@@ -92,13 +92,13 @@ class Advisor:
 
     def _question(
         self, batch: Sequence[Proposal], categoriser: Categoriser, history: Sequence[Transaction] | None
-    ) -> Question:
+    ) -> ModelRequest:
         lines = [proposal.lines[0] for proposal in batch]
-        asked = map(Asked, batch, categoriser.opinions(lines), map(categoriser.allowed.categories, lines))
+        asked = map(AskedLine, batch, categoriser.predict(lines), map(categoriser.allowed.categories, lines))
         offer = self._prompt.may_search if history is None else ""
-        return Question(f"{self._prompt.system}\n{offer}".strip(), list(asked), history or (), bool(offer))
+        return ModelRequest(f"{self._prompt.system}\n{offer}".strip(), list(asked), history or (), bool(offer))
 
-    async def _ask(self, question: Question, done: _Round) -> bool:
+    async def _ask(self, question: ModelRequest, done: _Round) -> bool:
         """Whether another call may follow."""
         from ledger_agents.categories.llm.client import ask
 
@@ -106,7 +106,7 @@ class Advisor:
             len((question.system + question.message()).encode()) // _BYTES_PER_TOKEN + self._settings.llm_reply_tokens
         )
         if most > self._tokens_left:
-            done.troubles.append(_TROUBLES["budget"])
+            done.failures.append(_FAILURES["budget"])
             return False
         started = time.monotonic()
         reply = await ask(self._settings, question)
@@ -124,14 +124,14 @@ class Advisor:
         )
         if not failure:
             return True
-        done.troubles.append(_TROUBLES[failure].format(status=reply.status))
+        done.failures.append(_FAILURES[failure].format(status=reply.status))
         self._bad_replies_left -= not answers
         return failure in _BAD_REPLIES and self._bad_replies_left > 0
 
 
 def _advised(proposal: Proposal, account: str) -> Proposal:
     """No word of the model's own gets into a proposal."""
-    entry, learnt = proposal.new_entry, Choice(proposal.suggestions, ())
+    entry, learnt = proposal.new_entry, AccountChoice(proposal.suggestions, ())
     if account == UNKNOWN or not entry:
         return proposal
     if account == learnt.account:

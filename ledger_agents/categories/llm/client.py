@@ -10,7 +10,7 @@ import openai
 from autogen_core.models import ModelFamily, ModelInfo, SystemMessage, UserMessage
 from autogen_ext.models.openai import OpenAIChatCompletionClient
 
-from ledger_agents.categories.llm.prompt import Question
+from ledger_agents.categories.llm.prompt import ModelRequest
 from ledger_agents.categories.llm.settings import ModelSettings
 
 Failure = Literal["timeout", "rate-limit", "refused", "unreachable", "cut-off", "nonsense"]
@@ -50,7 +50,7 @@ def _client(settings: ModelSettings) -> OpenAIChatCompletionClient:
     )
 
 
-async def ask(settings: ModelSettings, question: Question) -> Reply:
+async def ask(settings: ModelSettings, question: ModelRequest) -> Reply:
     client = _client(settings)
     messages = SystemMessage(content=question.system), UserMessage(content=question.message(), source="reconciler")
     shape = {"type": "json_schema", "json_schema": {"name": "accounts", "strict": True, "schema": question.schema()}}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ledger_agents.categories.predict import Opinion
+from ledger_agents.categories.predict import Prediction
 from ledger_agents.domain.entries import Transaction
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.history.postings import Example
@@ -19,9 +19,9 @@ _SIMILAR_FROM = 0.2  # in likeness
 
 
 @dataclass(frozen=True, slots=True)
-class Asked:
+class AskedLine:
     proposal: Proposal
-    opinion: Opinion
+    prediction: Prediction
     categories: Sequence[str]  # that the line may be booked to, the most used first
 
     @property
@@ -30,14 +30,14 @@ class Asked:
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class ModelRequest:
     system: str
-    lines: Sequence[Asked]
+    lines: Sequence[AskedLine]
     history: Sequence[Transaction]
     may_search: bool
 
     @property
-    def _keyed(self) -> dict[str, Asked]:
+    def _keyed(self) -> dict[str, AskedLine]:
         return {f"line_{number}": asked for number, asked in enumerate(self.lines, 1)}
 
     @property
@@ -77,10 +77,10 @@ class Question:
         return valid, [text for text in texts if text.strip()]
 
 
-def _line(asked: Asked) -> dict[str, object]:
+def _line(asked: AskedLine) -> dict[str, object]:
     line = asked.proposal.lines[0]
-    alike = (example for example, likeness in asked.opinion.alike[:1] if likeness >= _SIMILAR_FROM)
-    cited = (guess.precedents[0] for guess in asked.opinion.guesses if guess.likeness >= _SIMILAR_FROM)
+    alike = (example for example, likeness in asked.prediction.alike[:1] if likeness >= _SIMILAR_FROM)
+    cited = (guess.precedents[0] for guess in asked.prediction.guesses if guess.likeness >= _SIMILAR_FROM)
     similar = {example.account: _example(example) for example in [*cited, *alike]}
     return {
         "date": str(line.date),

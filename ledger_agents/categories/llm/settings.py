@@ -33,9 +33,11 @@ def read_prompt(own: Path | None) -> Prompt:
     try:
         return Prompt.model_validate(yaml.safe_load(path.read_bytes()))
     except OSError as error:
-        fault = str(error.strerror)
+        problem = str(error.strerror)
     except (yaml.YAMLError, RecursionError) as error:
-        fault = f"this is not YAML ({' '.join(str(error).split())})"
+        problem = f"this is not YAML ({' '.join(str(error).split())})"
     except ValidationError as invalid:
-        fault = "; ".join(": ".join([*map(str, e["loc"]), e["msg"]]) for e in invalid.errors())
-    raise Refusal("bad-prompt", f"{path}: {fault}. A prompt file has the texts `system` and, optionally, `may_search`.")
+        problem = "; ".join(": ".join([*map(str, e["loc"]), e["msg"]]) for e in invalid.errors())
+    raise Refusal(
+        "bad-prompt", f"{path}: {problem}. A prompt file has the texts `system` and, optionally, `may_search`."
+    )

@@ -1,0 +1,48 @@
+"""Turns a line's features into a confidence for each account, with weights that were fitted once and are shipped."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ledger_agents.categories.arrays import Array, shares
+from ledger_agents.categories.features import Features
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+_MAX_SCORE = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Weights:
+    ranking: Mapping[str, float]
+    trust: Mapping[str, float]
+
+
+@cache
+def fitted_weights() -> Weights:
+    return Weights(**json.loads(WEIGHTS_FILE.read_bytes()))
+
+
+def _odds(signals: Mapping[str, Array], weights: Mapping[str, float]) -> Array:
+    return np.asarray(np.exp(np.minimum(sum(weights[name] * signal for name, signal in signals.items()), _MAX_SCORE)))
+
+
+def chances(features: Features, weights: Weights) -> Array:
+    """For each line and account. What a row lacks to 1 is the chance of a new account or a new split."""
+    return shares(_odds(features.signals, weights.ranking) * features.candidates, 1)
+
+
+def confidences(features: Features, weights: Weights) -> Array:
+    """The chances, calibrated by how steady this ledger's habits have been. The accounts' order stays."""
+    raw = chances(features, weights)
+    first = raw.max(axis=1)
+    odds = _odds(features.trust_signals(raw.argmax(axis=1), first), weights.trust)
+    calibrated = odds / (1 + odds)
+    tiny = np.finfo(float).eps
+    others = np.minimum(calibrated / (first + tiny), (1 - calibrated) / (1 - first + tiny))
+    scaled: Array = raw * others[:, None]
+    scaled[np.arange(len(raw)), raw.argmax(axis=1)] = calibrated * (first > 0)
+    return scaled
