@@ -9,7 +9,7 @@ from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Source
 from ledger_agents.service.schemas import Amount, Document
 from ledger_agents.settings import Settings
-from ledger_agents.statements.parsed import Column, Decision, SkippedRow
+from ledger_agents.statements.parsed import ColumnRole, Decision, SkippedRow
 from ledger_agents.statements.read import read_source
 from ledger_agents.statements.saved_answers import SavedAnswers
 
@@ -57,7 +57,7 @@ class ReadStatement(_Document):
 class ReadDocument(_Document):
     file: str
     format: str
-    columns: list[Column]
+    columns: list[ColumnRole]
     date_format: str
     decisions: list[Decision]
     skipped: dict[str, int]

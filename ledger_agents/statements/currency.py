@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.errors import Choice, Refusal
 from ledger_agents.domain.statement import Line, Statement
-from ledger_agents.statements.parsed import Parsed
+from ledger_agents.statements.file import StatementFile
+from ledger_agents.statements.parsed import Decision
 from ledger_agents.statements.questions import ask, preview
 
 _TYPED_ABROAD = 0.1  # a currency this rare, which no bank has cleared, is that of a purchase and not of the account
@@ -27,18 +28,31 @@ def by_currency(statement: Statement) -> list[Statement]:
     ]
 
 
-def with_currencies(statements: Sequence[Statement], parsed: Parsed, books: Books | None) -> list[Statement]:
-    """A currency that the user gives replaces the file's, unless the file has several."""
-    replace = "currency" in parsed.answers and len({statement.currency for statement in statements}) == 1
+def currency_answer(statements: Sequence[Statement], file: StatementFile) -> Decision | None:
+    """Returns the given or saved currency, if any of the statements will take it."""
+    needed = _replaces_currency(statements, file) or not all(statement.currency for statement in statements)
+    return file.answer("currency") if needed else None
+
+
+def _replaces_currency(statements: Sequence[Statement], file: StatementFile) -> bool:
+    """Returns whether the user gave a currency to replace the file's. A file with several currencies keeps them."""
+    return "currency" in file.answers and len({statement.currency for statement in statements}) == 1
+
+
+def with_currencies(statements: Sequence[Statement], file: StatementFile, books: Books | None) -> list[Statement]:
+    """Returns the statements with an account and a currency on every line."""
+    answer, replaces = currency_answer(statements, file), _replaces_currency(statements, file)
     done = []
     for statement in statements:
         currency = statement.currency
-        if replace or not currency:
-            currency = parsed.answer("currency") or (_from_ledger(statement, books, parsed.file) if books else "")
+        if answer and (replaces or not currency):
+            currency = answer.value
+        elif books and not currency:
+            currency = _from_ledger(statement, books, file.name)
         lines = tuple(line.replace(account=statement.account, currency=currency) for line in statement.lines)
         done.append(statement.replace(currency=currency, lines=lines))
     if books:
-        _check_taken(done, books, parsed.file)
+        _check_taken(done, books, file.name)
     return done
 
 

@@ -1,14 +1,14 @@
-"""Reads a file until nothing is open: what it does not settle comes from memory, then the ledger, then the user."""
+"""Reads a file until no point is open. The saved answers decide a point first, then the ledger, then the user."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ledger_agents.domain.errors import Choice, Refusal
 from ledger_agents.domain.findings import Finding
-from ledger_agents.domain.statement import Source
+from ledger_agents.statements.file import FileContext, StatementFile, Unreadable
 from ledger_agents.statements.formats.registry import read_file
 from ledger_agents.statements.ledger_evidence import LedgerEvidence, sampled
-from ledger_agents.statements.parsed import FROM_LEDGER, OpenPoint, Parsed
+from ledger_agents.statements.parsed import FROM_LEDGER, Decision, OpenPoint, Parsed
 from ledger_agents.statements.questions import ask, checked, preview
 from ledger_agents.statements.saved_answers import SavedAnswers
 
@@ -16,84 +16,90 @@ _CLEAR_LEAD = 3
 _MOST_QUESTIONS = 8
 
 
-def recalled(memory: SavedAnswers, layout: str, account: str) -> dict[str, str]:
-    return checked(memory.answers(layout, account), str(memory.path))
+def with_saved_answers(file: StatementFile, saved: SavedAnswers, layout: str, account: str) -> StatementFile:
+    """Returns the file with the answers that are saved for its layout and account."""
+    return replace(file, remembered=checked(saved.answers(layout, account), str(saved.path)))
 
 
 @dataclass(frozen=True, slots=True)
-class Decider:
-    source: Source
-    memory: SavedAnswers
-    history: LedgerEvidence | None
+class Interpreter:
+    saved: SavedAnswers
+    evidence: LedgerEvidence | None
 
-    def read(self, account: str, find_account: Callable[[Parsed], str]) -> Parsed:
-        """Answers are remembered by account, so one that was not given has to be found first."""
-        parsed = self._first_reading(account)
+    def read(
+        self, file: StatementFile, account: str, find_account: Callable[[Parsed], str]
+    ) -> tuple[StatementFile, Parsed]:
+        """Returns the file with all the answers that were used, and its reading under them.
+
+        Answers are saved by account, so `find_account` is called if no account is given.
+        """
+        parsed = self._first_reading(file, account)
         account = account or find_account(parsed)
-        parsed = self._with_memory(parsed, account)
+        file = with_saved_answers(file, self.saved, parsed.layout, account)
+        if _could_change(file, parsed):
+            parsed = read_file(file)
         for _ in range(_MOST_QUESTIONS):
             if not parsed.open_points:
-                return parsed
+                return file, parsed
             point = min(parsed.open_points.values(), key=lambda point: point.topic != "columns")
-            parsed = self._settle(point, parsed, account)
-        raise parsed.refusal("leaves too much open", "Name its columns with --columns.")
+            file, parsed = self._decide(point, file, parsed, account)
+        raise FileContext(file).refusal("leaves too much open", "Name its columns with --columns.")
 
-    def _parse(self, answers: Mapping[str, str], remembered: Mapping[str, str]) -> Parsed:
-        parsed = Parsed(self.source.name, answers, remembered)
-        read_file(self.source.data, parsed)
-        return parsed
-
-    def _first_reading(self, account: str) -> Parsed:
-        """A layout that needs the user's earlier help is known by the time it is refused."""
-        parsed = Parsed(self.source.name, self.source.answers)
+    def _first_reading(self, file: StatementFile, account: str) -> Parsed:
+        """Reads the file without saved answers, and with those of its layout if it is then refused."""
         try:
-            read_file(self.source.data, parsed)
-        except Refusal:
-            account = account or next(iter(self.memory.accounts_with(parsed.layout)), "")
-            if not (remembered := recalled(self.memory, parsed.layout, account)):
+            return read_file(file)
+        except Unreadable as refusal:
+            account = account or next(iter(self.saved.accounts_with(refusal.layout)), "")
+            file = with_saved_answers(file, self.saved, refusal.layout, account)
+            if not file.remembered:
                 raise
-            return self._parse(parsed.answers, remembered)
-        return parsed
+            return read_file(file)
 
-    def _with_memory(self, parsed: Parsed, account: str) -> Parsed:
-        """Reads again only if a remembered answer could change the reading."""
-        parsed.remembered = remembered = recalled(self.memory, parsed.layout, account)
-        in_use = {topic: decision.value for topic, decision in parsed.decisions.items()}
-        differing = {topic for topic, value in remembered.items() if in_use.get(topic) != value} - set(parsed.answers)
-        relevant = {"columns", "encoding", *parsed.open_points, *in_use}
-        return self._parse(parsed.answers, remembered) if differing & relevant else parsed
-
-    def _settle(self, point: OpenPoint, parsed: Parsed, account: str) -> Parsed:
+    def _decide(
+        self, point: OpenPoint, file: StatementFile, parsed: Parsed, account: str
+    ) -> tuple[StatementFile, Parsed]:
+        """Reads the file under each choice, and returns the reading that the ledger supports, or else asks."""
         readings = {}
         for value in point.choices:
             try:
-                readings[value] = self._parse({**parsed.answers, point.topic: value}, parsed.remembered)
+                readings[value] = read_file(_answered(file, point.topic, value))
             except Refusal:
                 continue
         choices = [Choice(value, point.choices[value], preview(each.lines)) for value, each in readings.items()]
-        question = ask(self.source.name, point.topic, point.text, choices)
-        doubts = list(parsed.doubts)
+        question = ask(file.name, point.topic, point.text, choices)
+        findings = parsed.findings
         if value := self._by_ledger(readings, account):
             reason = FROM_LEDGER
         elif point.likely and choices:
             value, reason = choices[0].value, "likely, but not shown"
-            doubts.append(Finding("statement-reading", "hold", question.message, "It was read in the first way."))
+            findings += (Finding("statement-reading", "hold", question.message, "It was read in the first way."),)
         else:
             raise question
         chosen = readings[value]
-        chosen.doubts, chosen.decisions = doubts, chosen.decisions | parsed.decisions
-        chosen.decide(point.topic, value, reason)
-        return chosen
+        chosen = replace(chosen, findings=findings, decisions={**chosen.decisions, **parsed.decisions})
+        return _answered(file, point.topic, value), chosen.with_decision(Decision(point.topic, value, reason))
 
     def _by_ledger(self, readings: Mapping[str, Parsed], account: str) -> str:
-        """The choice under which the ledger has clearly the most of the lines."""
-        if not self.history or not readings:
+        """Returns the choice under which the ledger has clearly the most of the lines, or an empty string."""
+        if not self.evidence or not readings:
             return ""
         counts = {}
         for value, reading in readings.items():
-            overlap = self.history.overlap(sampled(reading.lines), or_flipped=not reading.signed)
+            overlap = self.evidence.overlap(sampled(reading.lines), or_flipped=not reading.signed)
             counts[value] = overlap[account] if account else max(overlap.values(), default=0)
         best = max(counts, key=counts.__getitem__)
         second = max((count for value, count in counts.items() if value != best), default=0)
         needed = 1 if len(readings[best].lines) <= 2 else 2
         return best if counts[best] >= max(needed, _CLEAR_LEAD * second) else ""
+
+
+def _answered(file: StatementFile, topic: str, value: str) -> StatementFile:
+    return replace(file, answers={**file.answers, topic: value})
+
+
+def _could_change(file: StatementFile, parsed: Parsed) -> bool:
+    """Returns whether the file's saved answers could change the reading."""
+    in_use = {topic: decision.value for topic, decision in parsed.decisions.items()}
+    differing = {topic for topic, value in file.remembered.items() if in_use.get(topic) != value} - set(file.answers)
+    return bool(differing & {"columns", "encoding", *parsed.open_points, *in_use})

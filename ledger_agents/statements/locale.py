@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ledger_agents.statements.amounts import MARKS, has_mark, proved_mark, written
 from ledger_agents.statements.dates import DAY_FIRST, MONTH_FIRST, ORDERS, YEAR_FIRST, Parts, dates_in
-from ledger_agents.statements.parsed import Parsed
+from ledger_agents.statements.file import FileContext
 from ledger_agents.statements.text import excerpt, fold
 from ledger_agents.statements.vocabulary import data
 
@@ -26,29 +26,29 @@ _YEAR = dt.timedelta(366)
 
 
 def date_order(
-    parsed: Parsed, dates: Sequence[Parts], pairs: Sequence[tuple[Parts, Parts]] = (), titles: Sequence[str] = ()
+    context: FileContext, dates: Sequence[Parts], pairs: Sequence[tuple[Parts, Parts]] = (), titles: Sequence[str] = ()
 ) -> str:
     """`dates` are the lines' dates in the file's order, and `pairs` the two dates of the lines that have two."""
     distinct = list(dict.fromkeys(dates))
     unsure = [parts for parts in distinct if len(parts.orders) > 1]
     if not unsure:
         return distinct[0].orders[0] if distinct else YEAR_FIRST
-    if "dates" in parsed.answers:
-        return parsed.answer("dates")
+    if "dates" in context.file.answers:
+        return context.answer("dates")
     orders = _possible(unsure)
     if len(orders) == 1:
-        return parsed.decide("dates", orders[0], "no other order fits the dates")
-    if parsed.remembered.get("dates") in orders:
-        return parsed.answer("dates")
+        return context.decide("dates", orders[0], "no other order fits the dates")
+    if context.file.remembered.get("dates") in orders:
+        return context.answer("dates")
     if all(parts.dotted for parts in unsure) and DAY_FIRST in orders and YEAR_FIRST not in orders:
-        return parsed.decide("dates", DAY_FIRST, "the dates have dots")
+        return context.decide("dates", DAY_FIRST, "the dates have dots")
     for reason, fitting in _evidence(orders, distinct, pairs, titles):
         if len(fitting) == 1:
-            return parsed.decide("dates", fitting[0], reason)
+            return context.decide("dates", fitting[0], reason)
     if all(len({parts.on(order) for order in orders}) == 1 for parts in unsure):
         return orders[0]
     text = "The dates can be read in more than one order. Which is right?"
-    return parsed.leave_open("dates", text, {order: _ORDER_LABELS[order] for order in orders})
+    return context.leave_open("dates", text, {order: _ORDER_LABELS[order] for order in orders})
 
 
 def _possible(dates: Sequence[Parts]) -> list[str]:
@@ -93,23 +93,23 @@ def _in_order(dates: Sequence[dt.date]) -> bool:
     return len({earlier < later for earlier, later in pairwise(dates) if earlier != later}) <= 1
 
 
-def _check_fractions(parsed: Parsed, marked: Sequence[str], currency: str) -> None:
+def _check_fractions(context: FileContext, marked: Sequence[str], currency: str) -> None:
     """1.250.000 shows that points group, but not that the comma in 250,000 does not."""
     if has_mark(marked) and not proved_mark(marked) and currency not in data("locales")["three_decimals"].split():
         fault = f'seems to group thousands with both points and commas, as in "{excerpt(marked[0])}"'
-        raise parsed.refusal(fault, "Write them in one way, or give --decimal if those are three decimals.")
+        raise context.refusal(fault, "Write them in one way, or give --decimal if those are three decimals.")
 
 
-def decimal_mark(parsed: Parsed, cells: Sequence[str], others: Sequence[str] = (), currency: str = "") -> str:
+def decimal_mark(context: FileContext, cells: Sequence[str], others: Sequence[str] = (), currency: str = "") -> str:
     """`cells` are amounts, and `others` the file's other numbers."""
-    if "decimal" in parsed.answers:
-        return MARKS[parsed.answer("decimal")]
+    if "decimal" in context.file.answers:
+        return MARKS[context.answer("decimal")]
     if mark := proved_mark(cells) or proved_mark(others):
-        _check_fractions(parsed, [cell for cell in (*cells, *others) if mark in cell], currency)
+        _check_fractions(context, [cell for cell in (*cells, *others) if mark in cell], currency)
         return mark
     if not has_mark(cells):
         return "."
-    if remembered := parsed.answer("decimal"):
+    if remembered := context.answer("decimal"):
         return MARKS[remembered]
     # Every separator has three digits after it, as in 1,250.
     digits = [parts.digits for parts in filter(None, map(written, cells))]
@@ -119,7 +119,7 @@ def decimal_mark(parsed: Parsed, cells: Sequence[str], others: Sequence[str] = (
         return seen
     whole = currency in data("locales")["no_decimals"].split() or any(n.isdigit() and int(n) for n in digits)
     # Where commas are decimal marks, files have semicolons between their cells.
-    if whole or (seen == "," and (parsed.format == "CSV" or _EAST_ASIAN.search(parsed.layout))):
+    if whole or (seen == "," and (context.format == "CSV" or _EAST_ASIAN.search(context.layout))):
         return other
     example = next(number for number in digits if seen in number)
-    return MARKS[parsed.leave_open("decimal", f"Is the mark in {example} a decimal mark?", _MARK_LABELS)]
+    return MARKS[context.leave_open("decimal", f"Is the mark in {example} a decimal mark?", _MARK_LABELS)]

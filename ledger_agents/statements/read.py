@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ledger_agents.domain.books import Books
@@ -12,11 +12,12 @@ from ledger_agents.domain.statement import Source, Statement
 from ledger_agents.statements.account import SKIP, WRONG_ACCOUNT, Accounts, given_accounts, wrong_account
 from ledger_agents.statements.balances import settled
 from ledger_agents.statements.broken_off import with_last_text_checked
-from ledger_agents.statements.currency import by_currency, with_currencies
-from ledger_agents.statements.interpret import Decider, recalled
+from ledger_agents.statements.currency import by_currency, currency_answer, with_currencies
+from ledger_agents.statements.file import StatementFile
+from ledger_agents.statements.interpret import Interpreter, with_saved_answers
 from ledger_agents.statements.ledger_evidence import LedgerEvidence
 from ledger_agents.statements.limits import check_size
-from ledger_agents.statements.parsed import FROM_LEDGER, Column, Decision, Parsed, SkippedRow
+from ledger_agents.statements.parsed import FROM_LEDGER, ColumnRole, Decision, Parsed, SkippedRow
 from ledger_agents.statements.questions import FLIPPED, checked
 from ledger_agents.statements.saved_answers import NewAnswers, SavedAnswers
 from ledger_agents.statements.sign import SignVerdict, settle_sign
@@ -28,7 +29,7 @@ class Reading:
     warnings: tuple[str, ...] = ()
     skipped: Mapping[str, int] = field(default_factory=dict)  # by kind
     format: str = ""
-    columns: tuple[Column, ...] = ()
+    columns: tuple[ColumnRole, ...] = ()
     date_format: str = ""
     decisions: tuple[Decision, ...] = ()  # the sign, and whatever else had to be settled
     skipped_rows: tuple[SkippedRow, ...] = ()
@@ -47,47 +48,46 @@ def read_sources(
 
 
 def read_source(source: Source, books: Books | None, memory: SavedAnswers, importers: Path | None = None) -> Reading:
+    """Returns a file's statements, or raises a `Refusal` or a question. Nothing is saved or changed."""
     check_size(source.name, len(source.data))
     source = source.replace(answers=checked(source.answers, source.name))
-    imported = None
+    file, imported = StatementFile(source.name, source.data, source.answers), Parsed()
     if importers:
         from ledger_agents.statements.formats.beangulp import read_with_importers
 
         imported = read_with_importers(importers, source)
         if imported.statements and not given_accounts(source):
             source = source.replace(account=imported.statements[0].account)
-    reader = _Reader(source, books, memory)
-    parsed = imported if imported and imported.statements else reader.parse()
-    statements, new_answers = reader.finish(parsed)
+    reader = _SourceReader(source, books, memory)
+    reading = reader.finish(file, imported) if imported.statements else reader.finish(*reader.parse(file))
     if source.typed:
-        if any(statement.deletes for statement in statements):
-            parsed.warnings.append(f"{source.name}: typed text cannot delete a bank's lines. Hand in the bank's file.")
-        statements = tuple(
-            s.replace(typed=True, deletes=(), lines=tuple(x.replace(typed=True) for x in s.lines)) for s in statements
-        )
-    skipped = tuple(sorted(parsed.skipped, key=lambda row: row.row))
-    return Reading(
-        statements,
-        tuple(dict.fromkeys([*(imported.warnings if imported else ()), *parsed.warnings])),
-        dict(Counter(row.kind for row in skipped)),
-        parsed.format,
-        tuple(parsed.columns),
-        parsed.date_format,
-        tuple(parsed.decisions.values()),
-        skipped,
-        () if source.typed else new_answers,  # typed text proves nothing about a bank's files
+        reading = _as_typed(reading, source.name)
+    return replace(reading, warnings=tuple(dict.fromkeys([*imported.warnings, *reading.warnings])))
+
+
+def _as_typed(reading: Reading, name: str) -> Reading:
+    """Returns the reading marked as typed text, which deletes no line and proves nothing about a bank's files."""
+    warnings = reading.warnings
+    if any(statement.deletes for statement in reading.statements):
+        warnings += (f"{name}: typed text cannot delete a bank's lines. Hand in the bank's file.",)
+    statements = tuple(
+        s.replace(typed=True, deletes=(), lines=tuple(line.replace(typed=True) for line in s.lines))
+        for s in reading.statements
     )
+    return replace(reading, statements=statements, warnings=warnings, new_answers=())
 
 
-class _Reader:
+class _SourceReader:
+    """Completes a format's statements from the ledger, the saved answers and the user's answers."""
+
     def __init__(self, source: Source, books: Books | None, memory: SavedAnswers) -> None:
         self._source, self._books, self._memory = source, books, memory
-        self._history = LedgerEvidence(books, given_accounts(source).values()) if books else None
-        self._accounts = Accounts(source, self._history, memory) if self._history else None
         self._given = given_accounts(source)
+        self._history = LedgerEvidence(books, self._given.values()) if books else None
+        self._accounts = Accounts(source, self._history, memory) if self._history else None
 
-    def parse(self) -> Parsed:
-        return Decider(self._source, self._memory, self._history).read(self._given.get("", ""), self._likely_account)
+    def parse(self, file: StatementFile) -> tuple[StatementFile, Parsed]:
+        return Interpreter(self._memory, self._history).read(file, self._given.get("", ""), self._likely_account)
 
     def _likely_account(self, parsed: Parsed) -> str:
         try:
@@ -107,32 +107,51 @@ class _Reader:
             names = [self._given.get(statement.number) or self._given.get("", "") for statement in statements]
         return [statement.replace(account=name) for statement, name in zip(statements, names, strict=True)]
 
-    def finish(self, parsed: Parsed) -> tuple[tuple[Statement, ...], tuple[NewAnswers, ...]]:
-        digest, kept = sha256(self._source.data), []
+    def finish(self, file: StatementFile, parsed: Parsed) -> Reading:
+        """Returns the reading, in which each statement has its account, currency and signs, and is checked."""
+        digest, kept, warnings = sha256(file.data), [], list(parsed.warnings)
         for statement in self._assigned(parsed):
             if statement.account == SKIP:
-                parsed.warnings.append(f"{parsed.file}: the statement of {statement.number} was left out.")
+                warnings.append(f"{file.name}: the statement of {statement.number} was left out.")
             else:
                 kept.append(statement.replace(source=digest, in_place=self._source.in_place))
-        groups: dict[str, list[Statement]] = {}
-        for statement in with_currencies(kept, parsed, self._books):
-            groups.setdefault(statement.account, []).append(statement)
-        finished = [self._checked(parsed, group) for group in groups.values()]
-        new_answers = tuple(filter(None, (self._new_answers(parsed, *each) for each in finished)))
-        return tuple(statement for statements, _ in finished for statement in statements), new_answers
+        if currency := currency_answer(kept, file):
+            parsed = parsed.with_decision(currency)
+        by_account: dict[str, list[Statement]] = {}
+        for statement in with_currencies(kept, file, self._books):
+            by_account.setdefault(statement.account, []).append(statement)
+        statements, new_answers = [], []
+        for group in by_account.values():
+            finished, sign = self._checked(file, parsed, group)
+            statements += finished
+            new_answers.append(self._new_answers(parsed, finished, sign))
+            parsed = parsed.with_decision(Decision("sign", sign.value, sign.reason))
+        skipped = tuple(sorted(parsed.skipped, key=lambda row: row.row))
+        return Reading(
+            statements=tuple(statements),
+            warnings=tuple(warnings),
+            skipped=dict(Counter(row.kind for row in skipped)),
+            format=parsed.format,
+            columns=parsed.columns,
+            date_format=parsed.date_format,
+            decisions=tuple(parsed.decisions.values()),
+            skipped_rows=skipped,
+            new_answers=tuple(filter(None, new_answers)),
+        )
 
-    def _checked(self, parsed: Parsed, statements: list[Statement]) -> tuple[list[Statement], SignVerdict]:
-        """`statements` are those of one account."""
+    def _checked(
+        self, file: StatementFile, parsed: Parsed, statements: list[Statement]
+    ) -> tuple[list[Statement], SignVerdict]:
+        """Returns a single account's statements signed, oldest first and with their findings, and the sign used."""
         account = statements[0].account
         card = self._books.kind_of(account) == "liabilities" if self._books else account.startswith("Liabilities:")
-        parsed.remembered = recalled(self._memory, parsed.layout, account)
-        sign = settle_sign(parsed, statements, card, self._history)
-        parsed.decide("sign", sign.value, sign.reason)
+        file = with_saved_answers(file, self._memory, parsed.layout, account)
+        sign = settle_sign(file, parsed, statements, card, self._history)
         if sign.value == FLIPPED:
             statements = [s.replace(lines=tuple(line.flipped() for line in s.lines)) for s in statements]
         misplaced = wrong_account(statements, self._accounts) if self._accounts else None
-        doubts = tuple(filter(None, [*parsed.doubts, sign.doubt, misplaced]))
-        statements = [with_last_text_checked(s.replace(doubts=(*s.doubts, *doubts)), self._books) for s in statements]
+        findings = tuple(filter(None, [*parsed.findings, sign.finding, misplaced]))
+        statements = [with_last_text_checked(s.replace(doubts=(*s.doubts, *findings)), self._books) for s in statements]
         return [settled(statement, card=card, signed=parsed.balances_signed) for statement in statements], sign
 
     def _new_answers(self, parsed: Parsed, statements: Sequence[Statement], sign: SignVerdict) -> NewAnswers | None:

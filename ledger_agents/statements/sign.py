@@ -7,6 +7,7 @@ from ledger_agents.domain.errors import Ambiguous, Choice, Refusal
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.balances import balance_direction
+from ledger_agents.statements.file import FileContext, StatementFile
 from ledger_agents.statements.ledger_evidence import LedgerEvidence, sampled
 from ledger_agents.statements.parsed import GIVEN, REMEMBERED, Parsed
 from ledger_agents.statements.questions import AS_WRITTEN, FLIPPED, ask, preview
@@ -26,20 +27,20 @@ class SignVerdict:
     value: str
     reason: str
     firm: bool = False  # it can be remembered
-    doubt: Finding | None = None
+    finding: Finding | None = None
 
 
 def settle_sign(
-    parsed: Parsed, statements: Sequence[Statement], card: bool, history: LedgerEvidence | None
+    file: StatementFile, parsed: Parsed, statements: Sequence[Statement], card: bool, history: LedgerEvidence | None
 ) -> SignVerdict:
     """`statements` are those of one account."""
-    if "sign" in parsed.answers:
-        return SignVerdict(parsed.answers["sign"], GIVEN, firm=True)
+    if "sign" in file.answers:
+        return SignVerdict(file.answers["sign"], GIVEN, firm=True)
     lines = [line for statement in statements for line in statement.lines if line.amount]
-    account, remembered = statements[0].account, parsed.remembered.get("sign")
+    account, remembered = statements[0].account, file.remembered.get("sign")
     direction = 0 if parsed.balances_signed else sum(map(balance_direction, statements))
     if parsed.signed or not lines:
-        return _for_signed(parsed, lines, account, rises_with_debits=direction < 0 and bool(account) and not card)
+        return _for_signed(file, parsed, lines, account, rises_with_debits=direction < 0 and bool(account) and not card)
     weights = _weights(sampled(lines), account, card, history)
     if card:
         weights.append(_weight_of_debt(sampled(lines), direction))
@@ -47,22 +48,22 @@ def settle_sign(
         return SignVerdict(AS_WRITTEN if direction > 0 else FLIPPED, "the balance then moves with the amounts", True)
     unsigned = _seems_unsigned(lines, weights) and not parsed.sides_unnamed
     if remembered == FLIPPED and unsigned:
-        return _held(f"{parsed.file} seems to give no sign to money in or to money out.", account, FLIPPED)
+        return _held(f"{file.name} seems to give no sign to money in or to money out.", account, FLIPPED)
     if remembered:
         if sum(weights) * (1 if remembered == FLIPPED else -1) < _OVERWHELMING:
             return SignVerdict(remembered, REMEMBERED)
-        raise _question(parsed, lines, f"Most lines contradict the remembered answer, {remembered}.")
+        raise _question(file, lines, f"Most lines contradict the remembered answer, {remembered}.")
     verdict = _for_card(lines, weights) if card else _for_bank(lines, weights, parsed.sides_unnamed)
     if verdict and (card or not history or not _strange_deposits(lines, weights, account, history)):
         return verdict
     if card and sum(weights) < 0 < _ENOUGH * sum(line.amount < 0 for line in lines) < len(lines):
-        return _held(f"{parsed.file} has too few lines to prove that its purchases are positive.", account, FLIPPED)
+        return _held(f"{file.name} has too few lines to prove that its purchases are positive.", account, FLIPPED)
     if card and unsigned:
-        raise _no_signs(parsed, sampled(lines)[weights.index(_CERTAIN)])
+        raise _no_signs(file, sampled(lines)[weights.index(_CERTAIN)])
     # A lone refund, or a month of nothing but deposits, should not stop a run. Its lines wait for a person instead.
     if history and not parsed.sides_unnamed and (len(lines) <= _FEW_LINES if card else min(weights) >= 0):
-        return _held(f"{parsed.file} does not show whether its positive amounts are money in.", account)
-    raise _question(parsed, lines, "Nothing shows which amounts are money out.")
+        return _held(f"{file.name} does not show whether its positive amounts are money in.", account)
+    raise _question(file, lines, "Nothing shows which amounts are money out.")
 
 
 def _seems_unsigned(lines: Sequence[Line], weights: Sequence[int]) -> bool:
@@ -78,30 +79,32 @@ def _strange_deposits(lines: Sequence[Line], weights: Sequence[int], account: st
     return well_known and not history.familiar(account, lines) and not history.overlap(lines, or_flipped=True)
 
 
-def _no_signs(parsed: Parsed, payment: Line) -> Refusal:
+def _no_signs(file: StatementFile, payment: Line) -> Refusal:
     """Neither answer to the question would be right, and words do not tell every refund from a purchase."""
     fault = f'"{excerpt(payment.description)}" looks like money in, but has the same sign as the purchases'
     remedy = (
         "Give the purchases a minus sign, or download another format. "
         f"If all lines are purchases, give --sign {FLIPPED}, and if none is, --sign {AS_WRITTEN}."
     )
-    return parsed.bad_row(payment.row, fault, remedy)
+    return FileContext(file).bad_row(payment.row, fault, remedy)
 
 
 def _held(message: str, account: str, value: str = AS_WRITTEN) -> SignVerdict:
     side, other = ("in", FLIPPED) if value == AS_WRITTEN else ("out", AS_WRITTEN)
     remedy = f"They were read as money {side}. Give --sign {value} if that is right, or else --sign {other}."
-    doubt = Finding("statement-sign", "hold", message, remedy, account=account)
-    return SignVerdict(value, "nothing shows otherwise", doubt=doubt)
+    finding = Finding("statement-sign", "hold", message, remedy, account=account)
+    return SignVerdict(value, "nothing shows otherwise", finding=finding)
 
 
-def _for_signed(parsed: Parsed, lines: Sequence[Line], account: str, rises_with_debits: bool) -> SignVerdict:
-    if remembered := parsed.remembered.get("sign"):
+def _for_signed(
+    file: StatementFile, parsed: Parsed, lines: Sequence[Line], account: str, rises_with_debits: bool
+) -> SignVerdict:
+    if remembered := file.remembered.get("sign"):
         return SignVerdict(remembered, REMEMBERED)
     if rises_with_debits:  # either the columns are the other way round, or this is a card's statement
-        raise _question(parsed, lines, "The balance rises with the debits, as a card's does.")
+        raise _question(file, lines, "The balance rises with the debits, as a card's does.")
     if parsed.debits_positive:
-        return _held(f"{parsed.file} gives its debits positive amounts.", account)
+        return _held(f"{file.name} gives its debits positive amounts.", account)
     return SignVerdict(AS_WRITTEN, "the file gives each line's side")
 
 
@@ -175,9 +178,9 @@ def _for_bank(lines: Sequence[Line], weights: Sequence[int], sides_unnamed: bool
     return None
 
 
-def _question(parsed: Parsed, lines: Sequence[Line], why: str) -> Ambiguous:
+def _question(file: StatementFile, lines: Sequence[Line], why: str) -> Ambiguous:
     choices = [
         Choice(AS_WRITTEN, "As written", preview(lines)),
         Choice(FLIPPED, "With the signs flipped", preview(map(Line.flipped, lines))),
     ]
-    return ask(parsed.file, "sign", f"{why} Which reading has money out as negative?", choices)
+    return ask(file.name, "sign", f"{why} Which reading has money out as negative?", choices)

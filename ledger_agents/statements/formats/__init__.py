@@ -1,1 +1,1 @@
-"""One reader for each file format."""
+"""A module for each file format. Start at `registry.py`, which has the `Format` protocol and the list of formats."""

@@ -16,6 +16,7 @@ from beancount.core import data
 
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.statement import Line, Source, Statement
+from ledger_agents.statements.file import FileContext, StatementFile
 from ledger_agents.statements.limits import check_count
 from ledger_agents.statements.parsed import Parsed
 from ledger_agents.statements.text import clean, excerpt, joined
@@ -29,15 +30,15 @@ class _Configured(Exception):
 
 def read_with_importers(script: Path, source: Source) -> Parsed:
     """It has no statements if none of the script's importers knows the file."""
-    parsed = Parsed(source.name, source.answers)
+    context = FileContext(StatementFile(source.name, source.data, source.answers))
     with _ONE_AT_A_TIME, contextlib.redirect_stdout(sys.stderr), tempfile.TemporaryDirectory() as folder:
         try:
             # Importers often go by the file's name.
             path = Path(folder, PurePath(source.name.replace("\\", "/")).name.strip(".") or "statement")
             path.write_bytes(source.data)
-            importer = next((each for each in _load(script) if _knows(each, path, parsed)), None)
+            importer = next((each for each in _load(script) if _knows(each, path, context)), None)
             if importer is None:
-                return parsed
+                return context.result(Parsed())
             account, entries = importer.account(str(path)), importer.extract(str(path), [])
         except Refusal:
             raise
@@ -46,17 +47,16 @@ def read_with_importers(script: Path, source: Source) -> Parsed:
                 f"The importers in {script} failed on {source.name}: {type(fault).__name__}: {excerpt(str(fault))}."
             )
             raise Refusal("importer-failed", f"{message} Correct them, or leave out --importers.") from None
-    parsed.format = parsed.layout = f"importer {clean(str(importer.name))}"
+    context.format = context.layout = f"importer {clean(str(importer.name))}"
     check_count(source.name, len(entries))
-    parsed.statements += _statements(entries, account, parsed)
-    return parsed
+    return context.result(Parsed(statements=tuple(_statements(entries, account, context))))
 
 
-def _knows(importer: Any, path: Path, parsed: Parsed) -> bool:
+def _knows(importer: Any, path: Path, context: FileContext) -> bool:
     try:
         return bool(importer.identify(str(path)))
     except Exception as fault:  # many choke on another bank's file
-        parsed.warnings.append(f"The importer {importer.name} could not look at {parsed.file}: {excerpt(str(fault))}")
+        context.warn(f"The importer {importer.name} could not look at {context.name}: {excerpt(str(fault))}")
         return False
 
 
@@ -78,12 +78,12 @@ def _load(script: Path) -> list[Any]:
     return [item if hasattr(item, "account") else beangulp.Adapter(item) for item in found]
 
 
-def _statements(entries: list[Any], account: str, parsed: Parsed) -> Iterator[Statement]:
-    lines = [line for row, entry in enumerate(entries, 1) for line in _lines(entry, row, account, parsed)]
+def _statements(entries: list[Any], account: str, context: FileContext) -> Iterator[Statement]:
+    lines = [line for row, entry in enumerate(entries, 1) for line in _lines(entry, row, account, context)]
     balances = [entry for entry in entries if isinstance(entry, data.Balance) and entry.account == account]
     for currency in dict.fromkeys(line.currency for line in lines) or [""]:
         own = tuple(line for line in lines if line.currency == currency)
-        statement = Statement(parsed.file, account, currency, own)
+        statement = Statement(context.name, account, currency, own)
         later = [b for b in balances if b.amount.currency == currency and all(line.date < b.date for line in own)]
         if later:  # an assertion is about the start of its day
             last = max(later, key=lambda balance: balance.date)
@@ -93,14 +93,14 @@ def _statements(entries: list[Any], account: str, parsed: Parsed) -> Iterator[St
         yield statement
 
 
-def _lines(entry: Any, row: int, account: str, parsed: Parsed) -> Iterator[Line]:
+def _lines(entry: Any, row: int, account: str, context: FileContext) -> Iterator[Line]:
     if not isinstance(entry, data.Transaction):
-        parsed.skip(
+        context.skip(
             row, "summary" if isinstance(entry, data.Balance) else "note", f"{entry.date} {type(entry).__name__}"
         )
         return
     if any(posting.cost for posting in entry.postings):
-        raise parsed.brokerage()
+        raise context.brokerage()
     text = joined(entry.payee or "", entry.narration or "")
     sums: dict[str, Decimal] = {}
     for posting in (posting for posting in entry.postings if posting.account == account):
@@ -110,7 +110,7 @@ def _lines(entry: Any, row: int, account: str, parsed: Parsed) -> Iterator[Line]
             break
         sums[posting.units.currency] = sums.get(posting.units.currency, 0) + number
     if not sums:
-        raise parsed.bad_row(
+        raise context.bad_row(
             row, f'the importer gave "{excerpt(text)}" no amount on {account}', "Correct the importer."
         )
     others = tuple(dict.fromkeys(posting.account for posting in entry.postings if posting.account != account))

@@ -1,31 +1,40 @@
 """ISO 20022 CAMT.052, .053 and .054, of any version. A batch is one line, as it is one movement of the account."""
 
+from __future__ import annotations
+
 import datetime as dt
 import re
 from decimal import Decimal
-
-from lxml import etree
+from typing import TYPE_CHECKING
 
 from ledger_agents.domain.entries import Money
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.amounts import lone_amount
 from ledger_agents.statements.dates import YEAR_FIRST, parts_of
-from ledger_agents.statements.formats.markup import Element, xml_root
+from ledger_agents.statements.file import FileContext, StatementFile
+from ledger_agents.statements.formats.markup import xml_root
 from ledger_agents.statements.limits import check_count
 from ledger_agents.statements.parsed import Page, Parsed
 from ledger_agents.statements.text import clean, joined
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
 
 _UNBOOKED = {"PDNG": "pending", "FUTR": "pending", "INFO": "note"}
 _REPORTS = ("Stmt", "Rpt", "Ntfctn")
 
 
-def read_camt(text: str, parsed: Parsed) -> None:
-    root = xml_root(text, parsed)
-    version = re.search(r"camt\.05\d", text)
-    parsed.format = parsed.layout = version[0].upper() if version else "CAMT"
-    parsed.date_format = YEAR_FIRST
-    check_count(parsed.file, text.count("Ntry>") // 2)
-    parsed.pages += [_page(report, parsed) for report in root.iter(*_REPORTS)]
+def recognises(file: StatementFile) -> bool:
+    return file.head.startswith("<") and "BkToCstmr" in file.head
+
+
+def read(file: StatementFile) -> Parsed:
+    name = version[0].upper() if (version := re.search(r"camt\.05\d", file.text)) else "CAMT"
+    context = FileContext(file, name, layout=name)
+    root = xml_root(context.text(), context)
+    check_count(file.name, file.text.count("Ntry>") // 2)
+    pages = tuple(_page(report, context) for report in root.iter(*_REPORTS))
+    return context.result(Parsed(pages=pages, date_format=YEAR_FIRST))
 
 
 def _text(element: Element, *paths: str) -> str:
@@ -42,13 +51,13 @@ def _row(element: Element) -> int:
     return element.sourceline or 0  # type: ignore[return-value]
 
 
-def _money(element: Element, parsed: Parsed) -> Money:
+def _money(element: Element, context: FileContext) -> Money:
     """The side alone gives the sign: a reversal's side is already the reverse."""
     written, side = _text(element, "Amt"), _text(element, "CdtDbtInd").upper()
     if (number := lone_amount(written)) is None:
-        raise parsed.bad_value(_row(element), written, "an amount")
+        raise context.bad_value(_row(element), written, "an amount")
     if side not in ("CRDT", "DBIT"):
-        raise parsed.bad_value(_row(element), side, "CRDT or DBIT")
+        raise context.bad_value(_row(element), side, "CRDT or DBIT")
     return Money(-abs(number) if side == "DBIT" else number, _currency(element.find("Amt")))
 
 
@@ -56,24 +65,24 @@ def _currency(amount: Element | None) -> str:
     return "" if amount is None else clean(amount.get("Ccy", "")).upper()
 
 
-def _page(report: Element, parsed: Parsed) -> Page:
+def _page(report: Element, context: FileContext) -> Page:
     currency = _text(report, "Acct/Ccy").upper() or _currency(report.find("Bal/Amt"))
     currency = currency or _currency(report.find("Ntry/Amt"))
     lines = []
     for entry in report.iterfind("Ntry"):
         if kind := _UNBOOKED.get(_text(entry, "Sts/Cd", "Sts").upper()):
-            parsed.skip(_row(entry), kind, f"{_text(entry, 'Amt')} {_text(entry, 'AddtlNtryInf', './/Ustrd')}")
+            context.skip(_row(entry), kind, f"{_text(entry, 'Amt')} {_text(entry, 'AddtlNtryInf', './/Ustrd')}")
         else:
-            lines.append(_line(entry, currency, parsed))
+            lines.append(_line(entry, currency, context))
     number, first, last = _pagination(report)
-    opening, closing = _balances(report, sum(line.amount for line in lines), first, parsed)
+    opening, closing = _balances(report, sum(line.amount for line in lines), first, context)
     statement = Statement(
-        parsed.file,
+        context.name,
         "",
         currency,
         tuple(lines),
-        opening_balance=None if opening is None else _money(opening, parsed).number,
-        closing_balance=None if closing is None else _money(closing, parsed).number,
+        opening_balance=None if opening is None else _money(opening, context).number,
+        closing_balance=None if closing is None else _money(closing, context).number,
         closing_date=None if closing is None else _date(closing, "Dt"),
         start=_date(report, "FrToDt/FrDtTm"),
         end=_date(report, "FrToDt/ToDtTm"),
@@ -105,7 +114,7 @@ def _is_between_pages(balance: Element | None) -> bool:
 
 
 def _balances(
-    report: Element, total: Decimal | int, first: bool, parsed: Parsed
+    report: Element, total: Decimal | int, first: bool, context: FileContext
 ) -> tuple[Element | None, Element | None]:
     """Returns the balances before and after the report's lines, which move the account by `total`."""
     by_code: dict[str, list[Element]] = {}
@@ -116,21 +125,21 @@ def _balances(
     opening = max(openings, key=_is_between_pages, default=None)
     closing = max(closings, key=_is_between_pages, default=None)
     # Pages, and reports made during the day, have interim balances. Such a balance counts only if the lines lead to it.
-    interim = {_money(each, parsed).number: each for each in by_code.get("ITBD", ())}
+    interim = {_money(each, context).number: each for each in by_code.get("ITBD", ())}
     if opening is None and not first:
-        ends = interim if closing is None else [_money(closing, parsed).number]
+        ends = interim if closing is None else [_money(closing, context).number]
         opening = next((interim[end - total] for end in ends if end - total in interim), None)
     if closing is None and opening is not None:
-        closing = interim.get(_money(opening, parsed).number + total)
+        closing = interim.get(_money(opening, context).number + total)
     return opening, closing
 
 
-def _line(entry: Element, currency: str, parsed: Parsed) -> Line:
-    money, date = _money(entry, parsed), _date(entry, "BookgDt", "ValDt")
+def _line(entry: Element, currency: str, context: FileContext) -> Line:
+    money, date = _money(entry, context), _date(entry, "BookgDt", "ValDt")
     if not date:
-        raise parsed.bad_value(_row(entry), _text(entry, "BookgDt/*", "ValDt/*"), "a date")
+        raise context.bad_value(_row(entry), _text(entry, "BookgDt/*", "ValDt/*"), "a date")
     details = entry.findall("NtryDtls/TxDtls")
-    single = details[0] if len(details) == 1 else etree.Element("TxDtls")
+    single = details[0] if len(details) == 1 else entry.makeelement("TxDtls")
     party = "Cdtr" if (money.number < 0) != (_text(entry, "RvslInd") == "true") else "Dbtr"
     names = [_text(detail, f"RltdPties/{party}/Nm", f"RltdPties/{party}/Pty/Nm") for detail in details[:3]]
     purposes = [clean(purpose.text or "") for purpose in single.iterfind("RmtInf/Ustrd")]

@@ -3,16 +3,18 @@
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from ledger_agents.statements.amounts import written
 from ledger_agents.statements.dates import is_date
+from ledger_agents.statements.file import FileContext, StatementFile
 from ledger_agents.statements.limits import MAX_COLUMNS, check_count
-from ledger_agents.statements.parsed import Ending, Parsed
+from ledger_agents.statements.parsed import Parsed
 from ledger_agents.statements.table.find_tables import looks_like_line
-from ledger_agents.statements.table.grid import Grid, Row, grid_of
+from ledger_agents.statements.table.grid import Ending, Grid, NumberedCells, Row, grid_of
+from ledger_agents.statements.table.read import read_tables
 from ledger_agents.statements.vocabulary import header_meanings
 
 _SEPARATORS = {"\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars", ",": "CSV"}
@@ -22,18 +24,34 @@ _LINE_ENDS = ("\n", "\r")
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 60_000, 80
 
 
-def delimited_grid(text: str, parsed: Parsed) -> Grid:
-    check_count(parsed.file, max(text.count("\n"), text.count("\r")) - 1)
+def recognises(file: StatementFile) -> bool:
+    """Returns True: any text that no other format recognises is tried as a table."""
+    return True
+
+
+def read(file: StatementFile) -> Parsed:
+    context = FileContext(file)
+    if not file.head:
+        raise context.refusal("is empty", "Download it again.")
+    grid, ending = _grid(context.text(), context)
+    return read_tables([grid], context, ending)
+
+
+def _grid(text: str, context: FileContext) -> tuple[Grid, Ending | None]:
+    check_count(context.name, max(text.count("\n"), text.count("\r")) - 1)
     text = _unwrapped(_DECLARED.sub("", text.replace("\0", "").rstrip("\x1a")))
     sample = text.lstrip()[:_SAMPLE_CHARACTERS]
     quotes = "\"'" if re.search(r"'[,;\t|]'", sample) else '"'
     dialects = [(separator, quote) for separator in _SEPARATORS if separator in sample for quote in quotes]
     separator, quote = max(dialects or [(",", '"')], key=lambda dialect: _fit(sample, *dialect))
-    if not _fit(sample, separator, quote)[0] and (rows := _labelled_blocks(text, parsed)):
-        parsed.format = "labelled text"
-        return grid_of(rows, parsed)
-    parsed.format = _SEPARATORS[separator]
-    return grid_of(_rows(text, separator, quote, parsed), parsed)
+    if not _fit(sample, separator, quote)[0] and (labelled := _labelled_blocks(text)):
+        context.format = "labelled text"
+        rows, ending = labelled
+        return grid_of(rows, context), ending
+    context.format = _SEPARATORS[separator]
+    last: deque[NumberedCells] = deque(maxlen=1)
+    grid = grid_of(_rows(text, separator, quote, last.append, context), context)
+    return grid, _ending(text, *last[0], separator, quote) if last else None
 
 
 def _unwrapped(text: str) -> str:
@@ -50,7 +68,7 @@ def _unwrapped(text: str) -> str:
     return _WRAPPED_ROW.sub(lambda found: found[1].replace('""', '"'), re.sub(r"\r\n?", "\n", text))
 
 
-def _labelled_blocks(text: str, parsed: Parsed) -> list[tuple[int, list[str]]]:
+def _labelled_blocks(text: str) -> tuple[list[NumberedCells], Ending] | None:
     """A table from text in which each transaction is a block of `label: value` rows."""
     blocks: list[tuple[int, dict[str, str]]] = []
     for row, line in enumerate(text.splitlines(), 1):
@@ -61,10 +79,10 @@ def _labelled_blocks(text: str, parsed: Parsed) -> list[tuple[int, list[str]]]:
             blocks[-1][1][label] = value
     header = list(blocks[0][1])[:MAX_COLUMNS] if blocks else []
     if not any("amount" in header_meanings(label) for label in header):
-        return []
+        return None
     row, last = blocks[-1]
-    parsed.ending = Ending(row, min(len(last), len(header)), "closed" if text.endswith(_LINE_ENDS) else "bare")
-    return [(0, header), *((row, [block.get(label, "") for label in header]) for row, block in blocks)]
+    ending = Ending(row, min(len(last), len(header)), "closed" if text.endswith(_LINE_ENDS) else "bare")
+    return [(0, header), *((row, [block.get(label, "") for label in header]) for row, block in blocks)], ending
 
 
 def _reader(text: str, separator: str, quote: str) -> "csv._reader._reader":  # type: ignore[name-defined]
@@ -85,18 +103,20 @@ def _fit(sample: str, separator: str, quote: str) -> tuple[int, int, int]:
     return len(records), headers, widths[0][1] * widths[0][0] if widths else 0
 
 
-def _rows(text: str, separator: str, quote: str, parsed: Parsed) -> Iterator[tuple[int, list[str]]]:
-    reader, row, last = _reader(text, separator, quote), 1, None
+def _rows(
+    text: str, separator: str, quote: str, seen: Callable[[NumberedCells], None], context: FileContext
+) -> Iterator[NumberedCells]:
+    """Yields each row's number and cells, and passes them to `seen` as well."""
+    reader, row = _reader(text, separator, quote), 1
     try:
         for cells in reader:
             if reader.line_num > row:
-                _check_quotes(cells, separator, row, parsed)
-            yield (last := (row, cells))
+                _check_quotes(cells, separator, row, context)
+            seen((row, cells))
+            yield row, cells
             row = reader.line_num + 1
     except csv.Error:
-        raise parsed.bad_row(row, "a cell is endless, or its quotation mark is never closed") from None
-    if last:
-        parsed.ending = _ending(text, *last, separator, quote)
+        raise context.bad_row(row, "a cell is endless, or its quotation mark is never closed") from None
 
 
 def _ending(text: str, row: int, cells: list[str], separator: str, quote: str) -> Ending | None:
@@ -111,10 +131,10 @@ def _ending(text: str, row: int, cells: list[str], separator: str, quote: str) -
     return Ending(row, len(cells), "closed" if closed or written.rstrip().endswith(quote * 3) else "bare")
 
 
-def _check_quotes(cells: list[str], separator: str, row: int, parsed: Parsed) -> None:
+def _check_quotes(cells: list[str], separator: str, row: int, context: FileContext) -> None:
     """A stray quotation mark swallows the rows after it into one cell."""
     for cell in cells:
         for line in cell.split("\n")[1:]:
             parts = [part.strip(' "') for part in line.split(separator, MAX_COLUMNS)]
             if len(parts) >= len(cells) and looks_like_line(Row(row, parts)):
-                raise parsed.bad_row(row, "a quotation mark is never closed, so the next rows run into this one")
+                raise context.bad_row(row, "a quotation mark is never closed, so the next rows run into this one")

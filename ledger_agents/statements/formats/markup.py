@@ -1,50 +1,68 @@
 """XML and HTML. Entities are never expanded, and nothing is fetched."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from lxml import etree
-
+from ledger_agents.statements.file import FileContext, StatementFile
 from ledger_agents.statements.limits import MAX_COLUMNS, check_count
 from ledger_agents.statements.parsed import Parsed
 from ledger_agents.statements.table.grid import Grid, grid_of
+from ledger_agents.statements.table.read import read_tables
 from ledger_agents.statements.text import clean
 
-Element = etree._Element
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
 
+_MARKUP = re.compile(r"<(\?xml|!doctype|html|table|workbook)|</\w+>", re.IGNORECASE)
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
 _SHEET = "{urn:schemas-microsoft-com:office:spreadsheet}"
 
 
-def xml_root(text: str, parsed: Parsed) -> Element:
+def recognises(file: StatementFile) -> bool:
+    return bool(re.match(r"<[?!\w]", file.head) and _MARKUP.search(file.head))
+
+
+def read(file: StatementFile) -> Parsed:
+    context = FileContext(file)
+    return read_tables(_grids(context.text(), context), context)
+
+
+def xml_root(text: str, context: FileContext) -> Element:
     """The document, with its tags out of their namespaces."""
+    from lxml import etree
+
     if "<!ENTITY" in text:
-        raise parsed.refusal("declares XML entities, which no statement needs", "Download it from the bank again.")
+        raise context.refusal("declares XML entities, which no statement needs", "Download it from the bank again.")
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(_DECLARATION.sub("", text), parser)
     except (etree.XMLSyntaxError, ValueError) as fault:
-        raise parsed.refusal(f"is damaged XML: {clean(str(fault))}", "Download it again.") from None
+        raise context.refusal(f"is damaged XML: {clean(str(fault))}", "Download it again.") from None
     for element in root.iter("*"):
         element.tag = element.tag.rpartition("}")[2]
     return root
 
 
-def markup_grids(text: str, parsed: Parsed) -> list[Grid]:
+def _grids(text: str, context: FileContext) -> list[Grid]:
     """The tables of a web page or an XML workbook, which banks often name .xls."""
+    from lxml import etree
+
     if _SHEET.strip("{}") in text and "Worksheet" in text and "<td" not in text:
-        parsed.format = "XML spreadsheet"
-        sheets = xml_root(text, parsed).iter("Worksheet")
-        return [grid_of(enumerate((_sheet_cells(row, parsed) for row in s.iter("Row")), 1), parsed) for s in sheets]
-    parsed.format = "HTML table"
+        context.format = "XML spreadsheet"
+        sheets = xml_root(text, context).iter("Worksheet")
+        return [grid_of(enumerate((_sheet_cells(row, context) for row in s.iter("Row")), 1), context) for s in sheets]
+    context.format = "HTML table"
     page = etree.fromstring(_DECLARATION.sub("", text).encode(errors="replace"), etree.HTMLParser(encoding="utf-8"))
     rows = [] if page is None else [row for row in page.iter("tr") if row.find(".//tr") is None]
     if not rows:
         remedy = "Download the transactions as CSV, OFX or CAMT."
-        raise parsed.refusal("is a web page or an XML document with no statement in it", remedy, "unknown-format")
+        raise context.refusal("is a web page or an XML document with no statement in it", remedy, "unknown-format")
     if not re.search("</(table|body|html)", text.lower().rpartition("<tr")[2]):
-        raise parsed.cut_off()
-    return [grid_of(enumerate((list(_page_cells(row)) for row in rows), 1), parsed)]
+        raise context.cut_off()
+    return [grid_of(enumerate((list(_page_cells(row)) for row in rows), 1), context)]
 
 
 def _whole(text: str | None) -> int:
@@ -57,10 +75,10 @@ def _page_cells(row: Element) -> Iterator[str]:
         yield from [""] * (_whole(cell.get("colspan")) - 1)
 
 
-def _sheet_cells(row: Element, parsed: Parsed) -> list[str]:
+def _sheet_cells(row: Element, context: FileContext) -> list[str]:
     cells: list[str] = []
     for cell in row.iterchildren("Cell"):
         cells += [""] * (_whole(cell.get(f"{_SHEET}Index")) - 1 - len(cells))
         cells += ["".join(map(str, cell.itertext())), *[""] * _whole(cell.get(f"{_SHEET}MergeAcross"))]
-        check_count(parsed.file, len(cells), MAX_COLUMNS, "columns")
+        check_count(context.name, len(cells), MAX_COLUMNS, "columns")
     return cells

@@ -10,6 +10,7 @@ from decimal import Decimal
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.broken_off import adds_up, cut_short
 from ledger_agents.statements.dates import YEAR_FIRST, full_year
+from ledger_agents.statements.file import FileContext, StatementFile
 from ledger_agents.statements.limits import check_count
 from ledger_agents.statements.parsed import Page, Parsed
 from ledger_agents.statements.text import clean, joined
@@ -58,43 +59,46 @@ class _Message:
         return not self.fields.keys().isdisjoint({"62", "90"})
 
 
-def is_swift(head: str) -> bool:
+def recognises(file: StatementFile) -> bool:
+    head = file.head
     return bool(re.search(r"(^|[\r\n@])[ \t]*:(6[02][FM]?:[CD]|61:\d)", head)) and bool(re.search(":2[05]:", head))
 
 
-def read_swift(text: str, parsed: Parsed) -> None:
-    parsed.format = parsed.layout = "MT940"
-    parsed.date_format = YEAR_FIRST
-    check_count(parsed.file, text.count(":61:"))
+def read(file: StatementFile) -> Parsed:
+    context = FileContext(file, "MT940", layout="MT940")
+    text = context.text()
+    check_count(context.name, text.count(":61:"))
     fields = list(_fields(text))
     begun = _messages(fields)
     messages = [message for message in begun if message.entries or message.fields.keys() & {"60", "62"}]
     if messages and "60" in messages[-1].fields and "62" not in messages[-1].fields and fields[-1].tag != "-":
-        raise parsed.cut_off()
+        raise context.cut_off()
     number, currencies, statements = "", dict[str, str](), []
     for message in messages:
         number = clean(message.fields["25"].rows[0]) if "25" in message.fields else number
-        statements.append(_statement(message, number, currencies.get(number, ""), parsed))
+        statements.append(_statement(message, number, currencies.get(number, ""), context))
         currencies[number] = statements[-1].currency
     if messages and begun[-1] is not messages[-1] and fields[-1].tag != "-":
-        parsed.warn_of_break("its last statement has only a heading")
+        context.warn_of_break("its last statement has only a heading")
         statements[-1] = statements[-1].replace(broken_off=True)
     elif messages:
-        statements[-1] = _with_end_checked(statements[-1], messages[-1], fields[-1], text, parsed)
-    parsed.pages += map(_page, messages, statements)
+        statements[-1] = _with_end_checked(statements[-1], messages[-1], fields[-1], text, context)
+    return context.result(Parsed(pages=tuple(map(_page, messages, statements)), date_format=YEAR_FIRST))
 
 
-def _with_end_checked(statement: Statement, message: _Message, last: _Field, text: str, parsed: Parsed) -> Statement:
+def _with_end_checked(
+    statement: Statement, message: _Message, last: _Field, text: str, context: FileContext
+) -> Statement:
     """Returns the file's last statement, marked if the file ends inside a line. A cut closing balance is refused."""
     unended = not text.endswith(("\n", "\r")) and len(last.rows) == 1
     if last.tag == "62" and unended and not _WHOLE_AMOUNT.search(last.text.strip()) and not adds_up(statement):
-        raise parsed.cut_off()
+        raise context.cut_off()
     # A row of text may start with the dash that also ends a message, so an MT940 needs its closing balance.
     inside_line = last.tag in _OF_A_LINE or ("60" in message.fields and text.endswith("-"))
     if not inside_line or message.is_past_entries or not statement.lines:
         return statement
     *whole, line = statement.lines
-    return statement.replace(lines=(*whole, cut_short(line, parsed.file, "nothing ends its message")), broken_off=True)
+    return statement.replace(lines=(*whole, cut_short(line, context.name, "nothing ends its message")), broken_off=True)
 
 
 def _page(message: _Message, statement: Statement) -> Page:
@@ -136,28 +140,28 @@ def _messages(fields: list[_Field]) -> list[_Message]:
     return messages
 
 
-def _statement(message: _Message, number: str, usual_currency: str, parsed: Parsed) -> Statement:
-    opening, _, currency = _balance(message.fields.get("60"), parsed)
-    closing, closing_date, closing_currency = _balance(message.fields.get("62"), parsed)
+def _statement(message: _Message, number: str, usual_currency: str, context: FileContext) -> Statement:
+    opening, _, currency = _balance(message.fields.get("60"), context)
+    closing, closing_date, closing_currency = _balance(message.fields.get("62"), context)
     floor = message.fields["34"].text[:3] if "34" in message.fields else ""  # all that an MT942 has
-    currency = currency or closing_currency or floor * floor.isalpha() or usual_currency
+    currency = currency or closing_currency or (floor if floor.isalpha() else "") or usual_currency
     lines = []
     for entry, details in message.entries:
         found = _ENTRY.match(entry.text.strip())
         if found and found["side"].upper().startswith("E"):  # expected, not booked
-            parsed.skip(entry.row, "pending", entry.text)
+            context.skip(entry.row, "pending", entry.text)
         elif found and (line := _line(found, details, currency, entry.row)):
             lines.append(line)
         else:
-            raise parsed.bad_value(entry.row, entry.text, "an MT940 entry")
-    return Statement(parsed.file, "", currency, tuple(lines), opening, closing, closing_date, number=number)
+            raise context.bad_value(entry.row, entry.text, "an MT940 entry")
+    return Statement(context.name, "", currency, tuple(lines), opening, closing, closing_date, number=number)
 
 
-def _balance(stated: _Field | None, parsed: Parsed) -> tuple[Decimal | None, dt.date | None, str]:
+def _balance(stated: _Field | None, context: FileContext) -> tuple[Decimal | None, dt.date | None, str]:
     if not stated:
         return None, None, ""
     if not (found := _BALANCE.match(stated.text.strip())):
-        raise parsed.bad_value(stated.row, stated.text, "an MT940 balance")
+        raise context.bad_value(stated.row, stated.text, "an MT940 balance")
     return _amount(found) if found["amount"] else None, _date(found["date"]), found["currency"] or ""
 
 

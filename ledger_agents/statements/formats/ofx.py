@@ -6,11 +6,13 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
 from ledger_agents.domain.entries import Money
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.amounts import lone_amount
 from ledger_agents.statements.dates import YEAR_FIRST, parts_of, readings
+from ledger_agents.statements.file import FileContext, StatementFile
 from ledger_agents.statements.formats.ofx_corrections import corrected
 from ledger_agents.statements.limits import check_count
 from ledger_agents.statements.locale import decimal_mark
@@ -31,34 +33,44 @@ _SAMPLE = 200
 Fields = dict[str, str]
 
 
-def is_ofx(head: str) -> bool:
-    return bool(re.search(r"<OFX[\s>]", head, re.IGNORECASE)) and head.lstrip()[:1] not in "\"'0123456789"
+class _Block(NamedTuple):
+    """A statement as the file has it, before corrections are applied."""
+
+    statement: Statement
+    actions: dict[int, str]  # each correction's CORRECTACTION, by its row
+    debits_positive: bool
 
 
-def read_ofx(text: str, parsed: Parsed) -> None:
-    parsed.format = parsed.layout = "OFX"
-    parsed.date_format = YEAR_FIRST
-    text = _HIDDEN.sub(lambda found: html.escape(found[1] or ""), text)
+def recognises(file: StatementFile) -> bool:
+    return bool(re.search(r"<OFX[\s>]", file.head, re.IGNORECASE)) and file.head[:1] not in "\"'0123456789"
+
+
+def read(file: StatementFile) -> Parsed:
+    context = FileContext(file, "OFX", layout="OFX")
+    text = _HIDDEN.sub(lambda found: html.escape(found[1] or ""), context.text())
     text = _ODD_TAG.sub(lambda found: f"<{found[1]}{found[2].upper()}>", text)
     if "<INVSTMTRS>" in text:
-        raise parsed.brokerage()
-    check_count(parsed.file, text.count("<STMTTRN>"))
+        raise context.brokerage()
+    check_count(context.name, text.count("<STMTTRN>"))
     head, *blocks = _STATEMENT.split(text)
     if "<STMTTRN>" in head:
         blocks.insert(0, head)
     if not blocks:
         said = _fields(head).get("MESSAGE", "")
-        raise parsed.refusal(
-            f"holds no statement{f' (the bank says: {clean(said)})' * bool(said)}", "Download it again."
-        )
-    count, statements, actions = 0, [], dict[int, str]()
+        reason = f" (the bank says: {clean(said)})" if said else ""
+        raise context.refusal(f"holds no statement{reason}", "Download it again.")
+    count, found = 0, []
     for block in blocks:
-        statements.append(_statement(block, count, actions, parsed))
+        found.append(_block(block, count, context))
         count += block.count("<STMTTRN>")
+    statements = [each.statement for each in found]
     if "</OFX>" not in blocks[-1]:
-        parsed.warn_of_break("it has no </OFX>")
+        context.warn_of_break("it has no </OFX>")
         statements[-1] = statements[-1].replace(broken_off=True)
-    parsed.statements += corrected(statements, actions, parsed) if actions else statements
+    if actions := {row: action for each in found for row, action in each.actions.items()}:
+        statements = corrected(statements, actions, context)
+    debits_positive = any(each.debits_positive for each in found)
+    return context.result(Parsed(statements=tuple(statements), debits_positive=debits_positive, date_format=YEAR_FIRST))
 
 
 def _fields(text: str) -> Fields:
@@ -69,33 +81,32 @@ def _fields(text: str) -> Fields:
     return {tag: _ENTITY.sub(lambda found: html.unescape(found[0]), value) for tag, value in fields.items()}
 
 
-def _statement(block: str, before: int, actions: dict[int, str], parsed: Parsed) -> Statement:
-    """`before` counts the transactions in earlier blocks. The actions of corrections are added to `actions`."""
+def _block(block: str, before: int, context: FileContext) -> _Block:
+    """Reads the text of a single statement. `before` counts the transactions in earlier statements."""
     head, *records = block.split("<STMTTRN>")
     tail = records[-1] if records else head
     if not _STATEMENT_END.search(tail):
-        raise parsed.cut_off()
+        raise context.cut_off()
     for pending in block.split("<STMTTRNP>")[1:]:
         fields = _fields(pending)
-        parsed.skip(0, "pending", " ".join(fields.get(tag, "") for tag in ("DTTRAN", "TRNAMT", "NAME")))
+        context.skip(0, "pending", " ".join(fields.get(tag, "") for tag in ("DTTRAN", "TRNAMT", "NAME")))
     about = _fields(head)
     currency = _currency(about.get("CURDEF", ""))
     entries = [_fields(_AFTER_LINE.split(record, 1)[0]) for record in records]
     if block.count("<TRNAMT>") > len(entries) + block.count("<STMTTRNP>"):
-        raise parsed.refusal("has an amount outside any <STMTTRN>", "Download it again.")
-    mark = _mark(entries, parsed)
-    lines = tuple(_lines(entries, before, currency, mark, parsed))
-    actions |= {x.row: entries[x.row - before - 1].get("CORRECTACTION", "").upper() for x in lines if x.corrects}
+        raise context.refusal("has an amount outside any <STMTTRN>", "Download it again.")
+    mark = _mark(entries, context)
+    lines = tuple(_lines(entries, before, currency, mark, context))
+    actions = {x.row: entries[x.row - before - 1].get("CORRECTACTION", "").upper() for x in lines if x.corrects}
     debits = [
         line.amount for line in lines if entries[line.row - before - 1].get("TRNTYPE") == "DEBIT" and not line.corrects
     ]
-    parsed.debits_positive |= len(debits) > 1 and min(debits) > 0
     stated, *after = _AFTER_BALANCE.split(block.partition("<LEDGERBAL>")[2], 1)
     balance = _fields(stated) if after else {}  # with nothing after it, its amount or date may be cut short
     as_of = _date(balance.get("DTASOF", ""))
     closing = lone_amount(balance.get("BALAMT", ""), mark)
-    return Statement(
-        parsed.file,
+    statement = Statement(
+        context.name,
         "",
         currency,
         lines,
@@ -105,25 +116,26 @@ def _statement(block: str, before: int, actions: dict[int, str], parsed: Parsed)
         end=_date(about.get("DTEND", "")),
         number=clean(about.get("ACCTID", "")),
     )
+    return _Block(statement, actions, debits_positive=len(debits) > 1 and min(debits) > 0)
 
 
-def _mark(entries: list[Fields], parsed: Parsed) -> str:
+def _mark(entries: list[Fields], context: FileContext) -> str:
     """The standard allows either decimal mark and no grouping, so 1.250 alone is one and a quarter."""
     cells = [fields.get("TRNAMT", "") for fields in entries[:_SAMPLE]]
-    return decimal_mark(parsed, cells, ["0,00" if any("," in cell for cell in cells) else "0.00"])
+    return decimal_mark(context, cells, ["0,00" if any("," in cell for cell in cells) else "0.00"])
 
 
-def _lines(entries: list[Fields], before: int, currency: str, mark: str, parsed: Parsed) -> Iterator[Line]:
+def _lines(entries: list[Fields], before: int, currency: str, mark: str, context: FileContext) -> Iterator[Line]:
     for row, fields in enumerate(entries, before + 1):
         get = fields.get
         if is_summary(get("NAME", ""), get("MEMO", "")):  # some banks list each day's balance as a transaction
-            parsed.skip(row, "summary", " ".join(get(tag, "") for tag in ("DTPOSTED", "TRNAMT", "NAME", "MEMO")))
+            context.skip(row, "summary", " ".join(get(tag, "") for tag in ("DTPOSTED", "TRNAMT", "NAME", "MEMO")))
             continue
         posted = get("DTPOSTED") or get("DTUSER", "")
         if not (date := _date(posted)):
-            raise parsed.bad_value(row, posted, "a date")
+            raise context.bad_value(row, posted, "a date")
         if (number := lone_amount(get("TRNAMT", ""), mark)) is None:
-            raise parsed.bad_value(row, get("TRNAMT", ""), "an amount")
+            raise context.bad_value(row, get("TRNAMT", ""), "an amount")
         name, cheque = clean(get("NAME", "")), get("CHECKNUM", "")
         line = Line(
             date,

@@ -9,25 +9,25 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Line, Statement
-from ledger_agents.statements.parsed import Parsed
+from ledger_agents.statements.file import FileContext
 
 REPLACE, DELETE = "REPLACE", "DELETE"
 
 
-def corrected(statements: Sequence[Statement], actions: Mapping[int, str], parsed: Parsed) -> list[Statement]:
+def corrected(statements: Sequence[Statement], actions: Mapping[int, str], context: FileContext) -> list[Statement]:
     """Returns the statements with their corrections applied. `actions` has each correction's action, by its row."""
     accounts: defaultdict[str, list[Statement]] = defaultdict(list)
     for statement in statements:
         accounts[statement.number].append(statement)
-    outcomes = {number: _Corrections(its, actions, parsed) for number, its in accounts.items()}
+    outcomes = {number: _Corrections(its, actions, context) for number, its in accounts.items()}
     return [outcomes[statement.number].applied(statement) for statement in statements]
 
 
 class _Corrections:
     """What becomes of the transactions of one account."""
 
-    def __init__(self, statements: Sequence[Statement], actions: Mapping[int, str], parsed: Parsed) -> None:
-        self._actions, self._parsed = actions, parsed
+    def __init__(self, statements: Sequence[Statement], actions: Mapping[int, str], context: FileContext) -> None:
+        self._actions, self._context = actions, context
         self._outcomes: dict[int, Line | None] = {}  # by row; None for a transaction that is not a line
         self._deletes: dict[int, list[str]] = {}  # by the row of the correction
         self._corrected_in: dict[int, int] = {}  # the row of the correction that ends a transaction, by its row
@@ -44,7 +44,7 @@ class _Corrections:
         corrections = [line for line in chain if line.corrects]
         if unclear := next(filter(None, map(self._unclear, corrections)), ""):
             remedy = "Compare these lines with the bank's own list, and reject those that it does not show."
-            doubt = Finding("statement-correction", "hold", f"{self._parsed.file}, {unclear}.", remedy)
+            doubt = Finding("statement-correction", "hold", f"{self._context.name}, {unclear}.", remedy)
             for line in chain:
                 is_line = self._actions.get(line.row) != DELETE
                 self._outcomes[line.row] = line.replace(corrects="", doubts=(doubt,)) if is_line else None
@@ -73,7 +73,7 @@ class _Corrections:
             if outcome := self._outcomes.get(line.row, line):
                 lines.append(outcome)
             else:
-                self._parsed.skip(line.row, "cancelled", f"{line.date} {line.amount} {line.description}")
+                self._context.skip(line.row, "cancelled", f"{line.date} {line.amount} {line.description}")
         if any(self._corrected_in.get(row, row) not in rows for row in rows):  # its balance counts what was taken back
             statement = statement.replace(closing_balance=None, closing_date=None)
         deletes = {name for row in rows for name in self._deletes.get(row, ())}

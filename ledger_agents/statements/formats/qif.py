@@ -7,6 +7,7 @@ from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.amounts import amount
 from ledger_agents.statements.broken_off import cut_short
 from ledger_agents.statements.dates import Parts, loose_parts
+from ledger_agents.statements.file import FileContext, StatementFile
 from ledger_agents.statements.limits import check_count
 from ledger_agents.statements.locale import date_order, decimal_mark
 from ledger_agents.statements.parsed import Parsed
@@ -30,43 +31,47 @@ class _Record:
         return self.fields.get("T") or self.fields.get("U", "")
 
 
-def is_qif(head: str) -> bool:
-    if re.match(r"\s*!(type|account|option|clear)", head, re.IGNORECASE):
+def recognises(file: StatementFile) -> bool:
+    if re.match(r"\s*!(type|account|option|clear)", file.head, re.IGNORECASE):
         return True
-    return all(re.search(rf"^{start}", head, re.MULTILINE) for start in (r"D ?\d", r"T[-+\d]", r"\^\s*$"))
+    return all(re.search(rf"^{start}", file.head, re.MULTILINE) for start in (r"D ?\d", r"T[-+\d]", r"\^\s*$"))
 
 
-def read_qif(text: str, parsed: Parsed) -> None:
-    parsed.format = parsed.layout = "QIF"
-    check_count(parsed.file, text.count("^"))
-    records = _records(text, parsed)
-    dates = [_date_parts(record, parsed) for record in records]
-    parsed.date_format = order = date_order(parsed, dates)
+def read(file: StatementFile) -> Parsed:
+    context = FileContext(file, "QIF", layout="QIF")
+    check_count(file.name, file.text.count("^"))
+    records = _records(context.text(), context)
+    dates = [_date_parts(record, context) for record in records]
+    order = date_order(context, dates)
     whole = [record for record in records[:_SAMPLE] if record.ended] or records
-    mark = decimal_mark(parsed, [record.amount for record in whole])
+    mark = decimal_mark(context, [record.amount for record in whole])
     accounts: dict[str, list[Line]] = {}
     mixed = len({record.section for record in records}) > 1  # a card's lines may follow a bank account's, unnamed
     for record, parts in zip(records, dates, strict=True):
         get = record.fields.get
         if not (date := parts.on(order)):
-            raise parsed.bad_value(record.row, get("D", ""), f"a {order} date")
+            raise context.bad_value(record.row, get("D", ""), f"a {order} date")
         if (number := amount(record.amount, mark)) is None:
-            raise parsed.bad_value(record.row, record.amount, "an amount")
-        payee, cheque = clean(get("P", "")), get("N", "")
+            raise context.bad_value(record.row, record.amount, "an amount")
+        payee = clean(get("P", ""))
+        cheque = get("N", "") if get("N", "").isdecimal() else ""
         text = joined(payee, get("M", "")) or clean(get("L", ""))
         if is_summary(payee or text):
-            parsed.skip(record.row, "summary", f"{get('D')} {record.amount} {text}")
+            context.skip(record.row, "summary", f"{get('D')} {record.amount} {text}")
             continue
-        line = Line(date, number, "", text, cheque=cheque * cheque.isdecimal(), counterparty=payee, row=record.row)
+        line = Line(date, number, "", text, cheque=cheque, counterparty=payee, row=record.row)
         if not record.ended:
-            line = cut_short(line, parsed.file, "no ^ ends its record")
-        accounts.setdefault(record.account or record.section * mixed, []).append(line)
+            line = cut_short(line, context.name, "no ^ ends its record")
+        accounts.setdefault(record.account or (record.section if mixed else ""), []).append(line)
     broken_off = not all(record.ended for record in records)
-    for name, lines in (accounts or {"": []}).items():
-        parsed.statements.append(Statement(parsed.file, "", "", tuple(lines), number=name, broken_off=broken_off))
+    statements = tuple(
+        Statement(file.name, "", "", tuple(lines), number=name, broken_off=broken_off)
+        for name, lines in (accounts or {"": []}).items()
+    )
+    return context.result(Parsed(statements=statements, date_format=order))
 
 
-def _records(text: str, parsed: Parsed) -> list[_Record]:
+def _records(text: str, context: FileContext) -> list[_Record]:
     records: list[_Record] = []
     section, account, record = "", "", None
     for row, line in enumerate(map(str.strip, text.splitlines()), 1):
@@ -78,20 +83,20 @@ def _records(text: str, parsed: Parsed) -> list[_Record]:
             account = clean(line[1:])
         elif line.strip("\x1a") and section not in _LISTS and not line.startswith("!"):
             if section in ("type:invst", "type:port"):
-                raise parsed.brokerage()
+                raise context.brokerage()
             if record is None:
                 records.append(record := _Record(row, account, section.removeprefix("type:")))
             code = line[0].upper()
             if code in "DT" and code in record.fields:
-                raise parsed.bad_row(row, f'"{clean(line)}" starts a record before ^ has ended the last')
+                raise context.bad_row(row, f'"{clean(line)}" starts a record before ^ has ended the last')
             record.fields.setdefault(code, line[1:].strip())
     if record:
         record.ended = False
     return records
 
 
-def _date_parts(record: _Record, parsed: Parsed) -> Parts:
+def _date_parts(record: _Record, context: FileContext) -> Parts:
     written = record.fields.get("D", "")
     if not (parts := loose_parts(re.sub(r"' ?(\d)$", r"'0\1", written))):
-        raise parsed.bad_value(record.row, written, "a date")
+        raise context.bad_value(record.row, written, "a date")
     return parts

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from ledger_agents.statements.amounts import BLANKS, amount, proved_mark, written
 from ledger_agents.statements.balances import Numbers, links, steps_by_size
-from ledger_agents.statements.parsed import Parsed
+from ledger_agents.statements.file import FileContext
 from ledger_agents.statements.table.columns import Column, Roles
 from ledger_agents.statements.table.grid import Row
 from ledger_agents.statements.text import excerpt
@@ -119,11 +119,15 @@ _SIDE_REMEDY = "Give the amounts that go out a minus sign, or download the state
 
 
 @dataclass(slots=True)
-class Amounts:
+class AmountReader:
+    """Reads a table's columns of money. After `amounts`, the two flags say how far the table shows the signs."""
+
     roles: Roles
     rows: Sequence[Row]
     mark: str
-    parsed: Parsed
+    context: FileContext
+    signed: bool = True
+    sides_unnamed: bool = False
 
     def of(self, column: Column | None) -> Numbers:
         """The column's values. A cell that is neither blank nor an amount refuses the file."""
@@ -131,21 +135,21 @@ class Amounts:
             return [None] * len(self.rows)
         cells = column.cells(self.rows)
         values = numbers(
-            cells, self.mark if "decimal" in self.parsed.answers else proved_mark(column.sample) or self.mark
+            cells, self.mark if "decimal" in self.context.file.answers else proved_mark(column.sample) or self.mark
         )
         for row, cell, value in zip(self.rows, cells, values, strict=True):
             if value is None and cell not in BLANKS:
-                raise self.parsed.bad_value(row.number, cell, f"an amount ({column.name})")
+                raise self.context.bad_value(row.number, cell, f"an amount ({column.name})")
         return [value and value.scaleb(-2) for value in values] if column.means("cents") else values
 
-    def signed(self, balances: Numbers, opening: Decimal | None) -> Numbers:
+    def amounts(self, balances: Numbers, opening: Decimal | None) -> Numbers:
         debit, credit, single = map(self.roles.one, ("debit", "credit", "amount"))
         if single:
             return self._with_fees(self._single(single, balances, opening), balances)
         debits, credits = self.of(debit), self.of(credit)
         named = any(column.means("debit", "credit") for column in self.roles.all("debit", "credit"))
-        if not named and "debit=" not in self.parsed.answer("columns").lower():
-            self.parsed.signed, self.parsed.sides_unnamed = False, usual_sign(debits) > 0
+        if not named and "debit=" not in self.context.answer("columns").lower():
+            self.signed, self.sides_unnamed = False, usual_sign(debits) > 0
         return self._with_fees(netted(debits, credits), balances)
 
     def sided_balances(self, balances: Numbers, amounts: Numbers) -> Numbers:
@@ -174,12 +178,12 @@ class Amounts:
         if direction and not unknown:
             self.roles.give("direction", [direction])
             return sided(values, sides)
-        self.parsed.signed = False
+        self.signed = False
         if any(value and value < 0 for value in values):
             return values
         # With no header, the empty column beside the amounts may be that of the other side.
         beside = (c for c in self.roles.free("empty") if abs(c.index - column.index) == 1)
-        self.parsed.sides_unnamed |= not column.header and any(beside)
+        self.sides_unnamed |= not column.header and any(beside)
         steps = steps_by_size(values, balances, opening or Decimal(0))
         falls = any(step and step < 0 for step in steps)
         if falls and sum(map(bool, steps)) > links(values, balances)[0] and 2 * steps.count(None) <= len(steps) + 1:
@@ -195,7 +199,7 @@ class Amounts:
             self.rows, sizes, steps, self._learnt_sides(steps), sides, strict=True
         ):
             if size and not (step or learnt or named):
-                raise self.parsed.bad_row(row.number, f"nothing shows whether {size} went in or out", _SIDE_REMEDY)
+                raise self.context.bad_row(row.number, f"nothing shows whether {size} went in or out", _SIDE_REMEDY)
             amounts.append(step or (size and (size if (learnt or named) == IN else -size)))
         return amounts
 
@@ -213,9 +217,9 @@ class Amounts:
         words = sorted(set(cells))
         if len(words) > 2:
             fault = f'"{excerpt(cells[unknown])}" ({column.name}) does not say whether the amount went in or out'
-            raise self.parsed.bad_row(self.rows[unknown].number, fault, _SIDE_REMEDY)
+            raise self.context.bad_row(self.rows[unknown].number, fault, _SIDE_REMEDY)
         self.roles.give("direction", [column])
-        self.parsed.sides_unnamed = True
+        self.sides_unnamed = True
         return sided(values, [OUT if cell == words[0] else IN for cell in cells])
 
     def _with_fees(self, amounts: Numbers, balances: Numbers) -> Numbers:
@@ -241,4 +245,4 @@ class Amounts:
     def _ask_about_fee(self, column: Column, likely: bool) -> None:
         """A running balance leaves this open only for the oldest line."""
         choices = {f"fee={column.index + 1}": "It comes on top", "fee=": "The amounts include it"}
-        self.parsed.ask_about_columns(f"Does the fee in {column.name} come on top?", choices, likely=likely)
+        self.context.ask_about_columns(f"Does the fee in {column.name} come on top?", choices, likely=likely)

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from ledger_agents.statements.amounts import BLANKS, proved_mark
 from ledger_agents.statements.balances import Numbers, links, steps_by_size
-from ledger_agents.statements.parsed import Parsed
+from ledger_agents.statements.file import FileContext
 from ledger_agents.statements.table.amount_cells import netted, numbers
 from ledger_agents.statements.table.columns import SAMPLE, Column, Roles
 from ledger_agents.statements.table.find_tables import MONEY, TEXTS
@@ -38,7 +38,7 @@ class _Formula:
         return sum(amount is not None for amount in self.amounts)
 
 
-def find_money(roles: Roles, rows: Sequence[Row], parsed: Parsed) -> None:
+def find_money(roles: Roles, rows: Sequence[Row], context: FileContext) -> None:
     pool = sorted(filter(_may_be_money, roles.free()), key=lambda column: not column.meanings)[:_MOST_CANDIDATES]
     given = {role: column for role in ("amount", "debit", "credit") if (column := roles.one(role))}
     values = {column: _sample(column, rows) for column in (*pool, *given.values())}
@@ -46,13 +46,13 @@ def find_money(roles: Roles, rows: Sequence[Row], parsed: Parsed) -> None:
     formulas = [_formula(given, values, 1)] if given else list(_formulas(movers, values))
     formulas = [f for f in formulas if given or not roles.settled(*f.roles)]  # the user can rule a role out
     if not formulas:
-        raise parsed.refusal("has no column of amounts", "Name it with --columns amount=NAME, if there is one.")
+        raise context.refusal("has no column of amounts", "Name it with --columns amount=NAME, if there is one.")
     # Pending rows, which are gone by now, may have had words in place of a balance.
     numeric = [c for c in pool if c.kind == "number" or (values[c] and None not in values[c])]
     balances = [c for c in numeric if c.means("balance") or not c.means(*MONEY, "fee")]
     balances = [column for column in balances if not _stands_apart(column, formulas, values)]
     balances.sort(key=lambda c: (not c.means("balance"), c.means("available"), cell_meaning(c.header) == "opening"))
-    chosen, balance = _chained(formulas, balances, values) or _unchained(formulas, balances, values, roles, parsed)
+    chosen, balance = _chained(formulas, balances, values) or _unchained(formulas, balances, values, roles, context)
     for role, column in chosen.roles.items():
         roles.give(role, [column])
     roles.give("balance", [balance])
@@ -174,7 +174,7 @@ def _unchained(
     balances: Sequence[Column],
     values: dict[Column, Numbers],
     roles: Roles,
-    parsed: Parsed,
+    context: FileContext,
 ) -> tuple[_Formula, Column | None]:
     named = [formula for formula in formulas if formula.rank]
     spelled = [f for f in formulas if all(c.spelled_as_money or not any(values[c]) for c in f.roles.values())]
@@ -193,5 +193,5 @@ def _unchained(
     distinct = list({tuple(formula.amounts): formula for formula in reversed(left)}.values())[::-1]
     if len(distinct) > 1:
         labels = {f.answer: " and ".join(column.name for column in f.roles.values()) for f in distinct}
-        parsed.ask_about_columns("Which column holds the amounts that moved the account?", labels)
+        context.ask_about_columns("Which column holds the amounts that moved the account?", labels)
     return distinct[0], next((column for column in balances if column.means("balance")), None)

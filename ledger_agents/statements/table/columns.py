@@ -9,7 +9,7 @@ from typing import Literal
 
 from ledger_agents.statements.amounts import BLANKS, written
 from ledger_agents.statements.dates import is_date, loose_parts
-from ledger_agents.statements.parsed import Parsed
+from ledger_agents.statements.file import FileContext
 from ledger_agents.statements.table.find_tables import MONEY, TEXTS, Table, has_values, looks_like_line
 from ledger_agents.statements.table.grid import Row
 from ledger_agents.statements.text import excerpt, fold
@@ -106,19 +106,19 @@ _IBAN = re.compile(r"[A-Z]{2}\d\d[A-Z0-9]{11,30}")
 
 
 class Roles:
-    def __init__(self, columns: Sequence[Column], parsed: Parsed) -> None:
+    def __init__(self, columns: Sequence[Column], context: FileContext) -> None:
         self.columns = columns
         self._held: dict[str, list[Column]] = {}
-        for item in filter(None, parsed.answer("columns").split(",")):
+        for item in filter(None, context.answer("columns").split(",")):
             role, _, name = (part.strip() for part in item.partition("="))
-            self._held.setdefault(role.lower(), []).extend([self._named(name, parsed)] if name else [])
+            self._held.setdefault(role.lower(), []).extend([self._named(name, context)] if name else [])
 
-    def _named(self, name: str, parsed: Parsed) -> Column:
+    def _named(self, name: str, context: FileContext) -> Column:
         for column in self.columns:
             if name == str(column.index + 1) or (column.header and fold(name) == fold(column.header)):
                 return column
         listed = ", ".join(f"{column.index + 1} {excerpt(column.header)}".strip() for column in self.columns)
-        raise parsed.refusal(f'has no column "{excerpt(name)}"', f"Its columns are: {listed}.", "bad-answer")
+        raise context.refusal(f'has no column "{excerpt(name)}"', f"Its columns are: {listed}.", "bad-answer")
 
     def settled(self, *roles: str) -> bool:
         return any(role in self._held for role in roles)

@@ -13,9 +13,10 @@ from ledger_agents.domain.statement import Statement
 from ledger_agents.statements.amounts import has_mark, proved_mark, written
 from ledger_agents.statements.balances import balance_direction
 from ledger_agents.statements.broken_off import adds_up, cut_short
-from ledger_agents.statements.parsed import Ending, Parsed
+from ledger_agents.statements.file import FileContext
 from ledger_agents.statements.table.columns import SAMPLE, Roles
 from ledger_agents.statements.table.find_tables import Table, looks_like_line
+from ledger_agents.statements.table.grid import Ending
 from ledger_agents.statements.text import excerpt
 from ledger_agents.statements.vocabulary import cell_meaning, currency_of
 
@@ -31,8 +32,8 @@ _LAST_DIGITS = re.compile(r"(\d*)\D*$")
 class LastRow:
     """The row in which a file ends. `table` is as the file has it, and `roles` are those of `reshaped`."""
 
-    def __init__(self, ending: Ending, table: Table, reshaped: Table, roles: Roles, parsed: Parsed) -> None:
-        self._ending, self._parsed, self._roles = ending, parsed, roles
+    def __init__(self, ending: Ending, table: Table, reshaped: Table, roles: Roles, context: FileContext) -> None:
+        self._ending, self._context, self._roles = ending, context, roles
         self._row, index = table.rows[-1], ending.cells - 1
         above = table.rows[-SAMPLE:-1]
         self._above = list(filter(looks_like_line, above)) or above
@@ -48,16 +49,16 @@ class LastRow:
         """Returns the statements with what may be cut short marked. `without_row` take no balance from the row."""
         number, lines = self._row.number, [line for statement in statements for line in statement.lines]
         last = max(lines, key=lambda line: line.row, default=None)
-        skipped = any(row.row == number for row in self._parsed.skipped)
+        skipped = self._context.is_skipped(number)
         if last is None or (skipped and last.row != number):
             if self._starts_a_line() or (self._is_cut_figure() and not all(map(adds_up, statements))):
-                self._parsed.warn_of_break(f'row {number} is only "{excerpt(str(self._row))}"')
+                self._context.warn_of_break(f'row {number} is only "{excerpt(str(self._row))}"')
                 return [statement.replace(broken_off=True) for statement in without_row]
             return list(statements)
         wraps_as_usual = last.row != number and self._ending.last_cell != "open" and self._ending.cells in self._wraps
         if evidence := "" if wraps_as_usual else self._evidence(statements):
             self._check_decimal_mark()
-            marked = cut_short(last, self._parsed.file, evidence)
+            marked = cut_short(last, self._context.name, evidence)
         elif self._role in _TEXTS and self._ending.last_cell == "bare":
             marked = last.replace(broken_off=True)  # the account's other texts decide whether it is held
         else:
@@ -161,7 +162,7 @@ class LastRow:
         """Refuses a file whose other amounts, such as 1,250, were read by the decimal mark of a cut amount."""
         above = self._amounts_above()
         if self._role in _MONEY and has_mark(above) and not proved_mark(above) and proved_mark([self._cell]):
-            raise self._parsed.cut_off()
+            raise self._context.cut_off()
 
 
 def _decimals(cell: str) -> int:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from ledger_agents.statements.file import FileContext
 from ledger_agents.statements.limits import MAX_CELLS, MAX_COLUMNS, MAX_LINES, check_count
-from ledger_agents.statements.parsed import Parsed
 
 _MAX_TITLE_ROWS = 1000
 # What banks put around a cell so that spreadsheets keep it as text
@@ -29,9 +29,18 @@ class Row(NamedTuple):
 
 
 Grid = list[Row]
+NumberedCells = tuple[int, list[str]]  # a row as its format hands it over
 
 
-def grid_of(rows: Iterable[tuple[int, list[str]]], parsed: Parsed) -> Grid:
+class Ending(NamedTuple):
+    """The last row of a text file, where no line end shows that the row is whole."""
+
+    row: int
+    cells: int  # how many cells the row has
+    last_cell: Literal["bare", "open", "closed"]  # with no quotation marks, inside them, or after them
+
+
+def grid_of(rows: Iterable[NumberedCells], context: FileContext) -> Grid:
     """The rows that are not empty, with their cells bare."""
     grid, widest = [], 0
     for number, written in rows:
@@ -42,10 +51,10 @@ def grid_of(rows: Iterable[tuple[int, list[str]]], parsed: Parsed) -> Grid:
             while len(cells) > MAX_COLUMNS and not cells[-1]:
                 cells.pop()
             widest = len(cells)
-            check_count(parsed.file, widest, MAX_COLUMNS, "columns")
+            check_count(context.name, widest, MAX_COLUMNS, "columns")
         grid.append(Row(number, cells))
-    check_count(parsed.file, len(grid) - _MAX_TITLE_ROWS, MAX_LINES)
-    check_count(parsed.file, len(grid) * widest, MAX_CELLS, "cells")
+    check_count(context.name, len(grid) - _MAX_TITLE_ROWS, MAX_LINES)
+    check_count(context.name, len(grid) * widest, MAX_CELLS, "cells")
     return grid
 
 

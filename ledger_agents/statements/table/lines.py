@@ -10,7 +10,7 @@ from ledger_agents.domain.statement import Line
 from ledger_agents.statements.amounts import BLANKS, is_simple, lone_amount, written
 from ledger_agents.statements.balances import Numbers, links
 from ledger_agents.statements.dates import lacks_year, parts_of
-from ledger_agents.statements.parsed import Parsed
+from ledger_agents.statements.file import FileContext
 from ledger_agents.statements.table.columns import Column, Roles, is_commodity
 from ledger_agents.statements.table.grid import Row
 from ledger_agents.statements.text import clean, excerpt, joined
@@ -23,8 +23,8 @@ _LONGEST_TOTAL = 6  # the labels that `sift` leaves to be checked here, since sh
 
 
 class Assembly:
-    def __init__(self, roles: Roles, dates: Dates, amounts: Numbers, balances: Numbers, parsed: Parsed) -> None:
-        self._date_column, self._parsed = roles.all("date")[0], parsed
+    def __init__(self, roles: Roles, dates: Dates, amounts: Numbers, balances: Numbers, context: FileContext) -> None:
+        self._date_column, self._context = roles.all("date")[0], context
         self._money = roles.all("amount", "debit", "credit")
         self._dates, self._amounts, self._balances = dates, amounts, balances
         self._lines: list[Line] = []
@@ -51,7 +51,7 @@ class Assembly:
         return row.filled > 1 and bool(parts_of(written) or lacks_year(written))
 
     def _leave_out(self, row: Row, kind: str) -> None:
-        self._parsed.skip(row.number, kind, str(row))
+        self._context.skip(row.number, kind, str(row))
         self._room_to_wrap = 0
 
     @cached_property
@@ -80,23 +80,23 @@ class Assembly:
         if (written := row.cell(self._date_column.index)) not in BLANKS:
             if lacks_year(written):
                 remedy = "Put a row with the statement's last day, in full, above the header."
-                raise self._parsed.bad_row(row.number, f'"{excerpt(written)}" has no year', remedy)
-            raise self._parsed.bad_value(row.number, written, f"a date ({self._date_column.name})")
+                raise self._context.bad_row(row.number, f'"{excerpt(written)}" has no year', remedy)
+            raise self._context.bad_value(row.number, written, f"a date ({self._date_column.name})")
         if not other and not (self._lines and self._adds_up):
-            raise self._parsed.bad_row(row.number, f'"{excerpt(str(row))}" has an amount but no date')
+            raise self._context.bad_row(row.number, f'"{excerpt(str(row))}" has an amount but no date')
         return other or self._lines[-1].date
 
     def _without_amount(self, index: int, row: Row, draft: Line) -> None:
         """Banks do put notices between the lines. It takes the balance to show that a row is one."""
         for column in self._money:
             if any(map(str.isalpha, cell := row.cell(column.index))):  # such as NaN
-                raise self._parsed.bad_value(row.number, cell, f"an amount ({column.name})")
+                raise self._context.bad_value(row.number, cell, f"an amount ({column.name})")
         balance, beside = self._balances[index], self._balances[max(index - 1, 0) : index + 2]
         states_balance = balance is not None and (
             beside.count(balance) > 1 or row.filled == 2 or "balance" in header_meanings(draft.description)
         )
         if not (row.filled == 1 or states_balance or index in self._accounted_for):
-            raise self._parsed.bad_row(row.number, f'"{excerpt(str(row))}" has a date but no amount')
+            raise self._context.bad_row(row.number, f'"{excerpt(str(row))}" has a date but no amount')
         self._leave_out(row, "note" if balance is None else "summary")
 
     def _without_either(self, row: Row, draft: Line) -> None:
@@ -114,7 +114,7 @@ def _cells(column: Column | None, rows: Sequence[Row]) -> list[str]:
     return ["" if cell in BLANKS else cell for cell in column.cells(rows)] if column else [""] * len(rows)
 
 
-def currencies(roles: Roles, rows: Sequence[Row], mark: str, stated: str, parsed: Parsed) -> list[str]:
+def currencies(roles: Roles, rows: Sequence[Row], mark: str, stated: str, context: FileContext) -> list[str]:
     """Each row's currency: from its own column, the amount's cell, a header, or the titles."""
     money = roles.all("amount", "debit", "credit", "balance")
     usual = next(filter(None, (currency_in(column.header) for column in money)), stated)
@@ -122,7 +122,7 @@ def currencies(roles: Roles, rows: Sequence[Row], mark: str, stated: str, parsed
     codes = {cell: currency_of(cell) or cell * (currency_of(cell) is None) for cell in set(cells)}
     for row, cell in zip(rows, cells, strict=True):
         if cell and not is_commodity(cell) and any(written(row.cell(column.index)) for column in money):
-            raise parsed.bad_value(row.number, cell, "a currency")
+            raise context.bad_value(row.number, cell, "a currency")
     found = [codes[cell] for cell in cells]
     if len(each := roles.all("amount")) > 1:
         found = [next((currency_in(c.header) for c in each if row.cell(c.index)), "") for row in rows]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ledger_agents.statements.amounts import BLANKS, proved_mark, written
 from ledger_agents.statements.balances import links
 from ledger_agents.statements.dates import lacks_year, loose_parts, parts_of
-from ledger_agents.statements.parsed import Parsed
+from ledger_agents.statements.file import FileContext
 from ledger_agents.statements.table.amount_cells import numbers
 from ledger_agents.statements.table.columns import Roles
 from ledger_agents.statements.table.find_tables import Table, has_values
@@ -135,18 +135,18 @@ def _undated(row: Row, date: str, roles: Roles) -> str:
     return "pending" if date in BLANKS and "pending" in map(cell_meaning, labels) else ""
 
 
-def sift_again(sifted: Sifted, roles: Roles, parsed: Parsed) -> list[Row]:
+def sift_again(sifted: Sifted, roles: Roles, context: FileContext) -> list[Row]:
     """The rows that remain, once the columns of money are known."""
     date = roles.all("date")[0].index
     money = [column.index for column in roles.all("amount", "debit", "credit", "balance")]
     counted = _counted_after_all(sifted, roles, "pending") | _counted_after_all(sifted, roles, "summary")
     for row, kind in sifted.left_out:
         if row.number not in counted:
-            parsed.skip(row.number, kind, str(row))
+            context.skip(row.number, kind, str(row))
     kept = []
     for row in sorted([*sifted.rows, *counted.values()]) if counted else sifted.rows:
         if not row.cell(date)[:1].isdigit() and _is_remark(row, row.cell(date), money):
-            parsed.skip(row.number, "note", str(row))
+            context.skip(row.number, "note", str(row))
         else:
             kept.append(row)
     return kept

@@ -8,8 +8,8 @@ from decimal import Decimal
 
 from ledger_agents.statements.amounts import BLANKS, amount
 from ledger_agents.statements.dates import full_year, is_date
+from ledger_agents.statements.file import FileContext
 from ledger_agents.statements.locale import decimal_mark
-from ledger_agents.statements.parsed import Parsed
 from ledger_agents.statements.table.amount_cells import IN, OUT
 from ledger_agents.statements.table.columns import SAMPLE
 from ledger_agents.statements.table.find_tables import Table, looks_like_line
@@ -23,11 +23,11 @@ _ENDS = ("source", "target")
 _LEG_HEADER = ["Counterparty", "Amount", "Currency", "Foreign amount", "Foreign currency"]
 
 
-def reshaped(table: Table, parsed: Parsed) -> Table:
+def reshaped(table: Table, context: FileContext) -> Table:
     table = _with_header_aligned(table)
     if table.header and not any(map(looks_like_line, table.rows[:SAMPLE])):
         table = _with_timestamps_read(_with_date_joined(table))
-    return _Transfers(table, parsed).as_lines()
+    return _Transfers(table, context).as_lines()
 
 
 def _place(table: Table, *meanings: str, but: str = "") -> int | None:
@@ -87,8 +87,8 @@ def _day_in_utc(cell: str) -> str:
 class _Transfers:
     """Rows with a source amount and a target amount, and a direction that says which of them is the account's."""
 
-    def __init__(self, table: Table, parsed: Parsed) -> None:
-        self._table, self._parsed = table, parsed
+    def __init__(self, table: Table, context: FileContext) -> None:
+        self._table, self._context = table, context
         self._places = {"direction": _place(table, "direction"), "status": _place(table, "status")}
         for end in _ENDS:
             self._places |= {
@@ -110,7 +110,7 @@ class _Transfers:
             return table
         kept = self._kept
         mark = decimal_mark(
-            self._parsed, [self._cell(r, f"{end} amount") for r in table.rows[:SAMPLE] for end in _ENDS]
+            self._context, [self._cell(r, f"{end} amount") for r in table.rows[:SAMPLE] for end in _ENDS]
         )
         rows = [Row(row.number, [*map(row.cell, kept), *leg]) for row in table.rows for leg in self._legs(row, mark)]
         return Table([*(table.header[index] for index in kept), *_LEG_HEADER], table.titles, rows)
@@ -123,15 +123,15 @@ class _Transfers:
         state, direction = self._cell(row, "status"), self._cell(row, "direction")
         if cell_meaning(state) in ("pending", "cancelled") or not (direction or self._cell(row, "source amount")):
             if not any(map(row.cell, self._kept)):
-                self._parsed.skip(row.number, "note", str(row))
+                self._context.skip(row.number, "note", str(row))
             else:
                 yield [self._cell(row, name) for name in ("target name", "source amount", "source currency")]
             return
         if state and cell_meaning(state) != "booked":
             fault = f'"{excerpt(state)}" does not say whether the money moved'
-            raise self._parsed.bad_row(row.number, fault, "Download the statement of each currency instead.")
+            raise self._context.bad_row(row.number, fault, "Download the statement of each currency instead.")
         if (side := cell_meaning(direction)) not in (IN, OUT, "exchange"):
-            raise self._parsed.bad_value(row.number, direction, "a direction")
+            raise self._context.bad_value(row.number, direction, "a direction")
         if side != IN:
             yield self._leg(row, -self._number(row, "source amount", mark) - self._fee(row, mark), mark, *_ENDS)
         if side != OUT:
@@ -143,12 +143,12 @@ class _Transfers:
 
     def _number(self, row: Row, name: str, mark: str) -> Decimal:
         if (number := amount(self._cell(row, name), mark)) is None or number < 0:
-            raise self._parsed.bad_value(row.number, self._cell(row, name), f"a {name}")
+            raise self._context.bad_value(row.number, self._cell(row, name), f"a {name}")
         return number
 
     def _fee(self, row: Row, mark: str) -> Decimal:
         """The source amount is what was left after it, so both went out."""
         fee = Decimal(0) if self._cell(row, "source fee") in BLANKS else self._number(row, "source fee", mark)
         if fee and (code := self._cell(row, "source fee currency")) not in ("", self._cell(row, "source currency")):
-            raise self._parsed.bad_value(row.number, code, "the currency of the amount that the fee is on")
+            raise self._context.bad_value(row.number, code, "the currency of the amount that the fee is on")
         return fee
