@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import accumulate
 
 from ledger_agents.domain.books import Books, Options
-from ledger_agents.domain.entries import Directive, Mark, Posting, Transaction
+from ledger_agents.domain.entries import Mark, Open, Posting, Transaction
 
 CARD = "Liabilities:Card"
 _START = dt.date(2015, 1, 1)
@@ -39,5 +39,5 @@ def invented_books(entries: int, shops: int, accounts: int, years: float, fickle
         mark = Mark(date, text.format(rng.randrange(10**8)))
         legs = Posting(CARD, -amount, "USD", (mark,)), Posting(account, amount, "USD")
         transactions.append(Transaction(date, "*", name, "", legs))
-    opens = tuple(Directive(_START, "open", account) for account in [CARD, *chart])
+    opens = tuple(Open(_START, account) for account in [CARD, *chart])
     return Books("invented", {}, Options(), tuple(transactions), opens)

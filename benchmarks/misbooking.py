@@ -15,7 +15,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from benchmarks.invented_habits import BANK, CARD, FIRST_DAY, KEEPERS, RESERVE, Event, Typed, events
 from ledger_agents.categories.categorize import Categoriser
 from ledger_agents.domain.books import Books, Options
-from ledger_agents.domain.entries import Directive, Posting, Transaction
+from ledger_agents.domain.entries import Open, Posting, Transaction
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line, Statement
@@ -51,7 +51,7 @@ def planned(year: Sequence[Event], start: dt.date, end: dt.date, *, marked: bool
     written = [(entry, event) for event in year for entry in entries_of(event, start, today, marked=marked)]
     written.sort(key=lambda pair: pair[0].date)
     accounts = sorted({BANK, CARD, *(event.party.category for event in year)})
-    opens = tuple(Directive(FIRST_DAY, "open", account, file="main") for account in accounts)
+    opens = tuple(Open(FIRST_DAY, account, file="main") for account in accounts)
     books = Books("main", {}, Options(), tuple(entry.replace(line=n) for n, (entry, _) in enumerate(written)), opens)
     due = [x.replace(row=n) for n, event in enumerate(year) for x in event.lines if start <= x.date <= end]
     due.sort(key=lambda line: line.date)

@@ -61,7 +61,7 @@ def seconds(render: Callable[[int], str], count: int, memory: SavedAnswers) -> f
         start = time.process_time()
         (statement,) = read_source(source, None, memory).statements
         times.append(time.process_time() - start)
-        assert len(statement.lines) == count and not statement.doubts
+        assert len(statement.lines) == count and not statement.findings
     return min(times)
 
 

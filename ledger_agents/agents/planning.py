@@ -62,7 +62,7 @@ def first_plan(facts: Facts, learnt: Learnt) -> list[Proposal]:
 def set_aside(proposals: Sequence[Proposal], facts: Facts) -> Findings:
     """The findings on the proposals that await text. They cannot be drafted, and are reviewed once it is written."""
     held = {text.id: finding_on(text) for text in facts.backlog.texts}
-    return {p.id: [*graded(p.doubts, facts.rules), *(held[name] for name in p.awaits)] for p in proposals if p.awaits}
+    return {p.id: [*graded(p.findings, facts.rules), *(held[name] for name in p.awaits)] for p in proposals if p.awaits}
 
 
 def _edits_that_still_apply(facts: Facts) -> list[Proposal]:
@@ -90,14 +90,14 @@ def _with_doubts(proposals: list[Proposal], facts: Facts) -> list[Proposal]:
     """Holds each proposal for what is doubtful about its lines, and about the statements that list them."""
     doubts: dict[str, tuple[Finding, ...]] = {}
     for statement in facts.statement_lines.statements:
-        for line in statement.lines if statement.doubts else ():
-            doubts[line.key] = (*doubts.get(line.key, ()), *statement.doubts)
+        for line in statement.lines if statement.findings else ():
+            doubts[line.key] = (*doubts.get(line.key, ()), *statement.findings)
 
     def held(proposal: Proposal) -> Proposal:
         asked = [hold_for(proposal.question)] if proposal.question else []
-        read = [doubt for line in proposal.lines for doubt in (*doubts.get(line.key, ()), *line.doubts)]
-        own = () if proposal.edited_by else proposal.doubts  # an edited proposal has those of an earlier plan
-        return proposal.replace(doubts=tuple(dict.fromkeys([*asked, *own, *read])), sure=proposal.sure and not asked)
+        read = [doubt for line in proposal.lines for doubt in (*doubts.get(line.key, ()), *line.findings)]
+        own = () if proposal.edited_by else proposal.findings  # an edited proposal has those of an earlier plan
+        return proposal.replace(findings=tuple(dict.fromkeys([*asked, *own, *read])), sure=proposal.sure and not asked)
 
     return [held(proposal) if proposal.lines else proposal for proposal in proposals]
 
@@ -113,7 +113,7 @@ def revised(plan: Plan, objections: Findings, learnt: Learnt) -> Plan:
     lines = [proposal.lines[0] for proposal in mendable]
     again = learnt.categoriser(plan.facts).propose(lines, avoid=avoided) if lines else []
     mended = {
-        old.id: new.replace(sure=False, doubts=old.doubts, runners_up=old.runners_up, question=old.question)
+        old.id: new.replace(sure=False, findings=old.findings, runners_up=old.runners_up, question=old.question)
         for old, new in zip(mendable, again, strict=True)
     }
     unasserted = [f"No balance assertion is written: {finding.message}" for finding in objections.get("", ())]

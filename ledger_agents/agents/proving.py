@@ -9,7 +9,7 @@ from ledger_agents.checks.levels import graded
 from ledger_agents.checks.proof.holds import holds, holds_while_unloaded
 from ledger_agents.checks.proof.reconciled import Evidence, proved
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Directive
+from ledger_agents.domain.entries import Balance
 from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.domain.rebase import rebase
 from ledger_agents.domain.reconciliation import Reconciliation
@@ -74,6 +74,6 @@ def without_unproved_assertions(drafted: Drafted, after: Books) -> Plan | None:
 def newly_asserted(change: Change) -> tuple[str, str] | None:
     """The account and currency of an assertion that the change adds."""
     added = change.after
-    if change.before or not isinstance(added, Directive) or not added.amount:
+    if change.before or not isinstance(added, Balance):
         return None
     return added.account, added.amount.currency

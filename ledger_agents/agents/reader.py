@@ -100,7 +100,7 @@ class Reader(Agent):
         changes, faults = interpret(text, facts.text, self._session.load_over)
         # The same text is one proposal while the books stay the same.
         name = short_id([text.encode(errors="replace"), facts.books.digest])
-        proposal = Proposal(name, "text", (), changes, "Proposed as Beancount text", doubts=faults)
+        proposal = Proposal(name, "text", (), changes, "Proposed as Beancount text", findings=faults)
         return Planned(
             said=listed(f"The text holds {counted(len(changes), 'entry', 'entries')}.", [_about_ledger(facts)]),
             detail=proposals_detail([proposal]),

@@ -121,7 +121,7 @@ def _objecting(plan: Plan, objections: Findings) -> Objections:
 
 def _deserves_all_findings(drafted: Drafted) -> bool:
     """Proposed text gets no second round, so it is tried even when blocked, if it is safe to load."""
-    return not drafted.faults and all(p.is_text and not p.doubts for p in drafted.plan.live)
+    return not drafted.faults and all(p.is_text and not p.findings for p in drafted.plan.live)
 
 
 def _unverified(plan: Plan, why: str) -> Findings:

@@ -10,7 +10,7 @@ from itertools import accumulate
 from ledger_agents.checks.levels import about, block, hold
 from ledger_agents.checks.trial_differences import Blame, Move, Trial
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Directive, Money
+from ledger_agents.domain.entries import Balance, Money
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import Change
 
@@ -19,19 +19,20 @@ _Key = tuple[dt.date, str, str]  # an assertion's date, account and currency
 _REMEDY = "Check the date and the amount, and whether the ledger already has this entry. Or correct the assertion."
 
 
-def failures(books: Books) -> dict[_Key, tuple[Directive, Money]]:
+def failures(books: Books) -> dict[_Key, tuple[Balance, Money]]:
     """The failing assertions by date, each with what the books hold too much."""
     errors = [(error, error.excess) for error in books.errors if error.excess]
-    written = {(d.file, d.line): d for d in books.of_kind("balance")} if errors else {}
+    written = {(d.file, d.line): d for d in books.of_kind(Balance)} if errors else {}
     found = {}
     for error, excess in sorted(errors, key=lambda failure: abs(failure[1].number)):
-        # A plugin's assertion has no place, and so no date that we know.
-        assertion = written.get((error.file, error.line)) or Directive(dt.date.max, "balance", error.account)
+        # A plugin's assertion has no place, and so no date or amount that we know.
+        unknown = Money(Decimal(0), excess.currency)
+        assertion = written.get((error.file, error.line)) or Balance(dt.date.max, error.account, unknown)
         found[assertion.date, assertion.account, excess.currency] = assertion, excess
     return dict(sorted(found.items()))
 
 
-def broken(assertion: Directive, excess: Money, was: Decimal = Decimal(0)) -> Finding:
+def broken(assertion: Balance, excess: Money, was: Decimal = Decimal(0)) -> Finding:
     gap = f"{Money(abs(excess.number), excess.currency)} {'more' if excess.number > 0 else 'less'}"
     worse = f" It was off by {abs(was):f} before." if was else ""
     finding = block("broken-assertion", f"{assertion.account} comes to {gap} than is asserted.{worse}", _REMEDY)
@@ -46,7 +47,7 @@ def check(trial: Trial) -> Iterator[Blame]:
 
 
 def _broken(
-    trial: Trial, old: dict[_Key, tuple[Directive, Money]], new: dict[_Key, tuple[Directive, Money]]
+    trial: Trial, old: dict[_Key, tuple[Balance, Money]], new: dict[_Key, tuple[Balance, Money]]
 ) -> Iterator[Blame]:
     explained: dict[tuple[str, str], tuple[dt.date, Decimal]] = {}
     for key, (assertion, excess) in new.items():
@@ -70,12 +71,12 @@ def _causes(moves: Sequence[Move], excess: Decimal, *, worsened: bool) -> list[C
     return exact[-1:] or widening
 
 
-def _within_tolerance(trial: Trial, failing: dict[_Key, tuple[Directive, Money]]) -> Iterator[Blame]:
+def _within_tolerance(trial: Trial, failing: dict[_Key, tuple[Balance, Money]]) -> Iterator[Blame]:
     """Assertions that Beancount lets pass only because of their tolerance."""
     start = min((moves[0].date for moves in trial.moves.values()), default=dt.date.max)
     later = defaultdict(list)
-    for d in trial.after.of_kind("balance"):
-        if d.date > start and d.amount and d.file and (d.date, d.account, d.amount.currency) not in failing:
+    for d in trial.after.of_kind(Balance):
+        if d.date > start and d.file and (d.date, d.account, d.amount.currency) not in failing:
             later[d.account, d.amount.currency].append((d, d.amount.number))
     for (account, currency), assertions in later.items():
         moves = trial.moves_within(account, currency)
@@ -101,7 +102,7 @@ def _rewritten(trial: Trial) -> Iterator[Blame]:
     """The product keeps its own assertions true. Proposed text may lean on that only for what can be outstanding."""
     for change in trial.changes:
         was, now = change.before, change.after
-        if isinstance(was, Directive) and isinstance(now, Directive) and now.amount and was.amount != now.amount:
+        if isinstance(was, Balance) and isinstance(now, Balance) and was.amount != now.amount:
             moves = trial.moves_within(now.account, now.amount.currency)
             backdated = (move for move in moves if move.change.text and move.date < now.date)
             if typed := [move.change for move in backdated if not _may_be_outstanding(move, now, trial.before)]:
@@ -109,7 +110,7 @@ def _rewritten(trial: Trial) -> Iterator[Blame]:
                 yield about(was, [hold("moved-assertion", message, _REMEDY)])[0], typed
 
 
-def _may_be_outstanding(move: Move, assertion: Directive, books: Books) -> bool:
+def _may_be_outstanding(move: Move, assertion: Balance, books: Books) -> bool:
     """It is recent, and the bank has cleared no such amount around its day."""
     if (assertion.date - move.date).days > OUTSTANDING_DAYS:
         return False

@@ -32,5 +32,5 @@ def typed_metadata(change: Change) -> list[tuple[str, str]]:
 
 
 def _strings(entry: Entry) -> list[str]:
-    texts = [entry.payee, entry.narration] if isinstance(entry, Transaction) else entry.values
+    texts = [entry.payee, entry.narration] if isinstance(entry, Transaction) else entry.strings
     return [*texts, *(value for _, value in metadata(entry))]

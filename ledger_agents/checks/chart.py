@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ledger_agents.checks.levels import block, hold
 from ledger_agents.domain.books import Account, Books
-from ledger_agents.domain.entries import Directive
+from ledger_agents.domain.entries import Close, Directive, Open
 from ledger_agents.domain.findings import Finding
 
 _OPENING_PLUGINS = ("auto_accounts", "auto")
@@ -19,16 +19,18 @@ class ChartOfAccounts:
     def __init__(self, books: Books, proposed: Iterable[Directive] = ()) -> None:
         self.books = books
         self.accounts = books.accounts
-        if changes := [d for d in proposed if d.kind in ("open", "close")]:
+        if changes := [d for d in proposed if isinstance(d, Open | Close)]:
             self.accounts = dict(books.accounts)
-            for directive in sorted(changes, key=lambda d: d.kind != "open"):
+            for directive in sorted(changes, key=lambda d: isinstance(d, Close)):
                 self._apply(directive)
 
-    def _apply(self, directive: Directive) -> None:
+    def _apply(self, directive: Open | Close) -> None:
         known = self.accounts.get(directive.account)
-        if directive.kind == "open" and (known is None or known.automatic):
-            self.accounts[directive.account] = Account(directive.account, directive.date, currencies=directive.values)
-        elif directive.kind == "close" and known and not known.closed:
+        if isinstance(directive, Open) and (known is None or known.automatic):
+            self.accounts[directive.account] = Account(
+                directive.account, directive.date, currencies=directive.currencies
+            )
+        elif isinstance(directive, Close) and known and not known.closed:
             self.accounts[known.name] = known.replace(closed=directive.date)
 
     @cached_property

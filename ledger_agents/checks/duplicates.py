@@ -11,7 +11,7 @@ from itertools import pairwise
 from ledger_agents.checks.levels import hold, named
 from ledger_agents.checks.proof.suspects import LARGEST_TIP
 from ledger_agents.checks.usual import Usual, net_legs
-from ledger_agents.domain.entries import Directive, Entry, Posting, Transaction
+from ledger_agents.domain.entries import Directive, Document, Entry, Note, Posting, Transaction
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.rules import Thresholds
 from ledger_agents.history.postings import payee_of, postings_to
@@ -31,6 +31,8 @@ _REFERENCE = re.compile(r"\w*\d{3}\w*")
 
 def exact_key(entry: Entry) -> Hashable:
     """Equal for an entry and its exact repeat."""
+    if isinstance(entry, Note | Document):
+        entry = entry.replace(tags=(), links=())
     if not isinstance(entry, Transaction):
         return entry.replace(meta=(), file="", line=0)
     return entry.date, entry.payee, entry.narration, _legs(entry)

@@ -28,4 +28,4 @@ def only_clears(was: Entry, entry: Entry) -> bool:
 
 def figures(posting: Posting) -> tuple[object, ...]:
     """All that a posting adds to the books. Its metadata is left out, since a mark takes over a typed `check`."""
-    return posting.account, posting.number, posting.currency, posting.weight, posting.cost
+    return posting.account, posting.number, posting.currency, posting.weight, posting.lot

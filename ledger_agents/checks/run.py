@@ -38,13 +38,13 @@ def screen(proposals: Sequence[Proposal], books: Books, rules: Rules, today: dt.
 
 
 def _check_proposal(proposal: Proposal, context: Context) -> Iterator[Finding]:
-    yield from proposal.doubts
+    yield from proposal.findings
     if any(line.typed for line in proposal.lines):
         yield _TYPED_STATEMENT
     if proposal.needs_account:
         yield _NO_ACCOUNT
         return
-    if proposal.is_opening and all(found.rule != _OPENING.rule for found in proposal.doubts):
+    if proposal.is_opening and all(found.rule != _OPENING.rule for found in proposal.findings):
         yield _OPENING
     changes = context.changes_of(proposal)
     for change in changes:

@@ -18,7 +18,8 @@ from ledger_agents.checks.trial_differences import (
     unmatched,
 )
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Entry, Money, Transaction
+from ledger_agents.domain.entries import Balance, Entry, Money, Transaction
+from ledger_agents.domain.lots import Lot
 from ledger_agents.domain.proposal import Change
 
 PAD_FLAG = "P"
@@ -37,8 +38,8 @@ def is_rebooked(old: Entry, new: Entry) -> bool:
     )
 
 
-def _lots(entry: Transaction) -> list[tuple[Decimal, str]]:
-    return [(posting.number, posting.cost) for posting in entry.postings if posting.cost]
+def _lots(entry: Transaction) -> list[tuple[Decimal, Lot]]:
+    return [(posting.number, posting.lot) for posting in entry.postings if posting.lot]
 
 
 def rebooking(trial: Trial, old: Entry, new: Entry) -> Iterator[Blame]:
@@ -76,7 +77,7 @@ def _paddings(books: Books) -> dict[tuple[dt.date, str, str], Transaction]:
 
 
 def _next_assertion(books: Books, since: dt.date, account: str, currency: str) -> dt.date:
-    later = (d for d in books.of_kind("balance") if d.account == account and d.date > since)
+    later = (d for d in books.of_kind(Balance) if d.account == account and d.date > since)
     return next((d.date for d in later if d.amount and d.amount.currency == currency), dt.date.max)
 
 

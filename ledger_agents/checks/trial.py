@@ -8,8 +8,9 @@ from ledger_agents.checks.levels import about, block, graded
 from ledger_agents.checks.locked_period import check_lock, only_clears
 from ledger_agents.checks.trial_differences import Blame, Trial, differing, heading, paired, unmatched
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Entry
+from ledger_agents.domain.entries import Entry, Transaction
 from ledger_agents.domain.findings import Finding
+from ledger_agents.domain.lots import PostingPrice
 from ledger_agents.domain.proposal import Change
 from ledger_agents.domain.rules import Rules
 from ledger_agents.rules_file.load import complete
@@ -30,7 +31,9 @@ def verify(changes: Sequence[Change], before: Books, after: Books, rules: Rules)
     """The findings by the owners to blame. A change that has no owners answers as ""."""
     trial = Trial(changes, before, after, complete(rules), *_written_differences(before, after))
     found = defaultdict(list)
-    for finding, causes in [blame for check in (_settings, _intent, *CONSEQUENCE_CHECKS) for blame in check(trial)]:
+    for finding, causes in [
+        blame for check in (_settings, _intent, _prices_of_lots, *CONSEQUENCE_CHECKS) for blame in check(trial)
+    ]:
         for owner in {owner for change in causes or changes for owner in change.owners or ("",)}:
             found[owner].append(finding)
     return {owner: kept for owner, findings in found.items() if (kept := graded(findings, trial.rules))}
@@ -98,3 +101,24 @@ def _intent(trial: Trial) -> Iterator[Blame]:
 def _unintended(trial: Trial, entry: Entry, verb: str) -> Iterator[Blame]:
     finding = block("unintended-change", f"An entry that is not part of the proposal would {verb}.", _LOOK_AROUND)
     yield about(entry, [finding])[0], trial.sharing_lots(entry)
+
+
+def _prices_of_lots(trial: Trial) -> Iterator[Blame]:
+    """Checks the prices that changes give to postings at cost. No weight shows such a price, so `_intent` cannot."""
+    loaded: dict[Entry, set[tuple[PostingPrice, ...]]] = defaultdict(set)
+    for entry in trial.came:
+        if isinstance(entry, Transaction) and any(posting.lot for posting in entry.postings):
+            loaded[entry.content()].add(_lot_prices(entry))
+    for change in trial.changes:
+        prices = _lot_prices(change.after)
+        if not prices or prices == _lot_prices(change.before):
+            continue
+        content = change.entry.content()
+        if content in loaded and prices not in loaded[content]:  # `_intent` reports an entry that is not there
+            finding = block("unintended-change", "The ledger would not show the proposed price.", _LOOK_AROUND)
+            yield about(change.entry, [finding])[0], [change]
+
+
+def _lot_prices(entry: Entry | None) -> tuple[PostingPrice, ...]:
+    postings = entry.postings if isinstance(entry, Transaction) else ()
+    return tuple(posting.price for posting in postings if posting.lot and posting.price)

@@ -9,7 +9,7 @@ from ledger_agents.checks.swapped_sign import SignCheck
 from ledger_agents.checks.unusual_amount import AmountCheck
 from ledger_agents.checks.unusual_currency import CurrencyCheck
 from ledger_agents.checks.unusual_total import TotalCheck
-from ledger_agents.domain.entries import Directive, Entry, Transaction
+from ledger_agents.domain.entries import Directive, Entry, Price, Transaction
 from ledger_agents.domain.findings import Finding
 
 
@@ -46,8 +46,8 @@ class TypedEntries:
         if isinstance(entry, Transaction):
             yield from self.signs.check(entry)
             yield from self._by_itself(entry) or self.totals.check(entry)
-        elif entry.kind == "price" and entry.amount:
-            yield from self.currencies.check_price(entry.date, entry.values[0], entry.amount)
+        elif isinstance(entry, Price):
+            yield from self.currencies.check_price(entry.date, entry.currency, entry.amount)
 
     def _equal_above(self, entry: Transaction) -> Transaction | None:
         key = self.duplicates.history.name(entry), frozenset((leg.account, leg.number) for leg in entry.postings)

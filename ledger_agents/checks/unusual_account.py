@@ -58,6 +58,6 @@ class AccountCheck:
 def check_effect(entry: Transaction) -> Iterator[Finding]:
     totals: dict[object, Decimal] = defaultdict(Decimal)
     for leg in entry.postings:
-        totals[leg.account, leg.currency, leg.cost] += leg.number
+        totals[leg.account, leg.currency, leg.lot] += leg.number
     if totals and not any(totals.values()):
         yield hold("no-effect", "The entry leaves every account as it was.", "Check its accounts and amounts.")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ledger_agents.checks.levels import hold
 from ledger_agents.checks.usual import Usual
-from ledger_agents.domain.entries import Directive, Entry
+from ledger_agents.domain.entries import Balance, Entry
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.rules import Rules
 
@@ -15,7 +15,7 @@ _CHECK_DATE = "Check the date, above all its year."
 def check_future(entry: Entry, today: dt.date, rules: Rules) -> Iterator[Finding]:
     if (days := (entry.date - today).days) > rules.thresholds["future_days"]:
         yield hold("far-date", f"{entry.date} is {days:,} days from today.", _CHECK_DATE)
-    elif days > 0 and isinstance(entry, Directive) and entry.kind == "balance":
+    elif days > 0 and isinstance(entry, Balance):
         message = f"It asserts a balance for {entry.date}, which has not come. Entries until then would break it."
         yield hold("far-date", message, "Check the date, or assert the balance on that day.", entry.account)
 

@@ -11,7 +11,7 @@ from operator import attrgetter
 from ledger_agents.checks.series import Series
 from ledger_agents.checks.validity import places
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Posting, Transaction
+from ledger_agents.domain.entries import Commodity, Open, Posting, Price, Transaction
 from ledger_agents.history.postings import payee_of, postings_to
 from ledger_agents.history.prices import Dated, PriceTable
 from ledger_agents.history.text import all_words
@@ -134,7 +134,8 @@ class Usual:
     @cached_property
     def currencies(self) -> set[str]:
         books = self.books
-        declared = {value for d in books.directives if d.kind in ("open", "commodity", "price") for value in d.values}
+        declared = {d.currency for d in books.directives if isinstance(d, Commodity | Price)}
+        declared |= {currency for d in books.of_kind(Open) for currency in d.currencies}
         used = {leg.currency for entry in books.transactions for leg in entry.postings}
         return declared | used | set(books.options.operating_currencies)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import accumulate
 
-from ledger_agents.domain.entries import Directive, within
+from ledger_agents.domain.entries import Balance, Pad, within
 
 Movement = tuple[dt.date, Decimal]
 
@@ -25,11 +25,11 @@ class RunningBalance:
         return self._totals[bisect_right(self.dates, day)]
 
 
-def served_by(pad: Directive, pads: Sequence[Directive], assertions: Sequence[Directive]) -> dict[str, Directive]:
+def served_by(pad: Pad, pads: Sequence[Pad], assertions: Sequence[Balance]) -> dict[str, Balance]:
     """Returns, by currency, the assertion that a pad makes true: the first after the pad and before the next pad."""
     until = min((p.date for p in pads if p.account == pad.account and p.date > pad.date), default=dt.date.max)
     return {
         assertion.amount.currency: assertion
         for assertion in reversed(assertions)
-        if assertion.amount and pad.date < assertion.date <= until and within(assertion.account, pad.account)
+        if pad.date < assertion.date <= until and within(assertion.account, pad.account)
     }

@@ -5,17 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 import msgspec
 
 from ledger_agents.domain.balances import Movement, RunningBalance
-from ledger_agents.domain.entries import Directive, Entry, Meta, Money, Transaction, within
+from ledger_agents.domain.entries import Balance, Close, Directive, Entry, Meta, Money, Open, Transaction, within
 from ledger_agents.domain.funds import find_funds, reported
 from ledger_agents.domain.record import Record, digest, sha256
 
 Kind = Literal["assets", "liabilities", "equity", "income", "expenses"]
 KINDS: tuple[Kind, ...] = ("assets", "liabilities", "equity", "income", "expenses")
+_D = TypeVar("_D", bound=Directive)
 
 
 class Options(Record, frozen=True):
@@ -87,10 +88,10 @@ class Books(msgspec.Struct, frozen=True, dict=True):
 
     @cached_property
     def accounts(self) -> dict[str, Account]:
-        closed = {d.account: d.date for d in reversed(self.directives) if d.kind == "close"}
-        first_opens = {d.account: d for d in reversed(self.of_kind("open"))}
+        closed = {d.account: d.date for d in reversed(self.of_kind(Close))}
+        first_opens = {d.account: d for d in reversed(self.of_kind(Open))}
         return {
-            name: Account(name, d.date, closed.get(name), d.values, d.meta, automatic=not d.file)
+            name: Account(name, d.date, closed.get(name), d.currencies, d.meta, automatic=not d.file)
             for name, d in sorted(first_opens.items())
         }
 
@@ -128,7 +129,7 @@ class Books(msgspec.Struct, frozen=True, dict=True):
     @cached_property
     def reconciled_accounts(self) -> set[str]:
         """The accounts that have an assertion with a bank's balance."""
-        return {d.account for d in self.of_kind("balance") if any(key == "bank_balance" for key, _ in d.meta)}
+        return {d.account for d in self.of_kind(Balance) if any(key == "bank_balance" for key, _ in d.meta)}
 
     @cached_property
     def known_funds(self) -> dict[str, tuple[str, ...]]:
@@ -148,8 +149,8 @@ class Books(msgspec.Struct, frozen=True, dict=True):
         yield from self.transactions
         yield from self.directives
 
-    def of_kind(self, kind: str) -> list[Directive]:
-        return [directive for directive in self.directives if directive.kind == kind]
+    def of_kind(self, kind: type[_D]) -> list[_D]:
+        return [directive for directive in self.directives if isinstance(directive, kind)]
 
     def kind_of(self, account: str) -> Kind | None:
         root = account.partition(":")[0]

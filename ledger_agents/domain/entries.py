@@ -4,8 +4,9 @@ import datetime as dt
 from collections.abc import Iterable
 from decimal import Decimal
 from operator import attrgetter
-from typing import Self, TypeVar
+from typing import ClassVar, Self, TypeVar
 
+from ledger_agents.domain.lots import Cost, Lot, PostingPrice, without_noise
 from ledger_agents.domain.record import Record
 
 Meta = tuple[tuple[str, str], ...]
@@ -36,13 +37,21 @@ class Mark(Record, frozen=True):
 
 
 class Posting(Record, frozen=True):
+    """One part of a transaction. `weight` and `lot` are its effect on the books; `cost` and `price` are its spelling.
+
+    `with_price` and `with_lot` keep the four in step. Without a lot, the weight decides: if `price` does not give
+    the weight, the weight is written after `@@`.
+    """
+
     account: str
     number: Decimal
     currency: str
     marks: tuple[Mark, ...] = ()
     meta: Meta = ()  # without the keys that `marks` holds
     weight: Money | None = None  # what the leg counts as in the entry's sum, where it has a price or a cost
-    cost: str = ""  # the booked lot
+    lot: Lot | None = None  # as booked
+    cost: Cost | None = None  # as written; every posting with a lot has a cost
+    price: PostingPrice | None = None  # as written
     elided: bool = False  # Beancount worked the amount out
     inexact: bool = False  # and has it wrong in the 28th digit, which `number` leaves out
     row: int = 0  # lines below the entry's first; 0 for a posting that is not written yet
@@ -54,9 +63,19 @@ class Posting(Record, frozen=True):
             return Decimal(0)
         return self.number - sum(mark.part for mark in self.marks if mark.part is not None)
 
+    def with_price(self, price: PostingPrice) -> Self:
+        """Returns the posting at a price. A posting with a lot still weighs its cost."""
+        weight = self.weight if self.lot else Money(price.value_of(self.number), price.currency)
+        return self.replace(price=price, weight=weight)
+
+    def with_lot(self, lot: Lot, cost: Cost | None = None) -> Self:
+        """Returns the posting as booked to a lot. The lot is written out in full unless `cost` is given."""
+        cost = cost or Cost(lot.per_unit, None, lot.currency, lot.date, lot.label)
+        return self.replace(lot=lot, cost=cost, weight=Money(without_noise(self.number * lot.per_unit), lot.currency))
+
     def content(self) -> Self:
-        """The posting without the details of how it is written."""
-        return self.replace(meta=_by_key(self.meta), elided=False, inexact=False, row=0)
+        """Returns the posting without the details of how it is written."""
+        return self.replace(meta=_by_key(self.meta), cost=None, price=None, elided=False, inexact=False, row=0)
 
 
 class Transaction(Record, frozen=True, tag=True):
@@ -81,24 +100,118 @@ class Transaction(Record, frozen=True, tag=True):
         return " ".join([str(self.date), *(f'"{text}"' for text in (self.payee, self.narration) if text)])
 
 
-class Directive(Record, frozen=True, tag=True):
-    """Any dated entry that is not a transaction."""
+class _Directive(Record, frozen=True, tag=True, kw_only=True):
+    """The fields that all directives share. They are given by keyword, after a directive's own."""
 
-    date: dt.date
-    kind: str  # Beancount's keyword: open, close, balance, pad, price, note, ...
-    account: str = ""
-    amount: Money | None = None  # of a balance or a price
-    values: tuple[str, ...] = ()  # open: its currencies; pad: its source; balance: its tolerance; others: their text
+    kind: ClassVar[str]  # Beancount's keyword
     meta: Meta = ()
     file: str = ""  # empty for an entry that is not written yet, or that a plugin made
     line: int = 0
 
+    @property
+    def strings(self) -> tuple[str, ...]:
+        """The free text that the directive holds, apart from its metadata."""
+        names = ("comment", "path", "name", "value", "query")
+        return *(getattr(self, name) for name in names if hasattr(self, name)), *getattr(self, "values", ())
+
     def content(self) -> Self:
+        """Returns the directive without its place."""
         return self.replace(file="", line=0)
 
     def __str__(self) -> str:
-        return " ".join(str(part) for part in (self.date, self.kind, self.account, self.amount) if part)
+        parts = (getattr(self, name, None) for name in ("date", "kind", "account", "amount"))
+        return " ".join(str(part) for part in parts if part)
 
+
+class Open(_Directive, frozen=True):
+    kind = "open"
+    date: dt.date
+    account: str
+    currencies: tuple[str, ...] = ()  # empty: any
+    booking: str = ""  # how sales choose lots, such as FIFO; empty: the ledger's default
+
+
+class Close(_Directive, frozen=True):
+    kind = "close"
+    date: dt.date
+    account: str
+
+
+class Balance(_Directive, frozen=True):
+    """An assertion of an account's balance at the start of a day."""
+
+    kind = "balance"
+    date: dt.date
+    account: str
+    amount: Money
+    tolerance: Decimal | None = None
+
+
+class Pad(_Directive, frozen=True):
+    kind = "pad"
+    date: dt.date
+    account: str
+    source: str  # the account that the missing money comes from
+
+
+class Note(_Directive, frozen=True):
+    kind = "note"
+    date: dt.date
+    account: str
+    comment: str
+    tags: tuple[str, ...] = ()  # sorted
+    links: tuple[str, ...] = ()  # sorted
+
+
+class Document(_Directive, frozen=True):
+    kind = "document"
+    date: dt.date
+    account: str
+    path: str  # absolute, as Beancount loads it; a path within the ledger's folder is written as a relative path
+    tags: tuple[str, ...] = ()  # sorted
+    links: tuple[str, ...] = ()  # sorted
+
+
+class _WithoutAccount(_Directive, frozen=True):
+    account: ClassVar[str] = ""
+
+
+class Commodity(_WithoutAccount, frozen=True):
+    kind = "commodity"
+    date: dt.date
+    currency: str
+
+
+class Price(_WithoutAccount, frozen=True):
+    kind = "price"
+    date: dt.date
+    currency: str
+    amount: Money  # for one unit of `currency`
+
+
+class Event(_WithoutAccount, frozen=True):
+    kind = "event"
+    date: dt.date
+    name: str
+    value: str
+
+
+class Query(_WithoutAccount, frozen=True):
+    kind = "query"
+    date: dt.date
+    name: str
+    query: str
+
+
+class Custom(_WithoutAccount, frozen=True):
+    kind = "custom"
+    date: dt.date
+    name: str
+    values: tuple[str, ...] = ()  # as text, without their types, so a new `custom` needs its author's spelling
+
+
+Directive = Open | Close | Balance | Pad | Note | Document | Commodity | Price | Event | Query | Custom
+"""Any dated entry that is not a transaction."""
 
 Entry = Transaction | Directive
 _E = TypeVar("_E", bound=Entry)

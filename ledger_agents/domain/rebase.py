@@ -112,10 +112,13 @@ def _either(was: _T, meant: _T, present: _T) -> _T:
 
 
 def _merged_posting(was: Posting, meant: Posting | None, present: Posting | None) -> Posting | None:
-    if meant and meant.content() == was.content():
+    is_respelt = meant and (meant.cost, meant.price) != (was.cost, was.price)
+    if meant and meant.content() == was.content() and not (is_respelt and was.lot):
         return present
     if present is None:
         raise _ClashError
+    if meant and not is_respelt:
+        meant = meant.replace(cost=present.cost, price=present.price)
     if meant and len(was.marks) == len(meant.marks) == len(present.marks) > 1:  # each line may correct its own mark
         marks = tuple(map(_either, was.marks, meant.marks, present.marks))
         was, meant, present = (posting.replace(marks=marks) for posting in (was, meant, present))

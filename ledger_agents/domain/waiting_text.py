@@ -46,10 +46,10 @@ def with_awaited(proposals: Sequence[Proposal], typed: Books, texts: Sequence[Pr
 
 
 def finding_on(text: Proposal) -> Finding:
-    """What holds a line that awaits the text. The text's `doubts` are all that holds the text itself."""
+    """What holds a line that awaits the text. The text's `findings` are all that holds the text itself."""
     others = len(text.changes) - 1
     more = f" and {others:,} more {'entry' if others == 1 else 'entries'}" if others else ""
-    held = "".join(f" The text is held: {finding.message}" for finding in text.doubts)
+    held = "".join(f" The text is held: {finding.message}" for finding in text.findings)
     message = (
         f"Its entry is not in the books yet. It waits as text in proposal {text.id}: {text.changes[0].entry}{more}."
     )

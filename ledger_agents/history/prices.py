@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache, cached_property
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Posting
+from ledger_agents.domain.entries import Posting, Price
 
 Dated = tuple[dt.date, Decimal]
 
@@ -19,9 +19,9 @@ class PriceTable:
     @cached_property
     def _quotes(self) -> dict[tuple[str, str], list[Dated]]:
         found = defaultdict(list)
-        for price in self.books.of_kind("price"):
-            if price.amount and price.amount.number > 0:
-                found[price.values[0], price.amount.currency].append((price.date, price.amount.number))
+        for price in self.books.of_kind(Price):
+            if price.amount.number > 0:
+                found[price.currency, price.amount.currency].append((price.date, price.amount.number))
         for entry in self.books.transactions:
             for posting in entry.postings:
                 if posting.weight and (rate := paid_rate(posting)):

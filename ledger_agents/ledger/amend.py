@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import pairwise, zip_longest
 
 from ledger_agents.domain.draft import Splice
-from ledger_agents.domain.entries import Directive, Entry, Meta, Posting, Transaction, successors
+from ledger_agents.domain.entries import Balance, Entry, Meta, Posting, Transaction, successors
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.ledger import render
 from ledger_agents.ledger.marks import mark_keys, mark_meta
@@ -100,9 +100,10 @@ _ASSERTED = re.compile(r"\S+\s+balance\s+\S+(?P<gap>\s+)(?P<amount>[-+]?[\d,.]+)
 
 
 def amendment(file: FileText, before: Entry, after: Entry, style: Style) -> list[Splice]:
-    if isinstance(before, Directive) and isinstance(after, Directive):
+    if isinstance(before, Balance) and isinstance(after, Balance):
         return [_new_assertion(file, after, style), *_new_metadata(file, before, after)]
-    assert isinstance(before, Transaction) and isinstance(after, Transaction)
+    if not isinstance(before, Transaction) or not isinstance(after, Transaction):
+        raise Refusal("cannot-amend", f"`{before}` cannot be changed in place.")
     stop = file.after_entry(before.line)
     starts = sorted({before.line + posting.row for posting in before.postings} | {stop})
     stops = dict(pairwise(starts))
@@ -180,10 +181,11 @@ def _meta_splices(file: FileText, owner: int, stop: int, edits: _Edits, indent: 
 
 def _reworded(text: str, was: Posting, meant: Posting, style: Style) -> str:
     same_amount = (was.number, was.currency, was.weight) == (meant.number, meant.currency, meant.weight)
-    if same_amount and was.account == meant.account:
+    same_lot = not (was.cost or meant.cost) or (was.cost, was.price) == (meant.cost, meant.price)
+    if same_amount and same_lot and was.account == meant.account:
         return text
     found = _POSTING.match(text)
-    if not found or was.cost:
+    if not found or was.cost or meant.cost:
         raise Refusal("cannot-amend", f"The posting `{text.strip()}` cannot be changed in place.")
     # An elided leg follows the others by itself.
     amount = found["amount"] if same_amount or (was.elided and not meant.weight) else render.units(meant, style)
@@ -203,17 +205,17 @@ def _in_place(head: str, amount: str, old: re.Match[str]) -> str:
     return f"{head.ljust(end - len(amount.split()[0]) - 2)}  {amount}"
 
 
-def _new_assertion(file: FileText, after: Directive, style: Style) -> Splice:
+def _new_assertion(file: FileText, after: Balance, style: Style) -> Splice:
     text = file.text(after.line)
     found = _ASSERTED.match(text)
-    if not found or not after.amount:
+    if not found:
         raise Refusal("cannot-amend", f"The assertion `{text.strip()}` cannot be changed in place.")
     number = render.number(after.amount.number, after.amount.currency, style)
     head = _in_place(text[: found.start("gap")], number, found)
     return file.rewriting(after.line, after.line + 1, head + text[found.end() :])
 
 
-def _new_metadata(file: FileText, before: Directive, after: Directive) -> Iterator[Splice]:
+def _new_metadata(file: FileText, before: Balance, after: Balance) -> Iterator[Splice]:
     for (key, old), (_, new) in zip(before.meta, after.meta, strict=True):
         for line in range(before.line + 1, file.after_entry(before.line)) if old != new else ():
             if (text := file.text(line)).lstrip().startswith(f"{key}:"):

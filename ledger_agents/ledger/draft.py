@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 from ledger_agents.domain.books import KINDS, Options
 from ledger_agents.domain.draft import Draft, FileEdit, Splice
-from ledger_agents.domain.entries import Transaction
+from ledger_agents.domain.entries import Document, Entry, Transaction
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.proposal import Change
 from ledger_agents.ledger import includes, render
@@ -70,9 +70,15 @@ class _Drafter:
         if change.text:
             block = with_newlines(change.text.encode(), newline)
         else:
-            block = render.encoded(render.entry_lines(change.entry, self._style(path)), newline)
+            block = render.encoded(render.entry_lines(self._portable(change.entry, path), self._style(path)), newline)
         positions = self._positions.setdefault(path, Positions(self._text[path]))
         self._blocks[path].append((positions.line_for(change.entry, filing), block))
+
+    def _portable(self, entry: Entry, path: str) -> Entry:
+        """Makes a document's path relative to the file that names it, so that the ledger's folder can be moved."""
+        if isinstance(entry, Document) and PurePath(entry.path).is_relative_to(os.path.dirname(self._text.books.main)):
+            return entry.replace(path=PurePath(os.path.relpath(entry.path, os.path.dirname(path))).as_posix())
+        return entry
 
     def _model(self, path: str) -> FileText:
         return self._text[self._models.get(path, path)]

@@ -16,7 +16,7 @@ import msgspec
 from ledger_agents.domain.balances import served_by
 from ledger_agents.domain.books import Books, LoadError
 from ledger_agents.domain.draft import Draft, FileEdit, Splice
-from ledger_agents.domain.entries import Directive, Entry, Transaction, in_order, within
+from ledger_agents.domain.entries import Balance, Close, Directive, Entry, Open, Pad, Transaction, in_order, within
 from ledger_agents.ledger.source_text import FileText, LedgerText
 from ledger_agents.ledger.subprocess import Overlay
 
@@ -69,7 +69,7 @@ class Shifts:
 def skeleton(file: FileText, windows: list[Window]) -> bytes:
     """The windows as edited, the undated lines and the chart, each on the line that it has in the edited file."""
     shifts = Shifts(windows)
-    chart = [e.line for e in file.entries if isinstance(e, Directive) and e.kind in ("open", "close")]
+    chart = [e.line for e in file.entries if isinstance(e, Open | Close)]
     kept = [(line, line + 1, file.lines(line)) for line in (*file.keyword_lines, *chart) if shifts.of(line) is not None]
     for window in windows:
         start = file.offset(window.first)
@@ -115,7 +115,7 @@ def shortcut(text: LedgerText, draft: Draft, load: Callable[[Overlay], Books]) -
         errors=tuple(errors),
     )
     moved = _earliest_movements(old, new)
-    assertions = [entry for entry in changed if isinstance(entry, Directive)]
+    assertions = [entry for entry in changed if isinstance(entry, Balance)]
     return after if _pads_stay(books, moved, assertions) and _assertions_hold(after, moved, assertions) else None
 
 
@@ -155,7 +155,7 @@ def _stays_local(changed: list[Entry], books: Books) -> bool:
     postings = [p for e in changed if isinstance(e, Transaction) for p in e.postings]
     history = (t.postings[index] for name in {a for _, a in uses} for t, index in books.postings.get(name, ()))
     return (
-        all(isinstance(entry, Transaction) or entry.kind == "balance" for entry in changed)
+        all(isinstance(entry, Transaction | Balance) for entry in changed)
         and not any(p.cost or (p.weight and books.options.plugins) for p in postings)
         and not (any(b"{" in content for content in books.files.values()) and any(p.cost for p in history))
         and all((a := books.accounts.get(name)) and (not a.automatic or a.opened < date) for date, name in uses)
@@ -163,10 +163,10 @@ def _stays_local(changed: list[Entry], books: Books) -> bool:
 
 
 def _opens_unheard_of_account(entry: Entry, books: Books) -> bool:
-    if not isinstance(entry, Directive) or entry.kind != "open" or books.options.documents:
+    if not isinstance(entry, Open) or books.options.documents:
         return False
-    named = any(entry.account in (other.account, *other.values) for other in books.directives)
-    return not named and entry.account not in books.postings
+    named = {other.account for other in books.directives} | {pad.source for pad in books.of_kind(Pad)}
+    return entry.account not in named and entry.account not in books.postings
 
 
 def _earliest_movements(old: list[Entry], new: list[Entry]) -> _Earliest:
@@ -179,11 +179,11 @@ def _earliest_movements(old: list[Entry], new: list[Entry]) -> _Earliest:
     return {(account, currency): date for account, currency, date in moved}
 
 
-def _pads_stay(books: Books, moved: _Earliest, assertions: list[Directive]) -> bool:
+def _pads_stay(books: Books, moved: _Earliest, assertions: list[Balance]) -> bool:
     """A pad reaches as far as its account's next assertion in each currency."""
-    touched = [*moved.items(), *(((a.account, a.amount.currency), a.date) for a in assertions if a.amount)]
-    pads = books.of_kind("pad")
-    balances = books.of_kind("balance") if pads else []
+    touched = [*moved.items(), *(((a.account, a.amount.currency), a.date) for a in assertions)]
+    pads = books.of_kind(Pad)
+    balances = books.of_kind(Balance) if pads else []
     for pad in {pad.account: pad for pad in pads}.values():  # each account's last pad
         served = served_by(pad, pads, [balance for balance in balances if balance.account == pad.account])
         for (account, currency), date in touched:
@@ -192,14 +192,13 @@ def _pads_stay(books: Books, moved: _Earliest, assertions: list[Directive]) -> b
     return True
 
 
-def _assertions_hold(after: Books, moved: _Earliest, assertions: list[Directive]) -> bool:
+def _assertions_hold(after: Books, moved: _Earliest, assertions: list[Balance]) -> bool:
     """Each assertion that could notice the edit holds exactly, and did not fail before."""
     failing = {(error.file, error.line) for error in after.errors}
     edited = {(assertion.account, assertion.date) for assertion in assertions}
     counted: dict[str, list[tuple[str, dt.date]]] = {}
-    for assertion in after.of_kind("balance"):
+    for assertion in after.of_kind(Balance):
         account, amount = assertion.account, assertion.amount
-        assert amount
         if account not in counted:
             counted[account] = [(currency, date) for (name, currency), date in moved.items() if within(name, account)]
         notices = any(currency == amount.currency and date < assertion.date for currency, date in counted[account])

@@ -16,15 +16,15 @@ from typing import Any, TypeVar
 import msgspec
 from beancount import loader
 from beancount.core import data
-from beancount.core.number import MISSING
 from beancount.ops import validation
-from beancount.parser import booking, parser
+from beancount.parser import booking
 
 from ledger_agents.domain.books import KINDS, Books, LoadError, Options
-from ledger_agents.domain.entries import Directive, Transaction, in_order
+from ledger_agents.domain.entries import Directive, Pad, Transaction, in_order
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.record import digest
 from ledger_agents.ledger import convert, includes
+from ledger_agents.ledger.parse import Parser
 from ledger_agents.ledger.subprocess import Overlay
 
 # Such metadata would replace an entry's real place, and the writer would splice the wrong lines.
@@ -45,14 +45,14 @@ def load_unchecked(
 
     `plugins` are the only ones that may run. `starting` hears of each file and stage, to place a crash.
     """
-    files, entries, errors, options, patterns = _parse_all(main, overlay, starting)
+    parser = Parser()
+    files, entries, errors, options, patterns = _parse_all(main, overlay, parser, starting)
     if plugins is not None and any(name not in plugins for name, _ in options["plugin"]):
         raise Refusal("new-plugin", "The edited ledger would run a plugin that it does not run now.")
-    infers_currencies = _has_bare_number(entries)
     starting("booking")
     entries.sort(key=data.entry_sortkey)
     entries, booking_errors = booking.book(entries, options)
-    written = {id(e): convert.transaction(e) for e in entries if isinstance(e, data.Transaction)}
+    written = {id(e): convert.transaction(e, parser) for e in entries if isinstance(e, data.Transaction)}
     directives = [convert.directive(e) for e in entries if not isinstance(e, data.Transaction)]
     books = Books(
         main,
@@ -60,7 +60,7 @@ def load_unchecked(
         _options(main, options, patterns),
         in_order(written.values()),
         in_order(directives),
-        infers_currencies=infers_currencies,
+        infers_currencies=parser.has_bare_number,
     )
 
     @cache
@@ -69,14 +69,14 @@ def load_unchecked(
         return _run_plugins(list(entries), errors + booking_errors, options)
 
     # Without any of these, all that is left of Beancount's own plugins is to check the balances.
-    if options["plugin"] or options["documents"] or books.of_kind("pad"):
+    if options["plugin"] or options["documents"] or books.of_kind(Pad):
         # A plugin may change a transaction in place. Pads never do.
-        books = _after_plugins(books, transformed()[0], {} if options["plugin"] else written)
+        books = _after_plugins(books, transformed()[0], {} if options["plugin"] else written, parser)
     return books, lambda: _all_errors(*transformed(), options)
 
 
-def _after_plugins(books: Books, final: list[Any], unchanged: Mapping[int, Transaction]) -> Books:
-    booked = [unchanged.get(id(e)) or convert.transaction(e) for e in final if isinstance(e, data.Transaction)]
+def _after_plugins(books: Books, final: list[Any], unchanged: Mapping[int, Transaction], parser: Parser) -> Books:
+    booked = [unchanged.get(id(e)) or convert.transaction(e, parser) for e in final if isinstance(e, data.Transaction)]
     generated, superseded = _plugins_work(books.transactions, booked)
     directives = [convert.directive(e) for e in final if not isinstance(e, data.Transaction)]
     added, _ = _plugins_work(books.directives, directives)
@@ -92,7 +92,7 @@ def _all_errors(final: list[Any], errors: list[Any], options: Any) -> tuple[Load
 
 
 def _parse_all(
-    main: str, overlay: Overlay, starting: Callable[[str], object]
+    main: str, overlay: Overlay, parser: Parser, starting: Callable[[str], object]
 ) -> tuple[dict[str, bytes], list[Any], list[Any], Any, list[str]]:
     files: dict[str, bytes] = {}
     entries, errors, options, patterns = [], [], [], []
@@ -104,7 +104,7 @@ def _parse_all(
             continue
         starting(path)
         files[path] = drafted if (drafted := overlay.get(path)) is not None else _read(path)
-        its_entries, its_errors, its_options = parser.parse_string(_disarmed(files[path]), path)
+        its_entries, its_errors, its_options = parser.parse(_disarmed(files[path]), path)
         entries += its_entries
         errors += its_errors
         options.append(its_options)
@@ -135,11 +135,6 @@ def _disarmed(content: bytes) -> bytes:
     if b"filename:" in content or b"lineno:" in content:
         return _PLACE_KEY.sub(rb"\1" + convert.DISARMED.encode() + b":", content)
     return content
-
-
-def _has_bare_number(entries: list[Any]) -> bool:
-    units = (posting.units for entry in entries for posting in getattr(entry, "postings", ()))
-    return any(amount is not MISSING and amount.currency is MISSING for amount in units)
 
 
 def _run_plugins(entries: list[Any], errors: list[Any], options: Any) -> tuple[list[Any], list[Any]]:

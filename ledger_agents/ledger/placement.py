@@ -10,11 +10,11 @@ from functools import cached_property
 from itertools import pairwise
 from pathlib import PurePath
 
-from ledger_agents.domain.entries import Directive, Entry, Transaction
+from ledger_agents.domain.entries import Commodity, Custom, Directive, Entry, Open, Price, Transaction
 from ledger_agents.ledger.source_text import FileText, LedgerText
 
 _LOOK_BACK = 50  # postings searched for one that is not a transfer
-_KEPT_TOGETHER = ("open", "commodity", "price")
+_KEPT_TOGETHER = (Open, Commodity, Price)
 
 
 @dataclass(frozen=True)
@@ -27,9 +27,9 @@ class Filing:
 class Filer:
     def __init__(self, text: LedgerText) -> None:
         self._text, self._books = text, text.books
-        options = [d for d in self._books.of_kind("custom") if d.values[:1] == ("fava-option",) and d.file]
-        self._insert_rules = [d for d in reversed(options) if d.values[1:2] == ("insert-entry",) and d.values[2:]]
-        self._default_file = next((_default_file(d) for d in options if d.values[1:2] == ("default-file",)), None)
+        options = [d for d in self._books.of_kind(Custom) if d.name == "fava-option" and d.file]
+        self._insert_rules = [d for d in reversed(options) if d.values[:1] == ("insert-entry",) and d.values[1:]]
+        self._default_file = next((_default_file(d) for d in options if d.values[:1] == ("default-file",)), None)
 
     def file_for(self, entry: Entry) -> Filing:
         accounts = [p.account for p in entry.postings] if isinstance(entry, Transaction) else [entry.account]
@@ -43,12 +43,12 @@ class Filer:
             return Filing(named, neighbour)
         return Filing(self._period_file(neighbour, entry.date) if neighbour else self._books.main, neighbour)
 
-    def _insert_rule(self, accounts: list[str], date: dt.date) -> Directive | None:
+    def _insert_rule(self, accounts: list[str], date: dt.date) -> Custom | None:
         """As in Fava: the last posting's account first, and the latest rule that is dated before the entry."""
         for account in reversed(accounts):
             for rule in self._insert_rules:
                 with contextlib.suppress(re.error):
-                    if rule.date < date and re.match(rule.values[2], account):
+                    if rule.date < date and re.match(rule.values[1], account):
                         return rule
         return None
 
@@ -56,9 +56,9 @@ class Filer:
         """The last directive of the same kind, where the user keeps them apart from transactions."""
         if not isinstance(entry, Directive):
             return None
-        alike = [d for d in self._books.of_kind(entry.kind) if d.file]
+        alike = [d for d in self._books.of_kind(type(entry)) if d.file]
         alike = [d for d in alike if d.date <= entry.date] or alike[:1]
-        if not alike or entry.kind in _KEPT_TOGETHER:
+        if not alike or isinstance(entry, _KEPT_TOGETHER):
             return alike[-1] if alike else None
         last = next((d for d in reversed(alike) if d.account == entry.account), alike[-1])
         return None if any(isinstance(e, Transaction) for e in self._text[last.file].entries) else last
@@ -96,8 +96,8 @@ class Filer:
         return path if path in self._books.files or not os.path.lexists(path) else neighbour.file
 
 
-def _default_file(option: Directive) -> str:
-    named = option.values[2] if option.values[2:] else ""
+def _default_file(option: Custom) -> str:
+    named = option.values[1] if option.values[1:] else ""
     return os.path.normpath(os.path.join(os.path.dirname(option.file), named)) if named else option.file
 
 

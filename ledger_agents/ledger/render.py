@@ -9,8 +9,25 @@ from decimal import Decimal
 from itertools import islice
 from typing import Literal, TypeVar
 
-from ledger_agents.domain.entries import Directive, Entry, Posting, Transaction
+from ledger_agents.domain.entries import (
+    Balance,
+    Commodity,
+    Custom,
+    Directive,
+    Document,
+    Entry,
+    Event,
+    Money,
+    Note,
+    Open,
+    Pad,
+    Posting,
+    Price,
+    Query,
+    Transaction,
+)
 from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.lots import Cost, PostingPrice
 from ledger_agents.ledger.marks import mark_meta
 from ledger_agents.ledger.source_text import FileText
 
@@ -101,10 +118,42 @@ def number(value: Decimal, currency: str, style: Style) -> str:
 
 
 def units(posting: Posting, style: Style) -> str:
-    text = f"{number(posting.number, posting.currency, style)} {word('currency', posting.currency)}"
-    if weight := posting.weight:
-        text += f" @@ {number(abs(weight.number), weight.currency, style)} {word('currency', weight.currency)}"
-    return text
+    """Returns the text after a posting's account: its amount, cost and price."""
+    parts = [number(posting.number, posting.currency, style), word("currency", posting.currency)]
+    if posting.cost:
+        parts.append(_cost(posting.cost))
+    if price := _price_of(posting):
+        figure = number(price.number, price.currency, style) if price.is_total else f"{price.number:f}"
+        parts += ["@@" if price.is_total else "@", figure, word("currency", price.currency)]
+    return " ".join(parts)
+
+
+def _cost(cost: Cost) -> str:
+    amount = [" # ".join(f"{figure:f}" for figure in (cost.per_unit, cost.total) if figure is not None)]
+    if cost.currency:
+        amount.append(word("currency", cost.currency))
+    parts = [" ".join(amount).strip(), str(cost.date or ""), "" if cost.label is None else quoted(cost.label)]
+    text = "{" + ", ".join(filter(None, parts)) + "}"
+    return "{" + text + "}" if cost.per_unit is None and cost.total is not None else text
+
+
+def _price_of(posting: Posting) -> PostingPrice | None:
+    """Returns the price to write. Without a cost, that is a price which gives the posting's weight."""
+    price, weight = posting.price, posting.weight
+    if posting.cost or (price and weight == Money(price.value_of(posting.number), price.currency)):
+        return price
+    return PostingPrice(abs(weight.number), weight.currency, is_total=True) if weight else None
+
+
+def _as_written(postings: Iterable[Posting]) -> list[Posting]:
+    """Joins the postings that booking made of one sale from several lots."""
+    joined: list[Posting] = []
+    for posting in postings:
+        if joined and posting.row and posting.cost and (joined[-1].row, joined[-1].cost) == (posting.row, posting.cost):
+            joined[-1] = joined[-1].replace(number=joined[-1].number + posting.number)
+        else:
+            joined.append(posting)
+    return joined
 
 
 def aligned(head: str, amount: str, style: Style) -> str:
@@ -130,25 +179,55 @@ def posting_lines(posting: Posting, style: Style) -> Iterator[str]:
 
 
 def entry_lines(entry: Entry, style: Style) -> list[str]:
-    head = _transaction_head(entry) if isinstance(entry, Transaction) else directive_head(entry, style)
-    postings = entry.postings if isinstance(entry, Transaction) else ()
-    return [head, *metadata(entry.meta, style.indent), *(line for p in postings for line in posting_lines(p, style))]
+    postings = _as_written(entry.postings) if isinstance(entry, Transaction) else []
+    below = (line for posting in postings for line in posting_lines(posting, style))
+    return [first_line(entry, style), *metadata(entry.meta, style.indent), *below]
 
 
-def _transaction_head(entry: Transaction) -> str:
-    texts = [entry.payee, entry.narration] if entry.payee else [entry.narration]
-    labels = [*("#" + word("tag", tag) for tag in entry.tags), *("^" + word("tag", link) for link in entry.links)]
-    return " ".join([str(entry.date), word("flag", entry.flag), *map(quoted, texts), *labels])
+def first_line(entry: Entry, style: Style) -> str:
+    if isinstance(entry, Transaction):
+        texts = [entry.payee, entry.narration] if entry.payee else [entry.narration]
+        return " ".join([str(entry.date), word("flag", entry.flag), *map(quoted, texts), *_labels(entry)])
+    head = f"{entry.date} {entry.kind}"
+    if entry.account:
+        head += " " + word("account", entry.account)
+    if isinstance(entry, Balance):
+        currency = word("currency", entry.amount.currency)
+        tolerance = "" if entry.tolerance is None else f" ~ {entry.tolerance:f}"
+        return aligned(head, f"{number(entry.amount.number, currency, style)}{tolerance} {currency}", style)
+    return " ".join(filter(None, [head, *_arguments(entry)]))
 
 
-def directive_head(entry: Directive, style: Style) -> str:
-    head = f"{entry.date} {entry.kind} {word('account', entry.account)}"
-    if entry.kind == "open":
-        return f"{head} {','.join(word('currency', currency) for currency in entry.values)}".rstrip()
-    assert entry.kind == "balance" and entry.amount, "any other directive is written in its author's words"
-    tolerance = "".join(f" ~ {Decimal(value):f}" for value in entry.values)
-    currency = word("currency", entry.amount.currency)
-    return aligned(head, f"{number(entry.amount.number, currency, style)}{tolerance} {currency}", style)
+def _arguments(entry: Directive) -> list[str]:
+    """Returns the words that follow a directive's keyword and account."""
+    words = []
+    match entry:
+        case Open():
+            words = [",".join(word("currency", currency) for currency in entry.currencies)]
+            if entry.booking:
+                words.append(quoted(entry.booking))
+        case Pad():
+            words = [word("account", entry.source)]
+        case Note():
+            words = [quoted(entry.comment), *_labels(entry)]
+        case Document():
+            words = [quoted(entry.path), *_labels(entry)]
+        case Commodity():
+            words = [word("currency", entry.currency)]
+        case Price():
+            amount = entry.amount
+            words = [word("currency", entry.currency), f"{amount.number:f}", word("currency", amount.currency)]
+        case Event():
+            words = [quoted(entry.name), quoted(entry.value)]
+        case Query():
+            words = [quoted(entry.name), quoted(entry.query)]
+        case Custom():
+            raise Refusal("syntax", f"The custom entry {entry.name!r} can only be proposed as Beancount text.")
+    return words
+
+
+def _labels(entry: Transaction | Note | Document) -> list[str]:
+    return [*("#" + word("tag", tag) for tag in entry.tags), *("^" + word("tag", link) for link in entry.links)]
 
 
 def encoded(lines: Iterable[str], newline: bytes) -> bytes:

@@ -15,6 +15,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.entries import Balance
 from ledger_agents.domain.statement import Line, Period, Statement, period_of
 from ledger_agents.history.postings import main_account
 from ledger_agents.history.text import without_digits
@@ -196,7 +197,7 @@ class Timing:
     def _asserted(self) -> dt.date:
         """The last day before the statements on which an assertion says that nothing was outstanding."""
         dates = [dt.date.min]
-        for assertion in self.books.of_kind("balance"):
+        for assertion in self.books.of_kind(Balance):
             if assertion.amount and (assertion.account, assertion.amount.currency) == self.account_currency:
                 banks = dict(assertion.meta).get("bank_balance", str(assertion.amount))
                 if assertion.date <= self.start and banks == str(assertion.amount):

@@ -67,7 +67,7 @@ def with_fund_findings(proposals: list[Proposal], statement_lines: StatementLine
             accounts = [banks.get(posting.account, posting.account) for posting in proposal.new_entry.postings]
         return [found[account] for account in dict.fromkeys(accounts) if account in found]
 
-    return [proposal.replace(doubts=(*proposal.doubts, *findings(proposal))) for proposal in proposals]
+    return [proposal.replace(findings=(*proposal.findings, *findings(proposal))) for proposal in proposals]
 
 
 def _findings(statement_lines: StatementLines, account_currency: AccountCurrency, books: Books) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from functools import cache
 
 from ledger_agents.domain.books import KINDS, Books
 from ledger_agents.domain.days import shifted
-from ledger_agents.domain.entries import Directive, Posting, Transaction, within
+from ledger_agents.domain.entries import Directive, Open, Pad, Posting, Transaction, within
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import Change, Proposal, bank_posting
 from ledger_agents.domain.record import digest
@@ -113,9 +113,7 @@ def openings(
         elif entries:
             found.append(_proposal(entries, []))
     if without_equity:
-        found.append(
-            _proposal(without_equity, [Directive(min(e.date for e in without_equity), "open", _new_account(books))])
-        )
+        found.append(_proposal(without_equity, [Open(min(e.date for e in without_equity), _new_account(books))]))
     return found
 
 
@@ -123,7 +121,7 @@ def _may_lack_history(statement_lines: StatementLines, account_currency: Account
     start = period_of(statement_lines.by_account[account_currency][0])[0]
     dated = ((entry, entry.postings[index]) for entry, index in books.postings.get(account_currency[0], ()))
     first = next((entry.date for entry, posting in dated if posting.currency == account_currency[1]), start)
-    padded = any(within(account_currency[0], pad.account) for pad in books.of_kind("pad"))
+    padded = any(within(account_currency[0], pad.account) for pad in books.of_kind(Pad))
     # A pad on a fund is no written posting, but gives the account a balance.
     filled = any(
         generated.account == account_currency[0]
@@ -201,4 +199,4 @@ def _proposal(entries: list[Transaction], opens: list[Directive]) -> Proposal:
     )
     changes = (*(Change(None, directive) for directive in opens), *(Change(None, entry) for entry in entries))
     name = digest([(entry.date, bank_posting(entry)) for entry in entries])[:KEY_LENGTH]
-    return Proposal(name, "opening", (), changes, reason, confidence=1.0, doubts=(finding,))
+    return Proposal(name, "opening", (), changes, reason, confidence=1.0, findings=(finding,))

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from ledger_agents.domain.balances import Movement, RunningBalance, served_by
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Directive, Posting, Transaction, successors, within
+from ledger_agents.domain.entries import Balance, Directive, Pad, Posting, Transaction, successors, within
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rebase import rebase
 from ledger_agents.history.combined_funds import Combined
@@ -91,13 +91,13 @@ class ProjectedBooks:
 
     def _adjust_pads(self) -> None:
         """A pad takes up whatever changes before the assertion that it serves."""
-        pads = self.books.of_kind("pad")
-        assertions = self.books.of_kind("balance") if pads else []
+        pads = self.books.of_kind(Pad)
+        assertions = self.books.of_kind(Balance) if pads else []
         for pad in pads:
             for currency, assertion in served_by(pad, pads, assertions).items():
                 if absorbed := self.moved(pad.account, currency, assertion.date, children=True):
                     self._moves[pad.account, currency].append((pad.date, -absorbed))
-                    self._moves[pad.values[0], currency].append((pad.date, absorbed))
+                    self._moves[pad.source, currency].append((pad.date, absorbed))
                     self._totals.clear()
 
 

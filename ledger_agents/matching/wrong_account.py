@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.days import shifted
-from ledger_agents.domain.entries import SIGNATURE, within
+from ledger_agents.domain.entries import SIGNATURE, Balance, within
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.text import folded
 from ledger_agents.matching.candidates import MatchCandidate
@@ -40,7 +40,7 @@ def wrong_account_candidates(
     # One item for each posting, so that its own account's lines compete for it.
     postings = {posting.place: posting for its in evidence.values() for posting in its.recent_postings}
     paying = [name for name in books.postings if books.is_own(name) and _pays(name, books, evidence)]
-    asserted = {d.account: d.date for d in books.of_kind("balance") if SIGNATURE not in d.meta}
+    asserted = {d.account: d.date for d in books.of_kind(Balance) if SIGNATURE not in d.meta}
     for (account, currency), its in evidence.items():
         others = [name for name in paying if not within(name, account)]
         by_date = DateIndex(its.lines if others else (), lambda line: [line.amount])

@@ -9,7 +9,7 @@ from itertools import accumulate
 from ledger_agents.domain.balances import served_by
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.days import shifted
-from ledger_agents.domain.entries import SIGNATURE, Directive, Money, within
+from ledger_agents.domain.entries import SIGNATURE, Balance, Money, Pad, within
 from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.history.combined_funds import Combined
@@ -23,8 +23,8 @@ from ledger_agents.matching.uncleared import UnclearedPosting, postings_between
 from ledger_agents.reconciliation.daily_balances import bank_days
 from ledger_agents.reconciliation.difference import BankComparison
 
-EXACT = ("0",)  # without a tolerance, Beancount lets one cent through
-ALMOST_EXACT = ("0.000000001",)  # where Beancount's own sum is off in the 28th digit
+EXACT = Decimal(0)  # without a tolerance, Beancount lets one cent through
+ALMOST_EXACT = Decimal("0.000000001")  # where Beancount's own sum is off in the 28th digit
 BACKDATED_ODDS = 0.7  # that any one unmarked entry is among those added since; below 1, so that the fewest are blamed
 _STATED = re.compile(r"-?\d+(?:\.\d+)?")
 
@@ -62,7 +62,7 @@ def _deserves_assertion(comparison: BankComparison) -> bool:
     books, account = comparison.projected.books, comparison.account
     if comparison.projected.touches(account) or not comparison.lines:
         return True
-    own = [d.date for d in books.of_kind("balance") if d.account == account and SIGNATURE in d.meta]
+    own = [d.date for d in books.of_kind(Balance) if d.account == account and SIGNATURE in d.meta]
     since = postings_between(books, account, own[-1], comparison.end) if own else []
     return not own or any(not entry.postings[index].marks for entry, index in since)
 
@@ -73,17 +73,17 @@ def own_assertion_corrections(books: Books, rules: Rules) -> list[Change]:
     return [_corrected(assertion, asserted, excess) for assertion, asserted, excess in excesses if excess]
 
 
-def _own(books: Books, rules: Rules) -> Iterator[tuple[Directive, Money]]:
-    for assertion in books.of_kind("balance"):
-        if SIGNATURE in assertion.meta and assertion.amount and assertion.file and not _is_locked(assertion, rules):
+def _own(books: Books, rules: Rules) -> Iterator[tuple[Balance, Money]]:
+    for assertion in books.of_kind(Balance):
+        if SIGNATURE in assertion.meta and assertion.file and not _is_locked(assertion, rules):
             yield assertion, assertion.amount
 
 
-def _excess(books: Books, assertion: Directive, asserted: Money) -> Decimal:
+def _excess(books: Books, assertion: Balance, asserted: Money) -> Decimal:
     return books.balance(assertion.account, asserted.currency, assertion.date, children=True) - asserted.number
 
 
-def _corrected(assertion: Directive, asserted: Money, by: Decimal) -> Change:
+def _corrected(assertion: Balance, asserted: Money, by: Decimal) -> Change:
     return Change(assertion, assertion.replace(amount=asserted.replace(number=asserted.number + by)))
 
 
@@ -102,7 +102,7 @@ def _with_banks_figure(change: Change, comparison: BankComparison | None) -> Cha
     return change.replace(after=assertion.replace(meta=meta))
 
 
-def _is_explained_by_uncleared(books: Books, assertion: Directive, asserted: Money, excess: Decimal) -> bool:
+def _is_explained_by_uncleared(books: Books, assertion: Balance, asserted: Money, excess: Decimal) -> bool:
     """Whether entries that the bank had not seen explain a failure. It must stay if a cleared posting was changed."""
     day, currency = assertion.date, asserted.currency
     books = Combined(books, [assertion.account]).books
@@ -123,11 +123,11 @@ def _is_explained_by_uncleared(books: Books, assertion: Directive, asserted: Mon
     return gap in newest_first or bool(postings_for_gap(gap, dict.fromkeys(own, BACKDATED_ODDS), AmountFrequencies(())))
 
 
-def _is_locked(assertion: Directive, rules: Rules) -> bool:
+def _is_locked(assertion: Balance, rules: Rules) -> bool:
     return rules.locked_through is not None and assertion.date <= rules.locked_through
 
 
-def _assertion(comparison: BankComparison, projected: ProjectedBooks, rules: Rules) -> Directive | None:
+def _assertion(comparison: BankComparison, projected: ProjectedBooks, rules: Rules) -> Balance | None:
     account, currency, date = comparison.account, comparison.currency, shifted(comparison.end, 1)
     opened = projected.books.accounts.get(account)
     if not opened or not opened.is_open(date) or not opened.takes(currency) or comparison.bank_balance is None:
@@ -139,12 +139,12 @@ def _assertion(comparison: BankComparison, projected: ProjectedBooks, rules: Rul
     number = projected.balance(account, currency, date, children=True) + 0 * abs(bank.number)
     meta = (("bank_balance", str(bank)), SIGNATURE)
     tolerance = EXACT if projected.books.is_exact(account) else ALMOST_EXACT
-    assertion = Directive(date, "balance", account, Money(number, currency), tolerance, meta)
+    assertion = Balance(date, account, Money(number, currency), tolerance, meta=meta)
     directives = [*projected.books.directives, *projected.directives]
-    others = [d for d in directives if d.kind == "balance" and d.amount and d.amount.currency == currency]
+    others = [d for d in directives if isinstance(d, Balance) and d.amount.currency == currency]
     if _is_locked(assertion, rules) or any((d.account, d.date) == (account, date) for d in others):
         return None
-    pads = [d for d in directives if d.kind == "pad" and within(account, d.account)]
+    pads = [d for d in directives if isinstance(d, Pad) and within(account, d.account)]
     with_it = sorted([assertion, *others], key=lambda directive: directive.date)
     redirects = any(served_by(pad, pads, with_it).get(currency) is assertion for pad in pads)
     return None if redirects else assertion

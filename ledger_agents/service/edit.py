@@ -5,7 +5,7 @@ import datetime as dt
 from ledger_agents.agents.edit import Edit as Edit
 from ledger_agents.agents.edit import EditOrder
 from ledger_agents.agents.transcript import subject
-from ledger_agents.domain.entries import Directive
+from ledger_agents.domain.entries import Open
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.ledger import render
 from ledger_agents.ledger.render import Style
@@ -49,8 +49,8 @@ def open_account(ledger: Ledger, account: str, date: dt.date | None, actor: str)
     def job(run: Run) -> DecisionDocument:
         proposals = [item.proposal for item in waiting(ledger).items.values() if item.proposal.lines]
         days = [each.date for p in proposals for each in (*p.lines, *(change.entry for change in p.changes))]
-        opening = Directive(date or min(days, default=dt.date.today()), "open", account.strip())
-        proposed = propose_in(run, render.directive_head(opening, Style()), apply=False)
+        opening = Open(date or min(days, default=dt.date.today()), account.strip())
+        proposed = propose_in(run, render.first_line(opening, Style()), apply=False)
         if proposed.proposal is None:
             raise Refusal("blocked", " ".join(f"{finding.message} {finding.remedy}" for finding in proposed.findings))
         if ledger.rules().separate_approver:

@@ -43,7 +43,7 @@ class Waiting:
     def texts(self) -> list[Proposal]:
         """Proposed text that can still be approved. Blocked text will never be in the books."""
         texts = (item for item in self.items.values() if item.proposal.is_text and item.status == "waiting")
-        return [item.proposal.replace(doubts=item.findings) for item in texts]
+        return [item.proposal.replace(findings=item.findings) for item in texts]
 
     def version_of(self, name: str) -> str | None:
         return self.items[name].version if name in self.items else None

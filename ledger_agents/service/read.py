@@ -71,7 +71,10 @@ def read(source: Source, settings: Settings, books: Books | None = None) -> Read
     saved = SavedAnswers(settings.home, books.main if books else "")
     reading = read_source(source, books, saved, settings.importers)
     saved.save(reading.new_answers)
-    found = [*(s.doubts for s in reading.statements), *(line.doubts for s in reading.statements for line in s.lines)]
+    found = [
+        *(s.findings for s in reading.statements),
+        *(line.findings for s in reading.statements for line in s.lines),
+    ]
     doubts = dict.fromkeys(f"{doubt.message} {doubt.remedy}" for its in found for doubt in its)
     return ReadDocument(
         file=source.name,

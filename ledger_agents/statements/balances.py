@@ -234,7 +234,7 @@ def _rebalanced(lines: Sequence[Line], running: Decimal) -> Iterator[Line]:
 
 def _checked(statement: Statement) -> Statement:
     opening, closing = statement.opening_balance, statement.closing_balance
-    if opening is None or closing is None or any(doubt.rule == "statement-balance" for doubt in statement.doubts):
+    if opening is None or closing is None or any(doubt.rule == "statement-balance" for doubt in statement.findings):
         return statement
     reached = opening + sum(line.amount for line in statement.lines)
     if reached == closing:
@@ -245,4 +245,4 @@ def _checked(statement: Statement) -> Statement:
 def _doubted(statement: Statement, fault: str) -> Statement:
     message = f"{statement.file} does not add up: {fault}."
     doubt = Finding("statement-balance", "hold", message, _REMEDY, account=statement.account)
-    return statement.replace(doubts=(*statement.doubts, doubt))
+    return statement.replace(findings=(*statement.findings, doubt))

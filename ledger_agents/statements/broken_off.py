@@ -22,12 +22,12 @@ def cut_short(line: Line, file: str, evidence: str) -> Line:
     message = f"{file} seems to break off in row {line.row}: {evidence}."
     remedy = "Download the file again. Approve this line only if the bank shows the same date, amount and text."
     return line.replace(
-        broken_off=True, balance=None, doubts=(*line.doubts, Finding(BROKEN_OFF, "hold", message, remedy))
+        broken_off=True, balance=None, findings=(*line.findings, Finding(BROKEN_OFF, "hold", message, remedy))
     )
 
 
 def is_cut(line: Line) -> bool:
-    return any(doubt.rule == BROKEN_OFF for doubt in line.doubts)
+    return any(doubt.rule == BROKEN_OFF for doubt in line.findings)
 
 
 def with_last_text_checked(statement: Statement, books: Books | None) -> Statement:
@@ -36,7 +36,7 @@ def with_last_text_checked(statement: Statement, books: Books | None) -> Stateme
     A text that only starts a known text is held. A known text is whole. Any other text may be either, so its line stays
     `broken_off` and is not held: its date and amount are whole, and most files that end so are complete.
     """
-    last = next((line for line in statement.lines if line.broken_off and not line.doubts), None)
+    last = next((line for line in statement.lines if line.broken_off and not line.findings), None)
     if last is None:
         return statement
     others = (line.description for line in statement.lines if line is not last)

@@ -128,7 +128,7 @@ def _statement(run: Sequence[Page]) -> Statement:
         )
     message = f"{statement.file}: statement {head.name}".rstrip() + f" lacks {' and '.join(lacking)}."
     remedy = "Download the whole statement again, or hand in all its pages as one file or ZIP."
-    return statement.replace(broken_off=True, doubts=(Finding(BROKEN_OFF, "hold", message, remedy),))
+    return statement.replace(broken_off=True, findings=(Finding(BROKEN_OFF, "hold", message, remedy),))
 
 
 def _lacking(run: Sequence[Page]) -> Iterator[str]:

@@ -151,7 +151,9 @@ class _SourceReader:
             statements = [s.replace(lines=tuple(line.flipped() for line in s.lines)) for s in statements]
         misplaced = wrong_account(statements, self._accounts) if self._accounts else None
         findings = tuple(filter(None, [*parsed.findings, sign.finding, misplaced]))
-        statements = [with_last_text_checked(s.replace(doubts=(*s.doubts, *findings)), self._books) for s in statements]
+        statements = [
+            with_last_text_checked(s.replace(findings=(*s.findings, *findings)), self._books) for s in statements
+        ]
         return [settled(statement, card=card, signed=parsed.balances_signed) for statement in statements], sign
 
     def _new_answers(self, parsed: Parsed, statements: Sequence[Statement], sign: SignVerdict) -> NewAnswers | None:
@@ -160,7 +162,7 @@ class _SourceReader:
         answers = {topic: value for topic, value in self._source.answers.items() if topic != "account"}
         if not self._books:
             return NewAnswers(parsed.layout, account, answers) if answers else None
-        if any(doubt.rule == WRONG_ACCOUNT for doubt in statements[0].doubts):
+        if any(doubt.rule == WRONG_ACCOUNT for doubt in statements[0].findings):
             return None
         proved = {d.topic: d.value for d in parsed.decisions.values() if d.topic == "dates" or d.reason == FROM_LEDGER}
         if sign.firm:

@@ -82,7 +82,7 @@ def review(proposals, books, rules=""):
 def findings_on(text, add="", rules="", base=BOOKS):
     books = books_from(base + dedent(add))
     changes, faults = interpret(text, LedgerText(books), _load_over)
-    return review([Proposal("text", "text", (), changes, "", doubts=faults)], books, rules).get("text", [])
+    return review([Proposal("text", "text", (), changes, "", findings=faults)], books, rules).get("text", [])
 
 
 def verdicts_on(text, add="", rules="", base=BOOKS):

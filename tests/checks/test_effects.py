@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from ledger_agents.checks.trial import verify, verify_undo
-from ledger_agents.domain.entries import Money
+from ledger_agents.domain.entries import Balance, Money
 from ledger_agents.domain.proposal import Change
 from ledger_agents.ledger.load import load_books
 from tests.checks.helpers import (
@@ -105,7 +105,7 @@ def test_lines_that_mend_an_assertion_together_pass():
 
 def test_upkeep_answers_for_itself_and_cannot_cover_for_typed_text_from_long_before():
     books = books_from(BOOKS + asserted("08-10"))
-    [old] = books.of_kind("balance")
+    [old] = books.of_kind(Balance)
     upkeep = Change(old, old.replace(amount=Money(GIRO - 9, "EUR")))
     line = bank_line("a", "06-05", "9.00").changes[0].replace(owners=("a",))
     after = trial(books, [line, upkeep])

@@ -120,7 +120,7 @@ def test_unfinished_and_opening_proposals_and_doubts_wait_for_a_person():
     )
     assert verdicts(screen([unfinished], books_from(BOOKS), rules_from(), TODAY)["a"]) == {"no-account": "hold"}
     assert judged(line.replace(action="opening")) == {"opening-balance": "hold"}
-    doubted = line.replace(doubts=(Finding("statement-balance", "hold", "It does not add up.", "Look."),))
+    doubted = line.replace(findings=(Finding("statement-balance", "hold", "It does not add up.", "Look."),))
     assert judged(doubted, "checks: {statement-balance: block}") == {"statement-balance": "block"}
 
 

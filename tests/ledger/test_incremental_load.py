@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ledger_agents.domain.draft import Draft, FileEdit
-from ledger_agents.domain.entries import Directive, Mark, Money
+from ledger_agents.domain.entries import Balance, Mark, Money, Open
 from ledger_agents.domain.proposal import Change
 from ledger_agents.ledger.draft import draft_of
 from ledger_agents.ledger.incremental_load import shortcut
@@ -70,11 +70,11 @@ def drafts(draw, books):
         elif draw(st.integers(0, 7)) == 0:
             changes.append(Change(entry, draw(st.sampled_from([None, entry.replace(payee="Other", tags=("new",))]))))
     if draw(st.integers(0, 4)) == 0:
-        changes.append(Change(None, Directive(dt.date.fromisoformat(draw(days)), "open", draw(openable))))
+        changes.append(Change(None, Open(dt.date.fromisoformat(draw(days)), draw(openable))))
     if draw(st.booleans()):
         account, day = draw(accounts), dt.date.fromisoformat(draw(days))
         amount = Money(books.balance(account, "USD", day, children=True), "USD")
-        changes.append(Change(None, Directive(day, "balance", account, amount, ("0",))))
+        changes.append(Change(None, Balance(day, account, amount, Decimal(0))))
     return draft_of(changes, text)[0]
 
 

@@ -4,7 +4,7 @@ import datetime as dt
 from decimal import Decimal
 from textwrap import dedent
 
-from ledger_agents.domain.entries import Posting, Transaction
+from ledger_agents.domain.entries import Balance, Posting, Transaction
 from ledger_agents.domain.proposal import Change, Proposal, Suggestion
 from ledger_agents.domain.rebase import rebase
 from ledger_agents.domain.rules import Rules
@@ -117,4 +117,4 @@ class Desk:
         return self.books.balance(account, currency, dt.date.max)
 
     def assertions(self):
-        return [(f"{d.date:%m-%d}", d.account, str(d.amount.number)) for d in self.books.of_kind("balance")]
+        return [(f"{d.date:%m-%d}", d.account, str(d.amount.number)) for d in self.books.of_kind(Balance)]

@@ -2,6 +2,7 @@ from decimal import Decimal
 
 import pytest
 
+from ledger_agents.domain.entries import Balance
 from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.matching.deduplicate import StatementLines
 from ledger_agents.reconciliation.assertions import assertion_changes, own_assertion_corrections
@@ -24,8 +25,8 @@ def corrections(desk):
 
 
 def test_the_assertion_is_exact_holds_with_outstanding_items_and_keeps_the_banks_figure():
-    (assertion,) = reconciled(entry("03-29 -300.00 Roofer")).books.of_kind("balance")
-    assert (assertion.date, assertion.amount.number, assertion.values) == (day("03-31"), 675, ("0",))
+    (assertion,) = reconciled(entry("03-29 -300.00 Roofer")).books.of_kind(Balance)
+    assert (assertion.date, assertion.amount.number, assertion.tolerance) == (day("03-31"), 675, 0)
     assert dict(assertion.meta) == {"bank_balance": "975.00 EUR", "asserted_by": "ledger-agents"}
 
 

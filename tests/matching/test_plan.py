@@ -249,7 +249,7 @@ class TestOpeningBalance:
     def test_an_account_without_history_gets_one_that_is_held(self):
         desk = Desk(entry("02-27 -9.10 Kiosk"))
         *_, proposal = desk.run(statement("03-01 -9.10 KIOSK", "03-02 -5.00 FEE", closing="485.90"))
-        assert (proposal.action, proposal.sure, proposal.doubts[0].verdict) == ("opening", False, "hold")
+        assert (proposal.action, proposal.sure, proposal.findings[0].verdict) == ("opening", False, "hold")
         assert desk.balance("Equity:Opening-Balances") == -500
         assert desk.assertions() == [("03-03", GIRO, "485.90")]
 

@@ -2,6 +2,7 @@ from decimal import Decimal
 
 import pytest
 
+from ledger_agents.domain.entries import Balance
 from tests.matching.helpers import GIRO, GUESS, RESERVE, Desk, day, entry, opening, statement
 
 OUT = statement("02-27 -350.00 STANDING ORDER 7710")
@@ -118,5 +119,5 @@ def test_a_transfer_in_transit_corrects_the_other_accounts_assertion():
     desk.run(statement("02-28 0.40 INTEREST", account=RESERVE, closing="0.40"))
     desk.run(OUT)
     assert desk.assertions() == [("03-01", RESERVE, "350.40")]
-    assert dict(desk.books.of_kind("balance")[0].meta)["bank_balance"] == "0.40 EUR"
+    assert dict(desk.books.of_kind(Balance)[0].meta)["bank_balance"] == "0.40 EUR"
     assert desk.report(IN.replace(closing_balance=Decimal("350.40"))).difference == 0

@@ -49,7 +49,7 @@ def days(found):
 
 
 def rules(found):
-    return [doubt.rule for doubt in found.doubts]
+    return [doubt.rule for doubt in found.findings]
 
 
 def numbers(text):

@@ -68,7 +68,7 @@ def test_a_file_of_several_accounts_is_never_booked_to_one(books):
 )
 def test_a_statement_handed_to_the_wrong_account_is_held(books, content, owner):
     found = statement(content, BANK, books)
-    assert rules(found) == ["wrong-account"] and owner in found.doubts[0].message
+    assert rules(found) == ["wrong-account"] and owner in found.findings[0].message
     assert rules(statement(content, owner, books)) == []
 
 

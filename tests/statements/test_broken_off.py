@@ -90,11 +90,11 @@ def assert_right_or_marked(data, start=0):
         for part in found:
             assert {part.opening_balance, part.closing_balance} <= balances, data[:size]
             for line in part.lines:
-                if line.doubts:
+                if line.findings:
                     assert (line.broken_off, part.broken_off, line.balance) == (True, True, None), data[:size]
                 elif line.broken_off:  # only its text is open, and nothing in the file speaks against it
                     assert face(line)[:2] in [known[:2] for known in right], data[:size]
-                elif not part.doubts:
+                elif not part.findings:
                     assert line.balance in (None, right[face(line)]), data[:size]
                     assert line.bank_id in ids or len(part.lines) == 1, data[:size]  # a lone id has none to compare
 
@@ -116,18 +116,18 @@ def test_a_whole_file_needs_no_last_line_end(name):
     rows = movements(1)
     text = WRITERS[name](rows)
     bare, ended = statement(text.rstrip().encode()), statement(text.encode())
-    assert (bare.broken_off, bare.doubts, bare.closing_balance) == (False, (), ended.closing_balance)
-    assert [(face(line), line.doubts) for line in bare.lines] == [(face(line), ()) for line in ended.lines]
+    assert (bare.broken_off, bare.findings, bare.closing_balance) == (False, (), ended.closing_balance)
+    assert [(face(line), line.findings) for line in bare.lines] == [(face(line), ()) for line in ended.lines]
 
 
 def held(found):
-    return [line.row for line in found.lines if line.doubts]
+    return [line.row for line in found.lines if line.findings]
 
 
 def test_only_the_cut_line_is_held_and_the_finding_shows_why():
     found = statement("Date,Text,Amount\n2025-05-14,Larch,-2.75\n2025-05-15,Tern,-64.2")
-    assert (held(found), found.broken_off, found.doubts) == ([3], True, ())
-    assert 'break off in row 3: the file ends with "-64.2"' in found.lines[1].doubts[0].message
+    assert (held(found), found.broken_off, found.findings) == ([3], True, ())
+    assert 'break off in row 3: the file ends with "-64.2"' in found.lines[1].findings[0].message
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_no_closing_balance_comes_from_a_cut_row():
 def test_a_last_text_is_held_if_it_only_starts_a_known_text():
     start = "Date,Amount,Text\n2025-05-14,-2.75,Larch Bakery\n2025-05-15,-3.10,"
     last = [statement(start + text).lines[1] for text in ("Larch Ba", "Larch Bakery", "Tern Cycles")]
-    assert [(line.broken_off, bool(line.doubts)) for line in last] == [(True, True), (False, False), (True, False)]
+    assert [(line.broken_off, bool(line.findings)) for line in last] == [(True, True), (False, False), (True, False)]
 
 
 def test_a_row_that_is_cut_before_it_is_a_line_is_reported():

@@ -46,7 +46,7 @@ def test_corrections_do_what_they_say_in_any_order(transactions, lines, deletes)
         assert [(line.bank_id, line.corrects) for line in found.lines] == [("Z", ""), *lines]
         assert (found.deletes, found.closing_balance) == (deletes, 70)
         assert reading.skipped.get("cancelled", 0) == len(transactions) - len(lines)
-        assert not any(line.doubts for line in found.lines)
+        assert not any(line.findings for line in found.lines)
 
 
 def test_a_correction_reaches_the_accounts_other_statements_but_no_other_account():
@@ -65,5 +65,5 @@ def test_a_correction_reaches_the_accounts_other_statements_but_no_other_account
 def test_an_unclear_correction_holds_the_lines_that_it_may_mean(transactions, said):
     found = statement(ofx(block(OTHER, *transactions)))
     other, *held = found.lines
-    assert (other.doubts, found.deletes, len(held)) == ((), (), len(transactions))
-    assert all(said in line.doubts[0].message and not line.corrects for line in held)
+    assert (other.findings, found.deletes, len(held)) == ((), (), len(transactions))
+    assert all(said in line.findings[0].message and not line.corrects for line in held)

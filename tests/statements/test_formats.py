@@ -18,7 +18,7 @@ def test_the_content_decides_the_format(name):
     assert reading.format.startswith(name)
     assert (days(found), amounts(found)) == (["2025-05-14", "2025-05-15"], numbers("900 -18.40"))
     assert "Quill Works" in found.lines[0].description
-    assert (found.doubts, found.source) == ((), sha256(samples.FILES[name]))
+    assert (found.findings, found.source) == ((), sha256(samples.FILES[name]))
 
 
 @pytest.mark.parametrize("name", samples.TEXTS)

@@ -90,7 +90,7 @@ def test_a_cards_payments_and_purchases_without_signs_are_not_all_money_in():
 def test_a_day_that_adds_up_in_either_order_has_a_balance_only_if_the_order_shows(step, titles, texts, closing):
     rows = [f"14,{texts[0]},-5,95", f"14,{texts[1]},5,100"][::step]
     found = statement(titles + table("Date,Text,Amount,Balance", rows))
-    assert (found.closing_balance, found.lines[-1].balance, found.doubts) == (closing, closing, ())
+    assert (found.closing_balance, found.lines[-1].balance, found.findings) == (closing, closing, ())
 
 
 @pytest.mark.parametrize(

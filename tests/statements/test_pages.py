@@ -79,7 +79,7 @@ def file_of(pages):
 def assert_whole(found):
     assert [line.bank_id for line in found.lines] == ["R11", "R12", "R21", "R22", "R31", "R32"]
     assert (found.opening_balance, found.closing_balance, found.closing_date) == (500, 740, dt.date(2025, 6, 2))
-    assert (found.broken_off, found.doubts) == (False, ())
+    assert (found.broken_off, found.findings) == (False, ())
 
 
 @styles
@@ -108,7 +108,7 @@ def test_a_statement_that_lacks_a_page_is_held_and_keeps_its_lines(write, pages)
     ("pages", "said"), [((1, 3), "page 2"), ((1, 2), "the pages after page 2"), ((2, 3), "its first page")]
 )
 def test_the_missing_page_is_named(pages, said):
-    assert f"statement 12 lacks {said}." in statement(file_of(map(swift, pages))).doubts[0].message
+    assert f"statement 12 lacks {said}." in statement(file_of(map(swift, pages))).findings[0].message
 
 
 @pytest.mark.parametrize("write", [swift, camt, STYLES["CAMT message pages"]])
@@ -131,13 +131,13 @@ def test_statements_that_share_a_number_are_told_apart_by_their_balances():
     pages = [swift(1), swift(2, kinds="MF")]
     later = [page.replace("EUR", "EUR1").replace("0602", "0603").replace("//R", "//S") for page in pages]
     found = read(pages[0] + later[0] + later[1] + pages[1]).statements
-    assert [(s.opening_balance, s.closing_balance, s.doubts) for s in found] == [(500, 660, ()), (1500, 1660, ())]
+    assert [(s.opening_balance, s.closing_balance, s.findings) for s in found] == [(500, 660, ()), (1500, 1660, ())]
 
 
 def test_the_days_mt942_reports_are_not_pages():
     report = ":20:A\n:25:1\n:28C:4/{}\n:34F:EUR0,\n:61:250602C40,NTRF//R1\n{}-\n"
     found = read(report.format(1, "") + report.format(2, ":61:250602C7,NTRF//R2\n")).statements
-    assert [(amounts(each), each.doubts) for each in found] == [(numbers("40"), ()), (numbers("40 7"), ())]
+    assert [(amounts(each), each.findings) for each in found] == [(numbers("40"), ()), (numbers("40 7"), ())]
     assert [line.bank_id for line in found[1].lines] == ["R1", "R2"]
 
 

@@ -68,7 +68,7 @@ def rows(text):
 def test_a_layout_is_worked_out(name):
     found = statement(rows(LAYOUTS[name]))
     assert (days(found), amounts(found)) == (["2025-05-14", "2025-05-15"], numbers("900 -18.40"))
-    assert all(line.description for line in found.lines) and not found.doubts
+    assert all(line.description for line in found.lines) and not found.findings
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_rows_that_are_no_lines_are_counted():
     (found,) = reading.statements
     assert [line.description for line in found.lines] == ["TOTAL Station 12", "NEW BALANCE 0412"]
     assert reading.skipped == {"summary": 2, "cancelled": 1, "pending": 2, "note": 1}
-    assert (found.opening_balance, found.closing_balance, found.doubts) == (100, 10, ())
+    assert (found.opening_balance, found.closing_balance, found.findings) == (100, 10, ())
 
 
 def test_a_pending_top_up_that_later_lines_build_on_is_booked():
@@ -178,7 +178,7 @@ def test_the_other_partys_account_does_not_split_a_statement():
 def test_lines_come_oldest_first_with_the_balance_after_each(table):
     found = statement("Date,Text,Amount,Balance\n2025-05-" + table.replace(" / ", "\n2025-05-"))
     assert [(line.description, line.balance) for line in found.lines] == [("a", 9), ("b", 7), ("c", 4)]
-    assert (found.opening_balance, found.closing_balance, found.doubts) == (10, 4, ())
+    assert (found.opening_balance, found.closing_balance, found.findings) == (10, 4, ())
 
 
 @pytest.mark.parametrize(
@@ -190,7 +190,7 @@ def test_lines_come_oldest_first_with_the_balance_after_each(table):
 )
 def test_lines_that_do_not_add_up_are_held(table, said):
     found = statement(rows(table))
-    assert rules(found) == ["statement-balance"] and said in found.doubts[0].message
+    assert rules(found) == ["statement-balance"] and said in found.findings[0].message
 
 
 def test_a_cards_balance_is_a_debt():

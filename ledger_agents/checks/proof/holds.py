@@ -22,7 +22,7 @@ from ledger_agents.checks.proof.records import (
 )
 from ledger_agents.checks.proof.suspects import Suspects
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Mark, Posting, Transaction, successors
+from ledger_agents.domain.entries import Balance, Mark, Posting, Transaction, successors
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.domain.rebase import rebase
@@ -162,7 +162,7 @@ def _before_a_proved_balance(
     restated = max((period.end for period in current if closing_of(period.statement) is not None), default=0)
     new = [(p, line) for p, line in booked if line.amount and all(c.before is None for c in p.changes)]
     after = max(restated + 1, min((line.date.toordinal() for _, line in new), default=dt.date.max.toordinal()))
-    own = (d for d in books.of_kind("balance") if d.account == account and "bank_balance" in dict(d.meta))
+    own = (d for d in books.of_kind(Balance) if d.account == account and "bank_balance" in dict(d.meta))
     proved = next((d for d in own if d.amount and d.amount.currency == currency and d.date.toordinal() > after), None)
     if proved is None:
         return

@@ -66,7 +66,7 @@ def align(
     positions = {seen: position for position, seen in paired.items()}
     unpaired = [rows[position].date for position in free if position not in paired]
     latest = max(seen.line.date for seen in lines)
-    trusts_gaps = not statement.doubts and not statement.typed and not any(row.doubts for row in rows)
+    trusts_gaps = not statement.findings and not statement.typed and not any(row.findings for row in rows)
     extent = _extent(len(rows), {seen for seen, its in pairs.items() if seen.has_wording(its.row)}, lines)
     agreement = Agreement(rows, near, {seen: each.row for seen, each in pairs.items()}, optional)
     starts = {row.balance - row.amount: row for row in rows if row.balance is not None}

@@ -109,7 +109,7 @@ def _correction(name: str, line: Line, cleared: ClearedLine, question: LineQuest
     if changes is None:
         message = f"The bank now has {line.amount:f} for {entry}, which cannot take up the difference."
         finding = Finding("cannot-amend", "block", message, "Change the entry's amounts in the ledger.", str(entry))
-        return proposal.replace(doubts=(finding,))
+        return proposal.replace(findings=(finding,))
     # A new amount has to go to one of the entry's other postings, and that is a guess.
     return proposal.replace(sure=question is None and was.amount == line.amount)
 

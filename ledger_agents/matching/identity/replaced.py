@@ -20,7 +20,7 @@ _ONE_FIELD_CHANGED: tuple[Callable[[Line], Hashable], ...] = (
 
 def apply_replacement(statement: Statement, lines: Sequence[SeenLine], found: Alignment) -> None:
     """Changes `found` so that the earlier reading's waiting lines go. For its written lines, a person is asked."""
-    if not statement.in_place or statement.broken_off or statement.doubts:
+    if not statement.in_place or statement.broken_off or statement.findings:
         return
     first, last = covered_days(statement)
     earlier = [seen for seen in lines if statement.file in seen.files and not seen.is_withdrawn]

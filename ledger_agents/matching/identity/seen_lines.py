@@ -68,7 +68,7 @@ class SeenLine:
     def is_rejected(self) -> bool:
         """To reject a line whose download broke off in its amount is not to reject the whole line."""
         was = self.rejected_as
-        return was is not None and not (was.broken_off and was.doubts and not self.line.broken_off)
+        return was is not None and not (was.broken_off and was.findings and not self.line.broken_off)
 
     @property
     def is_open(self) -> bool:
@@ -110,7 +110,7 @@ class SeenLine:
 
 
 def _fullness(line: Line) -> tuple[bool, bool, bool, bool, int]:
-    return not line.typed, not line.broken_off, not line.doubts, bool(line.bank_id), len(line.description)
+    return not line.typed, not line.broken_off, not line.findings, bool(line.bank_id), len(line.description)
 
 
 def _completed(line: Line, copy: Line) -> Line:
@@ -161,7 +161,7 @@ class SeenLines:
                 self._new(line)
         if not statement.typed:
             self.deleted_ids.update(statement.deletes)
-        if statement.lines and not statement.typed and not statement.doubts:
+        if statement.lines and not statement.typed and not statement.findings:
             self.whole_days[statement.order] = covered_days(statement)
         for row in with_running_balances(statement).lines:
             seen = self._line_of(row)

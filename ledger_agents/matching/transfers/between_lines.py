@@ -8,7 +8,7 @@ from functools import cached_property, partial
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.days import shifted
-from ledger_agents.domain.entries import SIGNATURE, Directive, Mark, within
+from ledger_agents.domain.entries import SIGNATURE, Balance, Mark, within
 from ledger_agents.domain.proposal import Proposal, other_postings
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line
@@ -106,8 +106,8 @@ class Transfers:
         return late.date if asserted or (account and early.date < account.opened) else early.date
 
     @cached_property
-    def _assertions(self) -> list[Directive]:
-        return self.books.of_kind("balance")
+    def _assertions(self) -> list[Balance]:
+        return self.books.of_kind(Balance)
 
     def transit_account(self, out: Line, into: Line) -> str:
         """The account through which the ledger is used to sending such a transfer, if any."""

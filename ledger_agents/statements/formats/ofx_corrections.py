@@ -47,7 +47,7 @@ class _Corrections:
             doubt = Finding("statement-correction", "hold", f"{self._context.name}, {unclear}.", remedy)
             for line in chain:
                 is_line = self._actions.get(line.row) != DELETE
-                self._outcomes[line.row] = line.replace(corrects="", doubts=(doubt,)) if is_line else None
+                self._outcomes[line.row] = line.replace(corrects="", findings=(doubt,)) if is_line else None
             return
         superseded = {line.corrects for line in corrections if line.corrects != line.bank_id}
         final = max(corrections, key=lambda line: (line.bank_id not in superseded, line.date, line.row))
