@@ -21,7 +21,7 @@ class Split(BaseModel):
     amount: Decimal | None = Field(
         default=None,
         max_digits=_MOST_DIGITS,
-        description="Signed as the posting, so an expense is positive. One leg may leave it out.",
+        description="Signed as the posting, so an expense is positive. One posting may leave it out.",
     )
 
     @field_validator("amount")

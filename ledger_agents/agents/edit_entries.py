@@ -40,7 +40,9 @@ def _with_accounts(proposal: Proposal, named: list[Share], books: Books, actor: 
     for side in (side for side in (funds, shares) if len(side) > 1):
         accounts = {account for account, _ in side}
         entries = [c.after for c in edited.changes if isinstance(c.after, Transaction)]
-        directions = {leg.number > 0 for entry in entries for leg in entry.postings if leg.account in accounts}
+        directions = {
+            posting.number > 0 for entry in entries for posting in entry.postings if posting.account in accounts
+        }
         parts.add("shares")
         if len(directions) > 1:  # so the bank's amount does not bound them
             parts.add("amounts")

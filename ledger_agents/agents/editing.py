@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ledger_agents.agents.edit import EditOrder
 from ledger_agents.agents.edit_entries import with_fields
-from ledger_agents.agents.planning import Learnt
+from ledger_agents.agents.planning import CategoriserCache
 from ledger_agents.agents.work import Facts
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Transaction
@@ -15,13 +15,13 @@ from ledger_agents.domain.rebase import rebase
 from ledger_agents.matching.by_hand import match_by_hand
 
 
-def with_edit(facts: Facts, order: EditOrder, learnt: Learnt) -> Facts:
+def with_edit(facts: Facts, order: EditOrder, categorisers: CategoriserCache) -> Facts:
     """Returns the facts with the edit among the backlog's edited proposals, in place of those that it replaces."""
     change, waiting = order.edit, {each.id: each for each in facts.backlog.waiting}
     proposal = waiting[order.proposal]
     names = dict.fromkeys([*change.together_with, order.proposal]) if change.match else [order.proposal]
     replaced = [waiting[name] for name in names]
-    edited = _edited(proposal, replaced, order, facts, learnt)
+    edited = _edited(proposal, replaced, order, facts, categorisers)
     # The lines of an unmatched transfer come together again after a reset, or when either names the other's account.
     rejoins = change.reset or any(map(_moves_parted_account, edited))
     parted = {line.key for line in proposal.parted_from if rejoins}
@@ -42,7 +42,7 @@ def with_edit(facts: Facts, order: EditOrder, learnt: Learnt) -> Facts:
 
 
 def _edited(
-    proposal: Proposal, joined: Sequence[Proposal], order: EditOrder, facts: Facts, learnt: Learnt
+    proposal: Proposal, joined: Sequence[Proposal], order: EditOrder, facts: Facts, categorisers: CategoriserCache
 ) -> list[Proposal]:
     """Returns the proposals that stand for the edit from now on."""
     change, books = order.edit, facts.typed_books
@@ -52,14 +52,14 @@ def _edited(
             raise Refusal("bad-edit", "A reset drops every edit, so it goes alone. Make the new edit after it.")
         return []
     if change.match:
-        fresh = [match_by_hand([line for each in joined for line in each.lines], change.match, books)]
+        proposals = [match_by_hand([line for each in joined for line in each.lines], change.match, books)]
     elif not proposal.is_new and (change.unmatch or (rebooks and _is_only_paired(proposal, books))):
-        fresh = _unmatched(proposal, Facts(facts.text, facts.rules_file), learnt, order.actor)
+        proposals = _unmatched(proposal, Facts(facts.text, facts.rules_file), categorisers, order.actor)
     else:
-        fresh = [proposal]
-    if rebooks and len(fresh) > 1:
+        proposals = [proposal]
+    if rebooks and len(proposals) > 1:
         raise Refusal("not-editable", "This proposal has several bank lines. Unmatch it first, then edit each of them.")
-    return [with_fields(each, change, books, order.actor) for each in fresh]
+    return [with_fields(each, change, books, order.actor) for each in proposals]
 
 
 def _is_only_paired(proposal: Proposal, books: Books) -> bool:
@@ -69,16 +69,18 @@ def _is_only_paired(proposal: Proposal, books: Books) -> bool:
     """
     written = [c.before for c in proposal.changes if isinstance(c.before, Transaction)]
     own = proposal.lines[0].account
-    is_booked = any(leg.account in (own, *books.funds_of(own)) for entry in written for leg in entry.postings)
+    is_booked = any(posting.account in (own, *books.funds_of(own)) for entry in written for posting in entry.postings)
     return proposal.is_transfer and len(proposal.lines) == 1 and not is_booked and not proposal.needs_account
 
 
-def _unmatched(proposal: Proposal, facts: Facts, learnt: Learnt, actor: str) -> list[Proposal]:
+def _unmatched(proposal: Proposal, facts: Facts, categorisers: CategoriserCache, actor: str) -> list[Proposal]:
     """Returns a new entry for each line. None goes to an account of the transfer, which would make a second one."""
     entries = [change.entry for change in proposal.changes if isinstance(change.entry, Transaction)]
-    own = frozenset(leg.account for entry in entries for leg in entry.postings if facts.books.is_own(leg.account))
+    own = frozenset(
+        posting.account for entry in entries for posting in entry.postings if facts.books.is_own(posting.account)
+    )
     avoid = {line.key: own - {line.account, *facts.books.funds_of(line.account)} for line in proposal.lines}
-    fresh = learnt.categoriser(facts, proposal.lines).propose(proposal.lines, avoid=avoid)
+    proposals = categorisers.get(facts, proposal.lines).propose(proposal.lines, avoid=avoid)
     return [
         new.replace(
             reason=f"Unmatched by {actor}" + "".join(f". {best.reason}" for best in new.suggestions[:1]),
@@ -86,13 +88,13 @@ def _unmatched(proposal: Proposal, facts: Facts, learnt: Learnt, actor: str) -> 
             edited_parts=("occurrence",),
             parted_from=tuple(line for line in proposal.lines if line not in new.lines),
         )
-        for new in fresh
+        for new in proposals
     ]
 
 
 def _moves_parted_account(proposal: Proposal) -> bool:
     others = {line.account for line in proposal.parted_from} - {proposal.lines[0].account}
-    return bool(proposal.new_entry and any(leg.account in others for leg in proposal.new_entry.postings))
+    return bool(proposal.new_entry and any(posting.account in others for posting in proposal.new_entry.postings))
 
 
 def _require_no_clash(edited: Sequence[Proposal], facts: Facts) -> None:

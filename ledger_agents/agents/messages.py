@@ -48,8 +48,8 @@ class Drafted(Message):
     goes_to = "reviewer"
     plan: Shared[Plan]
     draft: Shared[Draft]
-    upkeep: Shared[Sequence[Change]] = ()  # balance assertions
-    faults: Shared[Findings] = {}  # what could not be drafted
+    assertions: Shared[Sequence[Change]] = ()  # changes to balance assertions
+    findings: Shared[Findings] = {}  # what could not be drafted
 
 
 class Previewed(Message):

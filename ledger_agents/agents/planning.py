@@ -21,13 +21,13 @@ from ledger_agents.reconciliation.assertions import assertion_changes
 MOST_REVISIONS = 3
 
 
-class Learnt:
+class CategoriserCache:
     """Keeps a ledger's model for as long as its books and rules stay the same."""
 
     def __init__(self) -> None:
         self._kept: tuple[str, Categoriser] | None = None
 
-    def categoriser(self, facts: Facts, lines: Sequence[Line] = ()) -> Categoriser:
+    def get(self, facts: Facts, lines: Sequence[Line] = ()) -> Categoriser:
         """For the lines of the facts' statements, and for `lines`."""
         accounts = {*(account for account, _ in facts.statement_lines.by_account), *(line.account for line in lines)}
         funded = Combined(facts.books, accounts).funded
@@ -37,16 +37,16 @@ class Learnt:
         return self._kept[1]
 
 
-def first_plan(facts: Facts, learnt: Learnt) -> list[Proposal]:
+def first_plan(facts: Facts, categorisers: CategoriserCache) -> list[Proposal]:
     edited = _edits_that_still_apply(facts)
     # An edited new entry is offered to matching again, in case the user has typed it in since.
-    pinned = [proposal for proposal in edited if not proposal.is_new or proposal.unmatched]
-    settled = {line.key for proposal in edited for line in proposal.lines}
-    lines = [line for line in facts.statement_lines.open if line.key not in settled]
+    fixed = [proposal for proposal in edited if not proposal.is_new or proposal.unmatched]
+    edited_keys = {line.key for proposal in edited for line in proposal.lines}
+    lines = [line for line in facts.statement_lines.open if line.key not in edited_keys]
     hints, added_words = facts.backlog.edited, facts.statement_lines.added_words
-    fresh = learnt.categoriser(facts).propose(lines, corrections=hints, added_words=added_words) if lines else []
-    fresh += [proposal for proposal in edited if proposal.is_new and not proposal.unmatched]
-    proposals = [*plan_with_funds(facts.statement_lines, fresh, facts.typed_books, facts.rules, pinned), *pinned]
+    new_entries = categorisers.get(facts).propose(lines, corrections=hints, added_words=added_words) if lines else []
+    new_entries += [proposal for proposal in edited if proposal.is_new and not proposal.unmatched]
+    proposals = [*plan_with_funds(facts.statement_lines, new_entries, facts.typed_books, facts.rules, fixed), *fixed]
     proposals = with_awaited(proposals, facts.typed_books, facts.backlog.texts)
     if due := assertion_changes(facts.statement_lines, facts.books, (), facts.rules):
         reason = "; ".join(f"{'Corrects' if change.before else 'Asserts'} {change.after}" for change in due)
@@ -54,8 +54,8 @@ def first_plan(facts: Facts, learnt: Learnt) -> list[Proposal]:
         proposals.append(Proposal(short_id(reason), "balance", (), (), reason, sure=True, confidence=1.0))
     dismissed = {proposal.id for proposal in facts.backlog.rejected if not proposal.lines}
     proposals = [_with_question(p, facts) for p in proposals if p.id not in dismissed]
-    corrections = [p for p in facts.statement_lines.corrections if p.lines[0].key not in settled]
-    proposals = _with_doubts([*proposals, *corrections], facts)
+    corrections = [p for p in facts.statement_lines.corrections if p.lines[0].key not in edited_keys]
+    proposals = _with_line_findings([*proposals, *corrections], facts)
     return with_fund_findings(proposals, facts.statement_lines, facts.books)
 
 
@@ -86,23 +86,23 @@ def _with_question(proposal: Proposal, facts: Facts) -> Proposal:
     return proposal.replace(question=question) if question or proposal.question else proposal
 
 
-def _with_doubts(proposals: list[Proposal], facts: Facts) -> list[Proposal]:
+def _with_line_findings(proposals: list[Proposal], facts: Facts) -> list[Proposal]:
     """Holds each proposal for what is doubtful about its lines, and about the statements that list them."""
-    doubts: dict[str, tuple[Finding, ...]] = {}
+    by_line: dict[str, tuple[Finding, ...]] = {}
     for statement in facts.statement_lines.statements:
         for line in statement.lines if statement.findings else ():
-            doubts[line.key] = (*doubts.get(line.key, ()), *statement.findings)
+            by_line[line.key] = (*by_line.get(line.key, ()), *statement.findings)
 
     def held(proposal: Proposal) -> Proposal:
         asked = [hold_for(proposal.question)] if proposal.question else []
-        read = [doubt for line in proposal.lines for doubt in (*doubts.get(line.key, ()), *line.findings)]
+        read = [finding for line in proposal.lines for finding in (*by_line.get(line.key, ()), *line.findings)]
         own = () if proposal.edited_by else proposal.findings  # an edited proposal has those of an earlier plan
         return proposal.replace(findings=tuple(dict.fromkeys([*asked, *own, *read])), sure=proposal.sure and not asked)
 
     return [held(proposal) if proposal.lines else proposal for proposal in proposals]
 
 
-def revised(plan: Plan, objections: Findings, learnt: Learnt) -> Plan:
+def revised(plan: Plan, objections: Findings, categorisers: CategoriserCache) -> Plan:
     """Chooses another account where the first cannot be posted to, and gives up on anything else."""
     may_revise = plan.approved is None and plan.round <= MOST_REVISIONS
     mendable = [p for p in plan.live if may_revise and p.id in objections and _is_mendable(p, objections[p.id])]
@@ -111,7 +111,7 @@ def revised(plan: Plan, objections: Findings, learnt: Learnt) -> Plan:
         blamed = {finding.account for finding in objections[proposal.id] if finding.verdict == "block"}
         avoided[proposal.id] = avoided.get(proposal.id, frozenset()) | blamed
     lines = [proposal.lines[0] for proposal in mendable]
-    again = learnt.categoriser(plan.facts).propose(lines, avoid=avoided) if lines else []
+    again = categorisers.get(plan.facts).propose(lines, avoid=avoided) if lines else []
     mended = {
         old.id: new.replace(sure=False, findings=old.findings, runners_up=old.runners_up, question=old.question)
         for old, new in zip(mendable, again, strict=True)

@@ -49,7 +49,7 @@ def with_proof(
 def without_unproved_assertions(drafted: Drafted, after: Books) -> Plan | None:
     """The plan without the new assertions whose statements are not proved. None if all of them are."""
     plan, facts = drafted.plan, drafted.plan.facts
-    asserted = set(filter(None, map(newly_asserted, drafted.upkeep)))
+    asserted = set(filter(None, map(newly_asserted, drafted.assertions)))
     if not asserted:
         return None
     reports = reconciliations(facts.statement_lines, facts.books, plan.to_write)
@@ -59,7 +59,7 @@ def without_unproved_assertions(drafted: Drafted, after: Books) -> Plan | None:
     failed = {(each.account, each.currency): each.unproved[0] for each in reports if not each.proved}
     if not failed:
         return None
-    any_left = any(newly_asserted(change) not in failed for change in drafted.upkeep)
+    any_left = any(newly_asserted(change) not in failed for change in drafted.assertions)
     return replace(
         plan,
         proposals=[proposal for proposal in plan.proposals if any_left or not proposal.is_assertions_only],

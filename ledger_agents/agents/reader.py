@@ -97,10 +97,10 @@ class Reader(Agent):
         )
 
     def _proposed_text(self, text: str, facts: Facts) -> Planned:
-        changes, faults = interpret(text, facts.text, self._session.load_over)
+        changes, findings = interpret(text, facts.text, self._session.load_over)
         # The same text is one proposal while the books stay the same.
         name = short_id([text.encode(errors="replace"), facts.books.digest])
-        proposal = Proposal(name, "text", (), changes, "Proposed as Beancount text", findings=faults)
+        proposal = Proposal(name, "text", (), changes, "Proposed as Beancount text", findings=findings)
         return Planned(
             said=listed(f"The text holds {counted(len(changes), 'entry', 'entries')}.", [_about_ledger(facts)]),
             detail=proposals_detail([proposal]),

@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from ledger_agents.agents.base import Agent, Log, Message
 from ledger_agents.agents.editing import with_edit
 from ledger_agents.agents.messages import Found, HistoryFound, Objections, Planned, WantHistory
-from ledger_agents.agents.planning import Learnt, first_plan, revised, set_aside
+from ledger_agents.agents.planning import CategoriserCache, first_plan, revised, set_aside
 from ledger_agents.agents.transcript import listed, proposals_detail, subject
 from ledger_agents.agents.work import Plan
 from ledger_agents.categories.llm.advisor import Advisor
@@ -18,15 +18,15 @@ from ledger_agents.domain.plural import counted
 class Reconciler(Agent):
     """Decides what each bank line is."""
 
-    def __init__(self, log: Log, learnt: Learnt, advisor: Advisor | None) -> None:
+    def __init__(self, log: Log, categorisers: CategoriserCache, advisor: Advisor | None) -> None:
         super().__init__("reconciler", log)
-        self._learnt, self._advisor = learnt, advisor
+        self._categorisers, self._advisor = categorisers, advisor
 
     async def reply(self, message: Message) -> Message:
         match message:
             case Found():
-                facts = with_edit(message.facts, message.edit, self._learnt) if message.edit else message.facts
-                proposals = first_plan(facts, self._learnt)
+                facts = with_edit(message.facts, message.edit, self._categorisers) if message.edit else message.facts
+                proposals = first_plan(facts, self._categorisers)
                 plan = Plan(facts, proposals, message.flag_guesses, given_up=set_aside(proposals, facts))
                 return await self._advised(plan, None)
             case HistoryFound():
@@ -38,7 +38,7 @@ class Reconciler(Agent):
     async def _advised(self, plan: Plan, history: Sequence[Transaction] | None) -> Message:
         calls = {}
         if self._advisor:
-            advice = await self._advisor.advise(plan.proposals, self._learnt.categoriser(plan.facts), history)
+            advice = await self._advisor.advise(plan.proposals, self._categorisers.get(plan.facts), history)
             plan = replace(plan, proposals=advice.proposals, notes=(*plan.notes, *advice.notes))
             calls = {"model_calls": [asdict(call) for call in advice.calls]}
             if advice.wanted and history is None:
@@ -56,7 +56,7 @@ class Reconciler(Agent):
 
     def _revision(self, objections: Objections) -> Planned:
         old = objections.plan
-        plan = revised(old, objections.findings, self._learnt)
+        plan = revised(old, objections.findings, self._categorisers)
         mended = [p for p in plan.live if p.id in objections.findings]
         dropped = [p for p in old.live if p.id in plan.given_up]
         lines = [

@@ -47,7 +47,7 @@ class Reviewer(Agent):
     def _review(self, drafted: Drafted) -> Message:
         plan, facts = drafted.plan, drafted.plan.facts
         entries = [proposal for proposal in plan.live if not proposal.is_assertions_only]
-        findings = _joined(screen(entries, facts.books, facts.rules, dt.date.today()), drafted.faults)
+        findings = _joined(screen(entries, facts.books, facts.rules, dt.date.today()), drafted.findings)
         after = facts.books
         if not _objections(plan, findings) or _deserves_all_findings(drafted):
             try:
@@ -56,7 +56,7 @@ class Reviewer(Agent):
                 findings = _joined(findings, _unverified(plan, refusal.message))
             else:
                 # What was meant is worked out again here, and not taken from the writer.
-                meant = [*rebase(plan.to_write, facts.books).changes, *drafted.upkeep]
+                meant = [*rebase(plan.to_write, facts.books).changes, *drafted.assertions]
                 findings = _joined(findings, verify(meant, facts.books, after, facts.rules))
         if objections := _objections(plan, findings):
             return _objecting(plan, objections)
@@ -121,7 +121,7 @@ def _objecting(plan: Plan, objections: Findings) -> Objections:
 
 def _deserves_all_findings(drafted: Drafted) -> bool:
     """Proposed text gets no second round, so it is tried even when blocked, if it is safe to load."""
-    return not drafted.faults and all(p.is_text and not p.findings for p in drafted.plan.live)
+    return not drafted.findings and all(p.is_text and not p.findings for p in drafted.plan.live)
 
 
 def _unverified(plan: Plan, why: str) -> Findings:

@@ -51,26 +51,28 @@ class Writer(Agent):
     def _drafted(self, plan: Plan) -> Drafted:
         facts = plan.facts
         resolved = rebase(plan.to_write, facts.books)
-        faults: dict[str, list[Finding]] = defaultdict(list, {p.id: [_ENTRY_CHANGED] for p in resolved.lost})
+        findings: dict[str, list[Finding]] = defaultdict(list, {p.id: [_ENTRY_CHANGED] for p in resolved.lost})
         asserts = plan.assertions and plan.to_write and not plan.undoes
-        upkeep = assertion_changes(facts.statement_lines, facts.books, plan.to_write, facts.rules) if asserts else []
-        upkeep = [change for change in upkeep if newly_asserted(change) not in plan.unasserted]
-        draft, failed = draft_of([*resolved.changes, *upkeep], facts.text)
+        assertions = (
+            assertion_changes(facts.statement_lines, facts.books, plan.to_write, facts.rules) if asserts else []
+        )
+        assertions = [change for change in assertions if newly_asserted(change) not in plan.unasserted]
+        draft, failed = draft_of([*resolved.changes, *assertions], facts.text)
         for change, refusal in failed:
             finding = Finding(refusal.code, "block", refusal.message, "Change the entry.", str(change.entry))
             for owner in change.owners or [""]:
-                faults[owner].append(finding)
+                findings[owner].append(finding)
         if plan.undoes:
             draft = _joined(self._reverse(plan.undoes, facts.books.files), draft)
         edits = (f"{os.path.basename(edit.path)}: {_size(edit)}" for edit in draft.edits)
-        assertions = (f"{'Corrects' if change.before else 'Adds'} {change.after}" for change in upkeep)
+        asserted = (f"{'Corrects' if change.before else 'Adds'} {change.after}" for change in assertions)
         return Drafted(
-            said=listed(f"Drafts edits to {counted(len(draft.edits), 'file')}.", [*edits, *assertions]),
+            said=listed(f"Drafts edits to {counted(len(draft.edits), 'file')}.", [*edits, *asserted]),
             hashes={"draft": draft.digest},
             plan=plan,
             draft=draft,
-            upkeep=upkeep,
-            faults=faults,
+            assertions=assertions,
+            findings=findings,
         )
 
 

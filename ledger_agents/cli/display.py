@@ -10,6 +10,7 @@ from ledger_agents.cli.common import console, plain
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import DOUBTFUL_LINE
 from ledger_agents.domain.reconciliation import Reconciliation
+from ledger_agents.service.proposal_state import state_of_document
 from ledger_agents.service.schemas import (
     BankLine,
     DecisionDocument,
@@ -20,9 +21,9 @@ from ledger_agents.service.schemas import (
 )
 
 _STYLES = {
-    "applied": "green",
+    "written": "green",
     "sure": "green",
-    "waiting": "yellow",
+    "unsure": "yellow",
     "held": "yellow",
     "question": "yellow",
     "blocked": "red",
@@ -60,9 +61,8 @@ def finding_lines(findings: Iterable[Finding], indent: str = _INDENT) -> list[Se
     ]
 
 
-def _state(status: str, sure: bool, findings: Sequence[Finding]) -> tuple[str, str]:
-    held = "question" if any(finding.rule == DOUBTFUL_LINE for finding in findings) else "held"
-    word = status if status != "waiting" else "sure" if sure else held if findings else "waiting"
+def _state(shown: LineOutcome | ProposalDocument) -> tuple[str, str]:
+    word = state_of_document(shown)
     return word, _STYLES.get(word, "dim")
 
 
@@ -104,7 +104,7 @@ def answer_hint(items: Iterable[LineOutcome | ProposalDocument], ledger: str) ->
 
 
 def _outcome_lines(line: LineOutcome) -> list[Sequence[Part]]:
-    word, style = _state(line.status, line.sure, line.findings)
+    word, style = _state(line)
     target = f" → {', '.join(line.accounts)}" if line.accounts else ""
     name = f"  [{line.proposal}]" if line.status in ("waiting", "blocked") else ""
     return [
@@ -115,7 +115,7 @@ def _outcome_lines(line: LineOutcome) -> list[Sequence[Part]]:
 
 
 def proposal_lines(proposal: ProposalDocument) -> list[Sequence[Part]]:
-    word, style = _state(proposal.status, proposal.sure, proposal.findings)
+    word, style = _state(proposal)
     own = {line.account for line in proposal.lines[:1]}
     accounts = dict.fromkeys(p.account for entry in proposal.entries for p in entry.postings if p.account not in own)
     subjects = [f"{_bank_line(line)}  ({line.account})" for line in proposal.lines] or [

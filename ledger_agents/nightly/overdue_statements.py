@@ -4,8 +4,8 @@ import datetime as dt
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
+from pathlib import Path
 
-from ledger_agents.commit.filesystem import DISK
 from ledger_agents.nightly.digest import SilentAccount
 
 Ends = Mapping[str, Sequence[dt.date]]
@@ -33,7 +33,8 @@ def overdue_accounts(ends: Ends, files: Iterable[str], today: dt.date) -> list[S
         for account, dates in sorted(ends.items())
         if (days := (today - dates[-1]).days) > _days_allowed(dates)
     ]
-    closed = {name for file in files for name in _CLOSE.findall(DISK.read(file) or b"")} if late else set()
+    texts = (path.read_bytes() for path in map(Path, files) if path.exists())
+    closed = {name for text in texts for name in _CLOSE.findall(text)} if late else set()
     return [each for each in late if each.account.encode() not in closed]
 
 

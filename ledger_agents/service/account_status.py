@@ -56,15 +56,15 @@ class AccountReport:
 
 def report(ledger: Ledger, account: str, currency: str, *, planned: bool = False) -> AccountReport:
     """Against the account's latest statements. With `planned`, as if all that waits were approved."""
-    pocket, books, now = (account, currency), ledger.books(), waiting(ledger)
+    key, books, now = (account, currency), ledger.books(), waiting(ledger)
     statuses = statements.account_statuses(ledger.store, ledger.main)
-    found = lines_behind(ledger, [s for s in statuses if (s.written.account, s.written.currency) == pocket], now)
-    if pocket not in found.by_account:
+    found = lines_behind(ledger, [s for s in statuses if (s.written.account, s.written.currency) == key], now)
+    if key not in found.by_account:
         raise NotFound("no-statement", f"No statement of {account} in {currency} was handed in. Upload one first.")
     proposals = _approvable(now) if planned else []
     return AccountReport(
         _proved(found, books, proposals)[0],
-        daily_balances(found, books, proposals)[pocket],
+        daily_balances(found, books, proposals)[key],
         list(dict.fromkeys(statement.file for statement in found.statements)),
         sum(line.account == account for item in now.items.values() for line in item.proposal.lines),
     )
@@ -80,11 +80,9 @@ def current_statuses(ledger: Ledger) -> tuple[list[AccountStatus], set[str]]:
     found = lines_behind(ledger, stored, now)
     written = {(each.account, each.currency): each for each in _proved(found, books, [])}
     planned = _proved(found, books, _approvable(now)) if now.received else list(written.values())
-    by_pocket = {(s.written.account, s.written.currency): s for s in stored}
-    pockets = [(each.account, each.currency) for each in planned]
-    statuses = [
-        by_pocket[p].replace(written=written[p], planned=each) for p, each in zip(pockets, planned, strict=True)
-    ]
+    by_account = {(s.written.account, s.written.currency): s for s in stored}
+    keys = [(each.account, each.currency) for each in planned]
+    statuses = [by_account[p].replace(written=written[p], planned=each) for p, each in zip(keys, planned, strict=True)]
     spoken_for = {line.key for item in now.items.values() for line in item.proposal.lines}
     return statuses, {line.key for line in found.open} - spoken_for
 

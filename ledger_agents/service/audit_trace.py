@@ -65,8 +65,8 @@ def _made(proposal: Proposal, entry: Entry, marks: list[BankLine]) -> bool:
 
 def _outline(entry: Entry) -> object:
     """What stays the same when an entry is cleared later."""
-    legs = [(p.account, p.number) for p in entry.postings] if isinstance(entry, Transaction) else []
-    return str(entry), legs
+    postings = [(p.account, p.number) for p in entry.postings] if isinstance(entry, Transaction) else []
+    return str(entry), postings
 
 
 def _origin(ledger: Ledger, item: Queued) -> Origin:

@@ -18,11 +18,11 @@ from ledger_agents.domain.rules import Rules
 from ledger_agents.history.postings import Example
 
 _Z = 1.645  # one-sided, 95%
-Outcome = tuple[Proposal, Example]
+Replayed = tuple[Proposal, Example]
 
 
 def _proposed(proposal: Proposal) -> list[str]:
-    return [leg.account for leg in other_postings(proposal.new_entry)] if proposal.new_entry else []
+    return [posting.account for posting in other_postings(proposal.new_entry)] if proposal.new_entry else []
 
 
 def _is_right(proposal: Proposal, example: Example) -> bool:
@@ -36,7 +36,7 @@ class Tally(BaseModel):
     sure_wrong: int
 
     @classmethod
-    def of(cls, outcomes: Sequence[Outcome], **more: object) -> Self:
+    def of(cls, outcomes: Sequence[Replayed], **more: object) -> Self:
         marks = [(proposal.sure, _is_right(proposal, example)) for proposal, example in outcomes]
         right, sure = sum(right for _, right in marks), sum(sure for sure, _ in marks)
         return cls(lines=len(marks), right=right, sure=sure, sure_wrong=marks.count((True, False)), **more)

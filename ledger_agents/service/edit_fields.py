@@ -31,10 +31,10 @@ class Restater:
             return fields
         combined = Combined(self._books, [line.account])
         if combined.funded and len(proposal.lines) == 1:
-            fields["funds"] = _splits(leg for leg in entry.postings if leg.account in combined.banks)
-        legs = sides[0].postings
-        if legs and all(weight_of(leg).currency == line.currency and not leg.cost for leg in legs):
-            fields["splits"] = _splits(legs)
+            fields["funds"] = _splits(posting for posting in entry.postings if posting.account in combined.banks)
+        postings = sides[0].postings
+        if postings and all(weight_of(posting).currency == line.currency and not posting.cost for posting in postings):
+            fields["splits"] = _splits(postings)
         return fields
 
     def _match(self, proposal: Proposal) -> dict[str, Any]:
@@ -53,5 +53,5 @@ class Restater:
         return {"match": cleared} if cleared else {}
 
 
-def _splits(legs: Iterable[Posting]) -> list[dict[str, str]]:
-    return [{"account": leg.account, "amount": f"{weight_of(leg).number:f}"} for leg in legs]
+def _splits(postings: Iterable[Posting]) -> list[dict[str, str]]:
+    return [{"account": posting.account, "amount": f"{weight_of(posting).number:f}"} for posting in postings]

@@ -18,7 +18,7 @@ def record_statuses(ledger: Ledger, facts: Facts, items: Sequence[Queued]) -> li
     of_lines = [item for item in items if not item.proposal.is_text]
     applied = [item.proposal for item in of_lines if item.status == "applied"]
     pending = [item.proposal for item in of_lines if item.status == "waiting"]
-    unsettled = {line.account for item in of_lines if item.status != "applied" for line in item.proposal.lines}
+    undecided = {line.account for item in of_lines if item.status != "applied" for line in item.proposal.lines}
     statement_lines, books = (
         facts.statement_lines,
         ledger.books(),
@@ -36,7 +36,7 @@ def record_statuses(ledger: Ledger, facts: Facts, items: Sequence[Queued]) -> li
         for now, then in zip(written, planned, strict=True):
             last = earlier.get((now.account, now.currency))
             through = last.reconciled_through if last else None
-            if now.proved and now.account not in unsettled:
+            if now.proved and now.account not in undecided:
                 if through and through > now.end:  # an old statement, handed in again
                     continue
                 through = now.end

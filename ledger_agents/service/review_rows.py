@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from typing import Literal, get_args
+from typing import get_args
 
 from ledger_agents.domain.entries import Posting, Transaction
 from ledger_agents.domain.proposal import bank_posting
@@ -13,19 +13,14 @@ from ledger_agents.domain.record import Record, digest
 from ledger_agents.domain.statement import Line
 from ledger_agents.matching.clear import total
 from ledger_agents.service.account_status import current_statuses, lines_behind
+from ledger_agents.service.proposal_state import State, state_of_queued
 from ledger_agents.service.queue import waiting
 from ledger_agents.service.review import refresh
 from ledger_agents.service.save_rule import pattern_for
-from ledger_agents.service.schemas import is_sure
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import queue
 from ledger_agents.store.queue import Queued
 from ledger_agents.store.statements import AccountStatus
-
-State = Literal[
-    "blocked", "missing", "question", "unfinished", "held", "unsure", "edited", "sure", "written", "rejected", "cleared"
-]
-"""Most in need of attention first. `missing` was cleared, and is no longer in the ledger."""
 
 _RANKS = {state: rank for rank, state in enumerate(get_args(State))}
 _STAMP_LENGTH = 10
@@ -115,7 +110,7 @@ def sheet_of(ledger: Ledger, actor: str, shown: Collection[str] = ()) -> Sheet:
     statuses, missing = current_statuses(ledger)
     lines = lines_behind(ledger, statuses, waiting(ledger)).lines
     items = _items(ledger, statuses, {line.key for line in lines}, shown)
-    rows = [ReviewRow(item.proposal.id, _state(item, missing), item.proposal.lines, item) for item in items]
+    rows = [ReviewRow(item.proposal.id, state_of_queued(item, missing), item.proposal.lines, item) for item in items]
     taken = {key for row in rows for line in row.lines for key in (line.key, *line.copies)}
     rest = [line for line in lines if line.key not in taken]
     rows += [ReviewRow(line.key, "missing" if line.key in missing else "cleared", (line,)) for line in rest]
@@ -141,16 +136,3 @@ def _without_superseded(items: list[Queued]) -> list[Queued]:
     latest = {key: i.proposal.id for i in written for line in i.proposal.lines for key in (line.key, *line.copies)}
     superseded = {i.proposal.id for i in written if all(latest[x.key] != i.proposal.id for x in i.proposal.lines)}
     return [item for item in items if item.proposal.id not in superseded]
-
-
-def _state(item: Queued, missing: set[str]) -> State:
-    proposal = item.proposal
-    if item.status == "applied":
-        return "missing" if any(line.key in missing for line in proposal.lines) else "written"
-    if item.status != "waiting":
-        return item.status
-    if proposal.question:
-        return "question"
-    if proposal.needs_account:
-        return "unfinished"
-    return "held" if item.findings else "sure" if is_sure(item) else "edited" if proposal.edited_by else "unsure"

@@ -58,7 +58,7 @@ class Run:
         session, store = self.ledger.session, self.ledger.store
         agents = [
             Reader(self._log, session, self._read),
-            Reconciler(self._log, self.ledger.learnt, configured_advisor()),
+            Reconciler(self._log, self.ledger.categorisers, configured_advisor()),
             Writer(self._log, self._commit, partial(reversal, store)),
             Reviewer(self._log, session.trial),
         ]

@@ -30,7 +30,7 @@ def save_rule(
     def job(run: Run) -> DecisionDocument:
         (item,), before = as_seen(run, {name: version})
         sides = other_sides(item.proposal, ledger.books()) if item.proposal.is_editable else []
-        accounts = list({leg.account for side in sides for leg in side.postings})
+        accounts = list({posting.account for side in sides for posting in side.postings})
         if item.proposal.is_transfer or len(accounts) != 1:
             raise Refusal("no-rule", "A rule is saved from a line with one account. Choose the account first.")
         entry = sides[0].entry

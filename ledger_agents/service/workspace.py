@@ -17,7 +17,7 @@ from ledger_agents.store import ledgers
 from ledger_agents.store.database import Store
 
 if TYPE_CHECKING:
-    from ledger_agents.agents.planning import Learnt
+    from ledger_agents.agents.planning import CategoriserCache
 
 
 @dataclass
@@ -27,10 +27,10 @@ class Ledger:
     session: LedgerSession
 
     @cached_property
-    def learnt(self) -> "Learnt":
-        from ledger_agents.agents.planning import Learnt  # commands that plan nothing need no NumPy
+    def categorisers(self) -> "CategoriserCache":
+        from ledger_agents.agents.planning import CategoriserCache  # commands that plan nothing need no NumPy
 
-        return Learnt()
+        return CategoriserCache()
 
     @property
     def main(self) -> str:
@@ -39,7 +39,7 @@ class Ledger:
     def unload(self) -> None:
         """One that is in use ends when its last job lets go of it."""
         self.session.close_if_idle()
-        vars(self).pop("learnt", None)
+        vars(self).pop("categorisers", None)
 
     def books(self) -> Books:
         return self.session.books()

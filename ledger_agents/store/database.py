@@ -25,7 +25,7 @@ WAIT_SECONDS = 60  # for another writer
 CONNECT_SECONDS = 10
 FROZEN_SECONDS = 20  # PostgreSQL drops a writer that falls silent for this long, so that it holds up no other
 _WRITER_LOCK = 0x4C45444745524147  # the advisory lock's number: "LEDGERAG"
-_CALLERS_FAULTS = (exc.IntegrityError, exc.DataError)
+_CALLERS_ERRORS = (exc.IntegrityError, exc.DataError)
 
 
 class Store:
@@ -111,7 +111,7 @@ class Store:
     def _failures_explained(self) -> Iterator[None]:
         try:
             yield
-        except _CALLERS_FAULTS:
+        except _CALLERS_ERRORS:
             raise
         except exc.DBAPIError as error:
             reason = str(error.orig).strip().partition("\n")[0]

@@ -9,7 +9,7 @@ from ledger_agents.store.database import Store
 from ledger_agents.store.runs import RunRow
 
 
-class Worker(SQLModel, table=True):
+class WorkerRow(SQLModel, table=True):
     __tablename__ = "workers"
 
     id: str = Field(primary_key=True)
@@ -29,18 +29,18 @@ def beat(store: Store, worker: str) -> None:
     """It does not wait for the writers' turn: a frozen writer must not make the others look dead."""
     with store.reading() as session:
         session.connection(execution_options={"isolation_level": "AUTOCOMMIT"})
-        session.merge(Worker(id=worker, seen=_now(store, session)))
+        session.merge(WorkerRow(id=worker, seen=_now(store, session)))
         session.commit()
 
 
 def alive(store: Store, within_seconds: float) -> set[str]:
     with store.reading() as session:
-        return set(session.exec(select(Worker.id).where(Worker.seen >= _now(store, session) - within_seconds)))
+        return set(session.exec(select(WorkerRow.id).where(WorkerRow.seen >= _now(store, session) - within_seconds)))
 
 
 def forget(store: Store, worker: str) -> None:
     with store.writing() as session:
-        session.connection().execute(sa.delete(Worker).where(col(Worker.id) == worker))
+        session.connection().execute(sa.delete(WorkerRow).where(col(WorkerRow.id) == worker))
 
 
 def _now(store: Store, session: Session) -> float:

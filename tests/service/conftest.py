@@ -3,10 +3,10 @@ from contextlib import closing
 import pytest
 
 from ledger_agents.service.workspace import Workspace
-from tests.service.helpers import Desk
+from tests.service.helpers import Client
 
 
 @pytest.fixture
-def desk(tmp_path):
+def client(tmp_path):
     with closing(Workspace.open()) as workspace:
-        yield Desk(workspace, tmp_path)
+        yield Client(workspace, tmp_path)

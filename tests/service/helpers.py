@@ -3,8 +3,7 @@
 from beancount import loader
 
 from ledger_agents.domain.statement import Source
-from ledger_agents.service import approve as decide
-from ledger_agents.service import review
+from ledger_agents.service import approve, review
 from ledger_agents.service.edit import Edit, edit
 from ledger_agents.service.reconcile import reconcile
 from ledger_agents.store import audit
@@ -35,7 +34,7 @@ def statement(*rows, account=BANK, name="june.csv"):
     return Source(name, "\n".join([header, *rows]).encode(), account)
 
 
-class Desk:
+class Client:
     def __init__(self, workspace, folder):
         self.workspace, self.main = workspace, folder / "main.beancount"
         self.main.write_text(LEDGER)
@@ -58,7 +57,7 @@ class Desk:
         return review.list_proposals(self.ledger, "ann").proposals
 
     def approve(self, *proposals, actor="ann"):
-        return decide.approve(self.ledger, {proposal.id: proposal.version for proposal in proposals}, actor)
+        return approve.approve(self.ledger, {proposal.id: proposal.version for proposal in proposals}, actor)
 
     def edit(self, proposal, actor="ann", **fields):
         return edit(self.ledger, proposal.id, proposal.version, Edit(**fields), actor).proposals[0]

@@ -7,8 +7,7 @@ from decimal import Decimal
 import pytest
 
 from ledger_agents.domain.statement import Source
-from ledger_agents.service import approve as decide
-from ledger_agents.service import review
+from ledger_agents.service import approve, review
 from tests.service.helpers import BANK, SAVINGS, entry, statement
 
 GENERAL, ROOF = f"{BANK}:General", f"{BANK}:Roof"
@@ -33,9 +32,9 @@ GIFT_LINE = "2025-02-05,ADA WHITLOCK,121.30,1421.30"
 
 
 @pytest.fixture
-def charity(desk):
-    desk.main.write_text(chart(GENERAL, ROOF) + OPENING)
-    return desk
+def charity(client):
+    client.main.write_text(chart(GENERAL, ROOF) + OPENING)
+    return client
 
 
 def legs(proposal):
@@ -108,7 +107,7 @@ def test_a_person_chooses_the_fund_and_similar_lines_follow(charity):
     first = charity.edit(first, account=ROOF)
     assert {legs(proposal)[0][0] for proposal in charity.waiting()} == {ROOF}
     charity.edit(first, funds=[{"account": ROOF, "amount": "-45.00"}, {"account": GENERAL}])
-    decide.approve_every(charity.ledger, "all", "ann")
+    approve.approve_every(charity.ledger, "all", "ann")
     assert (charity.balance(GENERAL), charity.balance(ROOF)) == ("865.00", "320.00")
     assert {line.status for line in charity.reconcile(lines).lines} == {"known"}
 
@@ -125,23 +124,23 @@ def test_a_transfer_with_another_account_is_written_once(charity, order, typed):
         for proposal in charity.waiting():
             if proposal.action == "new":
                 charity.edit(proposal, account=SAVINGS if files == [out] else GENERAL)
-        decide.approve_every(charity.ledger, "all", "ann")
+        approve.approve_every(charity.ledger, "all", "ann")
     assert (charity.balance(SAVINGS), charity.balance(BANK)) == ("157.25", "0")
     assert Decimal(charity.balance(GENERAL)) + Decimal(charity.balance(ROOF)) == Decimal("1142.75")
     assert {line.status for line in charity.reconcile(out, into).lines} == {"known"}
 
 
-def test_a_first_opening_balance_goes_to_a_fund(desk):
-    desk.main.write_text(chart(GENERAL, ROOF) + GIFT)
-    desk.reconcile(statement(GIFT_LINE), apply="all")
-    assert (desk.balance("Equity:Opening"), desk.balance(BANK)) == ("-1300.00", "0")
+def test_a_first_opening_balance_goes_to_a_fund(client):
+    client.main.write_text(chart(GENERAL, ROOF) + GIFT)
+    client.reconcile(statement(GIFT_LINE), apply="all")
+    assert (client.balance("Equity:Opening"), client.balance(BANK)) == ("-1300.00", "0")
 
 
-def test_a_padded_fund_gets_no_second_opening_balance(desk):
+def test_a_padded_fund_gets_no_second_opening_balance(client):
     pad = f"2025-01-01 pad {GENERAL} Equity:Opening\n2025-01-02 balance {GENERAL} 1300.00 USD\n"
-    desk.main.write_text(chart(GENERAL, ROOF) + pad + GIFT)
-    desk.reconcile(statement(GIFT_LINE), apply="all")
-    assert desk.balance("Equity:Opening") == "-1300.00"
+    client.main.write_text(chart(GENERAL, ROOF) + pad + GIFT)
+    client.reconcile(statement(GIFT_LINE), apply="all")
+    assert client.balance("Equity:Opening") == "-1300.00"
 
 
 REAL = f"{BANK}:Savings"
@@ -162,19 +161,19 @@ TWO_ACCOUNTS = entry("2025-01-01", "Opening", "900.00", "Equity:Opening") + entr
         (chart(GENERAL, ROOF, REAL) + TWO_ACCOUNTS + GIFT, (GENERAL, ROOF)),
     ],
 )
-def test_the_ledger_shows_which_sub_accounts_are_funds(desk, ledger, funds):
-    desk.main.write_text(ledger)
-    assert desk.ledger.books().funds_of(BANK) == funds
+def test_the_ledger_shows_which_sub_accounts_are_funds(client, ledger, funds):
+    client.main.write_text(ledger)
+    assert client.ledger.books().funds_of(BANK) == funds
 
 
-def test_a_sub_account_with_its_own_statements_stays_apart(desk):
-    desk.main.write_text(chart(REAL) + TWO_ACCOUNTS)
+def test_a_sub_account_with_its_own_statements_stays_apart(client):
+    client.main.write_text(chart(REAL) + TWO_ACCOUNTS)
     bank = statement("2025-01-09,TRANSFER TO SAVINGS,-200.00,700.00")
     savings = statement("2025-01-09,TRANSFER IN,200.00,200.00", account=REAL, name="savings.csv")
     for source in (bank, savings):
-        run = desk.reconcile(source, apply="all")
+        run = client.reconcile(source, apply="all")
         assert (run.lines[0].status, run.accounts[0].difference) == ("applied", 0)
-    assert (desk.balance(BANK), desk.balance(REAL)) == ("700.00", "200.00")
+    assert (client.balance(BANK), client.balance(REAL)) == ("700.00", "200.00")
 
 
 @pytest.mark.parametrize(
@@ -193,12 +192,12 @@ def test_a_sub_account_with_its_own_statements_stays_apart(desk):
         (chart(GENERAL, REAL) + OPENING.replace("Roof", "Savings"), "2025-02-05,CORNER SHOP,-5.00,895.00", "FALSE"),
     ],
 )
-def test_a_statement_that_contradicts_the_ledger_is_blocked_until_the_ledger_says(desk, ledger, row, answer):
-    desk.main.write_text(ledger)
-    (line,) = desk.reconcile(statement(row), apply="all").lines
-    assert (line.status, line.findings[0].rule, desk.text) == ("blocked", "fund-or-account", ledger)
-    desk.main.write_text(ledger.replace(f"open {REAL} USD\n", f"open {REAL} USD\n  fund: {answer}\n"))
-    (proposal,) = desk.waiting()
+def test_a_statement_that_contradicts_the_ledger_is_blocked_until_the_ledger_says(client, ledger, row, answer):
+    client.main.write_text(ledger)
+    (line,) = client.reconcile(statement(row), apply="all").lines
+    assert (line.status, line.findings[0].rule, client.text) == ("blocked", "fund-or-account", ledger)
+    client.main.write_text(ledger.replace(f"open {REAL} USD\n", f"open {REAL} USD\n  fund: {answer}\n"))
+    (proposal,) = client.waiting()
     assert proposal.status == "waiting"
 
 
@@ -225,10 +224,10 @@ HABITS = {  # the payee, the account of its bank leg, the other account, and its
 
 
 @pytest.mark.parametrize("kind", HABITS)
-def test_months_of_statements_end_as_the_books_were_meant(desk, kind):
+def test_months_of_statements_end_as_the_books_were_meant(client, kind):
     """The first two months are typed in. Then only split gifts and moves between funds are."""
     dice, source = random.Random(7), BANK if kind == "household" else GENERAL
-    desk.main.write_text(chart(GENERAL, ROOF) + OPENING)
+    client.main.write_text(chart(GENERAL, ROOF) + OPENING)
     meant = {BANK: Decimal(0), GENERAL: Decimal(900), ROOF: Decimal(400)}
     files = []
     for month in range(2, 8):
@@ -243,24 +242,24 @@ def test_months_of_statements_end_as_the_books_were_meant(desk, kind):
             amount = usual + Decimal(dice.randrange(1, 900)) / 100
             report(2 * day, payee, {fund: amount})
             if month < 4:
-                desk.type_in(entry(dt.date(2025, month, 2 * day), payee, amount, other, fund))
+                client.type_in(entry(dt.date(2025, month, 2 * day), payee, amount, other, fund))
         gift = {GENERAL: Decimal(dice.randrange(1000, 9000)) / 100, ROOF: Decimal("50.00")}
-        desk.type_in(
+        client.type_in(
             split(dt.date(2025, month, 20), "Ada Whitlock", *(f"{a} {n:.2f}" for a, n in gift.items()), "Income:Gifts")
         )
         report(20, "Ada Whitlock", gift)
-        desk.type_in(split(dt.date(2025, month, 21), "Set aside", f"{source} -150.00", f"{ROOF} 150.00"))
+        client.type_in(split(dt.date(2025, month, 21), "Set aside", f"{source} -150.00", f"{ROOF} 150.00"))
         meant[source] -= 150
         meant[ROOF] += 150
         files.append(statement(*rows, name=f"{month}.csv"))
         # From the third month on, the product finds the account itself.
-        run = desk.reconcile(Source(files[-1].name, files[-1].data, BANK * (month < 4)), apply="sure")
-        decide.approve_every(desk.ledger, "all", "ann")
+        run = client.reconcile(Source(files[-1].name, files[-1].data, BANK * (month < 4)), apply="sure")
+        approve.approve_every(client.ledger, "all", "ann")
         assert (run.accounts[0].account, run.accounts[0].difference, list(run.accounts[0].outstanding)) == (BANK, 0, [])
-        assert {account: Decimal(desk.balance(account)) for account in meant} == meant
-    assert desk.text.count(f"balance {BANK} ") == len(files)
-    written, fresh = desk.text, desk.main.with_name("copy.beancount")
+        assert {account: Decimal(client.balance(account)) for account in meant} == meant
+    assert client.text.count(f"balance {BANK} ") == len(files)
+    written, fresh = client.text, client.main.with_name("copy.beancount")
     fresh.write_text(written)  # a ledger of which the database knows nothing
-    desk.main, desk.ledger = fresh, desk.workspace.at(fresh)
-    assert {line.status for line in desk.reconcile(*files, apply="all").lines} == {"known"}
-    assert desk.text == written
+    client.main, client.ledger = fresh, client.workspace.at(fresh)
+    assert {line.status for line in client.reconcile(*files, apply="all").lines} == {"known"}
+    assert client.text == written

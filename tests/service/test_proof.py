@@ -52,9 +52,9 @@ WITH_BALANCES = statement(f"{GIFT},494.50", f"{COFFEE},491.00", f"{FUEL},449.63"
 
 
 @pytest.fixture(autouse=True)
-def habits(desk):
-    desk.main.write_text(HABITS)
-    desk.set_rules(RULES)
+def habits(client):
+    client.main.write_text(HABITS)
+    client.set_rules(RULES)
 
 
 @pytest.fixture
@@ -86,21 +86,23 @@ def written(run):
     return [line.description for line in run.lines if line.status == "applied"]
 
 
-def test_a_month_of_habits_is_written_unattended_and_reconciled(desk):
-    run = desk.reconcile(WITH_BALANCES, apply="sure")
+def test_a_month_of_habits_is_written_unattended_and_reconciled(client):
+    run = client.reconcile(WITH_BALANCES, apply="sure")
     assert len(written(run)) == 3
     assert (run.accounts[0].proved, run.accounts[0].unproved) == (True, ())
-    assert "2025-06-21 balance" in desk.text
-    assert sheet_of(desk.ledger, "ann").is_reconciled
-    assert str(statements.account_statuses(desk.ledger.store, desk.ledger.main)[0].reconciled_through) == "2025-06-20"
+    assert "2025-06-21 balance" in client.text
+    assert sheet_of(client.ledger, "ann").is_reconciled
+    assert (
+        str(statements.account_statuses(client.ledger.store, client.ledger.main)[0].reconciled_through) == "2025-06-20"
+    )
 
 
-def test_a_statement_without_balances_proves_its_lines_and_says_so(desk):
-    (account,) = desk.reconcile(JUNE, apply="sure").accounts
+def test_a_statement_without_balances_proves_its_lines_and_says_so(client):
+    (account,) = client.reconcile(JUNE, apply="sure").accounts
     assert (account.proved, account.lines_proved) == (False, True)
     assert account.unproved == ("The lines are proved, but not the balance: the statement gives none.",)
-    assert not sheet_of(desk.ledger, "ann").is_reconciled
-    assert statements.account_statuses(desk.ledger.store, desk.ledger.main)[0].reconciled_through is None
+    assert not sheet_of(client.ledger, "ann").is_reconciled
+    assert statements.account_statuses(client.ledger.store, client.ledger.main)[0].reconciled_through is None
 
 
 @pytest.mark.parametrize(
@@ -113,15 +115,15 @@ def test_a_statement_without_balances_proves_its_lines_and_says_so(desk):
     ],
     ids=["the same", "another format", "redated", "with a tip"],
 )
-def test_the_reviewer_alone_stops_cleared_lines_that_are_called_new(desk, all_new, again):
-    desk.reconcile(JUNE, apply="sure")
+def test_the_reviewer_alone_stops_cleared_lines_that_are_called_new(client, all_new, again):
+    client.reconcile(JUNE, apply="sure")
     all_new()
-    run = desk.reconcile(statement(*again, "2025-06-27,COMET FUEL,-19.06", name="again.csv"), apply="sure")
+    run = client.reconcile(statement(*again, "2025-06-27,COMET FUEL,-19.06", name="again.csv"), apply="sure")
     assert [str(line.amount) for line in run.lines if line.status == "applied"] == ["-19.06"]
     assert all("may-be-cleared" in [f.rule for f in line.findings] for line in run.lines if line.status != "applied")
 
 
-def test_the_reviewer_alone_stops_a_line_that_two_files_list(desk, monkeypatch):
+def test_the_reviewer_alone_stops_a_line_that_two_files_list(client, monkeypatch):
     plan = planning.first_plan
 
     def doubled(facts, learnt):
@@ -129,8 +131,8 @@ def test_the_reviewer_alone_stops_a_line_that_two_files_list(desk, monkeypatch):
         return [*proposals, *(p.replace(id=f"{p.id}-again") for p in proposals if p.lines)]
 
     monkeypatch.setattr("ledger_agents.agents.reconciler.first_plan", doubled)
-    desk.reconcile(JUNE, statement(COFFEE, FUEL, name="again.csv"), apply="sure")
-    assert desk.balance(BANK) == "449.63"
+    client.reconcile(JUNE, statement(COFFEE, FUEL, name="again.csv"), apply="sure")
+    assert client.balance(BANK) == "449.63"
 
 
 @pytest.mark.parametrize(
@@ -144,52 +146,52 @@ def test_the_reviewer_alone_stops_a_line_that_two_files_list(desk, monkeypatch):
     ],
     ids=["the day before", "months before", "by another name", "without the tip", "a habit"],
 )
-def test_the_reviewer_alone_stops_typed_entries_from_being_doubled(desk, all_new, typed, line):
-    desk.type_in(typed)
+def test_the_reviewer_alone_stops_typed_entries_from_being_doubled(client, all_new, typed, line):
+    client.type_in(typed)
     all_new()
-    run = desk.reconcile(JUNE, apply="sure")
+    run = client.reconcile(JUNE, apply="sure")
     assert held(run) == {line: ["may-be-typed"]}
     assert typed.split()[0] in next(each for each in run.lines if each.findings).findings[0].message
     assert len(written(run)) == 2
 
 
-def test_the_reviewer_stops_a_match_that_passes_over_a_better_entry(desk, monkeypatch):
-    desk.type_in(entry("2025-06-17", "Petrol", "-41.37", "Expenses:Fuel"))
-    desk.reconcile(JUNE)
-    wrong = next(p for p in planning_of(desk) if p.action == "match").replace(sure=True)
-    desk.type_in(entry("2025-06-19", "Comet Fuel", "-41.37", "Expenses:Fuel"))
+def test_the_reviewer_stops_a_match_that_passes_over_a_better_entry(client, monkeypatch):
+    client.type_in(entry("2025-06-17", "Petrol", "-41.37", "Expenses:Fuel"))
+    client.reconcile(JUNE)
+    wrong = next(p for p in planning_of(client) if p.action == "match").replace(sure=True)
+    client.type_in(entry("2025-06-19", "Comet Fuel", "-41.37", "Expenses:Fuel"))
     plan = planning.first_plan
     monkeypatch.setattr(
         "ledger_agents.agents.reconciler.first_plan",
         lambda *args: [wrong if proposal.id == wrong.id else proposal for proposal in plan(*args)],
     )
-    assert held(desk.reconcile(JUNE, apply="sure")) == {"COMET FUEL": ["may-be-typed"]}
+    assert held(client.reconcile(JUNE, apply="sure")) == {"COMET FUEL": ["may-be-typed"]}
 
 
-def planning_of(desk):
-    return [row.item.proposal for row in sheet_of(desk.ledger, "ann").rows if row.item]
+def planning_of(client):
+    return [row.item.proposal for row in sheet_of(client.ledger, "ann").rows if row.item]
 
 
-def test_an_equal_odd_amount_just_before_the_statement_holds_a_line_and_a_daily_coffee_does_not(desk, all_new):
-    desk.type_in(coffee("2025-06-17") + fuel("2025-06-17", "-41.37"))
+def test_an_equal_odd_amount_just_before_the_statement_holds_a_line_and_a_daily_coffee_does_not(client, all_new):
+    client.type_in(coffee("2025-06-17") + fuel("2025-06-17", "-41.37"))
     all_new()
-    run = desk.reconcile(statement("2025-06-18,WREN CAFE,-3.50", FUEL), apply="sure")
+    run = client.reconcile(statement("2025-06-18,WREN CAFE,-3.50", FUEL), apply="sure")
     assert (held(run), written(run)) == ({"COMET FUEL": ["may-be-cleared"]}, ["WREN CAFE"])
 
 
 @pytest.mark.parametrize("amount", ["-50.00", "-55.00"])
-def test_a_copied_entry_with_last_months_mark_holds_this_months_line(desk, all_new, amount):
-    desk.type_in(gift("2025-06-02", marked="2025-05-02").replace("-50.00", amount))
+def test_a_copied_entry_with_last_months_mark_holds_this_months_line(client, all_new, amount):
+    client.type_in(gift("2025-06-02", marked="2025-05-02").replace("-50.00", amount))
     all_new()
-    run = desk.reconcile(statement(f"2025-06-02,HARBOUR TRUST,{amount}", COFFEE), apply="sure")
+    run = client.reconcile(statement(f"2025-06-02,HARBOUR TRUST,{amount}", COFFEE), apply="sure")
     assert (held(run), written(run)) == ({"HARBOUR TRUST": ["may-be-cleared"]}, ["WREN CAFE"])
     assert "may be a copy" in run.accounts[0].unproved[0]
 
 
-def test_lines_that_a_typed_lump_sum_counts_already_are_held(desk, all_new):
-    desk.type_in(entry("2025-06-20", "June, in all", "-94.87", "Expenses:Gifts"))
+def test_lines_that_a_typed_lump_sum_counts_already_are_held(client, all_new):
+    client.type_in(entry("2025-06-20", "June, in all", "-94.87", "Expenses:Gifts"))
     all_new()
-    run = desk.reconcile(WITH_BALANCES, apply="sure")
+    run = client.reconcile(WITH_BALANCES, apply="sure")
     assert list(held(run).values()) == [["opens-difference"]] * 3
 
 
@@ -203,9 +205,9 @@ def test_lines_that_a_typed_lump_sum_counts_already_are_held(desk, all_new):
     ],
     ids=["syntax", "booking", "grammar", "include"],
 )
-def test_nothing_is_sure_or_proved_while_a_part_of_the_ledger_did_not_load(desk, fault):
-    desk.type_in(fault)
-    run = desk.reconcile(JUNE, apply="sure")
+def test_nothing_is_sure_or_proved_while_a_part_of_the_ledger_did_not_load(client, fault):
+    client.type_in(fault)
+    run = client.reconcile(JUNE, apply="sure")
     assert list(held(run).values()) == [["partly-loaded"]] * 3
     assert "failed to load" in run.accounts[0].unproved[0]
 
@@ -218,48 +220,48 @@ def test_nothing_is_sure_or_proved_while_a_part_of_the_ledger_did_not_load(desk,
         '\n2025-02-02 * "Slip"\n  Assets:Savings  1.00 USD\n  Expenses:Unopened\n',
     ],
 )
-def test_an_unrelated_old_error_holds_nothing(desk, fault):
-    desk.type_in(fault)
-    run = desk.reconcile(WITH_BALANCES, apply="sure")
+def test_an_unrelated_old_error_holds_nothing(client, fault):
+    client.type_in(fault)
+    run = client.reconcile(WITH_BALANCES, apply="sure")
     assert len(written(run)) == 3 and run.accounts[0].proved
 
 
-def test_new_lines_that_are_called_known_get_no_assertion_even_if_they_cancel_out(desk, monkeypatch):
+def test_new_lines_that_are_called_known_get_no_assertion_even_if_they_cancel_out(client, monkeypatch):
     def overlooking(found):
         lost = {line.key for line in found.lines if "KITE" in line.description}
         return replace(found, known=found.known | lost, open=tuple(x for x in found.open if x.key not in lost))
 
     _change_identity(monkeypatch, overlooking)
     rows = f"{GIFT},494.50", "2025-06-05,KITE SHOP,-20.00,474.50", "2025-06-07,KITE REFUND,20.00,494.50"
-    run = desk.reconcile(statement(*rows), apply="sure")
+    run = client.reconcile(statement(*rows), apply="sure")
     (account,) = run.accounts
     assert (written(run), account.difference, account.proved) == (["HARBOUR TRUST"], 0, False)
     assert "KITE SHOP" in account.unproved[0] and "No balance assertion" in run.notes[0]
-    assert " balance " not in desk.text
-    assert not sheet_of(desk.ledger, "ann").is_reconciled
-    assert not desk.reconcile(statement(*rows), apply="all").commit and not desk.waiting()
+    assert " balance " not in client.text
+    assert not sheet_of(client.ledger, "ann").is_reconciled
+    assert not client.reconcile(statement(*rows), apply="all").commit and not client.waiting()
 
 
-def test_cleared_postings_that_no_statement_lists_get_no_assertion_even_if_they_cancel_out(desk):
-    desk.type_in(fuel("2025-06-05", "-90.00") + fuel("2025-06-06", "90.00"))
-    (account,) = desk.reconcile(WITH_BALANCES, apply="sure").accounts
-    assert not account.proved and " balance " not in desk.text
-    (written_,) = (each.written for each in statements.account_statuses(desk.ledger.store, desk.ledger.main))
+def test_cleared_postings_that_no_statement_lists_get_no_assertion_even_if_they_cancel_out(client):
+    client.type_in(fuel("2025-06-05", "-90.00") + fuel("2025-06-06", "90.00"))
+    (account,) = client.reconcile(WITH_BALANCES, apply="sure").accounts
+    assert not account.proved and " balance " not in client.text
+    (written_,) = (each.written for each in statements.account_statuses(client.ledger.store, client.ledger.main))
     assert "2025-06-05" in written_.unproved[0] and "does not list" in written_.unproved[0]
 
 
-def test_one_line_of_a_plan_can_be_approved_without_the_match_that_explains_its_twin(desk):
-    desk.type_in(entry("2025-06-10", "Wren Cafe", "-3.50", "Expenses:Coffee"))
-    desk.reconcile(statement(GIFT, COFFEE, "2025-06-16,WREN CAFE,-3.50", FUEL))
-    new = next(p for p in desk.waiting() if p.action == "new" and p.lines[0].description == "WREN CAFE")
+def test_one_line_of_a_plan_can_be_approved_without_the_match_that_explains_its_twin(client):
+    client.type_in(entry("2025-06-10", "Wren Cafe", "-3.50", "Expenses:Coffee"))
+    client.reconcile(statement(GIFT, COFFEE, "2025-06-16,WREN CAFE,-3.50", FUEL))
+    new = next(p for p in client.waiting() if p.action == "new" and p.lines[0].description == "WREN CAFE")
     assert not new.findings
-    assert desk.approve(new).commit
+    assert client.approve(new).commit
 
 
-def test_a_rule_can_make_a_finding_of_the_proof_block(desk):
-    desk.set_rules(RULES + "checks:\n  may-be-cleared: block\n")
-    desk.type_in(gift("2025-06-02", marked="2025-05-02"))
-    run = desk.reconcile(JUNE, apply="all")
+def test_a_rule_can_make_a_finding_of_the_proof_block(client):
+    client.set_rules(RULES + "checks:\n  may-be-cleared: block\n")
+    client.type_in(gift("2025-06-02", marked="2025-05-02"))
+    run = client.reconcile(JUNE, apply="all")
     assert [line.status for line in run.lines] == ["blocked", "applied", "applied"]
 
 
@@ -271,8 +273,8 @@ def test_a_reconciliation_that_was_stored_without_a_proof_opens_as_not_proved():
     assert not msgspec.json.decode(stored, type=Reconciliation).proved
 
 
-def marked_twice(desk):
-    return [finding.entry[:10] for finding in check_ledger(desk.ledger).findings if finding.rule == "marked-twice"]
+def marked_twice(client):
+    return [finding.entry[:10] for finding in check_ledger(client.ledger).findings if finding.rule == "marked-twice"]
 
 
 ID = '    ofx_fitid: "T-{}"\n'
@@ -292,9 +294,9 @@ SHARED = "    bank_total: -7.00\n"
     ],
     ids=["one id", "copied", "copied and changed", "a block", "a bill", "an assertion fails", "a part of a sum"],
 )
-def test_check_finds_a_line_that_is_marked_twice(desk, text, accused):
-    desk.type_in(text)
-    assert marked_twice(desk) == accused
+def test_check_finds_a_line_that_is_marked_twice(client, text, accused):
+    client.type_in(text)
+    assert marked_twice(client) == accused
 
 
 @pytest.mark.parametrize(
@@ -309,9 +311,9 @@ def test_check_finds_a_line_that_is_marked_twice(desk, text, accused):
     ],
     ids=["two a day", "two ids", "a reused id", "a weekend", "one line for two", "instalments"],
 )
-def test_check_leaves_real_equal_purchases_alone(desk, text):
-    desk.type_in(text)
-    assert marked_twice(desk) == []
+def test_check_leaves_real_equal_purchases_alone(client, text):
+    client.type_in(text)
+    assert marked_twice(client) == []
 
 
 @pytest.mark.parametrize(
@@ -323,9 +325,9 @@ def test_check_leaves_real_equal_purchases_alone(desk, text):
     ],
     ids=["a habit in other words", "with a tip and another date", "without its tip"],
 )
-def test_the_reviewer_alone_stops_a_changed_line_where_two_files_meet(desk, all_new, last, again):
+def test_the_reviewer_alone_stops_a_changed_line_where_two_files_meet(client, all_new, last, again):
     days = [f"2025-06-{day},WREN CAFE,-3.50" for day in (11, 12, 13)]
-    desk.reconcile(statement(GIFT, COFFEE, *days, last), apply="all")
+    client.reconcile(statement(GIFT, COFFEE, *days, last), apply="all")
     all_new()
-    run = desk.reconcile(statement(again, "2025-06-30,HARBOUR TRUST,-19.06", name="again.csv"), apply="sure")
+    run = client.reconcile(statement(again, "2025-06-30,HARBOUR TRUST,-19.06", name="again.csv"), apply="sure")
     assert written(run) == ["HARBOUR TRUST"]

@@ -6,7 +6,7 @@ from ledger_agents.domain.errors import Refusal
 from ledger_agents.nightly.inbox_state import InboxState
 from ledger_agents.nightly.ledger_report import ledger_digest
 from ledger_agents.nightly.notify import concerns
-from ledger_agents.service import approve as decide
+from ledger_agents.service import approve
 from ledger_agents.service import undo as withdraw
 from ledger_agents.service.answer import settle
 from tests.service.helpers import BANK, COFFEE, FUEL, statement
@@ -17,10 +17,10 @@ DROPPED = (COFFEE, *REST)
 NEXT_DAY = ("2025-06-21,JUNIPER COFFEE 12,-5.35",)
 
 
-def asked(desk, rows):
-    desk.reconcile(statement(COFFEE, FUEL, *REST), apply="all")
-    desk.reconcile(statement(*rows, name="again.csv"))
-    (proposal,) = desk.waiting()
+def asked(client, rows):
+    client.reconcile(statement(COFFEE, FUEL, *REST), apply="all")
+    client.reconcile(statement(*rows, name="again.csv"))
+    (proposal,) = client.waiting()
     return proposal
 
 
@@ -35,43 +35,43 @@ def asked(desk, rows):
         (NEXT_DAY, "same", "719.48", []),
     ],
 )
-def test_an_answer_writes_what_was_shown_and_can_be_taken_back(desk, rows, answer, balance, left):
-    proposal, before = asked(desk, rows), desk.text
-    commit = settle(desk.ledger, proposal.id, proposal.version, answer, "ann").commit
-    assert desk.balance(BANK) == balance
-    assert [each.action for each in desk.waiting() if not each.question] == left
+def test_an_answer_writes_what_was_shown_and_can_be_taken_back(client, rows, answer, balance, left):
+    proposal, before = asked(client, rows), client.text
+    commit = settle(client.ledger, proposal.id, proposal.version, answer, "ann").commit
+    assert client.balance(BANK) == balance
+    assert [each.action for each in client.waiting() if not each.question] == left
     if commit:
-        withdraw.undo(desk.ledger, commit, "ann")
-    decide.reopen(desk.ledger, [proposal.id], "ann")
-    assert desk.text == before
-    assert [each.question for each in desk.waiting()] == [proposal.question]
+        withdraw.undo(client.ledger, commit, "ann")
+    approve.reopen(client.ledger, [proposal.id], "ann")
+    assert client.text == before
+    assert [each.question for each in client.waiting()] == [proposal.question]
 
 
-def test_the_question_shows_the_entry_and_the_correction(desk):
-    proposal = asked(desk, CORRECTED)
+def test_the_question_shows_the_entry_and_the_correction(client):
+    proposal = asked(client, CORRECTED)
     assert [each.answer for each in proposal.question.answers] == ["same", "different"]
     assert list(map(str, proposal.corrections)) == ["amount -30.00 → -33.00"]
     line = int(proposal.question.entry.place.rpartition(":")[2])
-    assert desk.text.splitlines()[line - 1].startswith('2025-06-09 ! "Comet Fuel"')
+    assert client.text.splitlines()[line - 1].startswith('2025-06-09 ! "Comet Fuel"')
 
 
-def test_an_answer_is_kept_where_a_second_person_must_approve(desk):
-    proposal = asked(desk, DROPPED)
-    desk.set_rules("separate_approver: true")
-    document = settle(desk.ledger, proposal.id, proposal.version, "remove", "ann")
+def test_an_answer_is_kept_where_a_second_person_must_approve(client):
+    proposal = asked(client, DROPPED)
+    client.set_rules("separate_approver: true")
+    document = settle(client.ledger, proposal.id, proposal.version, "remove", "ann")
     assert document.commit is None and "separate_approver" in document.notes[-1]
-    desk.approve(*desk.waiting(), actor="bob")
-    assert desk.balance(BANK) == "749.48"
+    client.approve(*client.waiting(), actor="bob")
+    assert client.balance(BANK) == "749.48"
 
 
-def test_an_answer_to_another_question_is_refused(desk):
-    proposal = asked(desk, DROPPED)
+def test_an_answer_to_another_question_is_refused(client):
+    proposal = asked(client, DROPPED)
     with pytest.raises(Refusal, match="remove or keep"):
-        settle(desk.ledger, proposal.id, proposal.version, "same", "ann")
+        settle(client.ledger, proposal.id, proposal.version, "same", "ann")
 
 
-def test_the_digest_asks_for_the_answer(desk):
-    proposal = asked(desk, DROPPED)
-    digest = ledger_digest("home", desk.ledger, proposal.run, InboxState())
+def test_the_digest_asks_for_the_answer(client):
+    proposal = asked(client, DROPPED)
+    digest = ledger_digest("home", client.ledger, proposal.run, InboxState())
     assert digest.waiting_lines[0].note == f"{proposal.question.text} Likelier: remove."
     assert "1 bank line needs an answer that only you can give." in concerns(digest)

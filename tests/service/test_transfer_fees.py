@@ -11,20 +11,20 @@ TYPED = pytest.mark.parametrize(
 
 @TYPED
 @pytest.mark.parametrize("runs", [[(SENT, RECEIVED)], [(SENT,), (RECEIVED,)], [(RECEIVED,), (SENT,)]])
-def test_a_transfers_fee_is_written_to_the_account_for_bank_fees(desk, typed, runs):
-    desk.type_in("2025-01-01 open Expenses:Bank-Charges USD\n" + typed)
-    desk.set_rules("placeholder: Expenses:Gifts")
+def test_a_transfers_fee_is_written_to_the_account_for_bank_fees(client, typed, runs):
+    client.type_in("2025-01-01 open Expenses:Bank-Charges USD\n" + typed)
+    client.set_rules("placeholder: Expenses:Gifts")
     for sources in runs:
-        desk.reconcile(*sources, apply="all")
-    assert [desk.balance(a) for a in (BANK, SAVINGS, "Expenses:Bank-Charges")] == ["200.00", "592.00", "8.00"]
-    assert not desk.waiting()
+        client.reconcile(*sources, apply="all")
+    assert [client.balance(a) for a in (BANK, SAVINGS, "Expenses:Bank-Charges")] == ["200.00", "592.00", "8.00"]
+    assert not client.waiting()
 
 
 @TYPED
-def test_a_person_chooses_the_account_for_a_fee_where_the_ledger_has_none(desk, typed):
-    desk.type_in(typed)
-    desk.reconcile(SENT, RECEIVED, apply="all")
-    (transfer,) = desk.waiting()
+def test_a_person_chooses_the_account_for_a_fee_where_the_ledger_has_none(client, typed):
+    client.type_in(typed)
+    client.reconcile(SENT, RECEIVED, apply="all")
+    (transfer,) = client.waiting()
     assert transfer.needs_account
-    desk.approve(desk.edit(transfer, account="Expenses:Gifts"))
-    assert [desk.balance(a) for a in (BANK, SAVINGS, "Expenses:Gifts")] == ["200.00", "592.00", "8.00"]
+    client.approve(client.edit(transfer, account="Expenses:Gifts"))
+    assert [client.balance(a) for a in (BANK, SAVINGS, "Expenses:Gifts")] == ["200.00", "592.00", "8.00"]

@@ -3,8 +3,7 @@
 import pytest
 
 from ledger_agents.domain.errors import Forbidden
-from ledger_agents.service import approve as decide
-from ledger_agents.service import review
+from ledger_agents.service import approve, review
 from ledger_agents.service import undo as withdraw
 from ledger_agents.service.propose import propose
 from ledger_agents.service.reconcile import reconcile
@@ -18,28 +17,28 @@ RECEIPT = f"""2025-06-08 * "Comet Fuel" "Receipt"
 LINE = statement("2025-06-09,COMET FUEL 77,-41.37,758.63")
 
 
-def offer(desk, text=RECEIPT, actor="ann"):
-    return propose(desk.ledger, text, False, actor)
+def offer(client, text=RECEIPT, actor="ann"):
+    return propose(client.ledger, text, False, actor)
 
 
-def line_and_text(desk):
-    waiting = desk.waiting()
+def line_and_text(client):
+    waiting = client.waiting()
     return next(p for p in waiting if p.lines), next(p for p in waiting if p.action == "text")
 
 
-def assert_one_entry(desk, bank="758.63"):
-    assert (desk.balance(BANK), desk.balance("Expenses:Coffee")) == (bank, "23.00")
-    assert (desk.text.count("Receipt"), desk.text.count("source_desc"), desk.waiting()) == (1, 1, [])
+def assert_one_entry(client, bank="758.63"):
+    assert (client.balance(BANK), client.balance("Expenses:Coffee")) == (bank, "23.00")
+    assert (client.text.count("Receipt"), client.text.count("source_desc"), client.waiting()) == (1, 1, [])
 
 
 @pytest.fixture(params=["text first", "line first"])
-def both(desk, request):
+def both(client, request):
     if request.param == "text first":
-        offer(desk)
-    desk.reconcile(LINE)
+        offer(client)
+    client.reconcile(LINE)
     if request.param == "line first":
-        offer(desk)
-    return desk
+        offer(client)
+    return client
 
 
 def test_the_line_waits_and_names_the_text(both):
@@ -57,7 +56,7 @@ def test_every_way_of_approving_ends_with_one_entry(both, way):
     if way == "at once":
         both.approve(*shown.values())
     elif way == "all":
-        decide.approve_every(both.ledger, "all", "ann")
+        approve.approve_every(both.ledger, "all", "ann")
     elif way == "apply all":
         assert "Receipt" in both.reconcile(LINE, apply="all").diff
     else:
@@ -71,7 +70,7 @@ def test_every_way_of_approving_ends_with_one_entry(both, way):
 def test_withdrawing_the_text_frees_the_line(both, way):
     _, text = line_and_text(both)
     if way == "reject":
-        decide.reject(both.ledger, {text.id: text.version}, "ann")
+        approve.reject(both.ledger, {text.id: text.version}, "ann")
     else:
         withdraw.discard(both.ledger, text.run, "ann")
     (line,) = both.waiting()
@@ -80,30 +79,30 @@ def test_withdrawing_the_text_frees_the_line(both, way):
     assert (both.balance(BANK), both.text.count("Receipt")) == ("758.63", 0)
 
 
-def test_a_tip_on_top_amends_the_text(desk):
-    offer(desk, RECEIPT.replace("Comet Fuel", "Harbour Restaurant").replace("41.37", "40.00"))
-    desk.reconcile(statement("2025-06-09,HARBOUR RESTAURANT,-46.00"))
-    line, _ = line_and_text(desk)
+def test_a_tip_on_top_amends_the_text(client):
+    offer(client, RECEIPT.replace("Comet Fuel", "Harbour Restaurant").replace("41.37", "40.00"))
+    client.reconcile(statement("2025-06-09,HARBOUR RESTAURANT,-46.00"))
+    line, _ = line_and_text(client)
     assert line.action == "amend"
-    desk.approve(line)
-    assert_one_entry(desk, "754.00")
+    client.approve(line)
+    assert_one_entry(client, "754.00")
 
 
-def test_a_text_of_several_entries_is_written_once_for_all_its_lines(desk):
-    offer(desk, RECEIPT + entry("2025-06-10", "Tansy Flowers", "-18.21", "Expenses:Gifts"))
-    desk.reconcile(statement("2025-06-09,COMET FUEL 77,-41.37", "2025-06-11,TANSY FLOWERS,-18.21"))
-    for line in [proposal for proposal in desk.waiting() if proposal.lines]:
-        desk.approve(line)
-    assert (desk.balance(BANK), desk.text.count("source_desc"), desk.waiting()) == ("740.42", 2, [])
+def test_a_text_of_several_entries_is_written_once_for_all_its_lines(client):
+    offer(client, RECEIPT + entry("2025-06-10", "Tansy Flowers", "-18.21", "Expenses:Gifts"))
+    client.reconcile(statement("2025-06-09,COMET FUEL 77,-41.37", "2025-06-11,TANSY FLOWERS,-18.21"))
+    for line in [proposal for proposal in client.waiting() if proposal.lines]:
+        client.approve(line)
+    assert (client.balance(BANK), client.text.count("source_desc"), client.waiting()) == ("740.42", 2, [])
 
 
-def test_held_text_is_written_only_by_a_person_who_is_told_why_it_is_held(desk):
-    held = offer(desk, RECEIPT + "\n2025-06-01 open Expenses:Stamps\n")
-    (outcome,) = desk.reconcile(LINE, apply="all").lines
-    assert (held.verdict, outcome.status, desk.text) == ("hold", "waiting", LEDGER)
+def test_held_text_is_written_only_by_a_person_who_is_told_why_it_is_held(client):
+    held = offer(client, RECEIPT + "\n2025-06-01 open Expenses:Stamps\n")
+    (outcome,) = client.reconcile(LINE, apply="all").lines
+    assert (held.verdict, outcome.status, client.text) == ("hold", "waiting", LEDGER)
     assert held.findings[0].message in outcome.findings[0].message
-    desk.approve(line_and_text(desk)[0])
-    assert_one_entry(desk)
+    client.approve(line_and_text(client)[0])
+    assert_one_entry(client)
 
 
 def test_text_that_is_blocked_on_approval_frees_its_line(both):
@@ -117,7 +116,7 @@ def test_text_that_is_blocked_on_approval_frees_its_line(both):
 
 def test_a_line_shown_with_one_text_cannot_write_another(both):
     line, text = line_and_text(both)
-    decide.reject(both.ledger, {text.id: text.version}, "ann")
+    approve.reject(both.ledger, {text.id: text.version}, "ann")
     offer(both, RECEIPT + entry("2025-06-10", "Tansy Flowers", "-18.21", "Expenses:Gifts"))
     with pytest.raises(Exception, match="has changed"):
         both.approve(line)
@@ -128,23 +127,23 @@ def test_an_unattended_run_never_writes_the_text(both):
     assert (outcome.status, both.text) == ("waiting", LEDGER)
 
 
-def test_a_line_is_no_way_to_approve_ones_own_text(desk):
-    desk.set_rules("separate_approver: true\n")
-    offer(desk, actor="bob")
-    desk.reconcile(LINE, actor="ann")
-    line, _ = line_and_text(desk)
+def test_a_line_is_no_way_to_approve_ones_own_text(client):
+    client.set_rules("separate_approver: true\n")
+    offer(client, actor="bob")
+    client.reconcile(LINE, actor="ann")
+    line, _ = line_and_text(client)
     for actor in ("ann", "bob"):
         with pytest.raises(Forbidden):
-            desk.approve(line, actor=actor)
-    assert desk.text == LEDGER
-    desk.approve(line, actor="cy")
-    assert_one_entry(desk)
+            client.approve(line, actor=actor)
+    assert client.text == LEDGER
+    client.approve(line, actor="cy")
+    assert_one_entry(client)
 
 
-def test_a_person_matches_a_line_to_waiting_text_by_hand(desk):
-    offer(desk)
-    desk.reconcile(statement("2025-06-20,POS 5512,-50.00"))
-    line, _ = line_and_text(desk)
-    (receipt,) = [found for found in review.candidates_for(desk.ledger, line.id) if found.narration == "Receipt"]
-    desk.approve(desk.edit(line, match=[receipt.id]))
-    assert_one_entry(desk, "750.00")
+def test_a_person_matches_a_line_to_waiting_text_by_hand(client):
+    offer(client)
+    client.reconcile(statement("2025-06-20,POS 5512,-50.00"))
+    line, _ = line_and_text(client)
+    (receipt,) = [found for found in review.candidates_for(client.ledger, line.id) if found.narration == "Receipt"]
+    client.approve(client.edit(line, match=[receipt.id]))
+    assert_one_entry(client, "750.00")
