@@ -112,7 +112,7 @@ class Reader(Agent):
 def _preview_plan(request: Preview, facts: Facts) -> Plan:
     """Returns a plan of the one proposal, joined with the waiting text that approving it would write too."""
     proposal, backlog = request.proposal, request.backlog
-    facts = _with_statements(facts, backlog, () if proposal.action == "text" else backlog.statements)
+    facts = _with_statements(facts, backlog, () if proposal.is_text else backlog.statements)
     return Plan(facts, [together(proposal, facts.books, backlog.texts)], preview=True)
 
 

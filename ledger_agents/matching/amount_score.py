@@ -1,4 +1,4 @@
-"""How likely an amount is by chance, and how likely as a slip or a change of a typed one."""
+"""Scores amounts: how likely an amount is by chance, and how likely as a mistyped or changed amount."""
 
 import math
 import re
@@ -30,7 +30,7 @@ from ledger_agents.matching.constants import (
     WRONG_DIGIT_SHARE,
 )
 
-# Only a prior: elsewhere a tip needs more evidence.
+# Payees who are usually tipped. At other payees a tip is still possible, but needs more evidence.
 _TIPPING = re.compile(
     r"restaur|ristor|dining|dinner|lunch|eating|meal|bistr|brasser|trattor|osteri|pizz|grill|diner|gastst|gastron|"
     r"taxi|barber|hair|salon|friseur|coiff|\b(?:bars?|pubs?|cabs?|cafes?|tips?|essen|uiteten)\b"
@@ -49,6 +49,7 @@ class AmountFrequencies:
         self._unseen: dict[Decimal, float] = {}
 
     def share(self, amount: Decimal, without: int = 0) -> float:
+        """Returns the share of lines that have this amount, leaving out `without` of those seen."""
         if amount not in self._unseen:
             side = self._inflows if amount > 0 else 1 - self._inflows
             self._unseen[amount] = min(side * self.step(amount) / (AMOUNT_LOG_RANGE * max(abs(float(amount)), 1)), 0.1)
@@ -56,22 +57,24 @@ class AmountFrequencies:
         return (seen + self._novelty * self._unseen[amount]) / (self._size + self._novelty)
 
     def step(self, amount: Decimal) -> float:
-        """Turns a density over amounts into the probability of this very one."""
+        """Returns the factor that turns a density over amounts into the probability of exactly this amount."""
         if amount % 1:
             return (1 - self._whole) * CENT
         return self._whole * round_step(amount)
 
 
 def round_step(amount: Decimal) -> float:
-    """Turns a density over whole amounts into the probability of this amount, which is higher the rounder it is."""
+    """Returns the factor from a density over whole amounts to this amount's probability. Rounder amounts get more."""
     return sum(step * share for step, share in ROUND_STEP_SHARES if int(amount) % step == 0)
 
 
 def takes_tips(text: str) -> bool:
+    """Whether the text suggests a payee who is usually tipped."""
     return bool(_TIPPING.search(folded(text)))
 
 
 def _digits(one: Decimal, other: Decimal) -> tuple[str, str]:
+    """Returns the digits of both numbers, written with the same decimal places and without the point."""
     places = max(0, *(-int(number.as_tuple().exponent) for number in (one, other)))
     first, second = (str(int(abs(number).scaleb(places))) for number in (one, other))
     return first, second
@@ -85,18 +88,19 @@ def is_swap(one: Decimal, other: Decimal) -> bool:
 
 
 def swaps(amount: Decimal) -> list[Decimal]:
+    """Returns each number that results from swapping two neighbouring digits."""
     sign, digits, exponent = amount.as_tuple()
     spots = [i for i in range(len(digits) - 1) if digits[i] != digits[i + 1]]
     return [Decimal((sign, (*digits[:i], digits[i + 1], digits[i], *digits[i + 2 :]), int(exponent))) for i in spots]
 
 
 def bell(ratio: float, spread: float) -> float:
-    """The density of a ratio near one, with tails that forgive."""
+    """Returns the density of a ratio that is expected to be near 1. The curve is Laplace's, whose tails are wide."""
     return math.exp(-abs(math.log(ratio)) / spread) / (2 * spread)
 
 
 def adjustments(typed: Decimal, bank: Decimal, step: float, *, tipping: bool, foreign: bool) -> dict[str, float]:
-    """By cause, the probability that an entry typed with one amount is charged with another."""
+    """Returns, by cause, the probability that an entry with the `typed` amount is charged the `bank` amount."""
     ratio, relative_step = float(bank / typed), step / abs(float(bank))
     causes = {"the amounts differ": OTHER_DIFFERENCE_SHARE * bell(ratio, OTHER_DIFFERENCE_SPREAD) * relative_step}
     if 1 < ratio <= 1 + LARGEST_TIP and bank < 0:
@@ -113,7 +117,7 @@ def adjustments(typed: Decimal, bank: Decimal, step: float, *, tipping: bool, fo
 
 
 def slips(typed: Decimal, bank: Decimal) -> dict[str, float]:
-    """By cause, the probability that the bank's amount is typed as the other."""
+    """Returns, by kind of typing error, the probability that the `bank` amount is typed as `typed`."""
     first, second = _digits(typed, bank)
     causes = {}
     if is_swap(typed, bank):

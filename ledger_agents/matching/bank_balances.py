@@ -1,4 +1,4 @@
-"""The balances that statements give, directly or by adding up."""
+"""Works out the bank's opening and closing balances from what its statements give."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -9,12 +9,12 @@ from ledger_agents.matching.clear import total
 
 
 def is_dated_later(statement: Statement) -> bool:
-    """Whether its closing balance may count lines that it does not list."""
+    """Whether the closing balance is dated after the statement's last day, and so may count unlisted lines."""
     return statement.closing_date is not None and statement.closing_date > period_of(statement)[1]
 
 
 def closing_balance(statement: Statement) -> Decimal | None:
-    """At the end of its last day."""
+    """Returns the bank's balance at the end of the statement's last day, if known."""
     if statement.closing_balance is None:
         if statement.opening_balance is None or statement.broken_off:  # its last amount may be cut short
             return None
@@ -24,7 +24,7 @@ def closing_balance(statement: Statement) -> Decimal | None:
 
 
 def opening_balance(statement: Statement) -> Decimal | None:
-    """Before its first line."""
+    """Returns the bank's balance before the statement's first line, if known."""
     if statement.opening_balance is not None:
         return statement.opening_balance
     closing = closing_balance(statement)
@@ -36,7 +36,7 @@ def opening_balance(statement: Statement) -> Decimal | None:
 
 
 def first_balance(statements: Sequence[Statement], lines: Sequence[Line]) -> Decimal | None:
-    """Before all the distinct `lines` of the statements, which come oldest first."""
+    """Returns the bank's balance before all the distinct `lines` of the statements, which come oldest first."""
     for statement in statements:
         if (balance := opening_balance(statement)) is not None:
             first, own = period_of(statement)[0], {line.key for line in statement.lines}
@@ -47,7 +47,7 @@ def first_balance(statements: Sequence[Statement], lines: Sequence[Line]) -> Dec
 
 
 def last_statement(statements: Sequence[Statement]) -> Statement:
-    """The one whose closing balance counts: the latest that has one, or else the latest."""
+    """Returns the statement whose closing balance counts: the latest with a balance, or else the latest."""
     return max(
         statements,
         key=lambda s: (closing_balance(s) is not None, not is_dated_later(s), period_of(s)[1], *_fullness(s)),
@@ -55,13 +55,13 @@ def last_statement(statements: Sequence[Statement]) -> Statement:
 
 
 def _fullness(statement: Statement) -> tuple[dt.date, int]:
-    """Of two downloads that end on one day, the later has more of that day's lines."""
+    """Returns a sort key for downloads that end on the same day. The later download has more of that day's lines."""
     last = max((line.date for line in statement.lines), default=dt.date.min)
     return last, sum(line.date == last for line in statement.lines)
 
 
 def gaps(statements: Sequence[Statement]) -> list[tuple[Statement, Statement, Decimal]]:
-    """Where a statement does not open with the balance that the one before it closed with."""
+    """Returns neighbouring statements whose balances do not join, each pair with the missing amount."""
     found, latest = [], statements[0]
     for statement in statements[1:]:
         closed, opened = closing_balance(latest), opening_balance(statement)

@@ -1,4 +1,8 @@
-"""What an account's recent past and its statements say is usual for it."""
+"""Counts what is usual for an account: how often each text, amount and other account occurs.
+
+The counts come from the account's recent postings and the statements' open lines. A line that is common by itself
+says little for an entry that resembles it.
+"""
 
 import datetime as dt
 from collections import Counter, defaultdict
@@ -29,9 +33,11 @@ from ledger_agents.matching.uncleared import cheque_of, postings_between
 
 @dataclass(slots=True)
 class Precedent:
+    """An earlier posting of the account."""
+
     entry: Transaction
     amount: Decimal
-    account: str  # the entry's largest other leg
+    account: str  # the entry's largest other posting
     mark: Mark | None
     label: str  # the stem of the bank's text or, failing that, of the entry's name
     from_bank: bool  # the label is a bank's text
@@ -45,7 +51,7 @@ class Precedent:
 
 @dataclass
 class TextHabit:
-    """What is known of the lines that share a stem."""
+    """The precedents, amounts and accounts of the lines whose texts have the same stem."""
 
     precedents: list[Precedent]
     count: int  # with the statements' lines
@@ -58,12 +64,14 @@ class TextHabit:
 
     @cached_property
     def grouped_lines(self) -> tuple[int, int]:
-        """How many of the cleared lines covered several entries, and how many there were."""
+        """Returns how many cleared lines covered several entries, and how many lines cleared in all."""
         marks = Counter(p.mark for p in self.precedents if p.mark and p.mark.date)
         return sum(bool(mark.total) or count > 1 for mark, count in marks.items()), len(marks)
 
 
 class BaseRates:
+    """The frequencies of texts, amounts and other accounts in one account and currency."""
+
     def __init__(self, books: Books, account_currency: AccountCurrency, lines: Sequence[Line], start: dt.date) -> None:
         """`lines` are those that no mark records yet. `start` is the first day that the statements cover."""
         self.lines = lines
@@ -78,7 +86,7 @@ class BaseRates:
         self._infer_bank_texts()
 
     def _infer_bank_texts(self) -> None:
-        """Without marks, prices link a name to a text that does not show it: a fare, a subscription, the rent."""
+        """Links unmarked precedents to a bank text by their price, as for a fare, a subscription or the rent."""
         names: dict[Decimal, Counter[str]] = defaultdict(Counter)
         for precedent in self.precedents:
             if not precedent.from_bank and precedent.label:
@@ -127,7 +135,7 @@ class BaseRates:
 
     @cached_property
     def word_counts(self) -> Counter[str]:
-        """In how many texts each word stands."""
+        """The number of texts that contain each word."""
         counts: Counter[str] = Counter()
         for table in (self.by_label, self.by_stem):
             for label, records in table.items():
@@ -137,7 +145,7 @@ class BaseRates:
 
     @cached_property
     def printed_words(self) -> set[str]:
-        """Those that the bank itself has used."""
+        """The words that the bank has used in its texts."""
         labels = {*self.by_stem, *(p.label for p in self.precedents if p.from_bank)}
         return {word for label in labels for word in label.split()}
 
@@ -157,7 +165,7 @@ class BaseRates:
         return dict(found)
 
     def names_in(self, text: str) -> list[str]:
-        """The names of earlier entries that stand whole in a bank's text."""
+        """Returns the names of earlier entries that appear in full in a bank's text."""
         if text not in self._names:
             names = (name for word in dict.fromkeys(words(text)) for name in self._names_by_word.get(word, ()))
             self._names[text] = [
@@ -166,6 +174,7 @@ class BaseRates:
         return self._names[text]
 
     def habit(self, line: Line) -> TextHabit:
+        """Returns what is known of the lines with this line's text."""
         label = stem(line.description)
         if label not in self._habits:
             named = [
@@ -178,15 +187,15 @@ class BaseRates:
         return self._habits[label]
 
     def rate_of_amount(self, line: Line) -> float:
-        """Other lines a day with this amount."""
+        """Returns how many other lines a day have this line's amount."""
         return self.per_day * self.amounts.share(line.amount, without=1)
 
     def rate_of_twins(self, line: Line) -> float:
-        """Other lines a day with this amount and this text."""
+        """Returns how many other lines a day have this line's amount and text."""
         return self.per_day * max(self.habit(line).amounts[line.amount] - 1, 0) / self.size
 
     def rate_of_entries(self, account: str, amount: Decimal) -> float:
-        """Entries a day that book this amount to the account, not counting the first."""
+        """Returns how many entries a day book this amount to the account, not counting the first."""
         return self.per_day * max(self._entries[account, amount] - 1, 0) / self.size
 
     @cached_property
@@ -194,10 +203,11 @@ class BaseRates:
         return Counter((p.account, p.amount) for p in self.precedents)
 
     def share_of_text(self, line: Line) -> float:
+        """Returns the share of the account's lines that have this line's text."""
         return self.habit(line).count / self.size
 
     def share_of_amount(self, line: Line, amount: Decimal | None = None) -> float:
-        """How often another line with this text has this amount, or the one given."""
+        """Returns the share of the other lines with this text that have `amount`, by default the line's own."""
         habit = self.habit(line)
         seen = habit.amounts[line.amount] - 1 if amount is None else habit.amounts[amount]
         novelty = len(habit.amounts)

@@ -1,4 +1,4 @@
-"""A person picks the postings that some lines clear."""
+"""Lists the postings that a person can match with a line, and makes the proposal for their choice."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ from ledger_agents.matching.uncleared import CandidateIds, UnclearedPosting, pos
 
 
 def candidates(line: Line, books: Books) -> list[Candidate]:
-    """The uncleared postings that a person might pick for a line, best first."""
+    """Returns the uncleared postings that a person might pick for a line, best first."""
     books = Combined(books, [line.account]).books
     refs = postings_between(
         books, line.account, shifted(line.date, -LISTED_DAYS_BEFORE), shifted(line.date, LISTED_DAYS_AFTER)
@@ -34,6 +34,7 @@ def candidates(line: Line, books: Books) -> list[Candidate]:
 
 
 def _appeal(line: Line, posting: UnclearedPosting) -> float:
+    """Scores a posting for the list by amount, name and date. Higher is better."""
     small, large = sorted((line.amount, posting.amount), key=abs)
     amount = 3.0 if small == large else float(small / large)
     return (
@@ -42,11 +43,13 @@ def _appeal(line: Line, posting: UnclearedPosting) -> float:
 
 
 def comparison(line: Line, posting: UnclearedPosting) -> str:
+    """Describes how a posting differs from a line, as in "The same amount, 2 days earlier"."""
     amount = "The same amount" if posting.amount == line.amount else f"{abs(line.amount - posting.amount):f} apart"
     return f"{amount}, {when(posting.date, line.date)}"
 
 
 def when(date: dt.date, other: dt.date) -> str:
+    """Describes `date` as seen from `other`, as in "2 days earlier"."""
     lag = (other - date).days
     if not lag:
         return "on the same day"
@@ -81,6 +84,7 @@ def match_by_hand(lines: Sequence[Line], candidate_ids: Sequence[str], books: Bo
 
 
 def _picked_posting(name: str, line: Line, books: Books) -> UnclearedPosting:
+    """Returns the uncleared posting with this candidate id, or refuses."""
     try:
         date = dt.date.fromisoformat(name.partition("-")[0])
     except ValueError:

@@ -1,4 +1,4 @@
-"""The changes that make written postings record the bank lines that clear them."""
+"""Changes written entries so that their postings record the bank lines that clear them."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -14,11 +14,15 @@ def total(records: Sequence[Line] | Sequence[UnclearedPosting]) -> Decimal:
 
 
 def weight_of(posting: Posting) -> Money:
+    """Returns the amount with which a posting counts towards its entry's balance."""
     return posting.weight or Money(posting.number, posting.currency)
 
 
 def clear_postings(lines: Sequence[Line], postings: Sequence[UnclearedPosting]) -> tuple[Change, ...] | None:
-    """Clears the items with the lines. The largest item takes up any difference; None if its entry cannot."""
+    """Returns the changes that mark the postings as cleared by the lines.
+
+    The largest posting takes up any difference. Returns None if its entry cannot be amended.
+    """
     entries = {posting.entry: posting.entry for posting in postings}
     amounts = [posting.amount for posting in postings]
     if postings[0].currency != lines[0].currency:
@@ -46,7 +50,7 @@ def clear_postings(lines: Sequence[Line], postings: Sequence[UnclearedPosting]) 
 
 
 def clear_each(lines: Sequence[Line], postings: Sequence[UnclearedPosting]) -> Change | None:
-    """Clears postings of one entry, each with its own line."""
+    """Returns the change that clears several postings of one entry, each with its own line, or None."""
     entry = postings[0].entry
     for line, posting in sorted(zip(lines, postings, strict=True), key=lambda pair: pair[0].amount != pair[1].amount):
         changes = clear_postings([line], [UnclearedPosting.of(entry, posting.index)])
@@ -58,7 +62,10 @@ def clear_each(lines: Sequence[Line], postings: Sequence[UnclearedPosting]) -> C
 
 
 def _in_currency_of(line: Line, posting: UnclearedPosting) -> Transaction | None:
-    """Where the typed price gave an amount in the line's currency, the other legs follow the bank's."""
+    """Returns the entry with the posting in the line's currency and amount, or None if that cannot balance.
+
+    Where a typed price gave an amount in the line's currency, the other postings follow the bank's amount.
+    """
     priced = weight_of(posting.written)
     if priced.currency != line.currency:
         return with_posting(posting.entry, posting.index, converted(posting.written, line))
@@ -67,13 +74,14 @@ def _in_currency_of(line: Line, posting: UnclearedPosting) -> Transaction | None
 
 
 def converted(posting: Posting, line: Line) -> Posting:
-    """The posting in the line's account, amount and currency, counting in its entry for as much as before."""
+    """Returns the posting with the line's account, amount and currency, and with its weight unchanged."""
     weight = weight_of(posting)
     kept = None if weight.currency == line.currency else weight
     return posting.replace(account=line.account, number=line.amount, currency=line.currency, weight=kept)
 
 
 def confirmed(entry: Transaction) -> Transaction:
+    """Returns the entry with a `!` flag changed to `*`."""
     return entry.replace(flag="*") if entry.flag == "!" else entry
 
 
@@ -82,7 +90,10 @@ def with_posting(entry: Transaction, index: int, posting: Posting) -> Transactio
 
 
 def _shares(lines: list[Decimal], postings: list[Decimal]) -> Iterator[tuple[int, int, Decimal]]:
-    """Pours the lines into the items in order, as (line, item, amount). Both lists have the same sum."""
+    """Allots the lines' amounts to the postings in order, as (line index, posting index, amount).
+
+    Both lists have the same sum, and are used up.
+    """
     row = column = 0
     while row < len(lines) and column < len(postings):
         last_line, last_posting = row == len(lines) - 1, column == len(postings) - 1
@@ -98,7 +109,7 @@ def _shares(lines: list[Decimal], postings: list[Decimal]) -> Iterator[tuple[int
 
 
 def amended(entry: Transaction, index: int, difference: Decimal) -> Transaction | None:
-    """The entry with one posting changed by `difference`, and still in balance. None where that takes a person."""
+    """Returns the entry with a posting changed by `difference` and still in balance, or None if that takes a person."""
     posting = entry.postings[index]
     number = posting.number + difference
     if any(other.cost for other in entry.postings) or number * posting.number <= 0:
@@ -115,7 +126,7 @@ def amended(entry: Transaction, index: int, difference: Decimal) -> Transaction 
     ]
     if not free:
         return None
-    # An opposite leg left blank is where the writer of the entry wanted any remainder to go.
+    # An opposite posting that was left blank is where the entry's author wanted any remainder to go.
     shares = {i: weight_of(entry.postings[i]).number / -number for i in free}
     chosen = max(free, key=lambda i: (entry.postings[i].elided and shares[i] > 0, shares[i]))
     other = entry.postings[chosen]

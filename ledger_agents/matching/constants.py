@@ -181,7 +181,7 @@ UNNUMBERED_CHEQUE_FACTOR = 4.0
 # The same, where another number agrees. [estimate]
 SAME_REFERENCE_FACTOR = 30.0
 
-# --- Sums (grouped.py)
+# --- Sums (grouped.py, in_parts.py)
 
 # The share of typed receipts that reach the bank together with others. [estimate]
 RECEIPTS_TOGETHER_SHARE = 0.1

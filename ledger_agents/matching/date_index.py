@@ -15,7 +15,7 @@ _R = TypeVar("_R", Line, UnclearedPosting)
 
 
 class DateIndex(Generic[_R]):
-    """Lines or items under any number of keys, for a bounded look at those near a date."""
+    """Lines or postings, filed by date under any number of keys."""
 
     def __init__(self, records: Iterable[_R], keys: Callable[[_R], Iterable[Hashable]]) -> None:
         self._records: dict[Hashable, list[_R]] = defaultdict(list)
@@ -27,9 +27,10 @@ class DateIndex(Generic[_R]):
         return len(self._records.get(key, ()))
 
     def near(self, key: Hashable, first: dt.date, last: dt.date, count: int, turn: float = 0.5) -> list[_R]:
-        """At most `count` records, from between two dates or else as close to them as can be.
+        """Returns at most `count` records under the key, from between the dates or else as near to them as possible.
 
-        Where there are too many, `turn` (0 to 1) says which, so that a crowd of askers spreads over a crowd of records.
+        Where more records lie between the dates, `turn` (0 to 1) picks the part of the range, so that many equal lines
+        do not all get the same candidates.
         """
         records = self._records.get(key, [])
         if len(records) <= count:

@@ -1,7 +1,7 @@
-"""When a posting reaches the bank, and whether that could have happened unseen.
+"""Scores dates: when a posting is likely to reach the bank, and whether it may have cleared unseen.
 
-A day is watched if a statement covers it, or if marks show that its lines were recorded. A posting that has no mark
-has either cleared on a day that nobody watched, or is still to clear, or never will.
+A day is watched if a statement covers it, or if marks show that its lines were recorded. A posting without a mark
+has cleared on an unwatched day ("unseen"), or is still to clear ("pending"), or never will.
 """
 
 import datetime as dt
@@ -53,17 +53,22 @@ class Lags:
         return cls(shape(lag) for lag in range(EARLIEST_LAG, LATEST_LAG + 1))
 
     def at(self, lag: int) -> float:
+        """Returns the probability of exactly this lag."""
         return self._shares[lag - EARLIEST_LAG] if EARLIEST_LAG <= lag <= LATEST_LAG else 0.0
 
     def before(self, lag: int) -> float:
+        """Returns the probability of a shorter lag."""
         return self._sums[min(max(lag - EARLIEST_LAG, 0), len(self._shares))]
 
     def reversed(self) -> "Lags":
-        """The same, counted from the later event back to the earlier."""
+        """Returns the distribution counted from the later event back to the earlier."""
         return Lags.assumed(lambda lag: self.at(-lag))
 
     def learnt(self, observed: Iterable[int]) -> "Lags":
-        """Entries made from bank lines all have no lag, so the share of that day is not learnt."""
+        """Returns the distribution updated with observed lags.
+
+        The share of lag 0 is not learnt, because every entry that was made from a bank line has that lag.
+        """
         counts = Counter(lag for lag in observed if lag and EARLIEST_LAG <= lag <= LATEST_LAG)
         weights = [ASSUMED_LAGS_WEIGHT * share for share in self._shares]
         for lag, count in counts.items():
@@ -76,7 +81,7 @@ class Lags:
 
 
 def _tail(lag: int) -> float:
-    """Unusual lags. An entry is seldom dated long after its line."""
+    """Returns the weight of an unusual lag. An entry is seldom dated long after its line."""
     return 0.03 / math.pow(abs(lag) + 4, 1.7) * math.exp(min(lag + TYPED_LATE_DAYS, 0) / TYPED_LATE_DAYS)
 
 
@@ -109,7 +114,7 @@ class WatchedDays:
         return index < len(self._spans) and self._spans[index][0] <= day
 
     def share(self, date: dt.date, lags: Lags) -> float:
-        """The chance that a line which follows the date by one of the lags falls on a watched day."""
+        """Returns the chance that the line of an entry with this date falls on a watched day."""
         if (date, lags) not in self._shares:
             day = date.toordinal()
             low = bisect_left(self._spans, day + EARLIEST_LAG, key=lambda span: span[1])
@@ -119,7 +124,7 @@ class WatchedDays:
 
 
 class TransitLags:
-    """The days from another account's line to this account's, as the ledger's transfers between the two have taken."""
+    """The days that transfers between this account and each other account take, learnt from their marks."""
 
     def __init__(self, base_rates: BaseRates) -> None:
         self._base_rates = base_rates
@@ -141,22 +146,26 @@ class TransitLags:
 
 @dataclass(slots=True)
 class ClearingChances:
-    """Probabilities for an item that has no mark, before any line is looked at."""
+    """The chances of when an unmarked posting clears, before any line is compared with it."""
 
     day: dt.date  # from which the lags count: the entry's, or that on which its other side cleared
-    lags: Lags  # unless it is a cheque
-    ahead: float  # that it was typed before the bank reported it
-    pending: float  # that it clears after the statements' last day
-    unseen: float  # that it cleared on a day that nobody watched
+    lags: Lags  # for a posting that is no cheque
+    ahead: float  # the chance that the entry was typed before the bank reported it
+    pending: float  # the chance that the posting clears after the statements' last day
+    unseen: float  # the chance that the posting cleared on an unwatched day
     age: int  # in days, at the statements' end
 
     @property
     def unmatched(self) -> float:
+        """The chance that the posting has no line in these statements."""
         return self.pending + self.unseen + NEVER_CLEARS_SHARE
 
     @property
     def odds_outstanding(self) -> float:
-        """Given that no line has cleared it. Someone would have noticed an old entry that never cleared."""
+        """The odds that the posting is outstanding rather than cleared unseen, given that no line matches.
+
+        Someone would have noticed an old entry that never cleared, so that possibility fades with age.
+        """
         never = (
             NEVER_CLEARS_SHARE
             * self.ahead
@@ -166,6 +175,8 @@ class ClearingChances:
 
 
 class Timing:
+    """Scores the dates of one account's postings against the dates of its lines."""
+
     def __init__(
         self,
         books: Books,
@@ -183,6 +194,7 @@ class Timing:
 
     @cached_property
     def _learnt(self) -> tuple[Lags, Lags]:
+        """The account's lags for ordinary postings, and for cheques."""
         observed: tuple[list[int], list[int]] = [], []
         for precedent in self.base_rates.precedents:
             if precedent.mark and precedent.mark.date and precedent.mark.date != precedent.entry.date:
@@ -222,11 +234,13 @@ class Timing:
             self._by_day[key] = self._watched_and_pending(*key)
         watched, pending = self._by_day[key]
         ahead = 1.0 if cleared or self.watch.covers(posting.date) else self._typed_ahead(posting)
-        unseen = 1 - ahead + ahead * max(1 - watched - pending, 0) + OVERLOOKED_SHARE * (posting.date < self.start)
+        unseen = (
+            1 - ahead + ahead * max(1 - watched - pending, 0) + (OVERLOOKED_SHARE if posting.date < self.start else 0)
+        )
         return ClearingChances(day, usual, ahead, ahead * pending, unseen, (self.end - posting.date).days)
 
     def _watched_and_pending(self, day: dt.date, usual: Lags, cheque: float) -> tuple[float, float]:
-        """The chances that an entry typed on a day clears on a watched day, and after the statements."""
+        """Returns the chances that an entry typed on a day clears on a watched day, and after the statements."""
         kinds = (1 - cheque, usual), (cheque, self._learnt[1])
         watched = sum(share * self.watch.share(day, lags) for share, lags in kinds if share)
         return watched, 1 - sum(share * lags.before((self.end - day).days + 1) for share, lags in kinds)
@@ -241,6 +255,7 @@ class Timing:
         return (cheques + self.base_rates.cheque_share) / (self.base_rates.accounts[account] + 1)
 
     def _typed_ahead(self, posting: UnclearedPosting) -> float:
+        """Returns the chance that an entry on an unwatched day was typed before the bank reported it."""
         copied = not self._bank_texts.isdisjoint(map(without_digits, (posting.entry.payee, posting.entry.narration)))
         share = 1 - (COPIED_FROM_BANK_SHARE if copied else RECORDED_AFTERWARDS_SHARE)
         if posting.date < self._asserted:
@@ -248,7 +263,7 @@ class Timing:
         return share
 
     def odds(self, posting: UnclearedPosting, line: Line) -> float:
-        """That the item clears on the line's day, against its having no line here at all."""
+        """Returns the odds that the posting clears on the line's day, against its having no line in the statements."""
         chances = self.chances(posting)
         lag = (line.date - chances.day).days
         if cheque_of(line) is not None:
@@ -263,6 +278,7 @@ class Timing:
 
 
 def _joined(spans: list[tuple[int, int]], quiet_days: float) -> list[tuple[int, int]]:
+    """Merges sorted spans of days that lie at most `quiet_days` apart."""
     joined = spans[:1]
     for first, last in spans[1:]:
         if first - joined[-1][1] <= quiet_days:

@@ -20,11 +20,12 @@ from ledger_agents.matching.constants import (
 from ledger_agents.matching.date_score import Timing
 from ledger_agents.matching.deduplicate import AccountCurrency, StatementLines
 from ledger_agents.matching.payee_score import NameScorer
-from ledger_agents.matching.projected_books import Place
-from ledger_agents.matching.uncleared import PostingRef, UnclearedPosting, postings_between, uncleared_postings
+from ledger_agents.matching.uncleared import Place, PostingRef, UnclearedPosting, postings_between, uncleared_postings
 
 
 class MatchEvidence:
+    """The lines, postings and scorers of one account and currency, from which candidates are made."""
+
     def __init__(
         self,
         statement_lines: StatementLines,
@@ -57,10 +58,11 @@ class MatchEvidence:
         ]
 
     def text_and_amount_weight(self, line: Line, named: float, unnamed: float, repeats: float = 0.0) -> float:
-        """The weight of a line's text and amount both being foretold by an entry, given how well the text fits.
+        """Returns how much likelier the line's text and amount are if they come from an entry than by chance.
 
-        A text that names the entry leaves only the amount at that payee to chance. A text that does not can tell no
-        more than that. `repeats` is the daily rate of such lines that the entry itself leads one to expect.
+        `named` and `unnamed` are those of the entry's `NameFit`. If the text names the entry, only the amount at that
+        payee is left to chance. A text that does not name the entry never weighs more than that. `repeats` is the
+        daily rate of such lines that the entry itself leads one to expect.
         """
         text, amount = self.base_rates.share_of_text(line), self.base_rates.share_of_amount(line)
         untyped = self._untyped_share(line.amount)
@@ -68,17 +70,20 @@ class MatchEvidence:
         return named * text / rate + min(unnamed / (self.base_rates.rate_of_amount(line) * untyped), 1 / rate)
 
     def _untyped_share(self, amount: Decimal) -> float:
-        """Lines that typed entries account for are no sign that such lines come by themselves."""
+        """Returns the share of an amount's occurrences that no other typed entry accounts for.
+
+        Only those show that such lines arrive without an entry.
+        """
         seen = self.base_rates.amounts.counts[amount]
         return 1 - (min(self._typed[amount], self._reported[amount]) - 1) / seen if self._typed[amount] else 1
 
     def text_weight(self, line: Line, named: float) -> float:
-        """The weight of a line's text alone being foretold."""
+        """Returns how much likelier the line's text is if it comes from an entry than by chance, at any amount."""
         text = self.base_rates.share_of_text(line)
         return named * text / (self.base_rates.per_day * text + RETURN_VISITS_PER_DAY)
 
     def could_clear(self, posting: UnclearedPosting) -> bool:
-        """Whether an item is worth the wider searches, which an unmarked past would otherwise swamp."""
+        """Whether a posting is worth the wider searches. Without this test, an unmarked past would swamp them."""
         may_wait = posting.amount > 0 and (self.timing.start - posting.date).days <= UNDEPOSITED_DAYS
         return may_wait or self.timing.chances(posting).unseen < 1 - MIN_UNCLEARED_CHANCE
 
@@ -86,7 +91,7 @@ class MatchEvidence:
 def _typed_abroad(
     statement_lines: StatementLines, account: str, books: Books, refs: list[PostingRef]
 ) -> list[UnclearedPosting]:
-    """Postings in a shop's currency: one that the account does not hold, as far as statements and marks show."""
+    """Returns the uncleared postings in currencies that the account does not hold, going by statements and marks."""
     postings = [entry.postings[index] for entry, index in refs]
     held = {written.currency for written in postings if written.marks or written.cost}
     held |= {currency for name, currency in statement_lines.by_account if name == account}

@@ -1,4 +1,4 @@
-"""Exchange rates, as the ledger's prices and conversions give them."""
+"""Scores an amount in one currency against a line in another, by the ledger's exchange rates."""
 
 from bisect import bisect_left
 from decimal import Decimal
@@ -20,9 +20,9 @@ class Rates:
         self._table = PriceTable(books)
 
     def density(self, number: Decimal, currency: str, line: Line, *, named: bool = False) -> float:
-        """Over amounts, of the line's being what `number` of another currency comes to.
+        """Returns the probability density that `number` of another currency converts to the line's amount.
 
-        Where the line has `named` the payee, no unknown rate is too strange: a yen is worth less than a cent.
+        If the line has `named` the payee, any unknown rate stays plausible: a yen is worth less than a cent.
         """
         rate, spread = 1.0, UNKNOWN_RATE_SPREAD
         if quotes := self._table.prices(currency, line.currency):
@@ -31,4 +31,4 @@ class Rates:
             rate = float(price)
             spread = RATE_SPREAD + YEARLY_RATE_DRIFT * (abs(date - line.date).days / 365) ** 0.5
         density = bell(abs(float(line.amount / number)) / rate, spread)
-        return max(density, MIN_UNKNOWN_RATE_DENSITY * (named and not quotes)) / abs(float(line.amount))
+        return max(density, MIN_UNKNOWN_RATE_DENSITY if named and not quotes else 0) / abs(float(line.amount))

@@ -1,4 +1,4 @@
-"""Plans the lines of accounts that are kept as funds, and stops those whose statements contradict the ledger."""
+"""Matches the lines of accounts that are kept as funds, and blocks them if statements contradict the ledger."""
 
 import re
 from collections import defaultdict
@@ -32,7 +32,10 @@ def plan_with_funds(
     rules: Rules,
     edited: Sequence[Proposal] = (),
 ) -> list[Proposal]:
-    """Plans against the combined books. A new entry that matching leaves alone keeps the funds that it came with."""
+    """Runs `plan` on books in which each account and its funds are combined.
+
+    A new entry that matching leaves alone keeps the funds that it came with.
+    """
     combined = Combined(books, (account for account, _ in statement_lines.by_account))
     if not combined.funded:
         return plan(statement_lines, new_entries, books, rules, edited)
@@ -51,7 +54,7 @@ def plan_with_funds(
 
 
 def with_fund_findings(proposals: list[Proposal], statement_lines: StatementLines, books: Books) -> list[Proposal]:
-    """Blocks an account's proposals while it is in doubt which of its sub-accounts are funds."""
+    """Adds a blocking finding to an account's proposals while it is unclear which sub-accounts are funds."""
     found = {
         account_currency[0]: finding
         for account_currency in statement_lines.by_account
@@ -91,13 +94,14 @@ def _findings(statement_lines: StatementLines, account_currency: AccountCurrency
 
 
 class _FundEvidence:
-    """What an account's statements say against the reading that the ledger alone gives of its sub-accounts."""
+    """Finds signs in an account's statements that the ledger misleads about which sub-accounts are funds."""
 
     def __init__(self, statement_lines: StatementLines, account_currency: AccountCurrency, books: Books) -> None:
         self.statement_lines, self.account_currency, self.books = statement_lines, account_currency, books
         self.account, self.currency = account_currency
 
     def against_funds(self, funds: Sequence[str]) -> Iterator[tuple[str, str]]:
+        """Yields each supposed fund that seems to have statements of its own, with the reason."""
         if not funds:
             return
         for stated, held, theirs in self._unexplained_balances(funds):
@@ -108,12 +112,11 @@ class _FundEvidence:
         for name in funds:
             moves = [ref for ref in self.books.postings.get(name, ()) if (id(ref[0]), ref[1]) not in covered]
             # An envelope is often filled with just what is then spent, so the amount alone says nothing.
-            for line in (
-                line for line in self._lines_like(moves, FUND_EVIDENCE_DAYS) if _MOVE.search(folded(line.description))
-            ):
+            for line in (line for line in self._lines_like(moves) if _MOVE.search(folded(line.description))):
                 yield name, f'{line.date} "{line.description}" looks like a move between its parts'
 
     def for_funds(self, names: Sequence[str]) -> Iterator[tuple[str, str]]:
+        """Yields each supposedly separate sub-account that the statements seem to cover, with the reason."""
         if not names:
             return
         for stated, held, theirs in self._unexplained_balances(names):
@@ -124,7 +127,7 @@ class _FundEvidence:
             accounts = frozenset((self.account, *group))
             entries = {id(entry): entry for name in group for entry, _ in self.books.postings[name]}
             refs = [(entry, index) for entry in entries.values() for index in reported(entry, accounts)]
-            for line in self._lines_like(refs, FUND_EVIDENCE_DAYS):
+            for line in self._lines_like(refs):
                 yield group[0], f'{line.date} "{line.description}" looks like one of its entries'
         if not self.books.bank_postings(self.account):
             yield names[0], f"{self.account} has no postings of its own"
@@ -135,7 +138,7 @@ class _FundEvidence:
         return not any(reported(entry, accounts) for entry, _ in self.books.postings[name])
 
     def _unexplained_balances(self, names: Sequence[str]) -> Iterator[tuple[Decimal, Decimal, dict[str, Decimal]]]:
-        """The bank's balance, the books', and those of the sub-accounts, unless a balance of the bank's agrees."""
+        """Yields the bank's, the books' and the sub-accounts' balances, unless any stated balance fits the books."""
         days = []
         for statement in self.statement_lines.by_account[self.account_currency]:
             first, last = period_of(statement)
@@ -145,19 +148,19 @@ class _FundEvidence:
             theirs = {name: self.books.balance(name, self.currency, day) for name in names}
             yield number, held, {name: its for name, its in theirs.items() if its}
 
-    def _lines_like(self, refs: Sequence[PostingRef], days: int) -> Iterator[Line]:
-        """The open lines that have the amount of one of the postings, and of none that the account reports."""
+    def _lines_like(self, refs: Sequence[PostingRef]) -> Iterator[Line]:
+        """Yields the open lines that fit one of these postings in amount and date, and no posting of the account."""
         theirs, own = _days_by_amount(refs), _days_by_amount(self.books.bank_postings(self.account))
         for line in self.statement_lines.open:
             if (line.account, line.currency) == self.account_currency and (dates := theirs.get(line.amount)):
-                day, explained = line.date.toordinal(), own.get(line.amount, set())
-                is_explained = not explained.isdisjoint(range(day - FUND_EVIDENCE_DAYS, day + FUND_EVIDENCE_DAYS + 1))
-                if not is_explained and not dates.isdisjoint(range(day - days, day + days + 1)):
+                day = line.date.toordinal()
+                near = range(day - FUND_EVIDENCE_DAYS, day + FUND_EVIDENCE_DAYS + 1)
+                if own.get(line.amount, set()).isdisjoint(near) and not dates.isdisjoint(near):
                     yield line
 
 
 def _days_by_amount(refs: Sequence[PostingRef]) -> dict[Decimal, set[int]]:
-    """The days of the postings, under each one's amount and under the sum of those in one entry."""
+    """Returns the postings' days, under each posting's amount and under the sum of those in the same entry."""
     by_entry, found = defaultdict(list), defaultdict(set)
     for entry, index in refs:
         by_entry[entry.date, entry.file, entry.line].append(entry.postings[index].number)

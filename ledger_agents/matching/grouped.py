@@ -1,35 +1,27 @@
-"""Options in which one line covers several postings, or several lines clear one."""
+"""Finds candidates in which one line covers several postings."""
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import combinations, product
+from itertools import combinations
 
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.postings import main_account
-from ledger_agents.history.text import folded, stem
+from ledger_agents.history.text import folded
 from ledger_agents.matching.candidates import MatchCandidate
-from ledger_agents.matching.clear import clear_postings, total, weight_of
+from ledger_agents.matching.clear import total
 from ledger_agents.matching.constants import (
-    CHARGED_IN_PARTS_SHARE,
     DEPOSIT_WORD_FACTOR,
     GROUP_DAYS,
     GROUP_LAGS,
-    LATER_PART_DAYS,
-    LINES_PER_POSTING,
-    LISTED_APART_SHARE,
-    MAX_PARTS,
     MAX_SUBSETS,
     NEGLIGIBLE_ODDS,
     NET_POOL,
     NETTED_SHARE,
     PAYMENTS_TOGETHER_SHARE,
-    PRICE_STEP,
     RECEIPTS_TOGETHER_SHARE,
-    ROUND_SUM_CHANCE,
     RUN_POOL,
     SUBSET_POOL,
     UNBROKEN_RUN_SHARE,
@@ -38,14 +30,16 @@ from ledger_agents.matching.constants import (
 )
 from ledger_agents.matching.date_index import DateIndex
 from ledger_agents.matching.evidence import MatchEvidence
-from ledger_agents.matching.one_to_one import LinesByName
 from ledger_agents.matching.uncleared import UnclearedPosting
 
 _DEPOSIT = re.compile(r"(?<!direct )deposit|paid in|pay.?out|einzahl|einreich|remise|versament|ingreso|storting")
 
 
 def subsets(numbers: Sequence[Decimal], target: Decimal) -> list[tuple[int, ...]]:
-    """The positions of numbers that add up to the target, smallest sets first: any two, or more of the first few."""
+    """Returns the indexes of sets of numbers that add up to the target, smallest sets first.
+
+    Pairs are sought among all the numbers, and larger sets among the first `SUBSET_POOL`.
+    """
     places: dict[Decimal, int] = {}
     pairs: list[tuple[int, ...]] = []
     for index, number in enumerate(numbers):
@@ -63,6 +57,7 @@ def subsets(numbers: Sequence[Decimal], target: Decimal) -> list[tuple[int, ...]
 
 
 def _sums(numbers: Sequence[Decimal], indexes: range, limit: Decimal) -> list[tuple[Decimal, tuple[int, ...]]]:
+    """Returns each subset of the indexes with its sum, as far as the sum stays within the limit."""
     sums: list[tuple[Decimal, tuple[int, ...]]] = [(Decimal(0), ())]
     for index in indexes:
         number = numbers[index]
@@ -72,6 +67,7 @@ def _sums(numbers: Sequence[Decimal], indexes: range, limit: Decimal) -> list[tu
 
 
 def _runs(numbers: Sequence[Decimal], target: Decimal) -> Iterator[tuple[int, ...]]:
+    """Yields the indexes of each unbroken run of positive numbers that adds up to the target."""
     first, so_far = 0, Decimal(0)
     for last, number in enumerate(numbers):
         so_far += number
@@ -85,7 +81,7 @@ def _runs(numbers: Sequence[Decimal], target: Decimal) -> Iterator[tuple[int, ..
 def group_candidates(
     evidence: MatchEvidence, lines: Sequence[Line], postings: Sequence[UnclearedPosting]
 ) -> Iterator[MatchCandidate]:
-    """One line, several postings: a deposit of several cheques, or one charge for several purchases."""
+    """Yields lines that cover several postings: a deposit of cheques, or one charge for several purchases."""
     by_date = DateIndex(postings, lambda posting: [posting.amount > 0])
     for line in lines:
         target, receipt = abs(line.amount), line.amount > 0
@@ -115,7 +111,10 @@ def hidden_group_candidates(
     postings: Sequence[UnclearedPosting],
     matched: Sequence[UnclearedPosting],
 ) -> Iterator[MatchCandidate]:
-    """A deposit of some open receipts and one that is `matched` already, perhaps with a later payer's equal amount."""
+    """Yields deposits of open receipts together with one receipt that is `matched` already.
+
+    That receipt's match may really be a later payer's equal amount.
+    """
     open_ones, others = (DateIndex(its, lambda posting: [posting.amount > 0]) for its in (postings, matched))
     for line in (line for line in lines if line.amount > 0):
         window = shifted(line.date, -GROUP_DAYS), line.date
@@ -134,7 +133,7 @@ def hidden_group_candidates(
 def net_candidates(
     evidence: MatchEvidence, lines: Sequence[Line], postings: Sequence[UnclearedPosting]
 ) -> Iterator[MatchCandidate]:
-    """One line, postings of both signs: a payout less its fee, or a purchase less a return."""
+    """Yields lines that cover postings of both signs: a payout less its fee, or a purchase less a return."""
     by_date = DateIndex(postings, lambda posting: [posting.amount > 0])
     for line in lines if by_date.count(True) and by_date.count(False) else ():
         window = shifted(line.date, -GROUP_DAYS), line.date
@@ -169,7 +168,10 @@ def _group_odds(
     *,
     is_run: bool,
 ) -> float:
-    """The more sets there were to choose from, the less it means that one of them has the right sum."""
+    """Returns the odds that the line covers the group.
+
+    The more sets could be made of the postings `near` the line, the less it means that one has the right sum.
+    """
     timing = evidence.timing
     joining = {
         posting: min(timing.odds(posting, line) * timing.chances(posting).unmatched / USUAL_LAG_CHANCE, 1)
@@ -177,7 +179,8 @@ def _group_odds(
     }
     others = max(round(sum(joining.values())) - 1, len(group) - 1)
     this_set = 0.5 ** (len(group) - 1) / math.comb(others, len(group) - 1)
-    this_set += UNBROKEN_RUN_SHARE / (others + 1) * is_run
+    if is_run:
+        this_set += UNBROKEN_RUN_SHARE / (others + 1)
     # Receipts wait for the trip to the bank, so a long lag says less against them.
     lag_exponent = 1 / len(group) if is_run else 0.5 if line.amount > 0 else 1
     fits = [evidence.names.fit(posting, line) for posting in group]
@@ -197,104 +200,7 @@ def _group_odds(
 
 
 def _grouping_ratio(evidence: MatchEvidence, line: Line) -> float:
-    """How much likelier than others the lines with this text are to cover several entries."""
+    """Returns how much likelier lines with this text are to cover several entries than other lines are."""
     grouped, lines = evidence.base_rates.habit(line).grouped_lines
     prior = DEPOSIT_WORD_FACTOR if line.amount > 0 and _DEPOSIT.search(folded(line.description)) else 1
     return (grouped / RECEIPTS_TOGETHER_SHARE + 2 * prior) / (lines + 2)
-
-
-def part_candidates(
-    evidence: MatchEvidence, lines: Sequence[Line], postings: Sequence[UnclearedPosting], lines_by_name: LinesByName
-) -> Iterator[MatchCandidate]:
-    """Several lines, one posting: an order that is charged as its parcels leave."""
-    by_date = DateIndex(lines, lambda line: [line.amount > 0])
-    for posting in postings:
-        named = [line for line in _smaller(lines_by_name.of(posting), posting) if evidence.names.fit(posting, line).why]
-        shops = defaultdict(list)  # for an entry that names none
-        if not named or not posting.entry.payee:
-            near = by_date.near(
-                posting.amount > 0, posting.date, shifted(posting.date, LATER_PART_DAYS), 2 * SUBSET_POOL
-            )
-            for line in _smaller(near, posting):
-                shops[stem(line.description)].append(line)
-        for line in named:
-            shops.pop(stem(line.description), None)
-        yield from _last_parts(evidence, posting, named)
-        for pool in (pool for pool in (named, *shops.values()) if len(pool) > 1):
-            for indexes in subsets([abs(line.amount) for line in pool], abs(posting.amount)):
-                parts = tuple(sorted((pool[i] for i in indexes), key=lambda line: (line.date, line.key)))
-                if len(parts) <= MAX_PARTS and (odds := _parts_odds(evidence, posting, parts)) > NEGLIGIBLE_ODDS:
-                    yield MatchCandidate("sum", parts, (posting,), odds)
-
-
-def _last_parts(evidence: MatchEvidence, posting: UnclearedPosting, named: Sequence[Line]) -> Iterator[MatchCandidate]:
-    """An earlier statement had the first parts, and they were booked as purchases. The entry keeps only the rest."""
-    booked = [
-        line.replace(date=precedent.entry.date, amount=precedent.amount, key="")
-        for line in {stem(line.description): line for line in named}.values()
-        for precedent in evidence.base_rates.by_label.get(stem(line.description), [])[-SUBSET_POOL:]
-        if precedent.mark and posting.date <= precedent.entry.date == precedent.mark.date
-        if precedent.amount * posting.amount > 0
-    ]
-    pool = _smaller([*booked, *named], posting) if booked else []
-    for indexes in subsets([abs(line.amount) for line in pool], abs(posting.amount)):
-        parts = sorted((pool[i] for i in indexes), key=lambda line: (line.date, line.key))
-        rest = tuple(line for line in parts if line.key)
-        if 0 < len(rest) < len(parts) <= MAX_PARTS and clear_postings(rest, [posting]):
-            odds = _parts_odds(evidence, posting, [part.replace(key=part.key or rest[0].key) for part in parts])
-            why = f"the other {posting.amount - total(rest):f} was charged by itself, and is booked already"
-            if odds > NEGLIGIBLE_ODDS:
-                yield MatchCandidate("amend", rest, (posting,), odds, why)
-
-
-def listed_apart_candidates(
-    evidence: MatchEvidence, lines: Sequence[Line], postings: Sequence[UnclearedPosting]
-) -> Iterator[MatchCandidate]:
-    """A line for each of an entry's other legs, as when the bank lists a wire and its fee apart."""
-    by_date = DateIndex(lines, lambda line: [line.amount])
-    for posting in (posting for posting in postings if 2 < len(posting.entry.postings) <= MAX_PARTS + 1):
-        window = posting.date, shifted(posting.date, LATER_PART_DAYS)
-        for picked in product(
-            *(by_date.near(-weight_of(other).number, *window, LINES_PER_POSTING) for other in posting.others)
-        ):
-            parts = sorted({line.key: line for line in picked}.values(), key=lambda line: (line.date, line.key))
-            if (
-                len(parts) > 1
-                and total(parts) == posting.amount
-                and (parts[-1].date - parts[0].date).days <= LATER_PART_DAYS
-            ):
-                fits = (evidence.names.fit(posting, part) for part in parts)
-                texts = math.prod(max(fit.named, 1) for fit in fits)
-                by_chance = math.prod(min(evidence.base_rates.rate_of_amount(part), 1) for part in parts)
-                if (
-                    odds := LISTED_APART_SHARE * evidence.timing.odds(posting, parts[0]) * texts / by_chance
-                ) > NEGLIGIBLE_ODDS:
-                    yield MatchCandidate("sum", tuple(parts), (posting,), odds)
-
-
-def _smaller(lines: Sequence[Line], posting: UnclearedPosting) -> list[Line]:
-    """Those that could be a part of the item, nearest first."""
-    parts = [
-        line
-        for line in lines
-        if abs(line.amount) < abs(posting.amount) and (line.date - posting.date).days in GROUP_LAGS
-    ]
-    return sorted(parts, key=lambda line: (abs((line.date - posting.date).days), line.key))
-
-
-def _parts_odds(evidence: MatchEvidence, posting: UnclearedPosting, parts: Sequence[Line]) -> float:
-    """Each part looks like any purchase there. What needs explaining is that they add up to the typed amount."""
-    first, base_rates = parts[0], evidence.base_rates
-    fit = evidence.names.fit(posting, first)
-    odds = (
-        CHARGED_IN_PARTS_SHARE
-        * evidence.timing.odds(posting, first)
-        * evidence.text_weight(first, fit.named + fit.unnamed * (not fit.rival))
-    )
-    for part in parts[1:]:
-        delay = math.exp(-(part.date - first.date).days / LATER_PART_DAYS) / LATER_PART_DAYS
-        same_shop = stem(part.description) == stem(first.description)
-        named = 1 / base_rates.share_of_text(part) if same_shop else evidence.names.fit(posting, part).named
-        odds *= delay / 2 * evidence.text_weight(part, named)
-    list_prices = all(part.amount % PRICE_STEP == 0 for part in parts)
-    return odds / max(base_rates.share_of_amount(first, posting.amount), ROUND_SUM_CHANCE * list_prices)

@@ -1,7 +1,7 @@
 """Decides what each open line is, for all the statements at once.
 
-Every explanation of a line is an option with odds. The cheap ones come first; the wider searches run only over what
-those leave in doubt. docs/matching.md has the model.
+Every explanation of a line is a candidate with odds. Exact matches and transfers are tried first, because they are
+cheap. The wider searches cover only the lines and postings that those leave uncertain.
 """
 
 import datetime as dt
@@ -29,13 +29,8 @@ from ledger_agents.matching.constants import (
 from ledger_agents.matching.deduplicate import StatementLines
 from ledger_agents.matching.evidence import MatchEvidence
 from ledger_agents.matching.exchange_rates import Rates
-from ledger_agents.matching.grouped import (
-    group_candidates,
-    hidden_group_candidates,
-    listed_apart_candidates,
-    net_candidates,
-    part_candidates,
-)
+from ledger_agents.matching.grouped import group_candidates, hidden_group_candidates, net_candidates
+from ledger_agents.matching.in_parts import listed_apart_candidates, part_candidates
 from ledger_agents.matching.one_to_one import LinesByName, amend_candidates, exact_candidates
 from ledger_agents.matching.opening_balance import openings
 from ledger_agents.matching.outstanding import cleared_across, opens_account, postings_for_gap
@@ -58,7 +53,11 @@ def plan(
     rules: Rules,
     edited: Sequence[Proposal] = (),
 ) -> list[Proposal]:
-    """Proposals that cover each of the fresh ones' lines exactly once, and any opening balances."""
+    """Returns proposals that cover each line of `new_entries` exactly once, and any opening balances.
+
+    `new_entries` has the categoriser's proposal for each open line, which stands unless a candidate beats it.
+    `edited` has the proposals that a person has decided; their postings are not matched again.
+    """
     by_key = {proposal.lines[0].key: proposal for proposal in new_entries}
     projected, rates = ProjectedBooks(books, edited), Rates(books)
     account_currencies = sorted({(proposal.lines[0].account, proposal.lines[0].currency) for proposal in new_entries})
@@ -69,29 +68,25 @@ def plan(
     odds = TransferOdds(evidence, books, rates, OwnAccounts(books, statement_lines.statements))
     transfers = Transfers(evidence, books, rules, odds)
 
-    candidates = [
-        candidate for its in evidence.values() for candidate in exact_candidates(its, its.lines, its.postings)
-    ]
-    candidates += [
-        candidate
-        for its in evidence.values()
-        for candidate in listed_apart_candidates(its, its.lines, its.recent_postings)
-    ]
+    candidates: list[MatchCandidate] = []
+    for its in evidence.values():
+        candidates += exact_candidates(its, its.lines, its.postings)
+    for its in evidence.values():
+        candidates += listed_apart_candidates(its, its.lines, its.recent_postings)
     candidates += [*transfers.between_lines(), *transfers.with_written(projected.changed)]
     candidates = with_typed_transfers(candidates, evidence, odds)
     taken = _weigh(candidates)
     candidates += [candidate for its in evidence.values() for candidate in _wider_candidates(its, taken, rates)]
     candidates += wrong_account_candidates(evidence, books, odds, projected.changed)
+    locked_through = rules.locked_through or dt.date.min
     for candidate in candidates:
-        if candidate.kind in ("redirect_posting", "wrong_account") and candidate.postings[0].date <= (
-            rules.locked_through or dt.date.min
-        ):
+        if candidate.kind in ("redirect_posting", "wrong_account") and candidate.postings[0].date <= locked_through:
             candidate.kind = "warning"
     taken = _weigh(candidates)
     factors = {
-        posting: f
+        posting: factor
         for its in evidence.values()
-        for posting, f in _by_opening_balance(its, statement_lines, projected, taken)
+        for posting, factor in _by_opening_balance(its, statement_lines, projected, taken)
     }
     if factors:
         for candidate in candidates:
@@ -108,7 +103,7 @@ def plan(
 
 
 def _weigh(candidates: Sequence[MatchCandidate]) -> dict[Hashable, float]:
-    """Returns, for each line's key and each item, the chance that some option takes it."""
+    """Sets the candidates' chances. Returns, for each line's key and each posting, the chance that it is matched."""
     real = [candidate for candidate in candidates if candidate.kind != "warning"]
     weigh(real)
     taken: dict[Hashable, float] = defaultdict(float)
@@ -119,12 +114,13 @@ def _weigh(candidates: Sequence[MatchCandidate]) -> dict[Hashable, float]:
 
 
 def _wider_candidates(evidence: MatchEvidence, taken: dict[Hashable, float], rates: Rates) -> Iterator[MatchCandidate]:
+    """Yields amendments and sums among the lines and postings that exact matches leave uncertain."""
     postings = [
         posting
         for posting in evidence.postings
         if taken[posting] < POSTING_MATCHED_CHANCE and evidence.could_clear(posting)
     ]
-    # At a payee with list prices, an entry that one line matches may still be two others.
+    # At a payee with list prices, an entry that matches a line may still be the sum of two other lines.
     priced = [x for x in evidence.recent_postings if taken[x] >= POSTING_MATCHED_CHANCE and x.amount % PRICE_STEP == 0]
     priced = [posting for posting in priced if evidence.base_rates.amounts.counts[posting.amount] <= MANY_EQUAL_AMOUNTS]
     if not (postings or priced or evidence.foreign_postings):
@@ -142,7 +138,7 @@ def _wider_candidates(evidence: MatchEvidence, taken: dict[Hashable, float], rat
 def _by_opening_balance(
     evidence: MatchEvidence, statement_lines: StatementLines, projected: ProjectedBooks, taken: dict[Hashable, float]
 ) -> Iterator[tuple[UnclearedPosting, float]]:
-    """The bank's opening balance tells which older postings were outstanding. Yields factors for their odds."""
+    """Yields a factor for the odds of each older posting, by whether the opening balance shows it outstanding."""
     timing, (account, currency) = evidence.timing, evidence.account_currency
     older = [
         posting
@@ -170,7 +166,10 @@ def _by_opening_balance(
 
 
 def _without_clashes(chosen: Sequence[MatchCandidate]) -> list[MatchCandidate]:
-    """An amendment moves an entry's other legs. What else clears that entry joins it, or else it is dropped."""
+    """Merges an amendment with the other candidates that clear the same entry, or else drops the amendment.
+
+    An amendment changes the entry's other postings too, so two separate changes would conflict.
+    """
     touching = defaultdict(list)
     for candidate in chosen:
         for place in {posting.place[:2] for posting in candidate.postings}:
@@ -195,7 +194,10 @@ def _leftovers(
     tried: Sequence[MatchCandidate],
     factors: dict[UnclearedPosting, float],
 ) -> Iterator[MatchCandidate]:
-    """In a crowd each line looks at only a few postings, so some lines and postings have not met yet."""
+    """Yields further exact matches among the unused lines and postings.
+
+    Where many amounts are equal, each line was compared with only a few postings, so some pairs are still untried.
+    """
     used = {member for candidate in chosen for member in candidate.members}
     met = {candidate.members for candidate in tried}
     for _ in range(MAX_LEFTOVER_PASSES):
@@ -208,13 +210,13 @@ def _leftovers(
         for candidate in exact_candidates(evidence, lines, postings):
             count = twins[_twin_key(candidate.lines[0])]
             if count > MANY_TWINS or candidate.members not in met:
-                candidate.scale(count)  # it stands for all of its line's twins
+                candidate.scale(count)  # the candidate stands for all of its line's twins
                 candidates.append(candidate)
         weigh(candidates)
         if not (late := choose(candidates)):
             return
         for candidate in late:
-            candidate.chance = min(candidate.chance, 0.5)  # it was not weighed against the earlier choices
+            candidate.chance = min(candidate.chance, 0.5)  # the candidate was not weighed against the earlier choices
             used.update(candidate.members)
             yield candidate
 

@@ -1,4 +1,4 @@
-"""Options of one line and one posting: at the same amount, or at an amount that needs amending."""
+"""Finds candidates of one line and one posting: at the same amount, or at an amount that needs amending."""
 
 import math
 from collections import Counter
@@ -40,6 +40,7 @@ from ledger_agents.matching.uncleared import UnclearedPosting, cheque_of
 def exact_candidates(
     evidence: MatchEvidence, lines: Sequence[Line], postings: Sequence[UnclearedPosting]
 ) -> Iterator[MatchCandidate]:
+    """Yields each line with the nearest postings of its amount, by date and by name."""
     wanted = {line.amount for line in lines}
     postings = [posting for posting in postings if posting.amount in wanted]
     by_amount = DateIndex(postings, lambda posting: [posting.amount])
@@ -90,12 +91,13 @@ def _exact(evidence: MatchEvidence, line: Line, posting: UnclearedPosting) -> Ma
 
 
 def _clues_of(evidence: MatchEvidence, posting: UnclearedPosting) -> list[Hashable]:
-    """Keys under which an entry and a line that names it meet."""
+    """Returns the keys under which to look up the lines that may name the posting's entry."""
     clues = [*_word_clues(posting.text), *sorted(numbers_of(posting))]
     return [*dict.fromkeys(clues), *((label,) for label in evidence.names.labels_of(posting))]
 
 
 def _clues_on(line: Line) -> list[Hashable]:
+    """Returns the keys under which a line is filed: its words, its numbers and its text's stem."""
     clues = [*_word_clues(f"{line.description} {line.counterparty}"), *sorted(numbers_on(line))]
     return [*dict.fromkeys(clues), (stem(line.description),)]
 
@@ -112,6 +114,7 @@ class LinesByName:
         self._shelf = DateIndex(lines, _clues_on)
 
     def of(self, posting: UnclearedPosting) -> list[Line]:
+        """Returns the nearby lines of the posting's sign that share a word or number with its entry."""
         clues = sorted(filter(self._shelf.count, _clues_of(self.evidence, posting)), key=self._shelf.count)
         window = posting.date, shifted(posting.date, USUAL_LAG)
         near = {x.key: x for clue in clues[:4] for x in self._shelf.near(clue, *window, NEAREST_BY_NAME)}
@@ -125,6 +128,7 @@ def amend_candidates(
     lines_by_name: LinesByName,
     rates: Rates,
 ) -> Iterator[MatchCandidate]:
+    """Yields each posting with the lines of another amount that a name, an account or a typing error links to it."""
     by_amount = DateIndex(lines, lambda line: [line.amount, *([abs(line.original.number)] if line.original else [])])
     by_side = DateIndex(lines, lambda line: [line.amount > 0])
     by_account = DateIndex(
@@ -150,7 +154,7 @@ def amend_candidates(
 
 
 def _is_exchange(evidence: MatchEvidence, posting: UnclearedPosting) -> bool:
-    """A transfer across currencies has no payee to go by, and one of its amounts is usually a guess."""
+    """Whether the entry is a transfer across currencies, which has no payee and usually one guessed amount."""
     others = (other for other in posting.others if other.currency != posting.currency and not other.cost)
     return any(evidence.books.is_own(other.account) for other in others)
 
@@ -158,6 +162,7 @@ def _is_exchange(evidence: MatchEvidence, posting: UnclearedPosting) -> bool:
 def _amendments(
     evidence: MatchEvidence, line: Line, posting: UnclearedPosting, rates: Rates
 ) -> Iterator[MatchCandidate]:
+    """Yields the posting's amendment to the line's amount, and a warning if the line may be only a first part."""
     timing = evidence.timing.odds(posting, line)
     if timing < NEGLIGIBLE_ODDS:
         return
@@ -189,7 +194,7 @@ def _amendments(
             CHARGED_IN_PARTS_SHARE
             * timing
             * unfinished
-            * evidence.text_weight(line, fit.named + fit.unnamed * (not fit.why))
+            * evidence.text_weight(line, fit.named + (0 if fit.why else fit.unnamed))
         )
         if odds > NEGLIGIBLE_ODDS:
             yield MatchCandidate("warning", (line,), (posting,), odds, "this line may be a first part of it")
@@ -198,7 +203,10 @@ def _amendments(
 def _change_of_amount(
     evidence: MatchEvidence, line: Line, posting: UnclearedPosting, rates: Rates
 ) -> tuple[float, str, bool]:
-    """Its probability, its cause, and whether the entry has the very amount that the bank says it converted."""
+    """Returns the probability that the posting's amount became the line's, and the likeliest cause.
+
+    The third value says whether the entry has exactly the amount that the bank says it converted.
+    """
     written, step = posting.written, evidence.base_rates.amounts.step(line.amount)
     abroad = [(abs(p.number), p.currency) for p in posting.entry.postings if p.currency != line.currency]
     abroad += [(abs(written.weight.number), written.weight.currency)] if written.weight else []

@@ -1,4 +1,4 @@
-"""The opening balance of an account that has no history."""
+"""Proposes an opening balance for an account without history, and corrects it when older statements arrive."""
 
 import datetime as dt
 from collections.abc import Callable, Iterator, Sequence
@@ -22,6 +22,7 @@ from ledger_agents.matching.outstanding import is_called_opening, opens_account,
 from ledger_agents.matching.projected_books import ProjectedBooks
 from ledger_agents.matching.uncleared import UnclearedPosting
 
+NEW_ACCOUNT = "Opening-Balances"
 OPENING = "Opening balance, by the statement"
 OFFSET = "Opening balance, less what is now booked before it"
 
@@ -33,9 +34,10 @@ def offsets_to_openings(
     new: Sequence[Transaction],
     projected: Callable[[], ProjectedBooks],
 ) -> list[Transaction]:
-    """For each opening balance after the statements' first day, an entry that takes out all that is booked before it.
+    """Returns an offsetting entry for each opening balance that is dated after the statements' first day.
 
-    The balance from that day on stays as it is. `new` holds any opening balance that is proposed before them.
+    Such a balance already counts the lines that are now booked before it. The offset takes them out again, so that
+    the balance from that day on stays as it is. `new` holds any opening balance proposed before the statements.
     """
     account, currency = account_currency
     statements, written = statement_lines.by_account[account_currency], list(_openings(books, account_currency))
@@ -62,7 +64,7 @@ def offsets_to_openings(
 
 
 def _openings(books: Books, account_currency: AccountCurrency) -> Iterator[UnclearedPosting]:
-    """The account's opening balances and their offsets. After the first, other entries against equity are none."""
+    """Yields the account's opening balances and their offsets. Later entries against equity do not count."""
     unmarked = (
         UnclearedPosting.of(*ref)
         for ref in books.postings.get(account_currency[0], ())
@@ -77,6 +79,7 @@ def _openings(books: Books, account_currency: AccountCurrency) -> Iterator[Uncle
 
 
 def _cleared(projected: ProjectedBooks, account_currency: AccountCurrency, before: dt.date) -> Decimal:
+    """Returns the sum that the bank had cleared in the account before a day."""
     postings = ((entry.date, entry.postings[index]) for entry, index in projected.refs_of(account_currency[0]))
     shares = (
         share(posting, mark)
@@ -87,13 +90,13 @@ def _cleared(projected: ProjectedBooks, account_currency: AccountCurrency, befor
     return sum(shares, Decimal(0))
 
 
-NEW_ACCOUNT = "Opening-Balances"
-
-
 def openings(
     statement_lines: StatementLines, books: Books, rules: Rules, proposals: Sequence[Proposal]
 ) -> list[Proposal]:
-    """One for each account that needs it. Those that need a new equity account share one, which opens it."""
+    """Returns a proposal for each account that needs an opening balance or an offset.
+
+    Accounts that need a new equity account share one proposal, which also opens that account.
+    """
     projected = cache(lambda: ProjectedBooks(books, proposals))
     found, without_equity = [], []
     for account_currency, statements in statement_lines.by_account.items():
@@ -135,7 +138,7 @@ def _may_lack_history(statement_lines: StatementLines, account_currency: Account
 def _opening_posting(
     statement_lines: StatementLines, account_currency: AccountCurrency, projected: ProjectedBooks
 ) -> Posting | None:
-    """None unless all that the account holds reached the bank, or will, after the statements began."""
+    """Returns the opening balance's posting, or None if the account has money from before the statements."""
     statements = statement_lines.by_account[account_currency]
     balance, start = first_balance(statements, statement_lines.lines_of(account_currency)), period_of(statements[0])[0]
     if not balance:
@@ -158,6 +161,7 @@ def _opening_posting(
 
 
 def _equity_account(books: Books, rules: Rules, date: dt.date, currency: str) -> str | None:
+    """Returns the equity account that is named for opening balances, or else the only usable equity account."""
     usable = [
         name
         for name, account in books.accounts.items()
@@ -171,7 +175,7 @@ def _equity_account(books: Books, rules: Rules, date: dt.date, currency: str) ->
 
 
 def _new_account(books: Books) -> str:
-    """An account of this name may exist, and be unusable on that day."""
+    """Returns an unused name for an equity account. The usual name may exist, and be unusable on that day."""
     name = f"{books.options.roots[KINDS.index('equity')]}:{NEW_ACCOUNT}"
     while name in books.accounts:
         name += ":Earlier"

@@ -1,4 +1,4 @@
-"""Which unmarked postings were still outstanding on a day for which the bank states its balance."""
+"""Works out which unmarked postings were outstanding on a day for which the bank states its balance."""
 
 import datetime as dt
 import heapq
@@ -18,7 +18,10 @@ _OPENING_WORDS = ("open", "initial", "start", "eroffn", "anfang", "ouvert", "ape
 
 
 def cleared_across(refs: Iterable[PostingRef], currency: str, day: dt.date) -> Iterator[UnclearedPosting]:
-    """Cleared amounts that only the books had at the start of a day; with the sign reversed, that only the bank had."""
+    """Yields the cleared amounts whose entry and line lie on different sides of the start of a day.
+
+    An amount that only the books had then keeps its sign. An amount that only the bank had is negated.
+    """
     for entry, index in refs:
         posting = entry.postings[index]
         for mark in posting.marks:
@@ -28,7 +31,7 @@ def cleared_across(refs: Iterable[PostingRef], currency: str, day: dt.date) -> I
 
 
 def opens_account(books: Books, posting: UnclearedPosting) -> bool:
-    """An opening balance is not something that the bank has yet to report."""
+    """Whether the posting is an opening balance, which no bank line will ever clear."""
     equity = any(books.kind_of(other.account) == "equity" for other in posting.others)
     earliest = books.postings.get(posting.account, [(posting.entry, 0)])[0][0].date
     return equity and (posting.date <= earliest or is_called_opening(posting))
@@ -45,14 +48,17 @@ def says_opening(text: str) -> bool:
 def postings_for_gap(
     gap: Decimal, odds: Mapping[UnclearedPosting, float], amounts: AmountFrequencies
 ) -> set[UnclearedPosting] | None:
-    """The likeliest items that add up to the gap, given each one's odds. None if chance explains it better."""
+    """Returns the likeliest postings that add up to the gap, given each posting's odds of being outstanding.
+
+    Returns None if an error in the books explains the gap better.
+    """
     likely = {posting for posting, its in odds.items() if its > 1}
     rest = gap - total(list(likely))
     if not rest:
         return likely
     if not gap:
         return set()
-    # Each change of mind moves the sum, and makes the whole less likely.
+    # Counting a posting against its odds moves the sum, at a cost in likelihood.
     changes = sorted(
         (
             (abs(math.log(its)), -posting.amount if posting in likely else posting.amount, posting)

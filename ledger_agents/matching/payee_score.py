@@ -1,4 +1,4 @@
-"""What a bank's text says for or against an entry: its name, the names used before, its account, its numbers."""
+"""Scores a bank's text against an entry: by its name, by earlier bank texts, by its account and its numbers."""
 
 import math
 from collections import Counter
@@ -45,6 +45,8 @@ class NameFit:
 
 
 class NameScorer:
+    """Scores the texts of one account's lines against entries."""
+
     def __init__(self, base_rates: BaseRates, account: str, new_entries: Mapping[str, Proposal]) -> None:
         self.base_rates, self.account, self.new_entries = base_rates, account, new_entries
         self._fits: dict[tuple[object, ...], NameFit] = {}
@@ -52,6 +54,7 @@ class NameScorer:
         self._accounts: dict[str, Counter[str]] = {}  # by payee
 
     def fit(self, posting: UnclearedPosting, line: Line) -> NameFit:
+        """Returns how well the line's text fits the posting's entry."""
         entry, account = posting.entry, main_account(posting.entry, posting.account)
         key = entry.payee, entry.narration, account, stem(line.description), line.counterparty, line.amount
         if key not in self._fits:
@@ -59,7 +62,7 @@ class NameScorer:
         return self._fits[key]
 
     def labels_of(self, posting: UnclearedPosting) -> Counter[str]:
-        """The bank's texts that have cleared entries with this name."""
+        """Counts the bank's texts that have cleared entries with this entry's name."""
         name = payee_key(posting.entry)
         if name not in self._labels:
             precedents = self.base_rates.by_name.get(name, ()) if name else ()
@@ -95,7 +98,7 @@ class NameScorer:
         return NameFit(named, novelty * unnamed * stranger, why, rival)
 
     def stranger_chance(self, line: Line) -> float:
-        """The chance that a line stands for a payee for which its text has never stood."""
+        """Returns the chance that a line stands for a payee for which its text has never stood."""
         payees = self.base_rates.habit(line).payees
         return (
             (max(len(payees) - 1, 0) + SECOND_PAYEE_ODDS) / (payees.total() + SECOND_PAYEE_ODDS)
@@ -104,7 +107,7 @@ class NameScorer:
         )
 
     def _shown(self, posting: UnclearedPosting, *, is_seen: bool) -> float:
-        """The chance that the bank's text shows the entry's name."""
+        """Returns the chance that the bank's text shows the entry's name."""
         entry, base_rates = posting.entry, self.base_rates
         if any(written.marks for written in entry.postings):
             return SECOND_NAME_SHOWN_SHARE  # the name came from another bank
@@ -119,7 +122,7 @@ class NameScorer:
         return shown * absent / (shown * absent + 1 - shown)
 
     def _likeness(self, name: str, text: str, share: float) -> tuple[float, float]:
-        """The chance that the text shows the name, and the share of all texts that would do as well."""
+        """Returns the chance that the text shows the name, and the share of all texts that would fit as well."""
         counts, size = self.base_rates.word_counts, self.base_rates.size
         found = whole = 0.0
         rarity = missed = 1.0
@@ -135,7 +138,7 @@ class NameScorer:
         return ((found / whole) ** 2 * penalty if found else 0.0), rarity
 
     def account_chance(self, line: Line, account: str, prior: float) -> float:
-        """That the line belongs in the account, by the lines with its text and by the categoriser's suggestions."""
+        """Returns the chance that the line belongs in the account, by earlier lines and by the suggestions."""
         suggestions = self.new_entries[line.key].suggestions if line.key else ()
         suggested = TRUST_IN_SUGGESTIONS * sum(s.confidence for s in suggestions if s.account == account)
         rest = 1 - TRUST_IN_SUGGESTIONS * min(sum(s.confidence for s in suggestions), 1)
@@ -144,15 +147,17 @@ class NameScorer:
         return (accounts[account] + novelty * (suggested + rest * prior)) / (accounts.total() + novelty)
 
     def is_usual(self, posting: UnclearedPosting, line: Line) -> bool:
-        """Whether the line more likely than not belongs in the account of the item's entry."""
+        """Whether the line more likely than not belongs in the main account of the posting's entry."""
         return self.account_chance(line, main_account(posting.entry, posting.account), 0.0) > 0.5
 
     def account_ratio(self, line: Line, account: str) -> float:
+        """Returns how much likelier this line belongs in the account than any line does."""
         accounts = self.base_rates.accounts
         prior = (accounts[account] + 1) / (len(self.base_rates.precedents) + len(accounts) + 2)
         return self.account_chance(line, account, prior) / prior
 
     def _names_another(self, line: Line, account: str) -> bool:
+        """Whether the line names a well-known payee that has never been booked to the account."""
         if cheque_of(line) is not None or line.amount > 0 or self.base_rates.habit(line).accounts[account]:
             return False
         if self.base_rates.is_own(account) and line.amount % PRICE_STEP:  # a transfer's payee is the user's own label
@@ -182,7 +187,7 @@ def numbers_on(line: Line) -> frozenset[str]:
 
 
 def number_ratio(posting: UnclearedPosting, line: Line) -> tuple[float, str]:
-    """What cheque numbers and other references say."""
+    """Returns the factor that cheque numbers and references give the odds, and the reason if they agree."""
     numbers = numbers_of(posting)
     if not numbers:
         return (UNNUMBERED_CHEQUE_FACTOR if posting.cheque is not None and cheque_of(line) is not None else 1.0), ""

@@ -11,12 +11,12 @@ from ledger_agents.domain.entries import Balance, Directive, Pad, Posting, Trans
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rebase import rebase
 from ledger_agents.history.combined_funds import Combined
-from ledger_agents.matching.uncleared import PostingRef
-
-Place = tuple[str, int, int]  # of a posting: its entry's file and line, and its index
+from ledger_agents.matching.uncleared import Place, PostingRef
 
 
 class ProjectedBooks:
+    """Answers for postings and balances after the proposals, without loading a ledger."""
+
     def __init__(self, books: Books, proposals: Sequence[Proposal]) -> None:
         self.books, self._proposals = books, proposals
         self.changed: set[Place] = set()
@@ -39,14 +39,14 @@ class ProjectedBooks:
         self._adjust_pads()
 
     def as_seen_by_bank(self, account: str) -> "ProjectedBooks":
-        """The same projected with the account's funds combined."""
+        """Returns the same projection with the account and its funds combined."""
         combined = Combined(self.books, [account])
         return (
             ProjectedBooks(combined.books, list(map(combined.proposal, self._proposals))) if combined.funded else self
         )
 
     def refs_of(self, account: str) -> Sequence[PostingRef]:
-        """The account's postings: the untouched ones by date, then the others."""
+        """Returns the account's postings: the unchanged ones by date, then the changed and new ones."""
         refs = self.books.postings.get(account, [])
         if account in self._left:
             lines = {line for _, line, _ in self.changed}
@@ -61,7 +61,7 @@ class ProjectedBooks:
         return booked + self.moved(account, currency, before, children=children)
 
     def moved(self, account: str, currency: str, before: dt.date, *, children: bool = False) -> Decimal:
-        """By how much the proposals change the balance at the start of a day."""
+        """Returns the amount by which the proposals change the balance at the start of a day."""
         total = Decimal(0)
         for account_currency, moves in self._moves.items():
             if account_currency[1] == currency and (
@@ -90,7 +90,7 @@ class ProjectedBooks:
         self._moves[posting.account, posting.currency].append((date, number))
 
     def _adjust_pads(self) -> None:
-        """A pad takes up whatever changes before the assertion that it serves."""
+        """Lets each pad absorb what the proposals change before the assertion that the pad serves."""
         pads = self.books.of_kind(Pad)
         assertions = self.books.of_kind(Balance) if pads else []
         for pad in pads:

@@ -1,4 +1,4 @@
-"""Turns the chosen options into proposals, each with its reason, its runners-up and whether it is sure."""
+"""Turns the chosen candidates into proposals, each with its reason, its runners-up and whether it is sure."""
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
@@ -38,7 +38,7 @@ class ProposalBuilder:
         return found
 
     def _new(self, as_new: Proposal) -> Proposal:
-        """The categoriser's proposal stands, but is not sure if the line may be something else."""
+        """Returns the categoriser's proposal, no longer sure if the line may be something else."""
         line = as_new.lines[0]
         if (best := self.sureness.rival_of_new(line)) is None:
             warning = self.transfers.warning_about(as_new) if as_new.sure else ""
@@ -51,6 +51,7 @@ class ProposalBuilder:
         return as_new.replace(sure=False, reason=reason, runners_up=self._runners_up([line], ()))
 
     def _chosen(self, candidate: MatchCandidate) -> list[Proposal]:
+        """Returns the candidate's proposal, or one for each side of a transfer through a transit account."""
         lines, postings, confidence = candidate.lines, candidate.postings, self.sureness.confidence(candidate)
         if candidate.kind == "transit":
             return [
@@ -67,6 +68,7 @@ class ProposalBuilder:
         return [self.transfers.fees.booked(proposal) if candidate.less_fee else proposal]
 
     def _effect(self, candidate: MatchCandidate) -> tuple[Action, tuple[Change, ...], str]:
+        """Returns the action, the changes and the reason of a candidate's proposal."""
         lines, postings, line = candidate.lines, candidate.postings, candidate.lines[0]
         if candidate.kind == "transfer":
             out, into = lines
@@ -110,7 +112,7 @@ class ProposalBuilder:
         return action, changes, f"{reason}, and {candidate.why}" if candidate.why else reason
 
     def _transfer(self, out: Line, into: Line) -> Transaction:
-        """One entry, with each leg cleared by its own statement."""
+        """Returns one entry for both lines, with each posting cleared by its own statement."""
         date = self.transfers.day_of(out, into)
         rate = Money(-out.amount, out.currency) if out.currency != into.currency else None
         postings = (
@@ -127,7 +129,7 @@ class ProposalBuilder:
     def _through(
         self, line: Line, account: str, other_side: str, number: Decimal, candidate: MatchCandidate
     ) -> Proposal:
-        """An entry of the line's own. Where a fee was lost, the transit account takes `number`."""
+        """Returns a proposal that books the line to a transit account, which takes `number` if a fee was lost."""
         as_new = self.new_entries[line.key]
         entry = as_new.new_entry
         assert entry

@@ -1,4 +1,4 @@
-"""A person gives a bank line other accounts. The proposal's own entries change, so nothing is booked a second time.
+"""Books a line to accounts that a person chose. The proposal's own entries change, so nothing is booked twice.
 
     2025-03-01 * "Plum Grocer"                      2025-03-01 * "Plum Grocer"
       Assets:Bank    -48.00 USD           ->          Assets:Bank    -48.00 USD
@@ -85,6 +85,7 @@ class OtherSide:
 
 
 def other_sides(proposal: Proposal, books: Books) -> list[OtherSide]:
+    """Returns the other side of each entry that the proposal changes or adds."""
     return [OtherSide(c.after, proposal, books) for c in proposal.changes if isinstance(c.after, Transaction)]
 
 
@@ -148,6 +149,7 @@ def _places(number: Decimal) -> int:
 
 
 def _filled_in(amounts: Sequence[Decimal | None], whole: Money) -> list[Decimal]:
+    """Returns the amounts with a blank one set to the rest. Refuses amounts that do not add up to the whole."""
     rest = whole.number - sum(amount for amount in amounts if amount is not None)
     blanks = amounts.count(None)
     if blanks > 1 or (rest and not blanks):

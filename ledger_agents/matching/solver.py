@@ -1,8 +1,8 @@
-"""Weighs options that compete for lines and items, and picks a set in which none is used twice.
+"""Weighs candidates that compete for lines and postings, and picks a set in which none is used twice.
 
-A set of options is as likely as the product of their odds. Belief propagation gives each option's chance over all
-such sets, in time linear in the number of options. An assignment solver would give only the best set, could not say
-how sure it is, and could not take options with three or more members.
+A set of candidates is as likely as the product of their odds. Belief propagation gives each candidate's chance over
+all such sets, in time linear in the number of candidates. An assignment solver would give only the best set, could
+not say how sure it is, and could not take candidates with three or more members.
 """
 
 import math
@@ -16,13 +16,16 @@ from ledger_agents.matching.constants import CONVERGED_CHANGE, DAMPING, MAX_CHOI
 
 
 def weigh(candidates: Sequence[MatchCandidate]) -> None:
-    """Sets each option's `chance`."""
+    """Sets each candidate's `chance`."""
     for candidate, chance in zip(candidates, _chances(candidates), strict=True):
         candidate.chance = chance
 
 
 def choose(candidates: Sequence[MatchCandidate]) -> list[MatchCandidate]:
-    """Of weighed options, takes the likeliest first. Those that gain by a rival's fall are weighed again."""
+    """Returns weighed candidates that share no member, taking the likeliest first.
+
+    When a candidate drops out, its rivals are weighed again before any of them is taken.
+    """
     chosen: list[MatchCandidate] = []
     used: set[Hashable] = set()
     left = [candidate for candidate in candidates if candidate.odds > 1]
@@ -46,10 +49,11 @@ def odds_of_exchange(
     chosen: Mapping[Hashable, MatchCandidate],
     candidates: Mapping[Hashable, Sequence[MatchCandidate]],
 ) -> float:
-    """How likely the choice would be with the option in it, against the choice as it is. Both maps are by member.
+    """Returns the odds of a choice that includes the candidate, against the present choice.
 
-    Among many overlapping sums, belief propagation settles on one and gives the rest no chance. This is exact for one
-    other choice: the option displaces its rivals, and each member that they leave takes the best partner that is free.
+    Among many overlapping sums, belief propagation settles on one sum and gives the rest no chance. This is exact for
+    one other choice: the candidate displaces its rivals, and each member that they leave takes its best free partner.
+    `chosen` and `candidates` are both keyed by member.
     """
     displaced = dict.fromkeys(chosen[member] for member in candidate.members if member in chosen)
     odds, used = candidate.odds / math.prod(rival.odds for rival in displaced), set(candidate.members)
@@ -63,6 +67,7 @@ def odds_of_exchange(
 
 
 def _chances(candidates: Sequence[MatchCandidate]) -> list[float]:
+    """Returns each candidate's chance, by belief propagation."""
     if not candidates:
         return []
     numbers: dict[Hashable, int] = {}
@@ -70,7 +75,7 @@ def _chances(candidates: Sequence[MatchCandidate]) -> list[float]:
     member = np.array([number for its in members for number in its])
     owner = np.repeat(np.arange(len(candidates)), [len(its) for its in members])
     log_odds = np.log([candidate.odds for candidate in candidates])
-    # For each member of each option: the logarithm of how much its other options want it.
+    # For each member of each candidate: the logarithm of the other candidates' claims on that member.
     wanted = np.zeros(len(member))
     for _ in range(MAX_SWEEPS):
         belief = log_odds - np.bincount(owner, wanted)
@@ -84,7 +89,10 @@ def _chances(candidates: Sequence[MatchCandidate]) -> list[float]:
 
 
 def _sum_of_others(values: NDArray[np.float64], groups: NDArray[np.int64]) -> NDArray[np.float64]:
-    """Subtracting a value that dwarfs the rest of its group would leave only rounding error."""
+    """Returns, for each value, the sum of the other values in its group.
+
+    A dominant value is left out of the sum, since subtracting it would leave only rounding error.
+    """
     totals = np.bincount(groups, values)[groups]
     is_dominant = values > 0.75 * totals
     return np.where(is_dominant, np.bincount(groups, np.where(is_dominant, 0, values))[groups], totals - values)

@@ -1,4 +1,4 @@
-"""Whether a choice is sure: the chances, and the signs of a second reading that the chances underrate."""
+"""Decides whether a match or a new entry is sure: by its chance, and by signs of a second reading."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
@@ -23,6 +23,8 @@ from ledger_agents.matching.uncleared import UnclearedPosting
 
 
 class Sureness:
+    """Judges the chosen candidates, and the lines left as new, against the candidates that lost."""
+
     def __init__(
         self, candidates: Sequence[MatchCandidate], chosen: Sequence[MatchCandidate], transfers: Transfers
     ) -> None:
@@ -34,7 +36,10 @@ class Sureness:
                 self.candidates[member].append(candidate)
 
     def confidence(self, candidate: MatchCandidate) -> float:
-        """Of two lines that differ only in date or reference, it hardly matters which one clears the entry."""
+        """Returns the candidate's chance, plus the chances of the same match with a twin of its line.
+
+        Twins differ only in date or reference, so it hardly matters which of them clears the entry.
+        """
         anchor = candidate.postings[0] if candidate.postings else candidate.lines[0].key
         same = [
             other
@@ -47,7 +52,7 @@ class Sureness:
         return min(candidate.chance + sum(other.chance for other in same), 1.0)
 
     def is_sure(self, candidate: MatchCandidate, confidence: float) -> bool:
-        """Whether a chosen option may be written unattended."""
+        """Whether a chosen candidate may be written unattended."""
         if candidate.kind != "exact":
             rivals = (other for line in candidate.lines for other in self.candidates[line.key])
             is_clear = candidate.kind == "transfer" and not candidate.weak_evidence and confidence >= SURE_CHANCE
@@ -62,7 +67,7 @@ class Sureness:
         )
 
     def rival_of_new(self, line: Line) -> MatchCandidate | None:
-        """The option that most of all keeps a line from being sure as a new entry, if the line is in doubt."""
+        """Returns the strongest candidate that keeps a line from being sure as a new entry, if there is any."""
         rivals = [
             (self._chance_of_belonging(candidate, line), candidate) for candidate in self.candidates.get(line.key, ())
         ]
@@ -71,7 +76,7 @@ class Sureness:
         return max(rivals, key=lambda rival: rival[0])[1]
 
     def _chance_of_belonging(self, candidate: MatchCandidate, line: Line) -> float:
-        """The chance that a line which is called new belongs to the option, where that would change the books."""
+        """Returns the chance that a new line belongs to the candidate instead, where that would change the books."""
         if self._is_rival_sum(candidate) or self._looks_typed(candidate):
             return 1.0
         if candidate.postings and all(self._is_overdue(posting, line) for posting in candidate.postings):
@@ -87,12 +92,12 @@ class Sureness:
         return self.transfers.evidence[line.account, line.currency]
 
     def _is_overdue(self, posting: UnclearedPosting, line: Line) -> bool:
-        """No line clears the item, though its bank should have shown it by now."""
+        """Whether no line clears the posting, though its bank should have shown it by now."""
         is_left = posting not in self.chosen and posting.account == line.account
         return is_left and self._evidence(line).timing.chances(posting).unmatched < STILL_DUE_CHANCE
 
     def _looks_typed(self, candidate: MatchCandidate) -> bool:
-        """An entry that no line clears has the line's amount and its name or account, and no new line fits better."""
+        """Whether an unmatched entry has the line's amount and its name or account, and no new line fits better."""
         if candidate.kind != "exact" or candidate.postings[0] in self.chosen:
             return False
         (line,), (posting,) = candidate.lines, candidate.postings
@@ -106,14 +111,14 @@ class Sureness:
         return candidate is max(rivals, key=lambda rival: rival.odds, default=None)
 
     def _leaves_transfer_line(self, candidate: MatchCandidate) -> bool:
-        """A believable transfer that was not chosen, though it leaves a line that reads as a transfer by itself."""
+        """Whether the candidate is a likely transfer that lost, leaving a new line that reads as a transfer."""
         if candidate.kind != "transfer" or candidate.odds <= 1:
             return False
         left = ((x, y) for x, y in (candidate.lines, candidate.lines[::-1]) if x.key not in self.chosen)
         return any(self.transfers.odds.of_text(line, other.account) > 1 for line, other in left)
 
     def _may_belong_to_twin(self, candidate: MatchCandidate, line: Line) -> bool:
-        """The entry may be the line's twin's, whose own fate is in doubt. A person should see the two together."""
+        """Whether the entry may belong to a twin of the line that is itself uncertain. A person should see both."""
         twin = candidate.lines[0]
         if candidate.kind != "exact" or not _are_twins(twin, line):
             return False
@@ -131,7 +136,7 @@ class Sureness:
         )
 
     def _is_rival_sum(self, candidate: MatchCandidate) -> bool:
-        """A second explanation that comes out to the cent and uses only new lines. The odds underrate it."""
+        """Whether the candidate is an exact sum that uses only new lines. The odds underrate such a sum."""
         return (
             candidate.kind == "sum"
             and candidate.odds > RIVAL_SUM_ODDS
@@ -140,7 +145,7 @@ class Sureness:
 
 
 def _is_half_cleared(posting: UnclearedPosting) -> bool:
-    """The open side of a transfer. Its date is the other bank's."""
+    """Whether the posting is the open side of a transfer, and so carries the other bank's date."""
     return any(other.marks for other in posting.others)
 
 

@@ -12,7 +12,7 @@ _STRICT_PLUGINS = {"beancount.plugins.noduplicates", "beancount.plugins.pedantic
 
 
 def with_twins_linked(proposals: list[Proposal], books: Books) -> list[Proposal]:
-    """Gives each new entry that has a twin a link of its own. The plugins do not look at metadata."""
+    """Gives each new entry that has an identical twin a link of its own. The plugins ignore metadata."""
     if _STRICT_PLUGINS.isdisjoint(books.options.plugins):
         return proposals
     new = [entry for proposal in proposals if (entry := proposal.new_entry)]

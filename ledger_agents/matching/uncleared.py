@@ -1,4 +1,4 @@
-"""Written postings that a bank line could still clear."""
+"""Finds the written postings that a bank line could still clear."""
 
 import datetime as dt
 from bisect import bisect_left
@@ -15,12 +15,15 @@ from ledger_agents.domain.record import digest
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.text import cheque_in
 
-PostingRef = tuple[Transaction, int]
+PostingRef = tuple[Transaction, int]  # an entry, and a posting's index in that entry
+Place = tuple[str, int, int]  # of a posting: its entry's file and line, and its index
 ID_LENGTH = 12
 
 
 @dataclass(slots=True, eq=False)
 class UnclearedPosting:
+    """A posting with its entry, and the amount that no line has cleared yet."""
+
     entry: Transaction
     index: int
     date: dt.date
@@ -33,6 +36,7 @@ class UnclearedPosting:
 
     @property
     def written(self) -> Posting:
+        """The posting as the ledger has it."""
         return self.entry.postings[self.index]
 
     @property
@@ -44,7 +48,7 @@ class UnclearedPosting:
         return self.entry.postings[self.index].currency
 
     @property
-    def place(self) -> tuple[str, int, int]:
+    def place(self) -> Place:
         return self.entry.file, self.entry.line, self.index
 
     @property
@@ -53,11 +57,12 @@ class UnclearedPosting:
 
     @property
     def others(self) -> list[Posting]:
+        """The entry's postings on other accounts."""
         return [posting for posting in self.entry.postings if posting.account != self.account]
 
     @property
     def cheque(self) -> str | None:
-        """Its cheque's number, "" for a cheque without one, and None if it is not known to be a cheque."""
+        """The cheque's number, "" for a cheque without a number, and None if the posting is no known cheque."""
         entry = self.entry
         meta = entry.meta + entry.postings[self.index].meta
         typed = dict(meta).get("check") if meta else None
@@ -65,7 +70,10 @@ class UnclearedPosting:
 
 
 class CandidateIds:
-    """An id counts the entry's twins before it, so that each of two identical entries can be picked."""
+    """Gives postings the ids by which a person picks them.
+
+    An id counts the identical entries before its own, so that each of two identical entries can be picked.
+    """
 
     def __init__(self, books: Books) -> None:
         self.books = books
@@ -88,7 +96,7 @@ class CandidateIds:
 
 
 def cheque_of(line: Line) -> str | None:
-    """Like `UnclearedPosting.cheque`. Some banks fill the column for cheque numbers with zeros."""
+    """Returns the line's cheque number, as `UnclearedPosting.cheque` does. Some banks fill that column with zeros."""
     return line.cheque.lstrip("0") or cheque_in(line.description)
 
 
@@ -100,13 +108,14 @@ def entries_on(books: Books, date: dt.date) -> Iterator[Transaction]:
 
 
 def postings_between(books: Books, account: str, first: dt.date, last: dt.date) -> list[PostingRef]:
+    """Returns the account's postings from the first day through the last."""
     refs = books.postings.get(account, [])
     low, high = (bisect_left(refs, date, key=lambda ref: ref[0].date) for date in (first, shifted(last, 1)))
     return refs[low:high]
 
 
 def cleared_before(books: Books, account: str) -> dt.date:
-    """The day before which the account, or a parent of it, is declared to have cleared."""
+    """Returns the day before which the account, or a parent account, is declared to have cleared."""
     dates = [dt.date.min]
     for name, opened in books.accounts.items():
         if within(account, name) and (value := dict(opened.meta).get("cleared_before")):
@@ -118,7 +127,10 @@ def cleared_before(books: Books, account: str) -> dt.date:
 
 
 def marks_of(books: Books, entry: Transaction, index: int) -> tuple[Mark, ...]:
-    """A posting's marks. An importer's id on the entry stands for a mark on the first leg that a bank could report."""
+    """Returns a posting's marks.
+
+    An importer's id on the entry stands for a mark on the first posting that a bank could report.
+    """
     marks = entry.postings[index].marks
     if marks or not entry.meta or all(key != "import-id" for key, _ in entry.meta):
         return marks
@@ -127,7 +139,7 @@ def marks_of(books: Books, entry: Transaction, index: int) -> tuple[Mark, ...]:
 
 
 def uncleared_postings(books: Books, refs: Iterable[PostingRef], account: str, currency: str) -> list[UnclearedPosting]:
-    """Those of an account's postings that no mark accounts for."""
+    """Returns those of an account's postings that marks do not fully account for."""
     since = cleared_before(books, account)
     postings = []
     for entry, index in refs:

@@ -1,4 +1,4 @@
-"""Options in which a line's entry was typed on the wrong account: paid by card, and noted as cash."""
+"""Finds candidates in which a line's entry was typed on the wrong account: paid by card, but noted as cash."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -24,9 +24,8 @@ from ledger_agents.matching.date_index import DateIndex
 from ledger_agents.matching.date_score import ORDINARY
 from ledger_agents.matching.deduplicate import AccountCurrency
 from ledger_agents.matching.evidence import MatchEvidence
-from ledger_agents.matching.projected_books import Place
 from ledger_agents.matching.transfers.odds import TransferOdds
-from ledger_agents.matching.uncleared import UnclearedPosting, postings_between, uncleared_postings
+from ledger_agents.matching.uncleared import Place, UnclearedPosting, postings_between, uncleared_postings
 
 # Accounts that pay for things even if no bank has reported on them yet. An invoice that waits is on none of these.
 _MEANS_OF_PAYMENT = re.compile(
@@ -37,7 +36,8 @@ _MEANS_OF_PAYMENT = re.compile(
 def wrong_account_candidates(
     evidence: Mapping[AccountCurrency, MatchEvidence], books: Books, odds: TransferOdds, taken: Collection[Place]
 ) -> Iterator[MatchCandidate]:
-    # One item for each posting, so that its own account's lines compete for it.
+    """Yields each line with the entries of its amount on the user's other paying accounts."""
+    # Reuse each posting's object, so that its own account's lines compete for the same member.
     postings = {posting.place: posting for its in evidence.values() for posting in its.recent_postings}
     paying = [name for name in books.postings if books.is_own(name) and _pays(name, books, evidence)]
     asserted = {d.account: d.date for d in books.of_kind(Balance) if SIGNATURE not in d.meta}
@@ -55,12 +55,13 @@ def wrong_account_candidates(
 
 
 def _pays(account: str, books: Books, evidence: Mapping[AccountCurrency, MatchEvidence]) -> bool:
+    """Whether the user pays from the account: a bank reports on it, or its name says so."""
     reported = any(entry.postings[index].marks for entry, index in books.postings[account][-PAYING_ACCOUNT_POSTINGS:])
     return reported or any(account == name for name, _ in evidence) or bool(_MEANS_OF_PAYMENT.search(folded(account)))
 
 
 def _is_plain(posting: UnclearedPosting, books: Books) -> bool:
-    """A purchase or a receipt, with one leg on an account of the user's."""
+    """Whether the entry is a purchase or a receipt, with a single unmarked posting on an account of the user's."""
     own = sum(books.is_own(written.account) for written in posting.entry.postings)
     return own == 1 and not posting.written.marks and not posting.written.weight
 
@@ -73,7 +74,10 @@ def _candidates(
     *,
     is_confirmed: bool,
 ) -> Iterator[MatchCandidate]:
-    """An entry is the likelier misplaced, the surer it is that its own account's bank would have shown it by now."""
+    """Yields the lines that the posting may belong to.
+
+    The odds rise with the chance that the posting's own bank would have shown it by now.
+    """
     unshown = 1 - odds.watch(posting.account, posting.currency).share(posting.date, ORDINARY) + NEVER_CLEARS_SHARE
     for line in by_date.near(posting.amount, posting.date, shifted(posting.date, USUAL_LAG), NEAREST_FOR_WRONG_ACCOUNT):
         fit = evidence.names.fit(posting, line)

@@ -1,4 +1,4 @@
-"""The `balance` assertions that the product writes, and keeps true."""
+"""Adds a `balance` assertion for each reconciled account, and keeps the product's earlier assertions true."""
 
 import datetime as dt
 import re
@@ -32,7 +32,7 @@ _STATED = re.compile(r"-?\d+(?:\.\d+)?")
 def assertion_changes(
     statement_lines: StatementLines, books: Books, proposals: Sequence[Proposal], rules: Rules
 ) -> list[Change]:
-    """The assertions to correct and to add when exactly these proposals are written."""
+    """Returns the assertions to correct and to add when exactly these proposals are written."""
     projected, changes = ProjectedBooks(books, proposals), []
     comparisons = {
         account_currency: BankComparison(statement_lines, account_currency, projected)
@@ -55,9 +55,10 @@ def assertion_changes(
 
 
 def _deserves_assertion(comparison: BankComparison) -> bool:
-    """A statement that is only handed in again changes nothing, even if others have closed a gap before it since.
+    """Whether the run has anything new to assert about the account.
 
-    It does get its assertion if the user has typed in what was missing.
+    A statement that is only handed in again gets no assertion, even if other statements have since closed a gap before
+    it. It does get an assertion if the user has typed in what was missing.
     """
     books, account = comparison.projected.books, comparison.account
     if comparison.projected.touches(account) or not comparison.lines:
@@ -68,12 +69,13 @@ def _deserves_assertion(comparison: BankComparison) -> bool:
 
 
 def own_assertion_corrections(books: Books, rules: Rules) -> list[Change]:
-    """Mends those of the product's assertions that fail in the books as they stand."""
+    """Returns corrections for those of the product's assertions that fail in the books as they stand."""
     excesses = ((*own, _excess(books, *own)) for own in _own(books, rules))
     return [_corrected(assertion, asserted, excess) for assertion, asserted, excess in excesses if excess]
 
 
 def _own(books: Books, rules: Rules) -> Iterator[tuple[Balance, Money]]:
+    """Yields the assertions that the product wrote and may still change, each with its amount."""
     for assertion in books.of_kind(Balance):
         if SIGNATURE in assertion.meta and assertion.file and not _is_locked(assertion, rules):
             yield assertion, assertion.amount
@@ -88,7 +90,7 @@ def _corrected(assertion: Balance, asserted: Money, by: Decimal) -> Change:
 
 
 def _with_banks_figure(change: Change, comparison: BankComparison | None) -> Change:
-    """A late row also changes what the bank says of that day."""
+    """Returns the correction with its `bank_balance` brought up to date, since a late line changes that too."""
     assertion = change.entry
     if not comparison or not comparison.start < assertion.date <= shifted(comparison.end, 1):
         return change
@@ -103,6 +105,7 @@ def _with_banks_figure(change: Change, comparison: BankComparison | None) -> Cha
 
 
 def _is_explained_by_uncleared(books: Books, assertion: Balance, asserted: Money, excess: Decimal) -> bool:
+    """Whether entries that the bank had not seen explain an assertion's failure."""
     """Whether entries that the bank had not seen explain a failure. It must stay if a cleared posting was changed."""
     day, currency = assertion.date, asserted.currency
     books = Combined(books, [assertion.account]).books
@@ -128,6 +131,7 @@ def _is_locked(assertion: Balance, rules: Rules) -> bool:
 
 
 def _assertion(comparison: BankComparison, projected: ProjectedBooks, rules: Rules) -> Balance | None:
+    """Returns the assertion for the day after the statements, or None if it cannot or must not be added."""
     account, currency, date = comparison.account, comparison.currency, shifted(comparison.end, 1)
     opened = projected.books.accounts.get(account)
     if not opened or not opened.is_open(date) or not opened.takes(currency) or comparison.bank_balance is None:

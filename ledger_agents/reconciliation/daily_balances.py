@@ -1,4 +1,4 @@
-"""The bank's and the books' running balances."""
+"""Lists the bank's and the books' balances day by day, and finds the day on which they part."""
 
 import datetime as dt
 from collections import defaultdict
@@ -13,7 +13,7 @@ from ledger_agents.reconciliation.difference import BankComparison
 
 
 def days_of(comparison: BankComparison) -> list[DailyBalance]:
-    """From the day before the statements to their last, each day on which a balance moves."""
+    """Returns the balances on each day on which any of them moves, from the day before the statements to their last."""
     first = shifted(comparison.start, -1)
     banks, waits = bank_days(comparison), _changes_in_outstanding(comparison)
     dates = {first, comparison.end, *banks, *waits, *(entry.date for entry, _ in comparison.refs)}
@@ -29,7 +29,7 @@ def days_of(comparison: BankComparison) -> list[DailyBalance]:
 
 
 def parting_day(days: list[DailyBalance]) -> dt.date | None:
-    """The first of the days from which the bank and the books never agree again."""
+    """Returns the first day from which the bank and the books never agree again."""
     parted = None
     for day in days:
         if day.bank is not None:
@@ -38,7 +38,7 @@ def parting_day(days: list[DailyBalance]) -> dt.date | None:
 
 
 def bank_days(comparison: BankComparison) -> dict[dt.date, Decimal]:
-    """Where statements overlap, the later one counts."""
+    """Returns the bank's balance at the end of each day with lines. Where statements overlap, the later counts."""
     days: dict[dt.date, Decimal] = {}
     for statement in [*comparison.statements, comparison.last]:
         balance, closing = opening_balance(statement), closing_balance(statement)
@@ -55,6 +55,7 @@ def bank_days(comparison: BankComparison) -> dict[dt.date, Decimal]:
 
 
 def _changes_in_outstanding(comparison: BankComparison) -> dict[dt.date, Decimal]:
+    """Returns, by day, the change in the sum of outstanding postings."""
     changes: dict[dt.date, Decimal] = defaultdict(Decimal)
     for entry, index in comparison.refs:
         written = entry.postings[index]

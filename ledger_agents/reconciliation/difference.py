@@ -1,4 +1,4 @@
-"""Where one account stands against its bank at the end of the statements."""
+"""Works out an account's outstanding postings, and its difference from the bank at the end of the statements."""
 
 from decimal import Decimal
 from functools import cached_property
@@ -17,6 +17,8 @@ from ledger_agents.matching.uncleared import UnclearedPosting, uncleared_posting
 
 
 class BankComparison:
+    """One account and currency in the projected books, compared with its statements."""
+
     def __init__(
         self, statement_lines: StatementLines, account_currency: AccountCurrency, projected: ProjectedBooks
     ) -> None:
@@ -46,6 +48,7 @@ class BankComparison:
 
     @cached_property
     def _in_transit(self) -> list[UnclearedPosting]:
+        """The cleared amounts that only the books, or only the bank, had at the end of the statements."""
         return list(cleared_across(self.refs, self.currency, shifted(self.end, 1)))
 
     @cached_property
@@ -56,6 +59,7 @@ class BankComparison:
 
     @cached_property
     def difference(self) -> Decimal | None:
+        """The bank's balance plus what is outstanding, less the books' balance. None if that cannot be known."""
         if self.bank_balance is None:
             return None
         difference = self.bank_balance - self.book_balance + total(self.outstanding)
@@ -63,12 +67,15 @@ class BankComparison:
 
     @property
     def is_proven(self) -> bool:
-        """Lines that still wait may cancel out, and a balance dated later proves nothing about this day."""
+        """Whether the difference is zero, no line waits, and the bank's balance is that of the last day.
+
+        Waiting lines may cancel out, and a balance dated later proves nothing about this day.
+        """
         waiting = len(self.unwritten) > len(self.rejected)
         return not waiting and not bank.is_dated_later(self.last) and self.difference == 0
 
     def _is_opening(self, posting: UnclearedPosting) -> bool:
-        """A first payment of capital during the statements is one that the bank has yet to see."""
+        """Whether the posting is an opening balance, rather than a first payment of capital that is still to clear."""
         return opens_account(self.projected.books, posting) and (
             is_called_opening(posting) or posting.date <= self.start
         )

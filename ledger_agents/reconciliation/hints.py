@@ -1,4 +1,4 @@
-"""Where to look when an account does not reconcile, and what has been outstanding for too long."""
+"""Suggests where to look when an account does not reconcile, and names postings that are long outstanding."""
 
 import datetime as dt
 from collections.abc import Iterator
@@ -68,7 +68,7 @@ def _about_difference(comparison: BankComparison, difference: Decimal, parted_on
 
 
 def _suspects(comparison: BankComparison, difference: Decimal) -> Iterator[str]:
-    """The slips that a bookkeeper looks for. An entry that a bank line has confirmed is above suspicion."""
+    """Yields the unmarked postings that would explain the difference as a duplicate, a wrong sign or a typing error."""
     first = shifted(comparison.start, -SEARCHED_DAYS)
     outstanding = {posting.place for posting in comparison.outstanding}
     refs = [

@@ -1,4 +1,4 @@
-"""The reconciliation statement: bank balance, outstanding items, book balance and difference."""
+"""Makes the reconciliation statement: bank balance, outstanding postings, book balance and difference."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ from ledger_agents.reconciliation.hints import hints, is_stale
 def reconciliations(
     statement_lines: StatementLines, books: Books, proposals: Sequence[Proposal]
 ) -> list[Reconciliation]:
-    """One for each account and currency, as if the proposals were written."""
+    """Returns a reconciliation for each account and currency, as if the proposals were written."""
     projected = ProjectedBooks(books, proposals)
     return [
         _statement(BankComparison(statement_lines, account_currency, projected))
@@ -26,7 +26,7 @@ def reconciliations(
 def daily_balances(
     statement_lines: StatementLines, books: Books, proposals: Sequence[Proposal]
 ) -> dict[AccountCurrency, list[DailyBalance]]:
-    """For each account and currency, the balances on each day of the period on which one of them moves."""
+    """Returns, for each account and currency, the balances on each day of the period on which any of them moves."""
     projected = ProjectedBooks(books, proposals)
     return {
         account_currency: days_of(BankComparison(statement_lines, account_currency, projected))

@@ -57,7 +57,7 @@ def opening(amount, account=GIRO):
     return entry(f"01-01 {amount} Opening", "Equity:Opening-Balances", account)
 
 
-class Desk:
+class SampleLedger:
     def __init__(self, *texts, chart=CHART, known=(), **rules):
         """`known` maps a word in a bank's text to an account that the categoriser is sure of."""
         self.text = chart + "".join(map(dedent, texts))

@@ -3,29 +3,29 @@ from decimal import Decimal
 import pytest
 
 from ledger_agents.matching.deduplicate import Decided, deduplicate
-from tests.matching.helpers import CHART, GIRO, Desk, day, entry, line, statement
+from tests.matching.helpers import CHART, GIRO, SampleLedger, day, entry, line, statement
 
 TRAM = "03-03 -2.80 TRAM TICKET"
 
 
-def open_rows(desk, *statements, **options):
+def open_rows(sample, *statements, **options):
     return [
         f"{x.date:%m-%d} {x.amount} {x.description}"
-        for x in deduplicate(statements, desk.books, Decided(**options)).open
+        for x in deduplicate(statements, sample.books, Decided(**options)).open
     ]
 
 
 def both_ways(first, second):
     """The number of distinct lines, which must not depend on whether the first file was written or still waits."""
-    desk = Desk()
-    together = len(open_rows(desk, first, second))
-    desk.run(first)
-    assert len(first.lines) + len(open_rows(desk, second)) == together
+    sample = SampleLedger()
+    together = len(open_rows(sample, first, second))
+    sample.run(first)
+    assert len(first.lines) + len(open_rows(sample, second)) == together
     return together
 
 
 def test_identical_rows_in_one_file_are_separate_lines():
-    found = deduplicate([statement(TRAM, TRAM)], Desk().books)
+    found = deduplicate([statement(TRAM, TRAM)], SampleLedger().books)
     assert len({line.key for line in found.open}) == 2
 
 
@@ -90,36 +90,36 @@ def test_ids_tell_twins_apart_when_a_file_begins_in_the_middle_of_a_day():
 
 def test_running_balances_tell_twins_apart():
     first, second = (statement(line(TRAM, balance=Decimal(balance))) for balance in ("97.20", "94.40"))
-    assert len(open_rows(Desk(), first, second)) == 2
+    assert len(open_rows(SampleLedger(), first, second)) == 2
 
 
 def test_a_key_is_not_that_of_a_twin_cleared_earlier():
-    desk = Desk()
-    written = desk.run(numbered(("a", "03-03 -9.00 KIOSK"), ("b", TRAM)))
-    assert desk.plan(numbered(("c", TRAM)))[0].id not in {proposal.id for proposal in written}
+    sample = SampleLedger()
+    written = sample.run(numbered(("a", "03-03 -9.00 KIOSK"), ("b", TRAM)))
+    assert sample.plan(numbered(("c", TRAM)))[0].id not in {proposal.id for proposal in written}
 
 
 @pytest.mark.parametrize("approved", [0, 1])
 def test_the_twin_that_still_waits_keeps_its_key(approved):
-    desk, twins = Desk(), statement(TRAM, TRAM)
-    proposals = desk.plan(twins)
-    desk.write([proposals.pop(approved)])
+    sample, twins = SampleLedger(), statement(TRAM, TRAM)
+    proposals = sample.plan(twins)
+    sample.write([proposals.pop(approved)])
     assert (
-        deduplicate(desk.statement_lines.to_store, desk.books, Decided(waiting={proposals[0].id})).open
+        deduplicate(sample.statement_lines.to_store, sample.books, Decided(waiting={proposals[0].id})).open
         == proposals[0].lines
     )
 
 
 def test_a_rejection_outlives_its_file_and_spares_the_twin():
-    desk = Desk()
-    rejected = deduplicate([statement(TRAM, TRAM)], desk.books).open[:1]
-    assert open_rows(desk, statement(TRAM, TRAM), rejected=rejected) == [TRAM]
-    rejected = deduplicate([statement("03-03 -43.17 LINDEN GROCER")], desk.books).open
-    assert open_rows(desk, statement("03-03 -43.17 CARD LINDEN GROCER LEEDS"), rejected=rejected) == []
+    sample = SampleLedger()
+    rejected = deduplicate([statement(TRAM, TRAM)], sample.books).open[:1]
+    assert open_rows(sample, statement(TRAM, TRAM), rejected=rejected) == [TRAM]
+    rejected = deduplicate([statement("03-03 -43.17 LINDEN GROCER")], sample.books).open
+    assert open_rows(sample, statement("03-03 -43.17 CARD LINDEN GROCER LEEDS"), rejected=rejected) == []
 
 
 def test_a_line_keeps_its_key_and_takes_the_fuller_wording_of_a_later_copy():
-    books, table = Desk().books, statement("03-03 -43.17 LINDEN GROCER")
+    books, table = SampleLedger().books, statement("03-03 -43.17 LINDEN GROCER")
     first = deduplicate([table], books)
     (alone,) = first.lines
     found = deduplicate([*first.to_store, numbered(("x", "03-03 -43.17 CARD LINDEN GROCER 55"))], books)
@@ -140,12 +140,12 @@ def test_a_line_keeps_its_key_and_takes_the_fuller_wording_of_a_later_copy():
 )
 def test_other_tools_marks_are_honoured(written):
     rows = numbered(("j", "03-01 -9.00 KIOSK"), ("k", TRAM), ("l", "03-04 -2.80 TRAM TICKET"))
-    desk = Desk(written)
-    assert open_rows(desk, rows) == ["03-01 -9.00 KIOSK", "03-04 -2.80 TRAM TICKET"]
-    assert desk.actions(rows) == ["new", "new"]
+    sample = SampleLedger(written)
+    assert open_rows(sample, rows) == ["03-01 -9.00 KIOSK", "03-04 -2.80 TRAM TICKET"]
+    assert sample.actions(rows) == ["new", "new"]
 
 
 def test_nothing_before_cleared_before_is_open_or_can_be_taken():
     chart = CHART.replace(f"open {GIRO}\n", f"open {GIRO}\n  cleared_before: 2026-03-03\n")
-    desk = Desk(entry("03-02 -2.80 Tram"), chart=chart)
-    assert desk.actions(statement("03-01 -9.00 KIOSK", TRAM)) == ["new"]
+    sample = SampleLedger(entry("03-02 -2.80 Tram"), chart=chart)
+    assert sample.actions(statement("03-01 -9.00 KIOSK", TRAM)) == ["new"]

@@ -5,7 +5,7 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.matching.helpers import GIRO, RESERVE, Desk, entry, statement
+from tests.matching.helpers import GIRO, RESERVE, SampleLedger, entry, statement
 
 ROW = st.tuples(
     st.integers(1, 9),
@@ -25,16 +25,16 @@ def parts(rows, first_end, overlap):
 
 @given(TYPED, ROWS, ROWS, st.randoms(use_true_random=False))
 def test_the_order_of_files_and_rows_does_not_matter(typed, giro, reserve, random):
-    desk = Desk(typed)
+    sample = SampleLedger(typed)
     statements = [*parts(giro, 5, 2), statement(*reserve, account=RESERVE)]
-    expected = desk.plan(*statements)
+    expected = sample.plan(*statements)
     shuffled = [s.replace(lines=tuple(random.sample(s.lines, len(s.lines)))) for s in statements]
-    assert desk.plan(*random.sample(shuffled, len(shuffled))) == expected
+    assert sample.plan(*random.sample(shuffled, len(shuffled))) == expected
 
 
 @given(TYPED, ROWS, st.integers(1, 8), st.integers(0, 4))
 def test_cutting_a_statement_into_overlapping_parts_does_not_change_the_books(typed, rows, first_end, overlap):
-    whole, cut = Desk(typed), Desk(typed)
+    whole, cut = SampleLedger(typed), SampleLedger(typed)
     whole.run(statement(*rows))
     cut.run(*parts(rows, first_end, overlap))
     assert cut.text == whole.text
@@ -42,11 +42,11 @@ def test_cutting_a_statement_into_overlapping_parts_does_not_change_the_books(ty
 
 @given(TYPED, ROWS, st.integers(1, 8), st.integers(0, 4), st.booleans())
 def test_parts_written_one_by_one_clear_each_line_and_posting_once(typed, rows, first_end, overlap, backwards):
-    desk = Desk(typed)
+    sample = SampleLedger(typed)
     for part in parts(rows, first_end, overlap)[:: -1 if backwards else 1]:
-        desk.run(part)
+        sample.run(part)
     cleared, reported = Counter(), Counter()
-    for written, index in desk.books.postings[GIRO]:
+    for written, index in sample.books.postings[GIRO]:
         posting = written.postings[index]
         shares = [posting.number if mark.part is None else mark.part for mark in posting.marks]
         assert not shares or sum(shares) == posting.number

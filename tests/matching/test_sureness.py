@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.matching.helpers import CHART, GIRO, VISA, Desk, day, entry, statement
+from tests.matching.helpers import CHART, GIRO, VISA, SampleLedger, day, entry, statement
 
 LATER = "03-28 -1.00 ACCOUNT FEE"  # so that a typed entry has had time to clear
 CASH, DUE = "Assets:Cash", "Assets:Receivable"
@@ -12,7 +12,7 @@ PAST = [entry(f"02-{n:02} -{n}.15 Linden Grocer", cleared=f"02-{n:02}") for n in
 
 
 def desk_with(*texts, **rules):
-    return Desk(*PAST, *texts, chart=WIDER, known=KNOWN, **rules)
+    return SampleLedger(*PAST, *texts, chart=WIDER, known=KNOWN, **rules)
 
 
 def unnamed(date, amount, other="Expenses:Food", narration=""):
@@ -25,30 +25,30 @@ def test_a_known_line_with_no_entry_near_it_is_sure():
 
 @pytest.mark.parametrize("account", [CASH, VISA])
 def test_an_entry_typed_on_another_account_is_moved_rather_than_booked_twice(account):
-    desk = desk_with(entry("03-02 -43.17 Linden Grocer", account=account))
-    (moved,) = desk.run(statement("03-03 -43.17 LINDEN GROCER"))
-    assert (moved.action, moved.sure, desk.balance(account)) == ("amend", False, 0)
-    assert len(desk.books.transactions) == len(PAST) + 1
+    sample = desk_with(entry("03-02 -43.17 Linden Grocer", account=account))
+    (moved,) = sample.run(statement("03-03 -43.17 LINDEN GROCER"))
+    assert (moved.action, moved.sure, sample.balance(account)) == ("amend", False, 0)
+    assert len(sample.books.transactions) == len(PAST) + 1
 
 
 def test_an_entry_that_its_own_accounts_line_clears_is_not_moved():
-    desk = desk_with(entry("03-02 -43.17 Linden Grocer", account=VISA))
+    sample = desk_with(entry("03-02 -43.17 Linden Grocer", account=VISA))
     lines = statement("03-03 -43.17 LINDEN GROCER"), statement("03-03 -43.17 LINDEN GROCER", account=VISA)
-    assert desk.actions(*lines) == ["new", "match"]
+    assert sample.actions(*lines) == ["new", "match"]
 
 
 @pytest.mark.parametrize(
     ("text", "rules"), [(f"2026-03-05 balance {CASH} -43.17 EUR\n", {}), ("", {"locked_through": day("03-02")})]
 )
 def test_an_asserted_or_locked_entry_on_another_account_only_casts_doubt(text, rules):
-    desk = desk_with(entry("03-02 -43.17 Linden Grocer", account=CASH), text, **rules)
-    (new,) = desk.plan(statement("03-03 -43.17 LINDEN GROCER"))
+    sample = desk_with(entry("03-02 -43.17 Linden Grocer", account=CASH), text, **rules)
+    (new,) = sample.plan(statement("03-03 -43.17 LINDEN GROCER"))
     assert (new.action, new.sure) == ("new", False)
 
 
 def test_an_invoice_is_not_taken_for_a_receipt_on_the_wrong_account():
-    desk = desk_with(entry("03-02 812.43 Quill Press", "Income:Work", DUE))
-    assert desk.actions(statement("03-03 812.43 QUILL PRESS")) == ["new"]
+    sample = desk_with(entry("03-02 812.43 Quill Press", "Income:Work", DUE))
+    assert sample.actions(statement("03-03 812.43 QUILL PRESS")) == ["new"]
 
 
 @pytest.mark.parametrize("typed", ["-48.17", "-143.17", "-3.17"])
@@ -68,8 +68,8 @@ def test_a_round_first_part_of_an_entry_without_a_name_is_not_sure():
 
 def test_an_entry_typed_some_days_after_the_statement_keeps_its_line_from_being_sure():
     past = [entry(f"02-{n:02} -20.00 Linden Grocer", cleared=f"02-{n:02}") for n in range(2, 28, 5)]
-    desk = desk_with(*past, entry("03-12 -20.00 Linden Grocer"))
-    early, late = desk.plan(statement("03-01 -20.00 LINDEN GROCER", "03-04 -20.00 LINDEN GROCER"))
+    sample = desk_with(*past, entry("03-12 -20.00 Linden Grocer"))
+    early, late = sample.plan(statement("03-01 -20.00 LINDEN GROCER", "03-04 -20.00 LINDEN GROCER"))
     assert (early.sure, late.sure) == (True, False)
 
 

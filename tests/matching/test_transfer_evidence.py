@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from ledger_agents.categories.categorize import Categoriser
-from tests.matching.helpers import CHART, GIRO, RESERVE, VISA, Desk, day, entry, statement
+from tests.matching.helpers import CHART, GIRO, RESERVE, VISA, SampleLedger, day, entry, statement
 
 FEES = "Expenses:Bankgebuehren"
 WITH_FEES = CHART + f"2020-01-01 open Expenses:School:Fees\n2020-01-01 open {FEES}\n"
@@ -21,7 +21,7 @@ PAST = [
 ORDERS = pytest.mark.parametrize("order", ["together", "sender first", "receiver first"])
 
 
-class LearningDesk(Desk):
+class LearningDesk(SampleLedger):
     def __init__(self, *texts, chart=WITH_FEES, **options):
         super().__init__(*PAST, *texts, chart=chart, **options)
         self.before = {account: self.balance(account) for account in self.books.accounts}
@@ -78,12 +78,12 @@ def test_a_known_receipt_that_is_passed_on_to_someone_else_is_no_transfer(order)
     ],
 )
 def test_weekly_lines_that_name_each_other_are_transfers(order, sent, received, meta):
-    desk = LearningDesk(chart=WITH_FEES.replace(f"open {RESERVE}\n", f"open {RESERVE}\n  {meta}\n"))
+    sample = LearningDesk(chart=WITH_FEES.replace(f"open {RESERVE}\n", f"open {RESERVE}\n  {meta}\n"))
     weeks = range(2, 28, 7)
     out = [f"02-{n:02} -75.00 {sent}" for n in weeks]
-    desk.hand_in(order, *sides(out, [f"02-{n + 1:02} 75.00 {received}" for n in weeks]))
-    assert desk.moved() == {GIRO: -300, RESERVE: 300}
-    cleared = [sorted(p.marks[0].date for p in t.postings) for t in desk.books.transactions[len(PAST) :]]
+    sample.hand_in(order, *sides(out, [f"02-{n + 1:02} 75.00 {received}" for n in weeks]))
+    assert sample.moved() == {GIRO: -300, RESERVE: 300}
+    cleared = [sorted(p.marks[0].date for p in t.postings) for t in sample.books.transactions[len(PAST) :]]
     assert cleared == [[day(f"02-{n:02}"), day(f"02-{n + 1:02}")] for n in weeks]
 
 
@@ -97,8 +97,8 @@ def test_a_statements_own_number_picks_the_account_among_two_with_equal_credits(
 
 def test_a_known_text_with_the_number_of_another_own_account_is_not_sure():
     chart = CHART.replace(f"open {RESERVE}\n", f'open {RESERVE}\n  number: "88205518"\n')
-    desk = Desk(chart=chart, known={"PAYMENT": "Expenses:Home"})
-    assert [p.sure for p in desk.plan(statement("02-10 -75.00 PAYMENT 1207", "02-11 -80.00 PAYMENT 5518"))] == [
+    sample = SampleLedger(chart=chart, known={"PAYMENT": "Expenses:Home"})
+    assert [p.sure for p in sample.plan(statement("02-10 -75.00 PAYMENT 1207", "02-11 -80.00 PAYMENT 5518"))] == [
         True,
         False,
     ]
@@ -117,33 +117,33 @@ TYPED = {
 @pytest.mark.parametrize("typed", TYPED)
 @pytest.mark.parametrize("texts", [("WIRE TO RESERVE", "WIRE FROM GIRO"), ("Traspaso enviado", "Traspaso recibido")])
 def test_a_transfer_arrives_less_a_fee(order, typed, texts):
-    desk = LearningDesk()
-    desk.type_in(TYPED[typed])
-    proposals = desk.hand_in(order, *sides([f"02-10 -900.00 {texts[0]}"], [f"02-12 887.50 {texts[1]}"]))
-    assert desk.moved() == {GIRO: -900, RESERVE: Decimal("887.50"), FEES: Decimal("12.50")}
-    assert len(desk.books.transactions) == len(PAST) + 1
+    sample = LearningDesk()
+    sample.type_in(TYPED[typed])
+    proposals = sample.hand_in(order, *sides([f"02-10 -900.00 {texts[0]}"], [f"02-12 887.50 {texts[1]}"]))
+    assert sample.moved() == {GIRO: -900, RESERVE: Decimal("887.50"), FEES: Decimal("12.50")}
+    assert len(sample.books.transactions) == len(PAST) + 1
     assert typed == "typed with the fee" or not all(proposal.sure for proposal in proposals)
 
 
 @ORDERS
 def test_a_fee_is_taken_out_of_the_transit_account(order):
-    desk = Desk(chart=WITH_FEES, known={"WIRE": "Assets:Underway"})
-    LearningDesk.hand_in(desk, order, *sides(["02-10 -900.00 WIRE OUT"], ["02-12 887.50 WIRE IN"]))
-    assert [desk.balance(account) for account in ("Assets:Underway", FEES)] == [0, Decimal("12.50")]
+    sample = SampleLedger(chart=WITH_FEES, known={"WIRE": "Assets:Underway"})
+    LearningDesk.hand_in(sample, order, *sides(["02-10 -900.00 WIRE OUT"], ["02-12 887.50 WIRE IN"]))
+    assert [sample.balance(account) for account in ("Assets:Underway", FEES)] == [0, Decimal("12.50")]
 
 
 @ORDERS
 @pytest.mark.parametrize("amount", ["885.00", "915.00"])
 def test_a_typed_transfer_at_a_wrong_amount_leaves_no_fee(order, amount):
-    desk = LearningDesk()
-    desk.type_in(entry("02-09 -900.00 Saving up", RESERVE))
-    desk.hand_in(order, *sides([f"02-10 -{amount} WIRE TO RESERVE"], [f"02-12 {amount} WIRE FROM GIRO"]))
-    assert desk.moved() == {GIRO: -Decimal(amount), RESERVE: Decimal(amount)}
+    sample = LearningDesk()
+    sample.type_in(entry("02-09 -900.00 Saving up", RESERVE))
+    sample.hand_in(order, *sides([f"02-10 -{amount} WIRE TO RESERVE"], [f"02-12 {amount} WIRE FROM GIRO"]))
+    assert sample.moved() == {GIRO: -Decimal(amount), RESERVE: Decimal(amount)}
 
 
 def test_a_fee_waits_for_an_account_where_the_ledger_has_none_for_bank_fees():
-    desk = LearningDesk(chart=CHART + "2020-01-01 open Expenses:School:Fees\n")
-    (transfer,) = desk.plan(*sides(["02-10 -900.00 WIRE TO RESERVE"], ["02-12 887.50 WIRE FROM GIRO"]))
+    sample = LearningDesk(chart=CHART + "2020-01-01 open Expenses:School:Fees\n")
+    (transfer,) = sample.plan(*sides(["02-10 -900.00 WIRE TO RESERVE"], ["02-12 887.50 WIRE FROM GIRO"]))
     assert (transfer.action, transfer.needs_account, transfer.sure) == ("transfer", True, False)
 
 
@@ -159,14 +159,14 @@ def test_a_slow_transfer_on_short_statements_is_booked_once(order, arrival, habi
         {"description": "*TO RESERVE*", "account": RESERVE},
         {"description": "*FROM GIRO*", "account": GIRO},
     ]
-    desk = LearningDesk(categorize=rules if habit == "rule" else [])
+    sample = LearningDesk(categorize=rules if habit == "rule" else [])
     if habit == "typed":
-        desk.type_in(entry("02-10 -400.00 Saving up", RESERVE))
+        sample.type_in(entry("02-10 -400.00 Saving up", RESERVE))
     if habit == "monthly":
         earlier = day(arrival) - (day("02-10") - day("01-02"))
-        desk.run(*sides(["01-02 -400.00 TRANSFER TO RESERVE"], [f"{earlier:%m-%d} 400.00 TRANSFER FROM GIRO"]))
+        sample.run(*sides(["01-02 -400.00 TRANSFER TO RESERVE"], [f"{earlier:%m-%d} 400.00 TRANSFER FROM GIRO"]))
     sent, received = sides(["02-10 -400.00 TRANSFER TO RESERVE"], [f"{arrival} 400.00 TRANSFER FROM GIRO"])
-    desk.hand_in(order, sent, received)
+    sample.hand_in(order, sent, received)
     total = 800 if habit == "monthly" else 400
-    assert desk.moved() == {GIRO: -total, RESERVE: total}
-    assert all(entry.postings[index].marks for entry, index in desk.books.postings[RESERVE])
+    assert sample.moved() == {GIRO: -total, RESERVE: total}
+    assert all(entry.postings[index].marks for entry, index in sample.books.postings[RESERVE])

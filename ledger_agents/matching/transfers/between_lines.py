@@ -1,4 +1,4 @@
-"""Options in which money moves between two of the user's accounts, and nobody typed that in."""
+"""Finds candidates for transfers between the user's accounts that nobody has typed in."""
 
 import datetime as dt
 from collections import defaultdict, deque
@@ -28,26 +28,26 @@ from ledger_agents.matching.constants import (
 from ledger_agents.matching.date_index import DateIndex
 from ledger_agents.matching.deduplicate import AccountCurrency
 from ledger_agents.matching.evidence import MatchEvidence
-from ledger_agents.matching.projected_books import Place
 from ledger_agents.matching.transfers.fees import Fees, classes_near, fee_chance, size_class
 from ledger_agents.matching.transfers.odds import TransferOdds, TransferSide, is_less_fee
 from ledger_agents.matching.transfers.wording import is_called_transit
-from ledger_agents.matching.uncleared import UnclearedPosting, postings_between
+from ledger_agents.matching.uncleared import Place, UnclearedPosting, postings_between
 
 
 class Transfers:
+    """Pairs a line with the other side of its transfer: another open line, or a side that is written already."""
+
     def __init__(
         self, evidence: Mapping[AccountCurrency, MatchEvidence], books: Books, rules: Rules, odds: TransferOdds
     ) -> None:
         self.evidence, self.books, self.rules, self.odds = evidence, books, rules, odds
         self.fees = Fees(books, rules)
-        self._far: dict[
-            tuple[str, int], UnclearedPosting
-        ] = {}  # one item for each, so that two accounts compete for it
+        # One object for each posting, so that two accounts compete for the same member.
+        self._far: dict[tuple[str, int], UnclearedPosting] = {}
         self._in_transit: dict[str, set[Place]] = {}
 
     def between_lines(self) -> Iterator[MatchCandidate]:
-        """Both sides are open lines."""
+        """Yields the transfers of which both sides are open lines."""
         for account_currency, receiving in self.evidence.items():
             for other, sending in self.evidence.items():
                 if other != account_currency:
@@ -76,7 +76,7 @@ class Transfers:
                     )
 
     def _keys(self, line: Line, account: str, currency: str) -> list[Hashable]:
-        """The keys under which the lines of another account and currency look for this line."""
+        """Returns the keys under which the lines of another account and currency look for this line."""
         if line.currency != currency:
             return [line.amount > 0]  # any amount might do
         return [(line.amount,), (*size_class(line.amount), self.odds.of_text(line, account) >= TRANSFER_HINT_ODDS)]
@@ -84,7 +84,7 @@ class Transfers:
     def _partners(
         self, by_date: DateIndex[Line], line: Line, window: tuple[dt.date, dt.date], account: str
     ) -> list[Line]:
-        """The lines that could be the other side: by amount, in another currency, or with a fee if a text hints."""
+        """Returns the possible other sides: by amount, in another currency, or less a fee if a text hints."""
         found = [
             x for key in ((-line.amount,), line.amount < 0) for x in by_date.near(key, *window, NEAREST_TRANSFER_SIDES)
         ]
@@ -96,7 +96,10 @@ class Transfers:
         return found
 
     def day_of(self, out: Line, into: Line) -> dt.date:
-        """The day the money first moved, unless the other account was not yet open, or is asserted without it."""
+        """Returns the date for a transfer's entry: normally the earlier line's.
+
+        The later line's date is used if its account was not yet open, or has an assertion between the two.
+        """
         early, late = sorted((out, into), key=lambda line: line.date)
         account = self.books.accounts.get(late.account)
         asserted = any(
@@ -110,7 +113,7 @@ class Transfers:
         return self.books.of_kind(Balance)
 
     def transit_account(self, out: Line, into: Line) -> str:
-        """The account through which the ledger is used to sending such a transfer, if any."""
+        """Returns the account through which the ledger usually sends such a transfer, or ""."""
         for line in (out, into):
             best = self.evidence[line.account, line.currency].names.new_entries[line.key].suggestions[:1]
             for account in (
@@ -121,13 +124,13 @@ class Transfers:
         return ""
 
     def _is_transit(self, account: str) -> bool:
-        """No bank reports on it."""
+        """Whether no bank reports on the account."""
         recent = self.books.postings.get(account, [])[-NEAREST_TRANSFER_SIDES:]
         reported = any(account == account_currency[0] for account_currency in self.evidence)
         return not reported and not any(entry.postings[index].marks for entry, index in recent)
 
     def with_written(self, taken: Collection[Place]) -> Iterator[MatchCandidate]:
-        """One side was written earlier, with a guess, a category or a transit account for the other."""
+        """Yields the transfers whose first side was written earlier, against a guess, a category or transit."""
         for (account, currency), evidence in self.evidence.items():
             for other in (name for name in self.books.postings if name != account and self.books.is_own(name)):
                 far = (posting for posting in self._far_postings(other, evidence) if posting.place not in taken)
@@ -142,7 +145,7 @@ class Transfers:
                         yield from self._second_side(line, first, postings[first])
 
     def _far_postings(self, account: str, evidence: MatchEvidence) -> Iterator[UnclearedPosting]:
-        """The second legs of the account's two-legged entries that its bank has cleared, or that went into transit."""
+        """Yields the other posting of each two-posting entry that the account's bank cleared or sent into transit."""
         first, last = evidence.lines[0].date, evidence.lines[-1].date
         days = shifted(first, -MAX_TRANSIT_DAYS), shifted(last, MAX_TRANSIT_DAYS)
         for entry, index in postings_between(self.books, account, *days):
@@ -157,6 +160,7 @@ class Transfers:
         return posting.entry.flag == "!" or self.rules.is_placeholder(posting.account)
 
     def _second_side(self, line: Line, first: Line, posting: UnclearedPosting) -> Iterator[MatchCandidate]:
+        """Yields the candidate in which the line completes the written side `first`, if that is likely enough."""
         kind: CandidateKind = "redirect_posting"
         booked_to, via = posting.account, ""
         is_cleared = bool(posting.entry.postings[1 - posting.index].marks)
@@ -188,7 +192,7 @@ class Transfers:
         return posting.place in self._in_transit[account]
 
     def warning_about(self, as_new: Proposal) -> str:
-        """What speaks against a new entry's other accounts, or nothing."""
+        """Returns a sentence on what speaks against a new entry's other accounts, or ""."""
         line, entry = as_new.lines[0], as_new.new_entry
         others = other_postings(entry) if entry else ()
         numbered = self.odds.own.numbered(f"{line.description} {line.counterparty}", line.account)
@@ -204,7 +208,7 @@ class Transfers:
 
 
 def _first_side(posting: UnclearedPosting) -> Line:
-    """The bank line that the entry's other posting records."""
+    """Rebuilds the bank line that the entry's other posting records."""
     near = posting.entry.postings[1 - posting.index]
     mark = near.marks[0] if near.marks else Mark()
     text = mark.text or posting.text
@@ -212,7 +216,7 @@ def _first_side(posting: UnclearedPosting) -> Line:
 
 
 def _still_in_transit(postings: Sequence[UnclearedPosting]) -> set[Place]:
-    """Of a transit account's postings, those that no posting of the opposite amount empties, oldest first."""
+    """Returns a transit account's postings that no opposite amount cancels. The oldest is cancelled first."""
     waiting: dict[Decimal, deque[UnclearedPosting]] = defaultdict(deque)
     left: set[Place] = set()
     for posting in postings:

@@ -1,4 +1,4 @@
-"""A transfer that arrives less a fee: how likely the fee is, and where the ledger books it."""
+"""Scores and books the fee of a transfer in which less arrives than was sent."""
 
 import math
 import re
@@ -31,7 +31,7 @@ _BANK = re.compile(r"ban[ckq]\w*|financ\w*|finanz\w*|konto\w*|geldverkehr\w*|wir
 
 
 def fee_chance(sent: Decimal, received: Decimal) -> float:
-    """The probability that a transfer of the amount sent loses exactly the difference."""
+    """Returns the probability that a transfer of the amount sent loses exactly the difference."""
     fee = abs(sent) - abs(received)
     share = float(fee / abs(sent))
     if not 0 < share <= LARGEST_FEE:
@@ -44,22 +44,24 @@ def fee_chance(sent: Decimal, received: Decimal) -> float:
 
 
 def size_class(amount: Decimal) -> tuple[bool, int]:
-    """A key for amounts of one sign and about one size."""
+    """Returns a key that amounts of the same sign and about the same size share."""
     return amount > 0, math.floor(math.log(abs(amount)) / -math.log(1 - LARGEST_FEE))
 
 
 def classes_near(amount: Decimal) -> list[tuple[bool, int]]:
-    """The size classes of the amounts that differ from this amount by no more than a fee."""
+    """Returns the size classes of the amounts that differ from this amount by no more than a fee."""
     sign, size = size_class(amount)
     return [(sign, size + step) for step in (-1, 0, 1)]
 
 
 class Fees:
+    """Books a transfer's fee to the ledger's account for bank fees."""
+
     def __init__(self, books: Books, rules: Rules) -> None:
         self.books, self.rules = books, rules
 
     def booked(self, proposal: Proposal) -> Proposal:
-        """The transfer with what its entry lacks booked as a fee. Without an account for fees, it waits for one."""
+        """Returns the transfer with its missing amount booked as a fee. With no fee account, a person picks."""
         (change,), currency = proposal.changes, proposal.lines[0].currency
         entry = change.after
         assert isinstance(entry, Transaction)
@@ -90,7 +92,7 @@ class Fees:
         return sorted(found, key=lambda name: (ranks[name], len(self.books.postings.get(name, ()))), reverse=True)
 
     def _signs(self, account: str) -> tuple[bool, ...]:
-        """The signs that an account is for bank fees, strongest first. School fees and legal fees show none."""
+        """Returns the signs that an account is for bank fees, strongest first. School and legal fees show none."""
         uses: Counter[str] = Counter()
         recent = self.books.postings.get(account, [])[-FEE_ACCOUNT_POSTINGS:]
         for entry, _ in recent:

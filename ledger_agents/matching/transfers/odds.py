@@ -48,7 +48,7 @@ class TransferSide:
     """A bank line as one side of a transfer. A line that is written already has no key."""
 
     line: Line
-    weight: float = 1.0  # what the way in which it was written multiplies its odds by
+    weight: float = 1.0  # a factor for its odds, by the account that a written side was booked to
     via: str = ""  # the transit account that its text would be booked to
 
 
@@ -76,7 +76,7 @@ class TransferOdds:
         self._known: dict[Hashable, tuple[float, float]] = {}
 
     def _account(self, account: str, currency: str) -> _AccountModel:
-        """For an account without open lines, the marks have to tell everything."""
+        """Returns the account's scorers. For an account without open lines, they are made from its marks alone."""
         if (account, currency) not in self._accounts:
             first, last = shifted(self._first, 2 * EARLIEST_LAG), shifted(self._last, -EARLIEST_LAG)
             base_rates = BaseRates(self.books, (account, currency), (), last)
@@ -87,10 +87,11 @@ class TransferOdds:
         return self._accounts[account, currency]
 
     def watch(self, account: str, currency: str) -> WatchedDays:
+        """Returns the days on which the account's lines are known."""
         return self._account(account, currency).watch
 
     def of_pair(self, out: TransferSide, into: TransferSide) -> PairOdds:
-        """The odds that the two lines are one transfer, against each being something else."""
+        """Returns the odds that the two lines are one transfer, against each being something else."""
         sent, received = out.line, into.line
         alone = self._of_side(out, received.account), self._of_side(into, sent.account)
         mirror = self.own.mirroring(_text(sent), sent.account, _text(received), received.account)
@@ -111,13 +112,13 @@ class TransferOdds:
         return PairOdds(odds, _chance(min(alone)) >= SURE_TRANSFER_TEXT_CHANCE)
 
     def _alone(self, line: Line, odds: float, account: str, currency: str) -> float:
-        """The chance that a line has no other side in sight: it is no transfer, or nobody watched the day."""
+        """Returns the chance that a line has no visible other side: it is no transfer, or that day is unwatched."""
         other = self._account(account, currency)
         lags = other.transits.of(line.account, arriving=line.amount < 0)
         return 1 - _chance(odds) * other.watch.share(line.date, lags)
 
     def rate(self, line: Line, other: Posting) -> float:
-        """Lines a day that would pass as well for the other side of a written posting."""
+        """Returns how many lines a day would fit as well as this line as the other side of a written posting."""
         odds = min(self.of_text(line, other.account), MAX_TEXT_ODDS)
         alone = self._alone(line, odds, other.account, other.currency) if other.marks else 1.0
         return alone * self._rate(line, odds)
@@ -127,7 +128,7 @@ class TransferOdds:
         return base_rates.rate_of_amount(line) * TRANSFER_BASE_ODDS / _chance(odds) + base_rates.rate_of_twins(line)
 
     def _amounts(self, sent: Line, received: Line) -> float:
-        """The probability that the amount sent arrives as the amount received."""
+        """Returns the probability that the amount sent arrives as the amount received."""
         if sent.currency == received.currency:
             return fee_chance(sent.amount, received.amount) if is_less_fee(sent, received) else 1.0
         stated = {(abs(money.number), money.currency) for money in (sent.original, received.original) if money}
@@ -140,11 +141,11 @@ class TransferOdds:
         return side.weight * max(self.of_text(side.line, other) for other in (account, side.via) if other)
 
     def of_text(self, line: Line, account: str) -> float:
-        """The odds that a line is a transfer with the account, by its text alone."""
+        """Returns the odds that a line is a transfer with the account, by its text alone."""
         return self._clues(line, account)[0]
 
     def naming(self, line: Line, account: str) -> float:
-        """The part of those odds that comes from the accounts which the line names."""
+        """Returns the factor in `of_text` that comes from the accounts which the line names."""
         return self._clues(line, account)[1]
 
     def _clues(self, line: Line, account: str) -> tuple[float, float]:
@@ -155,7 +156,7 @@ class TransferOdds:
         return found
 
     def _by_habit(self, line: Line, account: str) -> float:
-        """The odds by the line's wording, and by where lines with this text were booked."""
+        """Returns the odds of a transfer by the line's wording, and by where lines with this text were booked."""
         names, text = self._account(line.account, line.currency).names, _text(line)
         odds, worded = TRANSFER_BASE_ODDS, says_transfer(text)
         if worded:
@@ -173,7 +174,7 @@ class TransferOdds:
         return chance / (1 - chance) * (KNOWN_PAYEE_FACTOR if booked and not any(map(self.books.is_own, booked)) else 1)
 
     def _by_naming(self, line: Line, account: str) -> float:
-        """What the accounts that a line names multiply its odds by. A habit cannot know, as it ignores digits."""
+        """Returns the factor for the accounts that a line names. Habits miss this, because they ignore digits."""
         if account == line.account:  # an exchange of currencies
             return 1.0
         if numbered := self.own.numbered(_text(line), line.account):

@@ -1,4 +1,4 @@
-"""Options in which lines clear a transfer that is in the books already, typed in or written with its first side."""
+"""Finds candidates in which lines clear a transfer that is in the books already."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -34,7 +34,10 @@ from ledger_agents.matching.uncleared import UnclearedPosting
 def with_typed_transfers(
     candidates: Sequence[MatchCandidate], evidence: Mapping[AccountCurrency, MatchEvidence], odds: TransferOdds
 ) -> list[MatchCandidate]:
-    """Two lines that look like a transfer look like a typed one too, which their separate matches would not show."""
+    """Returns the candidates, with those added in which one or two lines clear a typed transfer.
+
+    Two lines that look like a transfer also look like a typed transfer, which their separate matches would not show.
+    """
     single = {candidate.members: candidate for its in evidence.values() for candidate in _single_candidates(its, odds)}
     for candidate in candidates:
         if candidate.kind == "exact" and (named := single.pop(candidate.members, None)):
@@ -53,7 +56,7 @@ def with_typed_transfers(
 
 
 def _single_candidates(evidence: MatchEvidence, odds: TransferOdds) -> Iterator[MatchCandidate]:
-    """One line and one leg of a transfer: the line names the other leg's account, or has another amount."""
+    """Yields one line with one side of a typed transfer: the line names the other side, or differs in amount."""
     since = shifted(evidence.timing.start, -MAX_TRANSIT_DAYS)
     postings = [
         (posting, other)
@@ -78,7 +81,8 @@ def _single_candidates(evidence: MatchEvidence, odds: TransferOdds) -> Iterator[
             # The line may also be the next such transfer, if this one cleared unseen.
             chances = evidence.timing.chances(posting)
             again = evidence.base_rates.rate_of_entries(other.account, line.amount)
-            again += REPEATED_TRANSFERS_PER_DAY * (line.amount == posting.amount)
+            if line.amount == posting.amount:
+                again += REPEATED_TRANSFERS_PER_DAY
             rate = odds.rate(line, other) + again * chances.unseen / chances.unmatched
             weight = evidence.timing.odds(posting, line) / rate
             if line.amount != posting.amount:
@@ -90,7 +94,7 @@ def _single_candidates(evidence: MatchEvidence, odds: TransferOdds) -> Iterator[
 
 
 def _far_end(posting: UnclearedPosting, books: Books) -> Posting | None:
-    """The posting at the other end, if the item's entry is a transfer in one currency with at most a fee beside."""
+    """Returns the posting at the other end, if the entry is a transfer in one currency with at most a fee beside."""
     written_postings, account = posting.entry.postings, posting.account
     own = [other for other in written_postings if other.account != account and books.is_own(other.account)]
     if len(own) != 1 or own[0].number * posting.amount >= 0 or posting.written.marks or len(written_postings) > 3:
@@ -101,7 +105,7 @@ def _far_end(posting: UnclearedPosting, books: Books) -> Posting | None:
 def _at_another_amount(
     evidence: MatchEvidence, line: Line, posting: UnclearedPosting, other: Posting, weight: float
 ) -> Iterator[MatchCandidate]:
-    """Either a bank kept a fee, and the other end stays as it is, or the whole transfer was typed differently."""
+    """Yields an amendment: either a bank kept a fee, or the whole transfer was typed with another amount."""
     sent, received = sorted((line.amount, other.number))
     fee = UNCHARGED_FEE_SHARE if sent == -received else fee_chance(sent, received)
     if line.amount < 0:  # from what arrived, a round amount is the likelier to have been sent
@@ -115,7 +119,7 @@ def _at_another_amount(
 
 
 def _changes(evidence: MatchEvidence, posting: UnclearedPosting, line: Line) -> dict[str, float]:
-    """By cause, the probability that a transfer which was typed with the item's amount is made with the line's."""
+    """Returns, by cause, the probability that a transfer typed with the posting's amount is made with the line's."""
     step = evidence.base_rates.amounts.step(line.amount) / abs(float(line.amount))
     planned = CHANGED_TRANSFER_SHARE * amounts.bell(float(line.amount / posting.amount), CHANGED_TRANSFER_SPREAD) * step
     return {"another amount was transferred": planned} | amounts.slips(posting.amount, line.amount)
@@ -124,6 +128,7 @@ def _changes(evidence: MatchEvidence, posting: UnclearedPosting, line: Line) -> 
 def _joint_candidates(
     transfers: Sequence[MatchCandidate], evidence: Mapping[AccountCurrency, MatchEvidence]
 ) -> Iterator[MatchCandidate]:
+    """Yields candidates in which both lines of a transfer clear both sides of a typed entry."""
     uncleared = [posting for its in evidence.values() for posting in its.postings] if transfers else []
     arrivals = {posting.place[:2]: posting for posting in uncleared if posting.amount > 0}
     departures = {
@@ -170,6 +175,7 @@ def _account_currency(posting: UnclearedPosting) -> AccountCurrency:
 def _chance_of_amounts(
     out: Line, into: Line, postings: tuple[UnclearedPosting, UnclearedPosting], sending: MatchEvidence
 ) -> float:
+    """Returns the probability that a transfer typed with the postings' amounts is made with the lines' amounts."""
     if out.currency == into.currency:
         if is_less_fee(out, into) and (out.amount == postings[0].amount or into.amount == postings[1].amount):
             return 1.0  # the fee was not known yet, and the transfer's odds have weighed it
@@ -178,4 +184,6 @@ def _chance_of_amounts(
         (float(out.amount / postings[0].amount), float(into.amount / postings[1].amount)), key=lambda r: r != 1
     )
     # One side was known, and the other was worked out from a guessed rate.
-    return (ratios[0] == 1) * amounts.bell(ratios[1], RATE_SPREAD) / amounts.bell(1, RATE_SPREAD)
+    if ratios[0] != 1:
+        return 0.0
+    return amounts.bell(ratios[1], RATE_SPREAD) / amounts.bell(1, RATE_SPREAD)

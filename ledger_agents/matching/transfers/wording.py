@@ -1,4 +1,4 @@
-"""What bank texts say about a transfer: a word for it, an account's name or number, or each other's wording."""
+"""Reads the signs of a transfer in bank texts: a word for it, an account's name or number, mirrored wording."""
 
 import re
 from collections import defaultdict
@@ -83,7 +83,7 @@ class OwnAccounts:
             self._numbers[number[-MIN_ACCOUNT_DIGITS:]].add((account, number))
 
     def numbered(self, text: str, own: str) -> set[str]:
-        """The other accounts whose number, or the end of it, stands in a text of the `own` account."""
+        """Returns the other accounts whose number, or its last digits, appears in a text of the `own` account."""
         return {
             account
             for printed in (_numbers_in(text) if self._numbers else ())
@@ -92,7 +92,7 @@ class OwnAccounts:
         }
 
     def named(self, text: str, own: str) -> dict[str, list[str]]:
-        """The other accounts that a text of the `own` account names best, each with the words that do."""
+        """Returns the other accounts that a text of the `own` account names best, each with the naming words."""
         key = stem(text), own
         if key not in self._named:
             mine = self._words.get(own, set())
@@ -106,12 +106,13 @@ class OwnAccounts:
         return bool(self._subject(text, own))
 
     def _subject(self, text: str, *accounts: str) -> set[str]:
+        """Returns the text's words that are neither banking terms nor the names of these accounts."""
         names = [name for a in (*accounts, *self.named(text, accounts[0])) for name in self._words.get(a, ())]
         free = set(_free_words(text)) - self._currencies
         return {word for word in free if not any(_stands_in(name, word) for name in names)}
 
     def mirroring(self, sent: str, sender: str, received: str, receiver: str) -> float:
-        """How much likelier each of two texts is a transfer, given the other's wording."""
+        """Returns how much likelier each of two texts is a transfer, given the other's wording."""
         if any(len(number) >= MIN_REFERENCE_DIGITS for number in references(sent) & references(received)):
             return SHARED_REFERENCE_FACTOR
         first, second = set(stem(sent).split()), set(stem(received).split())
@@ -127,7 +128,7 @@ class OwnAccounts:
 
 @lru_cache(_CACHED_TEXTS)
 def _numbers_in(text: str) -> frozenset[str]:
-    """The runs of digits that could be an account's number. Groups of digits count as one run."""
+    """Returns the runs of digits that could be an account's number. Groups of digits count as one run."""
     joined = _GROUPS.sub(lambda found: "".join(_DIGITS.findall(found[0])), text)
     runs = _DIGITS.findall(_YEAR_OR_AMOUNT.sub("/", joined))
     return frozenset(run for run in runs if len(run) >= MIN_ACCOUNT_DIGITS and run.strip("0"))
@@ -135,12 +136,13 @@ def _numbers_in(text: str) -> frozenset[str]:
 
 @lru_cache(_CACHED_TEXTS)
 def _free_words(text: str) -> tuple[str, ...]:
-    """The words that are not the bank's own for a transfer, its direction or a kind of account."""
+    """Returns the words that are not banking terms for a transfer, its direction or a kind of account."""
     lists = (_BANKING, _LEAVING, _ARRIVING, *_KINDS)
     return tuple(w for w in stem(text).split() if not says_transfer(w) and not any(x.fullmatch(w) for x in lists))
 
 
 @lru_cache(_CACHED_TEXTS)
 def _stands_in(name: str, text: str) -> bool:
+    """Whether the text has the name, or another word for the same kind of account."""
     kinds = [kind for kind in _KINDS if kind.fullmatch(name)]
     return bool(presence(name, text)) or any(kind.fullmatch(word) for kind in kinds for word in words(text))
