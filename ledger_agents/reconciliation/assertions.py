@@ -105,8 +105,10 @@ def _with_banks_figure(change: Change, comparison: BankComparison | None) -> Cha
 
 
 def _is_explained_by_uncleared(books: Books, assertion: Balance, asserted: Money, excess: Decimal) -> bool:
-    """Whether entries that the bank had not seen explain an assertion's failure."""
-    """Whether entries that the bank had not seen explain a failure. It must stay if a cleared posting was changed."""
+    """Whether entries that the bank had not seen explain an assertion's failure.
+
+    If a cleared posting was changed instead, the assertion must go on failing.
+    """
     day, currency = assertion.date, asserted.currency
     books = Combined(books, [assertion.account]).books
     parts = [name for name in books.postings if within(name, assertion.account)]
