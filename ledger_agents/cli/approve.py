@@ -54,9 +54,9 @@ def answer(
     """Settle a doubtful line. The answer is kept, and the change that the question showed is written."""
     opened = open_ledger(ledger)
 
-    from ledger_agents.service.answer import settle
+    from ledger_agents.service.answer import answer_and_write
 
-    run_decision(lambda: settle(opened, name, None, given, user()), as_json)
+    run_decision(lambda: answer_and_write(opened, name, None, given, user()), as_json)
 
 
 def reject(

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 from ledger_agents.cli.display import proposal_lines, reconciliation_lines, say, show_diff
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.service import approve, review, undo
-from ledger_agents.service.answer import settle
+from ledger_agents.service.answer import answer_and_write
 from ledger_agents.service.edit import Edit, edit, open_account
 from ledger_agents.service.save_rule import save_rule
 from ledger_agents.service.schemas import DecisionDocument, ProposalDocument
@@ -72,7 +72,9 @@ class InteractiveReview:
     def _answer(self, proposal: ProposalDocument, rank: int) -> DecisionDocument:
         if not proposal.question:
             raise Refusal("no-question", "This proposal asks no question.")
-        return settle(self._ledger, proposal.id, proposal.version, proposal.question.answers[rank].answer, self._actor)
+        return answer_and_write(
+            self._ledger, proposal.id, proposal.version, proposal.question.answers[rank].answer, self._actor
+        )
 
     def _edit(self, proposal: ProposalDocument, change: Edit) -> DecisionDocument:
         return edit(self._ledger, proposal.id, proposal.version, change, self._actor)

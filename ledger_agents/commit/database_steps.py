@@ -48,7 +48,9 @@ def committed(store: Store, plan: Plan, notes: list[str]) -> None:
         if row.undoes and (undone := commits.find(session, row.undoes)):
             undone.undone_by = row.id
         proposals = tuple(row.proposals)
-        queue.settle(session, ledger=row.ledger, proposals=proposals, commit=row.id, actor=row.actor, undoes=row.undoes)
+        queue.record_commit(
+            session, ledger=row.ledger, proposals=proposals, commit=row.id, actor=row.actor, undoes=row.undoes
+        )
         audit.append_in(store, session, _event(row, plan, "commit", [f"Committed {row.id}: {row.summary}", *notes]))
 
 

@@ -38,7 +38,7 @@ def answer_in(run: Run, name: str, version: str | None, given: Answer) -> Decisi
     return DecisionDocument(run=run.id, proposals=[ProposalDocument.of(each) for each in ours], notes=run.notes)
 
 
-def settle(ledger: Ledger, name: str, version: str | None, given: Answer, actor: str) -> DecisionDocument:
+def answer_and_write(ledger: Ledger, name: str, version: str | None, given: Answer, actor: str) -> DecisionDocument:
     """A change or a finding that the person has not seen with the question keeps waiting."""
     asked = review.find(ledger, name)
     answered = answer(ledger, name, version, given, actor)

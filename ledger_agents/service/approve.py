@@ -128,7 +128,7 @@ def _require_reopenable(name: str, item: Queued | None, is_answered: bool) -> No
         raise Conflict("not-rejected", f"Proposal {name} is {item.status}, not rejected.")
 
 
-def _forget_answers(run: Run, given: Sequence[answers.Answered]) -> None:
+def _forget_answers(run: Run, given: Sequence[answers.StoredAnswer]) -> None:
     ledger = run.ledger
     run.summary = f"{run.summary} Takes back {counted(len(given), 'answer')}.".strip()
     event = run.decision("reopen", run.summary, {"proposals": [each.proposal for each in given]})

@@ -13,7 +13,7 @@ from ledger_agents.matching.rebook import other_sides
 from ledger_agents.matching.uncleared import CandidateIds, UnclearedPosting
 
 
-class Restater:
+class EditFields:
     def __init__(self, books: Books) -> None:
         self._books = books
         self._ids: dict[int, CandidateIds] = {}

@@ -19,7 +19,7 @@ from ledger_agents.service.record_status import record_statuses
 from ledger_agents.service.run import Outcome, Run
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import answers, queue, statements
-from ledger_agents.store.answers import Answered
+from ledger_agents.store.answers import StoredAnswer
 from ledger_agents.store.queue import Queued
 from ledger_agents.store.statements import Received, id_of
 
@@ -62,9 +62,9 @@ def waiting(ledger: Ledger, also: Iterable[str] = ()) -> Waiting:
     )
 
 
-def answered(item: Queued, answer: Answer, actor: str) -> Answered:
+def answered(item: Queued, answer: Answer, actor: str) -> StoredAnswer:
     assert item.proposal.question
-    return Answered(item.proposal.question.key, answer, item.proposal.id, item.statements, actor)
+    return StoredAnswer(item.proposal.question.key, answer, item.proposal.id, item.statements, actor)
 
 
 def is_outdated(ledger: Ledger) -> bool:

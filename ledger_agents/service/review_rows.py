@@ -71,7 +71,7 @@ class ReviewRow(Record, frozen=True):
         named = next((entry.payee for entry in self.entries if entry.payee), "")
         return (named or self.pattern).casefold()
 
-    def other_legs(self, entry: Transaction) -> list[Posting]:
+    def other_postings(self, entry: Transaction) -> list[Posting]:
         return [posting for posting in entry.postings if not self.lines or posting.account != self.lines[0].account]
 
 

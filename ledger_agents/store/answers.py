@@ -11,7 +11,7 @@ from ledger_agents.store.database import Store
 from ledger_agents.store.queue_tables import AnswerRow
 
 
-class Answered(Record, frozen=True):
+class StoredAnswer(Record, frozen=True):
     key: str  # the question's
     answer: Answer
     proposal: str  # that asked it
@@ -19,20 +19,20 @@ class Answered(Record, frozen=True):
     actor: str
 
 
-def given(store: Store, ledger: str) -> list[Answered]:
+def given(store: Store, ledger: str) -> list[StoredAnswer]:
     with store.reading() as session:
         bodies = session.exec(select(AnswerRow.body).where(AnswerRow.ledger == ledger))
-        return [msgspec.json.decode(body, type=Answered) for body in bodies]
+        return [msgspec.json.decode(body, type=StoredAnswer) for body in bodies]
 
 
-def keep(session: Session, ledger: str, answers: Iterable[Answered], commit: str | None = None) -> None:
+def keep(session: Session, ledger: str, answers: Iterable[StoredAnswer], commit: str | None = None) -> None:
     """An answer that was given by approving a commit lasts only as long as that commit."""
     for each in answers:
         body = msgspec.json.encode(each).decode()
         session.merge(AnswerRow(ledger=ledger, key=each.key, proposal=each.proposal, commit=commit, body=body))
 
 
-def forget(session: Session, ledger: str, answers: Iterable[Answered]) -> None:
+def forget(session: Session, ledger: str, answers: Iterable[StoredAnswer]) -> None:
     keys = [each.key for each in answers]
     session.exec(delete(AnswerRow).where(col(AnswerRow.ledger) == ledger, col(AnswerRow.key).in_(keys)))
 

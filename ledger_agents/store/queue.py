@@ -96,7 +96,7 @@ def decide(
         session.connection().execute(update.where(_TABLE.c.ledger == ledger, _TABLE.c.id.in_(batch)))
 
 
-def settle(
+def record_commit(
     session: Session, *, ledger: str, proposals: Sequence[str], commit: str, actor: str, undoes: str | None
 ) -> None:
     """Called inside a commit's own transaction, so that the queue and the ledger cannot disagree."""

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from ledger_agents.domain.proposal import Answer
 from ledger_agents.service import approve, run_history, undo
-from ledger_agents.service.answer import settle
+from ledger_agents.service.answer import answer_and_write
 from ledger_agents.service.edit import open_account
 from ledger_agents.service.run_history import CommitPage
 from ledger_agents.service.save_rule import save_rule
@@ -77,7 +77,7 @@ async def approve_one(call: Approving, proposal: ProposalId, retry: Retryable, b
 async def answer_one(call: Approving, proposal: ProposalId, retry: Retryable, body: Answered) -> Response:
     """The answer is kept, and the change that the question showed is written. Any other change still waits."""
     return await retry.work(
-        call, body, lambda ledger: settle(ledger, proposal, body.version, body.answer, call.caller.name)
+        call, body, lambda ledger: answer_and_write(ledger, proposal, body.version, body.answer, call.caller.name)
     )
 
 

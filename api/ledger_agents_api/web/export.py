@@ -19,7 +19,7 @@ def as_csv(rows: Iterable[ReviewRow]) -> str:
         fate = (
             row.state,
             ", ".join(entry.payee for entry in row.entries if entry.payee),
-            ", ".join(leg.account for entry in row.entries for leg in row.other_legs(entry)),
+            ", ".join(leg.account for entry in row.entries for leg in row.other_postings(entry)),
             proposal.reason if proposal else "",
             " ".join(finding.message for finding in findings),
         )

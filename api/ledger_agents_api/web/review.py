@@ -8,7 +8,7 @@ from fastapi import Body, Request, Response
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.rules import Rules
-from ledger_agents.service.edit_fields import Restater
+from ledger_agents.service.edit_fields import EditFields
 from ledger_agents.service.review_rows import Sheet, sheet_of
 from ledger_agents.service.workspace import Ledger
 from ledger_agents_api.auth import LedgerRequest, Viewing
@@ -51,7 +51,7 @@ def _context(call: LedgerRequest, ledger: Ledger, stamps: Mapping[str, str]) -> 
         "unshown": len(sheet.rows) - len(rows),
         "chart": _chart(books, ledger.rules(), sheet),
         "may_answer": call.caller.may("approver"),
-        "as_edit": Restater(books).as_edit,
+        "as_edit": EditFields(books).as_edit,
     }
 
 

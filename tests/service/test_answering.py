@@ -8,7 +8,7 @@ from ledger_agents.nightly.ledger_report import ledger_digest
 from ledger_agents.nightly.notify import concerns
 from ledger_agents.service import approve
 from ledger_agents.service import undo as withdraw
-from ledger_agents.service.answer import settle
+from ledger_agents.service.answer import answer_and_write
 from tests.service.helpers import BANK, COFFEE, FUEL, statement
 
 REST = ("2025-06-12,COMET FUEL 78,-41.17", "2025-06-20,JUNIPER COFFEE 12,-5.35")
@@ -37,7 +37,7 @@ def asked(client, rows):
 )
 def test_an_answer_writes_what_was_shown_and_can_be_taken_back(client, rows, answer, balance, left):
     proposal, before = asked(client, rows), client.text
-    commit = settle(client.ledger, proposal.id, proposal.version, answer, "ann").commit
+    commit = answer_and_write(client.ledger, proposal.id, proposal.version, answer, "ann").commit
     assert client.balance(BANK) == balance
     assert [each.action for each in client.waiting() if not each.question] == left
     if commit:
@@ -58,7 +58,7 @@ def test_the_question_shows_the_entry_and_the_correction(client):
 def test_an_answer_is_kept_where_a_second_person_must_approve(client):
     proposal = asked(client, DROPPED)
     client.set_rules("separate_approver: true")
-    document = settle(client.ledger, proposal.id, proposal.version, "remove", "ann")
+    document = answer_and_write(client.ledger, proposal.id, proposal.version, "remove", "ann")
     assert document.commit is None and "separate_approver" in document.notes[-1]
     client.approve(*client.waiting(), actor="bob")
     assert client.balance(BANK) == "749.48"
@@ -67,7 +67,7 @@ def test_an_answer_is_kept_where_a_second_person_must_approve(client):
 def test_an_answer_to_another_question_is_refused(client):
     proposal = asked(client, DROPPED)
     with pytest.raises(Refusal, match="remove or keep"):
-        settle(client.ledger, proposal.id, proposal.version, "same", "ann")
+        answer_and_write(client.ledger, proposal.id, proposal.version, "same", "ann")
 
 
 def test_the_digest_asks_for_the_answer(client):
