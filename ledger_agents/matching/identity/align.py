@@ -1,41 +1,29 @@
 """Aligns one statement with the seen lines: which rows are the same, which are in doubt, and which lines are gone."""
 
-from collections import defaultdict
+import datetime as dt
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 from itertools import accumulate
+from typing import Literal
 
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.statement import Line, Period, Relation, Statement
+from ledger_agents.matching.identity.alignment import DIFFERENT, MOST_WITHOUT_PROOF, SAME, Alignment, Link
 from ledger_agents.matching.identity.format_differences import MAX_SHIFT, FormatDifferences
-from ledger_agents.matching.identity.odds import MOST_TIP, Odds
+from ledger_agents.matching.identity.odds import Odds
 from ledger_agents.matching.identity.pairing import pair
-from ledger_agents.matching.identity.parts import Agreement
+from ledger_agents.matching.identity.parts import Agreement, split_into_parts
 from ledger_agents.matching.identity.recurrence import Recurrence
-from ledger_agents.matching.identity.relation import Coverage, Extent, Pair, Weighing
-from ledger_agents.matching.identity.seen_lines import UNSETTLED_DAYS, SeenLine, covered_days, wording
+from ledger_agents.matching.identity.relation import CREDIBLE, Coverage, Extent, Pair, Weighing
+from ledger_agents.matching.identity.revisions import is_revision, stated_corrections
+from ledger_agents.matching.identity.seen_lines import SeenLine, covered_days
+from ledger_agents.matching.uncleared import shifted
 
-SAME, DIFFERENT = 0.99, 0.02  # a person is asked about a chance between these two
-MOST_WITHOUT_PROOF = 0.95  # for another amount without an id that vouches for it
 UNLIKELY = 0.4  # the most for a line that is not listed, where keeping it is the safer first answer
 WORTH_ASKING = 0.05  # about a line that is not listed
 DISTINCTIVE = 200.0  # the odds of a pair that two cardholders would not have by chance
 BY_OPENING_BALANCE = 500.0
-
-
-@dataclass(frozen=True, slots=True)
-class Link:
-    seen: SeenLine
-    chance: float  # that the row is that line
-    revises: bool  # if so, the row is the bank's later word on it
-
-
-@dataclass
-class Alignment:
-    relation: Relation = "first"
-    links: dict[int, Link] = field(default_factory=dict)  # by the row's position; a row without a link is new
-    dropped: dict[SeenLine, float] = field(default_factory=dict)  # with the chance that the bank took the line back
 
 
 def align(
@@ -45,81 +33,134 @@ def align(
     in_parts: bool = False,
     earlier_amounts: Callable[[], set[Decimal]] = set,
 ) -> Alignment:
-    """`earlier_amounts` gives what the seen lines up to the statement's first day add to its opening balance."""
-    rows, period = statement.lines, covered_days(statement)
-    dates = [*period, *(row.date for row in rows)]
+    """Links the statement's rows to seen lines, and finds the seen lines that the statement drops.
+
+    `earlier_amounts` gives how much of the lines seen up to the statement's first day its opening balance leaves out.
+    """
+    result = stated_corrections(statement, lines)
+    dates = [*covered_days(statement), *(row.date for row in statement.lines)]
     low, high = shifted(min(dates), -MAX_SHIFT), shifted(max(dates), MAX_SHIFT)
-    result = _corrections(statement, lines)
-    settled = {*result.dropped, *(link.seen for link in result.links.values())}
-    near = [seen for seen in lines if low <= seen.line.date <= high and seen not in settled]
-    if not near:
-        return result
-    recurrence = Recurrence(rows, [seen.line for seen in lines])
-    changes = FormatDifferences(rows, near, lines, recurrence)
-    optional = _optional(near)
-    odds, coverage = Odds(recurrence, changes), Coverage(period, rows, changes, optional)
-    free = [position for position in range(len(rows)) if position not in result.links]
-    parts = _parts(near) if in_parts else [near]
-    paired = {free[i]: seen for i, seen in pair([rows[i] for i in free], parts, odds, coverage.unlisted).items()}
-    factors = dict(_by_opening_balance(rows, paired, period, earlier_amounts))
-    pairs = {seen: Pair(rows[i], odds.of(rows[i], seen) * factors.get(i, 1.0)) for i, seen in paired.items()}
-    positions = {seen: position for position, seen in paired.items()}
-    unpaired = [rows[position].date for position in free if position not in paired]
-    latest = max(seen.line.date for seen in lines)
-    trusts_gaps = not statement.findings and not statement.typed and not any(row.findings for row in rows)
-    extent = _extent(len(rows), {seen for seen, its in pairs.items() if seen.has_wording(its.row)}, lines)
-    agreement = Agreement(rows, near, {seen: each.row for seen, each in pairs.items()}, optional)
-    starts = {row.balance - row.amount: row for row in rows if row.balance is not None}
-    begins_mid_day = any(seen.line.date == period[0] and seen not in pairs for seen in near)
-    for group in parts:
-        weighing = Weighing(group, pairs, unpaired, coverage, in_parts=in_parts, extent=extent)
-        for seen in group:
-            chance = 0.0
-            if seen in pairs:
-                is_apart = agreement.may_be_of_another_part(seen, in_parts=in_parts)
-                may_be_twin = pairs[seen].odds < DISTINCTIVE or (begins_mid_day and seen.line.date == period[0])
-                is_apart &= may_be_twin and not odds.has_its_balance(pairs[seen].row, seen)
-                chance = _capped(weighing.same(seen), pairs[seen].row, seen, changes, is_apart=is_apart)
-            if chance > DIFFERENT:
-                revises = _revises(pairs[seen].row, seen, changes, period, is_latest=latest <= period[1])
-                result.links[positions[seen]] = Link(seen, chance, revises)
-            # If a row with another amount turns out to be a line of its own, the seen line is not listed after all.
-            may_be_unlisted = chance <= DIFFERENT or (chance < SAME and pairs[seen].row.amount != seen.line.amount)
-            could_drop = may_be_unlisted and trusts_gaps and _could_drop(period, seen)
-            gone = (1.0 if _is_passed_over(seen, starts) else weighing.withdrawn(seen)) if could_drop else 0.0
-            if gone > (UNLIKELY if seen.line.date in period else WORTH_ASKING) or (
-                could_drop and agreement.is_left_out_of_its_part(seen)
-            ):
-                # Without the earlier statement, this one may be an old download from before a late row.
-                is_recent = latest > period[1] >= seen.line.date >= shifted(period[1], -MAX_SHIFT)
-                is_unlikely = chance > DIFFERENT or (is_recent and not seen.listed_by)
-                result.dropped[seen] = min(gone, UNLIKELY if is_unlikely else MOST_WITHOUT_PROOF)
-    if not any(link.chance > 0.5 for link in result.links.values()):  # nothing shows that it lists these days again
-        result.dropped = {seen: chance for seen, chance in result.dropped.items() if chance == 1}
-    result.relation = _relation(result, rows, near, coverage)
+    corrected = {*result.dropped, *(link.seen for link in result.links.values())}
+    if near := [seen for seen in lines if low <= seen.line.date <= high and seen not in corrected]:
+        _Aligner(statement, lines, near, in_parts=in_parts).add_to(result, earlier_amounts)
     return result
 
 
-def _corrections(statement: Statement, lines: Sequence[SeenLine]) -> Alignment:
-    """What the bank itself says that it replaces or deletes."""
-    result = Alignment()
-    if statement.typed or not (statement.deletes or any(row.corrects for row in statement.lines)):
-        return result
-    by_id: dict[str, list[SeenLine]] = defaultdict(list)
-    for seen in lines:
-        for name in {copy.bank_id for copy in seen.copies.values()} - {""}:
-            by_id[name].append(seen)
-    for position, row in enumerate(statement.lines):
-        # If the correction was seen before, it is an ordinary row now.
-        if row.bank_id == row.corrects or row.bank_id not in by_id:
-            for seen in by_id.pop(row.corrects, [])[-1:]:
-                result.links[position] = Link(seen, 1.0, revises=wording(row) != wording(seen.line))
-    replaced = {link.seen for link in result.links.values()}
-    for name in statement.deletes:
-        named = [seen for seen in by_id.get(name, ()) if seen not in replaced]
-        result.dropped |= dict.fromkeys(named, 1.0 if len(named) == 1 else 0.5)
-    result.relation = "corrects" if result.links or result.dropped else "first"
-    return result
+class _Aligner:
+    """Aligns a statement with the seen lines that are `near` its days."""
+
+    def __init__(
+        self, statement: Statement, lines: Sequence[SeenLine], near: list[SeenLine], *, in_parts: bool
+    ) -> None:
+        self.statement, self.rows, self.period = statement, statement.lines, covered_days(statement)
+        self.lines, self.near, self.in_parts = lines, near, in_parts
+        self.has_later_lines = any(seen.line.date > self.period[1] for seen in lines)
+        recurrence = Recurrence(self.rows, [seen.line for seen in lines])
+        self.differences = FormatDifferences(self.rows, near, lines, recurrence)
+        self.odds = Odds(recurrence, self.differences)
+        self.optional = _optional(near)
+        self.coverage = Coverage(self.period, self.rows, self.differences, self.optional)
+        self.positions: dict[SeenLine, int] = {}  # of each paired line's row
+        self.pairs: dict[SeenLine, Pair] = {}
+        self._balanced: set[SeenLine] = set()  # the opening balance shows that these are listed again
+
+    def add_to(self, result: Alignment, earlier_amounts: Callable[[], set[Decimal]]) -> None:
+        parts = split_into_parts(self.near) if self.in_parts else [self.near]
+        unpaired = self._pair([i for i in range(len(self.rows)) if i not in result.links], parts, earlier_amounts)
+        identical = {seen for seen, its in self.pairs.items() if seen.has_wording(its.row)}
+        extent, dropped = _extent(len(self.rows), identical, self.lines), {}
+        for part in parts:
+            weighing = Weighing(part, self.pairs, unpaired, self.coverage, in_parts=self.in_parts, extent=extent)
+            for seen in part:
+                same = self._chance_of_same(seen, weighing)
+                if same > DIFFERENT:
+                    result.links[self.positions[seen]] = Link(seen, same, self._revises(seen))
+                if withdrawn := self._chance_of_withdrawn(seen, same, weighing):
+                    dropped[seen] = withdrawn
+        if any(link.chance > 0.5 for link in result.links.values()):  # otherwise it does not list these days again
+            result.dropped |= dropped
+        result.relation = _relation(result, self.rows, self.near, self.coverage)
+
+    def _pair(
+        self, free: list[int], parts: Sequence[Sequence[SeenLine]], earlier_amounts: Callable[[], set[Decimal]]
+    ) -> list[dt.date]:
+        """Pairs the rows at the `free` positions, and returns the dates of the rows that are left."""
+        found = pair([self.rows[i] for i in free], parts, self.odds, self.coverage.unlisted)
+        paired = {free[i]: seen for i, seen in found.items()}
+        factors = dict(_by_opening_balance(self.rows, paired, self.period, earlier_amounts))
+        for position, seen in paired.items():
+            row = self.rows[position]
+            self.positions[seen] = position
+            self.pairs[seen] = Pair(row, self.odds.of(row, seen) * factors.get(position, 1.0))
+        self._balanced = {paired[position] for position, factor in factors.items() if factor > 1}
+        return [self.rows[position].date for position in free if position not in paired]
+
+    @cached_property
+    def _agreement(self) -> Agreement:
+        return Agreement(self.rows, self.near, {seen: its.row for seen, its in self.pairs.items()}, self.optional)
+
+    def _chance_of_same(self, seen: SeenLine, weighing: Weighing) -> float:
+        if seen not in self.pairs:
+            return 0.0
+        chance = weighing.same(seen)
+        return min(chance, MOST_WITHOUT_PROOF) if chance > MOST_WITHOUT_PROOF and self._needs_a_person(seen) else chance
+
+    def _needs_a_person(self, seen: SeenLine) -> bool:
+        """Whether a second reading of the pair remains, however unlikely, that no id or running balance rules out."""
+        row, copies = self.pairs[seen].row, seen.copies.values()
+        if self.differences.is_lasting(row.bank_id) and any(copy.bank_id == row.bank_id for copy in copies):
+            return False
+        if row.broken_off or seen.line.broken_off:
+            return False
+        if all(copy.amount != row.amount for copy in copies):
+            return True
+        if seen in self._balanced or self.odds.has_its_balance(row, seen):
+            return False
+        is_common = self.pairs[seen].odds < DISTINCTIVE
+        if self._meeting == "a part of the day" or (is_common and self._meeting == "the day in another order"):
+            return True
+        return is_common and self._agreement.may_be_of_another_part(seen, in_parts=self.in_parts)
+
+    @cached_property
+    def _meeting(self) -> Literal["a part of the day", "the day in another order", "other"]:
+        """What the statement repeats, where its first day is the last day seen. It may then begin between twins."""
+        first = self.rows[0].date
+        credible = {seen for seen, its in self.pairs.items() if its.odds >= CREDIBLE}
+        if any(seen.line.date > first for seen in credible) or len(credible) == len(self.rows):
+            return "other"
+        day = [seen for seen in self.near if seen.line.date == first and seen not in self.optional]
+        if any(seen not in credible for seen in day):
+            return "a part of the day"
+        rows = [self.positions[seen] for seen in self.near if seen in credible and seen.listed_by]
+        return "other" if rows == list(range(len(rows))) else "the day in another order"
+
+    def _revises(self, seen: SeenLine) -> bool:
+        row = self.pairs[seen].row
+        return is_revision(row, seen, self.differences, self.period, is_latest=not self.has_later_lines)
+
+    def _chance_of_withdrawn(self, seen: SeenLine, same: float, weighing: Weighing) -> float:
+        """The chance that the bank took the line back, or 0 where that is not worth asking."""
+        # If a row with another amount turns out to be a line of its own, the seen line is not listed after all.
+        may_be_unlisted = same <= DIFFERENT or (same < SAME and self.pairs[seen].row.amount != seen.line.amount)
+        if not (may_be_unlisted and self._is_trusted and _could_drop(self.period, seen)):
+            return 0.0
+        chance = 1.0 if _is_passed_over(seen, self._rows_by_balance_before) else weighing.withdrawn(seen)
+        least = UNLIKELY if seen.line.date in self.period else WORTH_ASKING
+        if chance <= least and not self._agreement.is_left_out_of_its_part(seen):
+            return 0.0
+        # Without the earlier statement, this one may be an old download from before a late row.
+        may_be_late = self.has_later_lines and seen.line.date >= shifted(self.period[1], -MAX_SHIFT)
+        is_unlikely = same > DIFFERENT or (may_be_late and not seen.listed_by)
+        return min(max(chance, WORTH_ASKING), UNLIKELY if is_unlikely else MOST_WITHOUT_PROOF)
+
+    @cached_property
+    def _is_trusted(self) -> bool:
+        """Whether a line's absence from the statement is the bank's word, and no fault of reading or typing."""
+        return not (self.statement.doubts or self.statement.typed or any(row.doubts for row in self.rows))
+
+    @cached_property
+    def _rows_by_balance_before(self) -> dict[Decimal, Line]:
+        return {row.balance - row.amount: row for row in self.rows if row.balance is not None}
 
 
 def _extent(rows: int, identical: set[SeenLine], lines: Sequence[SeenLine]) -> Extent:
@@ -136,19 +177,6 @@ def _optional(near: Sequence[SeenLine]) -> set[SeenLine]:
     return {seen for seen in near if seen.repeats or seen.key in doubted or seen.dropped or seen.line.broken_off}
 
 
-def _parts(near: Sequence[SeenLine]) -> list[list[SeenLine]]:
-    """Groups the lines by the statements that list them. Statements that share a line are of one part."""
-    parts: list[set[int]] = []
-    for orders in {frozenset(seen.listed_by) for seen in near}:
-        joined = [part for part in parts if part & orders]
-        parts = [part for part in parts if not part & orders] + [set(orders).union(*joined)]
-    names = {order: min(part) for part in parts for order in part}
-    groups = defaultdict(list)
-    for seen in near:
-        groups[names[min(seen.listed_by)] if seen.listed_by else None].append(seen)
-    return list(groups.values())
-
-
 def _by_opening_balance(
     rows: Sequence[Line], paired: dict[int, SeenLine], period: Period, earlier_amounts: Callable[[], set[Decimal]]
 ) -> Iterator[tuple[int, float]]:
@@ -161,37 +189,6 @@ def _by_opening_balance(
     if len(counts := [count for count, amount in enumerate(sums) if amount in amounts]) == 1:
         for number, position in enumerate(early):
             yield position, BY_OPENING_BALANCE if number < counts[0] else BY_OPENING_BALANCE**-2
-
-
-def _capped(chance: float, row: Line, seen: SeenLine, changes: FormatDifferences, *, is_apart: bool) -> float:
-    """Two amounts, or lines that may be of two parts, are one line beyond doubt only by an id or a running balance."""
-    copies = seen.copies.values()
-    if not is_apart and (any(copy.amount == row.amount for copy in copies) or row.broken_off or seen.line.broken_off):
-        return chance
-    has_its_id = changes.is_lasting(row.bank_id) and any(copy.bank_id == row.bank_id for copy in copies)
-    return chance if has_its_id else min(chance, MOST_WITHOUT_PROOF)
-
-
-def _revises(row: Line, seen: SeenLine, changes: FormatDifferences, period: Period, *, is_latest: bool) -> bool:
-    """Whether the bank has changed the line. The row may instead be an older download's, or in another format."""
-    old = seen.line
-    if row.typed and not old.typed:  # an assistant's statement corrects nothing that a bank has said
-        return False
-    if row.broken_off or (row.date, row.amount, row.description) == (old.date, old.amount, old.description):
-        return False
-    if old.broken_off:
-        return True
-    if seen.listed_until:
-        is_older = seen.listed_until > period[1]
-    else:
-        is_unsettled = (period[1] - row.date).days <= UNSETTLED_DAYS and not is_latest
-        has_tip = abs(row.amount) < abs(old.amount) <= abs(row.amount) * Decimal(str(MOST_TIP))
-        is_older = is_unsettled and (has_tip or old.date > row.date or row.amount == old.amount)
-    if is_older or row.amount != old.amount:
-        return not is_older
-    is_full_mark = bool(old.description) and seen.has_banks_date
-    is_new_wording = all((copy.date, copy.description) != (row.date, row.description) for copy in seen.copies.values())
-    return changes.keeps_format and is_full_mark and is_new_wording and row.ofx == old.ofx
 
 
 def _is_passed_over(seen: SeenLine, starts: Mapping[Decimal, Line]) -> bool:

@@ -10,10 +10,11 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.statement import Doubt, Line, Statement
 from ledger_agents.matching.bank_balances import opening_balance
-from ledger_agents.matching.identity.align import SAME, Alignment, align
+from ledger_agents.matching.identity.align import align
+from ledger_agents.matching.identity.alignment import SAME, Alignment
 from ledger_agents.matching.identity.cleared_lines import share
 from ledger_agents.matching.identity.older_download import apply_later_statements
-from ledger_agents.matching.identity.replaced import apply_replacement
+from ledger_agents.matching.identity.saved_over import apply_replacement
 from ledger_agents.matching.identity.seen_lines import SeenLine, SeenLines, covered_days, with_running_balances, wording
 
 

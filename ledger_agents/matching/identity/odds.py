@@ -36,12 +36,12 @@ _SERIAL = re.compile(r"(.*?)(\d{1,18})")
 
 
 class Odds:
-    def __init__(self, recurrence: Recurrence, changes: FormatDifferences) -> None:
-        self.recurrence, self.changes = recurrence, changes
+    def __init__(self, recurrence: Recurrence, differences: FormatDifferences) -> None:
+        self.recurrence, self.differences = recurrence, differences
 
     def of(self, row: Line, seen: SeenLine) -> float:
         """Compares the row with the copy of the seen line that it resembles most."""
-        copies, shifts = seen.copies.values(), self.changes.shifts(seen)
+        copies, shifts = seen.copies.values(), self.differences.shifts(seen)
         looks = max(self._looks(row, copy, shifts, is_recent=seen.is_recent) for copy in copies)
         if not looks:
             return 0.0
@@ -64,7 +64,7 @@ class Odds:
         if row.amount == old.amount:
             rate = self.recurrence.rate(row, look, same_day=not days)
             # Where dates move, several rows of a habit would do for the line, and the pair stands for them all.
-            return date * share / rate * (1 if self.changes.keeps_dates else 1 + rate * DAYS_IN_REACH)
+            return date * share / rate * (1 if self.differences.keeps_dates else 1 + rate * DAYS_IN_REACH)
         if text not in ("same", "alike") or row.amount * old.amount <= 0:
             return 0.0
         date = max(date, MOVED_WITH_AMOUNT) if 0 < abs(days) <= 3 else date
@@ -74,7 +74,7 @@ class Odds:
 
     def _text(self, text: Text, *, was_pending: bool) -> tuple[float, Look]:
         """The chance of such a text if the row is the seen line, and what a new line would have to share with it."""
-        reworded = self.changes.reworded
+        reworded = self.differences.reworded
         match text:
             case "missing":
                 return 1.0, by_amount
@@ -90,9 +90,9 @@ class Odds:
                 return 0.1 * reworded**2, by_amount
 
     def _id(self, row: Line, old: Line) -> float:
-        renumbered = self.changes.renumbered
+        renumbered = self.differences.renumbered
         if row.bank_id == old.bank_id:
-            if not self.changes.is_lasting(row.bank_id):
+            if not self.differences.is_lasting(row.bank_id):
                 return 1.0 if renumbered > 0.3 or row.date != old.date else REUSED_ID
             return ID_AT_OTHER_SHOP if compare_texts(row.description, old.description) == "unlike" else LASTING_ID
         return renumbered * (NEXT_ID if renumbered < 0.3 and _are_neighbours(row.bank_id, old.bank_id) else 1.0)
@@ -100,9 +100,9 @@ class Odds:
     def _balance(self, row: Line, old: Line) -> float:
         assert row.balance is not None and old.balance is not None
         move = (row.balance - row.amount) - (old.balance - old.amount)
-        if not move or move in self.changes.balance_moves or move in self.changes.gap_moves:
+        if not move or move in self.differences.balance_moves or move in self.differences.gap_moves:
             return SAME_BALANCE
-        if self.changes.balance_moves:
+        if self.differences.balance_moves:
             return 1.0
         return NEXT_BALANCE if row.amount and move % row.amount == 0 else OTHER_BALANCE
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from ledger_agents.domain.statement import Statement
-from ledger_agents.matching.identity.align import MOST_WITHOUT_PROOF, SAME, Alignment, Link
+from ledger_agents.matching.identity.alignment import MOST_WITHOUT_PROOF, SAME, Alignment, Link
 from ledger_agents.matching.identity.seen_lines import SeenLines, covered_days
 
 

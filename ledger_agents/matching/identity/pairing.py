@@ -9,7 +9,7 @@ from ledger_agents.history.text import folded, stem
 from ledger_agents.matching.identity.assignment import heaviest_matching
 from ledger_agents.matching.identity.format_differences import MAX_SHIFT
 from ledger_agents.matching.identity.odds import Odds, compare_texts
-from ledger_agents.matching.identity.seen_lines import SeenLine, wording
+from ledger_agents.matching.identity.seen_lines import SeenLine
 
 LEAST_ODDS = 0.001
 MOST_A_DAY = 4  # candidates for one row, of each kind; they bound the work in a crowd of equal lines
@@ -21,9 +21,9 @@ def pair(
 ) -> dict[int, SeenLine]:
     """Gives the seen line for each paired row's position. `unlisted` is the chance that no row is a seen line."""
     pairs: dict[int, SeenLine] = {}
-    listed = {wording(row) for row in rows} if len(parts) > 1 else set()
+    listed = {_look(row) for row in rows} if len(parts) > 1 else set()
     # Where two parts of an account have equal lines, the row is the line of the part that it has more in common with.
-    parts = sorted(parts, key=lambda part: -len(listed.intersection(wording(seen.line) for seen in part)))
+    parts = sorted(parts, key=lambda part: -len(listed.intersection(_look(seen.line) for seen in part)))
     for name in _sure_names(odds):
         for part in parts:
             _pair_equals(rows, part, pairs, name)
@@ -40,6 +40,10 @@ def pair(
     return pairs | {position: free[i] for position, i in heaviest_matching(weights).items()}
 
 
+def _look(line: Line) -> Hashable:
+    return line.date, line.amount, folded(line.description)
+
+
 def _in_order(rows: Sequence[Line]) -> list[int]:
     """Positions in an order that owes nothing to the file's order, apart from identical rows."""
     return sorted(range(len(rows)), key=lambda i: (rows[i].date, rows[i].amount, rows[i].description))
@@ -47,12 +51,12 @@ def _in_order(rows: Sequence[Line]) -> list[int]:
 
 def _sure_names(odds: Odds) -> Iterator[Callable[[Line], Hashable]]:
     """What is equal only in two copies of one line, strongest evidence first. None where a line lacks it."""
-    changes = odds.changes
+    differences = odds.differences
     yield lambda x: x.bank_id and (x.date, x.amount, x.description, x.bank_id)
     yield lambda x: x.balance is not None and (x.date, x.amount, x.description, x.balance)
-    yield lambda x: changes.is_lasting(x.bank_id) and (x.bank_id, x.amount, stem(x.description))
-    if changes.keeps_dates:  # otherwise Tuesday's ticket may be what the other format calls Monday's
-        yield lambda x: (x.date, x.amount, folded(x.description))
+    yield lambda x: differences.is_lasting(x.bank_id) and (x.bank_id, x.amount, stem(x.description))
+    if differences.keeps_dates:  # otherwise Tuesday's ticket may be what the other format calls Monday's
+        yield _look
 
 
 def _pair_equals(

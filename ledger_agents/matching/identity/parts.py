@@ -15,6 +15,19 @@ FEW = 3  # lines that a bank may take back between two downloads
 _MARKS = 0  # stands for the statements behind the marks that no stored statement lists
 
 
+def split_into_parts(near: Sequence[SeenLine]) -> list[list[SeenLine]]:
+    """Groups the lines by the statements that list them. Statements that share a line are of one part."""
+    parts: list[set[int]] = []
+    for orders in {frozenset(seen.listed_by) for seen in near}:
+        joined = [part for part in parts if part & orders]
+        parts = [part for part in parts if not part & orders] + [set(orders).union(*joined)]
+    names = {order: min(part) for part in parts for order in part}
+    groups = defaultdict(list)
+    for seen in near:
+        groups[names[min(seen.listed_by)] if seen.listed_by else None].append(seen)
+    return list(groups.values())
+
+
 class Agreement:
     """For each earlier statement, the amounts that the rows share with it, and those that they leave out."""
 

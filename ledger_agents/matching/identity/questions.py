@@ -9,7 +9,7 @@ from ledger_agents.domain.proposal import DOUBTFUL_LINE, Action, Answer, Change,
 from ledger_agents.domain.record import short_id
 from ledger_agents.domain.statement import Line
 from ledger_agents.matching.identity.cleared_lines import ClearedLine
-from ledger_agents.matching.identity.corrections import corrected, removed
+from ledger_agents.matching.identity.entry_changes import corrected, removed
 from ledger_agents.matching.identity.seen_lines import SeenLine, SeenLines, wording
 
 _REMEDY = "Answer the question. Approving takes the first answer."

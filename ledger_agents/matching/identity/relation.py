@@ -63,12 +63,12 @@ class Coverage:
     """Where the seen lines stand with regard to the days that a statement covers."""
 
     def __init__(
-        self, period: Period, rows: Sequence[Line], changes: FormatDifferences, optional: Collection[SeenLine]
+        self, period: Period, rows: Sequence[Line], differences: FormatDifferences, optional: Collection[SeenLine]
     ) -> None:
         """`optional` lines may be missing for a reason of their own, as when they may repeat another line."""
         self.first, self.last = period
         self._first_row = min((row.date for row in rows), default=dt.date.max)
-        self._changes, self._optional = changes, optional
+        self._differences, self._optional = differences, optional
         self.reach, self.unlisted = cache(self._reach), cache(self._unlisted)
 
     def shares(self, due: Sequence[SeenLine]) -> tuple[float, ...]:
@@ -88,7 +88,7 @@ class Coverage:
     def _reach(self, seen: SeenLine) -> float:
         """The chance that the statement would date the line within its days."""
         low, high = (self.first - seen.line.date).days, (self.last - seen.line.date).days
-        shifts = self._changes.shifts(seen)
+        shifts = self._differences.shifts(seen)
         if shifts[0] > 0.75:
             return 1.0 if low <= 0 <= high else 0.0
         return min(sum(share for days, share in shifts.items() if low <= days <= high), 1.0)
@@ -112,7 +112,7 @@ class Coverage:
         if place not in CUT:
             yield Listing(1.0, WITHDRAWN)
             return
-        cut, ragged = CUT[place], RAGGED if self._changes.keeps_dates else RAGGED_IF_MOVED
+        cut, ragged = CUT[place], RAGGED if self._differences.keeps_dates else RAGGED_IF_MOVED
         yield Listing(1 - cut - ragged, WITHDRAWN)
         yield Listing(ragged, WITHDRAWN, either_way=set(lines))
         day = [seen for seen in lines if seen.line.date == (self.first if place == "start" else self.last)]

@@ -8,7 +8,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 
 from ledger_agents.domain.statement import Line, Statement
-from ledger_agents.matching.identity.align import MOST_WITHOUT_PROOF, SAME, Alignment, Link
+from ledger_agents.matching.identity.alignment import MOST_WITHOUT_PROOF, SAME, Alignment, Link
 from ledger_agents.matching.identity.seen_lines import SeenLine, covered_days, wording
 
 _ONE_FIELD_CHANGED: tuple[Callable[[Line], Hashable], ...] = (

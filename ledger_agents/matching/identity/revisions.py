@@ -1,0 +1,55 @@
+"""Tells whether a row is the bank's later word on a seen line."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+
+from ledger_agents.domain.statement import Line, Period, Statement
+from ledger_agents.matching.identity.alignment import Alignment, Link
+from ledger_agents.matching.identity.format_differences import FormatDifferences
+from ledger_agents.matching.identity.odds import MOST_TIP
+from ledger_agents.matching.identity.seen_lines import UNSETTLED_DAYS, SeenLine, wording
+
+
+def stated_corrections(statement: Statement, lines: Sequence[SeenLine]) -> Alignment:
+    """Links the rows and drops the lines that the bank itself says that it replaces or deletes."""
+    result = Alignment()
+    if statement.typed or not (statement.deletes or any(row.corrects for row in statement.lines)):
+        return result
+    by_id: dict[str, list[SeenLine]] = defaultdict(list)
+    for seen in lines:
+        for name in {copy.bank_id for copy in seen.copies.values()} - {""}:
+            by_id[name].append(seen)
+    for position, row in enumerate(statement.lines):
+        # If the correction was seen before, it is an ordinary row now.
+        if row.bank_id == row.corrects or row.bank_id not in by_id:
+            for seen in by_id.pop(row.corrects, [])[-1:]:
+                result.links[position] = Link(seen, 1.0, revises=wording(row) != wording(seen.line))
+    replaced = {link.seen for link in result.links.values()}
+    for name in statement.deletes:
+        named = [seen for seen in by_id.get(name, ()) if seen not in replaced]
+        result.dropped |= dict.fromkeys(named, 1.0 if len(named) == 1 else 0.5)
+    result.relation = "corrects" if result.links or result.dropped else "first"
+    return result
+
+
+def is_revision(row: Line, seen: SeenLine, differences: FormatDifferences, period: Period, *, is_latest: bool) -> bool:
+    """Whether the bank has changed the line. The row may instead be an older download's, or in another format."""
+    old = seen.line
+    if row.typed and not old.typed:  # an assistant's statement corrects nothing that a bank has said
+        return False
+    if row.broken_off or (row.date, row.amount, row.description) == (old.date, old.amount, old.description):
+        return False
+    if old.broken_off:
+        return True
+    if seen.listed_until:
+        is_older = seen.listed_until > period[1]
+    else:
+        is_unsettled = (period[1] - row.date).days <= UNSETTLED_DAYS and not is_latest
+        has_tip = abs(row.amount) < abs(old.amount) <= abs(row.amount) * Decimal(str(MOST_TIP))
+        is_older = is_unsettled and (has_tip or old.date > row.date or row.amount == old.amount)
+    if is_older or row.amount != old.amount:
+        return not is_older
+    is_full_mark = bool(old.description) and seen.has_banks_date
+    is_new_wording = all((copy.date, copy.description) != (row.date, row.description) for copy in seen.copies.values())
+    return differences.keeps_format and is_full_mark and is_new_wording and row.ofx == old.ofx
