@@ -119,19 +119,26 @@ class _Aligner:
         is_common = self.pairs[seen].odds < DISTINCTIVE
         if self._meeting == "a part of the day" or (is_common and self._meeting == "the day in another order"):
             return True
-        return is_common and self._agreement.may_be_of_another_part(seen, in_parts=self.in_parts)
+        return (is_common or self._distinctive_pairs == 1) and self._agreement.may_be_of_another_part(
+            seen, in_parts=self.in_parts
+        )
+
+    @cached_property
+    def _distinctive_pairs(self) -> int:
+        return sum(its.odds >= DISTINCTIVE for its in self.pairs.values())
 
     @cached_property
     def _meeting(self) -> Literal["a part of the day", "the day in another order", "other"]:
         """What the statement repeats, where its first day is the last day seen. It may then begin between twins."""
         first = self.rows[0].date
         credible = {seen for seen, its in self.pairs.items() if its.odds >= CREDIBLE}
-        if any(seen.line.date > first for seen in credible) or len(credible) == len(self.rows):
+        if any(seen.line.date > first and self.pairs[seen].odds > 1 for seen in credible):
             return "other"
         day = [seen for seen in self.near if seen.line.date == first and seen not in self.optional]
-        if any(seen not in credible for seen in day):
+        has_new_rows = sum(seen.line.date == self.pairs[seen].row.date for seen in credible) < len(self.rows)
+        if has_new_rows and any(seen not in credible for seen in day):
             return "a part of the day"
-        rows = [self.positions[seen] for seen in self.near if seen in credible and seen.listed_by]
+        rows = [self.positions[seen] for seen in day if seen in credible and seen.listed_by]
         return "other" if rows == list(range(len(rows))) else "the day in another order"
 
     def _revises(self, seen: SeenLine) -> bool:
@@ -156,7 +163,7 @@ class _Aligner:
     @cached_property
     def _is_trusted(self) -> bool:
         """Whether a line's absence from the statement is the bank's word, and no fault of reading or typing."""
-        return not (self.statement.doubts or self.statement.typed or any(row.doubts for row in self.rows))
+        return not (self.statement.findings or self.statement.typed or any(row.findings for row in self.rows))
 
     @cached_property
     def _rows_by_balance_before(self) -> dict[Decimal, Line]:
