@@ -415,4 +415,4 @@ def test_an_equal_amount_days_later_is_new_where_the_running_balances_go_on(desk
 def test_a_file_that_repeats_only_a_part_of_the_day_on_which_it_begins_is_asked_about(desk, first_rows):
     desk.reconcile(statement(*WEEK, *first_rows, "2025-06-09,COMET FUEL,-77.91"), apply="sure")
     desk.reconcile(statement(*first_rows, LATER), apply="sure")
-    assert len([each for each in desk.waiting() if each.question]) == len(first_rows)
+    assert len([each for each in desk.waiting() if each.question and each.question.other_line]) == len(first_rows)

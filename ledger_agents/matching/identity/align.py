@@ -18,7 +18,6 @@ from ledger_agents.matching.identity.recurrence import Recurrence
 from ledger_agents.matching.identity.relation import CREDIBLE, Coverage, Extent, Pair, Weighing
 from ledger_agents.matching.identity.revisions import is_revision, stated_corrections
 from ledger_agents.matching.identity.seen_lines import SeenLine, covered_days
-from ledger_agents.matching.uncleared import shifted
 
 UNLIKELY = 0.4  # the most for a line that is not listed, where keeping it is the safer first answer
 WORTH_ASKING = 0.05  # about a line that is not listed
