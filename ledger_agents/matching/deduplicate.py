@@ -188,7 +188,7 @@ def _not_replaced(stored: Sequence[Statement], given: Sequence[Statement]) -> li
 
 
 def _as_stored(statement: Statement, stored: Statement | None) -> Statement:
-    """A file that is read as before keeps what was decided about its lines."""
+    """Returns the statement with the keys and doubts that its stored reading was given."""
     if stored is None:
         return statement
     pairs = zip(statement.lines, stored.lines, strict=True)
@@ -198,7 +198,7 @@ def _as_stored(statement: Statement, stored: Statement | None) -> Statement:
 
 
 def _canonical(statement: Statement) -> tuple[object, ...]:
-    """An order that owes nothing to the files' names or to how they were handed over. The latest comes last."""
+    """Returns a sort key that puts the latest download last, whatever the files' names and the order they came in."""
     first, last = period_of(statement)
     rows = sorted((line.date, line.amount, line.description, line.bank_id) for line in statement.lines)
     on_last_day = sum(line.date == last for line in statement.lines)

@@ -404,15 +404,15 @@ def test_a_line_that_was_rejected_because_it_broke_off_comes_again_whole(client)
     assert june(client) == amounts(*WEEK, DINNER, LATER)
 
 
-def test_an_equal_amount_days_later_is_new_where_the_running_balances_go_on(desk):
-    desk.reconcile(statement("2025-06-10,COMET FUEL,-200.00,600.00", "2025-06-10,JUNIPER COFFEE,-4.00,596.00"))
-    desk.reconcile(statement("2025-06-10,ELM BISTRO,-40.65,555.35", "2025-06-12,COMET FUEL,-200.00,355.35"))
-    approve_all(desk)
-    assert june(desk).count("-200.00") == 2
+def test_an_equal_amount_days_later_is_new_where_the_running_balances_go_on(client):
+    client.reconcile(statement("2025-06-10,COMET FUEL,-200.00,600.00", "2025-06-10,JUNIPER COFFEE,-4.00,596.00"))
+    client.reconcile(statement("2025-06-10,ELM BISTRO,-40.65,555.35", "2025-06-12,COMET FUEL,-200.00,355.35"))
+    approve_all(client)
+    assert june(client).count("-200.00") == 2
 
 
 @pytest.mark.parametrize("first_rows", [(DINNER,), ("2025-06-09,JUNIPER COFFEE,-4.00", DINNER)])
-def test_a_file_that_repeats_only_a_part_of_the_day_on_which_it_begins_is_asked_about(desk, first_rows):
-    desk.reconcile(statement(*WEEK, *first_rows, "2025-06-09,COMET FUEL,-77.91"), apply="sure")
-    desk.reconcile(statement(*first_rows, LATER), apply="sure")
-    assert len([each for each in desk.waiting() if each.question and each.question.other_line]) == len(first_rows)
+def test_a_file_that_repeats_only_a_part_of_the_day_on_which_it_begins_is_asked_about(client, first_rows):
+    client.reconcile(statement(*WEEK, *first_rows, "2025-06-09,COMET FUEL,-77.91"), apply="sure")
+    client.reconcile(statement(*first_rows, LATER), apply="sure")
+    assert len([each for each in client.waiting() if each.question and each.question.other_line]) == len(first_rows)

@@ -1,4 +1,4 @@
-"""A statement's balances against its own lines, and against the books."""
+"""Compares a statement's balances with its own lines, and with the books."""
 
 import datetime as dt
 from collections import Counter
@@ -30,7 +30,7 @@ def closing_of(statement: Statement) -> Decimal | None:
 
 
 def shortfall_of(statement: Statement) -> Decimal:
-    """How much the opening balance and the lines lack of the closing balance."""
+    """Returns the closing balance less the opening balance and the lines."""
     closing = closing_of(statement)
     if closing is None or statement.opening_balance is None:
         return Decimal(0)

@@ -89,7 +89,7 @@ def _left_alone(
         return entry.postings[index]
 
     def stays(record: Recorded) -> bool:
-        """An amendment replaces a cleared line, which is then neither listed nor a suspect."""
+        """Whether the cleared line outlasts the plan. An amended line is neither listed nor a suspect."""
         assert record.leg
         was, now = record.leg[0].postings[record.leg[1]], as_planned(record.leg)
         if now is None or now is was:

@@ -69,7 +69,7 @@ class Periods:
         return self._separate[older, newer]
 
     def superseding(self, rank: int, day: int, bank_id: str, *, edges: bool) -> Period | None:
-        """A later statement that has the last word on a line. Without `edges`, it may have been cut on that day."""
+        """Returns a later statement that covers the line's day. Its first and last day count only with `edges`."""
         if self._taken_back.get(bank_id, 0) > rank:
             return self.ranked[self._taken_back[bank_id]]
         for later in self.covering(day):
@@ -80,7 +80,7 @@ class Periods:
         return None
 
     def lacking(self, record: Recorded) -> Period | None:
-        """A statement that should list the recorded line and does not."""
+        """Returns a statement that should list the recorded line and does not."""
         if record.listed_in:
             return self.superseding(record.listed_in[-1], record.day, record.mark.bank_id, edges=False)
         if record.mark.bank_id in self._taken_back:

@@ -80,7 +80,7 @@ def _about_lines(periods: Periods, side: Side, account: str, rejected: Sequence[
 
 
 def _may_be_of_another_month(record: Recorded, start: int, end: int) -> bool:
-    """A mark without a date leaves open on which side of the first or last day the bank booked it."""
+    """Whether a mark without a date is so near the first or last day that the bank may have booked it outside."""
     return not record.mark.date and not record.listed_in and not start + 2 < record.day < end - 5
 
 

@@ -39,12 +39,12 @@ class Recorded:
 
     @property
     def days_late(self) -> int:
-        """How long after the bank's date its entry is dated. A copied entry keeps its original's bank date."""
+        """The days from the bank's date to the entry's date. A copied entry keeps its original's bank date."""
         return self.leg[0].date.toordinal() - self.day if self.leg else 0
 
     @property
     def is_misdated(self) -> bool:
-        """Whether its entry is dated later than any slip in typing would explain."""
+        """Whether the entry is dated later than any slip in typing would explain."""
         return self.days_late > LATEST_TYPED
 
     def __str__(self) -> str:
@@ -79,7 +79,7 @@ def marks_on(books: Books, leg: Leg) -> tuple[Mark, ...]:
 
 
 def open_amount(books: Books, leg: Leg) -> Decimal:
-    """How much of a posting has not cleared."""
+    """Returns the part of a posting that has not cleared."""
     posting = leg[0].postings[leg[1]]
     return posting.uncleared if posting.marks or not marks_on(books, leg) else Decimal(0)
 

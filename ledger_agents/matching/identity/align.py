@@ -128,7 +128,7 @@ class _Aligner:
 
     @cached_property
     def _meeting(self) -> Literal["a part of the day", "the day in another order", "other"]:
-        """What the statement repeats, where its first day is the last day seen. It may then begin between twins."""
+        """Returns how the first day is repeated, if no later day overlaps. Such a file may begin between twins."""
         first = self.rows[0].date
         credible = {seen for seen, its in self.pairs.items() if its.odds >= CREDIBLE}
         if any(seen.line.date > first and self.pairs[seen].odds > 1 for seen in credible):
@@ -170,7 +170,7 @@ class _Aligner:
 
 
 def _extent(rows: int, identical: set[SeenLine], lines: Sequence[SeenLine]) -> Extent:
-    """How much the statement repeats to the letter, given the seen lines that have an identical row."""
+    """Returns how much the statement repeats to the letter, given the seen lines that have an identical row."""
     if len(identical) == rows:
         return "nothing new"
     repeated = {order for seen in identical for order in seen.listed_by}
@@ -204,7 +204,7 @@ def _is_passed_over(seen: SeenLine, starts: Mapping[Decimal, Line]) -> bool:
 
 
 def _could_drop(period: Period, seen: SeenLine) -> bool:
-    """An older download may simply have been made before the line was booked."""
+    """Whether the statement could say that the line is gone. An older download may predate the line's booking."""
     is_older = seen.listed_until is not None and seen.listed_until > period[1]
     return seen.has_banks_date and not (is_older or seen.is_rejected or seen.dropped or seen.repeats)
 

@@ -43,14 +43,14 @@ class ClearedLine:
 
 
 def share(posting: Posting, mark: Mark) -> Decimal:
-    """How much of the posting the mark clears."""
+    """Returns the part of the posting that the mark clears."""
     return posting.number if mark.part is None else mark.part
 
 
 def cleared_lines(
     books: Books, account: str, currency: str, period: Period, reported: Sequence[Line]
 ) -> list[ClearedLine]:
-    """Those dated in a period. The lines that the bank has `reported` fill in what other tools' marks leave out."""
+    """Returns the cleared lines of a period. The `reported` lines supply the dates that other tools' marks lack."""
     first, last = period
     legs = books.bank_postings(account)
     dates = _Dates(legs, reported)

@@ -1,6 +1,6 @@
-"""How one statement's dates, texts, ids and balances differ from those of the lines seen before.
+"""Learns how a statement's dates, texts, ids and balances differ from those of the lines seen before.
 
-It is learnt from the anchors: pairs whose amount is so rare that they can only be one line. Two formats of one bank may
+The evidence is the anchors: pairs whose amount is so rare that they can only be one line. Two formats of one bank may
 date and word every line differently, while two downloads in one format differ in hardly any.
 """
 
@@ -82,7 +82,7 @@ class FormatDifferences:
         return not self.is_other_format and self.moved < 0.5 and self.reworded < 0.5
 
     def shifts(self, seen: SeenLine) -> dict[int, float]:
-        """For each number of days, the chance that the statement dates the seen line that much later."""
+        """Returns, for each number of days, the chance that the statement dates the seen line that much later."""
         return self._recent_shifts if seen.is_recent else self._shifts if seen.has_banks_date else _LAGS
 
     def is_lasting(self, bank_id: str) -> bool:

@@ -69,7 +69,7 @@ def _marks_to_remember(rows: list[Line], found: Alignment, seen: SeenLines) -> t
 
 
 def _earlier_amounts(statement: Statement, seen: SeenLines, books: Books) -> set[Decimal]:
-    """How much of the lines seen up to the statement's first day its opening balance leaves out.
+    """Returns the sum of the lines seen up to the statement's first day that its opening balance leaves out.
 
     There are two figures, since postings without a mark may have cleared or not.
     """

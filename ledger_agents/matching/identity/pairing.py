@@ -50,7 +50,7 @@ def _in_order(rows: Sequence[Line]) -> list[int]:
 
 
 def _sure_names(odds: Odds) -> Iterator[Callable[[Line], Hashable]]:
-    """What is equal only in two copies of one line, strongest evidence first. None where a line lacks it."""
+    """Yields keys that only copies of one line share, strongest first. A line without the fields gives a falsy key."""
     differences = odds.differences
     yield lambda x: x.bank_id and (x.date, x.amount, x.description, x.bank_id)
     yield lambda x: x.balance is not None and (x.date, x.amount, x.description, x.balance)

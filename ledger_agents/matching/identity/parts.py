@@ -78,7 +78,7 @@ class Agreement:
 
 
 def _added(rows: Sequence[Line], near: Sequence[SeenLine]) -> dict[int, int]:
-    """For each stored statement, how many amounts the rows have within its days that it lacks."""
+    """Counts, for each stored statement, the amounts that the rows have within its days and that it lacks."""
     by_order: dict[int, list[Line]] = defaultdict(list)
     for seen in near:
         for order in seen.listed_by:

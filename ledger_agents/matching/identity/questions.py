@@ -1,4 +1,4 @@
-"""What follows from the seen lines: corrections of entries, and the questions that only a person can answer."""
+"""Proposes corrections and removals for the seen lines, and words the questions about doubtful lines."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""How often an account has a line that looks like a given line. The more often, the less a likeness proves."""
+"""Counts how often an account has lines that look alike. The more often, the less a likeness proves."""
 
 import datetime as dt
 from collections import Counter, defaultdict

@@ -72,7 +72,7 @@ class Coverage:
         self.reach, self.unlisted = cache(self._reach), cache(self._unlisted)
 
     def shares(self, due: Sequence[SeenLine]) -> tuple[float, ...]:
-        """How likely each reading is in advance, given the seen lines of the statement's days."""
+        """Returns how likely each reading is in advance, given the seen lines of the statement's days."""
         latest = max((seen.line.date for seen in due), default=dt.date.min)
         if latest == self._first_row:
             return _SHARES_ON_ONE_DAY
@@ -108,7 +108,7 @@ class Coverage:
         return absent / weight
 
     def whole_listings(self, place: Place, lines: Sequence[SeenLine]) -> Iterator[Listing]:
-        """A file that lists all lines may still begin or end in the middle of a day, or over several days."""
+        """Yields the ways in which a whole file may begin or end: with a day, within it, or over several days."""
         if place not in CUT:
             yield Listing(1.0, WITHDRAWN)
             return
@@ -191,7 +191,7 @@ class Weighing:
         return fits
 
     def _chance_of_new(self, seen: SeenLine) -> float:
-        """How likely a new line is on the day of the line's pair, against a day that no download has covered."""
+        """Returns how likely a new line is on the paired row's day, relative to a day that no download has covered."""
         date = self._pairs[seen].row.date
         if date != seen.line.date and date >= self._last_seen:
             return 1.0
@@ -210,7 +210,7 @@ class Weighing:
         return total
 
     def withdrawn(self, seen: SeenLine) -> float:
-        """For a line that no row is: the chance that the bank took it back, and did not just leave it out here."""
+        """Returns the chance that the bank took an unpaired line back, and did not just leave it out of this file."""
         whole = (each for each in self._listings_of(seen) if each.missing == WITHDRAWN)
         due = [each for each in whole if seen not in each.cut_off and seen not in each.either_way]
         absent, _ = self._coverage.chances(seen, Listing(1.0, WITHDRAWN))

@@ -81,7 +81,7 @@ class SeenLine:
 
     @property
     def is_recent(self) -> bool:
-        """Whether it was last seen within a few days of its date, when a bank may still change a line."""
+        """Whether the line was last seen within a few days of its date, when a bank may still change a line."""
         return self.listed_until is not None and (self.listed_until - self.line.date).days <= UNSETTLED_DAYS
 
     @property
