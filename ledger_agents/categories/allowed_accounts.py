@@ -1,4 +1,4 @@
-"""Which accounts may be offered for a line."""
+"""Decides which accounts may be offered for a line."""
 
 from ledger_agents.categories.predict import Guess
 from ledger_agents.domain.rules import Rules
@@ -21,6 +21,7 @@ class AllowedAccounts:
         }
 
     def takes(self, line: Line, name: str, currency: str = "") -> bool:
+        """Returns whether the line can be posted to the account on its day, and the account is not the line's own."""
         account = self._accounts.get(name)
         if not account or self._banks.get(name, name) == line.account:
             return False
@@ -30,12 +31,12 @@ class AllowedAccounts:
         return self._kinds.get(account) in ("income", "expenses")
 
     def categories(self, line: Line) -> list[str]:
-        """The most used first."""
+        """Returns the income and expense accounts that can take the line, the most used first."""
         allowed = (name for name in self._accounts if self.is_category(name) and self.takes(line, name))
         return sorted(allowed, key=lambda name: -len(self._books.postings.get(name, ())))
 
     def admits(self, line: Line, guess: Guess) -> bool:
-        """Income and expenses may be guessed on any evidence. Other accounts need an entry much like the line."""
+        """Returns whether a guess may be offered. Only income and expenses may be guessed without a similar entry."""
         if not self.takes(line, guess.account):
             return False
         incoming = line.amount > 0
@@ -44,10 +45,10 @@ class AllowedAccounts:
         if guess.named and guess.used and not self._gets_statements(guess.account):
             return True  # such as cash for a cash machine
         return guess.likeness >= TRANSFER_LIKENESS and any(
-            leg.account == guess.account and leg.currency == line.currency
+            posting.account == guess.account and posting.currency == line.currency
             for example in guess.precedents
             if (example.bank.number > 0) == incoming
-            for leg in example.others
+            for posting in example.others
         )
 
     def _gets_statements(self, account: str) -> bool:

@@ -1,4 +1,4 @@
-"""The ledger's own past, as the statements that it would have had."""
+"""Turns a ledger's past entries back into statement lines, to measure the suggestions against the user's choices."""
 
 import datetime as dt
 from bisect import bisect_left
@@ -24,21 +24,21 @@ class PastPeriod:
 
 
 def _line(example: Example, key: str) -> Line:
-    """Where no bank text was kept, the user's own words stand in. Those are easier to place than a bank's."""
+    """Returns the example's bank line. Where no bank text was kept, the payee stands in, which is easier to place."""
     entry, bank = example.entry, example.bank
     text = example.bank_text or payee_of(entry)
     return Line(entry.date, bank.number, bank.currency, text, bank.account, key=key)
 
 
 def examples_on(account: str, books: Books, rules: Rules) -> list[Example]:
-    """Oldest first."""
+    """Returns the account's confirmed examples, oldest first."""
     postings = postings_to(books, account)
     found = (example_of(entry, bank) for entry, bank in postings if is_confirmed(entry, rules.is_placeholder))
     return [example for example in found if example]
 
 
 def periods(books: Books, examples: Sequence[Example], first_days: Sequence[dt.date]) -> Iterator[PastPeriod]:
-    """Each runs from one of the days to the next, and the last to the end."""
+    """Yields a period from each of the days to the next. The last runs to the end."""
     cuts = [bisect_left(examples, day, key=lambda example: example.entry.date) for day in first_days]
     for day, start, end in zip(first_days, cuts, [*cuts[1:], len(examples)], strict=True):
         if start < end:

@@ -1,4 +1,4 @@
-"""A new entry for each bank line: by a rule, by a person's correction, or as the ledger has taught."""
+"""Proposes a new entry for each bank line: by a rule, a person's correction, an importer or the ledger's past."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -53,8 +53,9 @@ class Categoriser:
         avoid: Mapping[str, frozenset[str]] = {},
         added_words: Collection[str] = (),
     ) -> list[Proposal]:
-        """`avoid` has, by a line's key, the accounts that the reviewer has refused for it.
+        """Returns a proposal for each line.
 
+        `avoid` has, by a line's key, the accounts that the reviewer has refused for it.
         `added_words` are those that the lines' format adds to the texts that the ledger knows.
         """
         found, corrected = (
@@ -86,16 +87,21 @@ class Categoriser:
             )
         best = prediction.guesses[0]
         examples = [best.purchase] if best.purchase else best.precedents
-        legs = self._usable(line, splits.recurring(line, examples), refused) or splits.whole(line, best.account)
+        postings = self._usable(line, splits.recurring(line, examples), refused) or splits.whole(line, best.account)
         suggestions = [Suggestion(g.account, g.confidence, reasons.for_guess(g)) for g in prediction.guesses]
-        choice = AccountChoice(suggestions, legs, is_sure(line, prediction, legs, len(self._model.index.examples)))
+        choice = AccountChoice(
+            suggestions, postings, is_sure(line, prediction, postings, len(self._model.index.examples))
+        )
         if best.purchase and not choice.sure:
-            return choice.overruled(replace(suggestions[0], confidence=REFUND), legs)
+            return choice.overruled(replace(suggestions[0], confidence=REFUND), postings)
         return choice
 
-    def _usable(self, line: Line, legs: splits.Postings, refused: frozenset[str]) -> splits.Postings:
-        fit = all(leg.account not in refused and self.allowed.takes(line, leg.account, leg.currency) for leg in legs)
-        return legs if fit else ()
+    def _usable(self, line: Line, postings: splits.Postings, refused: frozenset[str]) -> splits.Postings:
+        fit = all(
+            posting.account not in refused and self.allowed.takes(line, posting.account, posting.currency)
+            for posting in postings
+        )
+        return postings if fit else ()
 
     def _as_told(
         self,
@@ -105,6 +111,7 @@ class Categoriser:
         refused: frozenset[str],
         corrections: Corrections,
     ) -> AccountChoice | None:
+        """Returns the choice of a rule, or else of a correction, or else of the importer."""
         # A rule for a transfer may also match the other side's statement, where it names the line's own account.
         funds = self._combined.written.funds_of(line.account)
         for rule in self.rules.categorize:
@@ -121,12 +128,12 @@ class Categoriser:
             example = example if example and self.allowed.is_category(example.account) else None
         if not example:
             return None
-        legs = splits.recurring(line, [example]) or splits.whole(line, example.account)
-        if not self._usable(line, legs, refused):
+        postings = splits.recurring(line, [example]) or splits.whole(line, example.account)
+        if not self._usable(line, postings, refused):
             return None
         agrees = learnt.account == example.account and len(example.others) == 1
         first = Suggestion(example.account, TOLD, f"You chose {example.account} for {example.entry}")
-        return replace(learnt if agrees else learnt.overruled(first, legs), payee=example.entry.payee or None)
+        return replace(learnt if agrees else learnt.overruled(first, postings), payee=example.entry.payee or None)
 
     def _as_imported(self, line: Line, learnt: AccountChoice, refused: frozenset[str]) -> AccountChoice | None:
         accounts = [account for account in line.suggested if self._usable(line, splits.whole(line, account), refused)]
@@ -138,11 +145,13 @@ class Categoriser:
         return learnt
 
     def _as_refund(self, line: Line, learnt: AccountChoice, purchase: Line, bought: AccountChoice) -> AccountChoice:
-        legs = self._usable(line, tuple(leg.replace(number=-leg.number) for leg in bought.legs), frozenset())
-        if learnt.sure or not legs or not self.allowed.is_category(bought.account):
+        postings = self._usable(
+            line, tuple(posting.replace(number=-posting.number) for posting in bought.postings), frozenset()
+        )
+        if learnt.sure or not postings or not self.allowed.is_category(bought.account):
             return learnt
         reason = f'Pays back {purchase.date} "{purchase.description}", which is proposed for {bought.account}'
-        return learnt.overruled(Suggestion(bought.account, bought.confidence * REFUND, reason), legs)
+        return learnt.overruled(Suggestion(bought.account, bought.confidence * REFUND, reason), postings)
 
 
 def _without(words: Collection[str], line: Line) -> Line:
@@ -151,12 +160,12 @@ def _without(words: Collection[str], line: Line) -> Line:
 
 
 def _by_rule(line: Line, prediction: Prediction, learnt: AccountChoice, rule: CategoryRule) -> AccountChoice:
-    legs = splits.by_rule(line, rule, [example for example, _ in prediction.alike])
-    fits = splits.fits(line, rule, legs)
+    postings = splits.by_rule(line, rule, [example for example, _ in prediction.alike])
+    fits = splits.fits(line, rule, postings)
     reason = reasons.for_rule(rule) + ("" if fits else ", but its splits take more than the line has")
-    suggestions = learnt.overruled(Suggestion(rule.account, 1.0, reason), legs).suggestions
+    suggestions = learnt.overruled(Suggestion(rule.account, 1.0, reason), postings).suggestions
     tags, meta = tuple(sorted(set(rule.tags))), tuple(rule.meta.items())
-    return AccountChoice(suggestions, legs, fits, rule.payee, rule.narration, tags, meta)
+    return AccountChoice(suggestions, postings, fits, rule.payee, rule.narration, tags, meta)
 
 
 def _revision(proposal: Proposal, refused: frozenset[str]) -> Proposal:

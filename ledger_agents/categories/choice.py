@@ -1,4 +1,4 @@
-"""A decision on how to book a line, wherever it came from, and the proposal that says it."""
+"""The accounts chosen for a line, whatever chose them, and the proposal that they make."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ _PLACES = 3  # of a confidence
 @dataclass(frozen=True, slots=True)
 class AccountChoice:
     suggestions: Sequence[Suggestion]  # best first
-    legs: Postings
+    postings: Postings
     sure: bool = False
     payee: str | None = None  # None: as the ledger's habit has it
     narration: str | None = None
@@ -39,13 +39,13 @@ class AccountChoice:
     def rounded_suggestions(self) -> tuple[Suggestion, ...]:
         return tuple(Suggestion(s.account, round(s.confidence, _PLACES), s.reason) for s in self.suggestions)
 
-    def overruled(self, first: Suggestion, legs: Postings) -> "AccountChoice":
-        """Another account goes first, and the others share the confidence that it leaves."""
+    def overruled(self, first: Suggestion, postings: Postings) -> "AccountChoice":
+        """Returns the choice with another account first. The others share the confidence that is left."""
         before = max((s.confidence for s in self.suggestions if s.account == first.account), default=0.0)
         first = replace(first, confidence=max(first.confidence, before))
         scale = (1 - first.confidence) / (1 - before) if before < 1 else 0.0
         others = [replace(s, confidence=s.confidence * scale) for s in self.suggestions if s.account != first.account]
-        return AccountChoice([first, *others][:MAX_GUESSES], legs)
+        return AccountChoice([first, *others][:MAX_GUESSES], postings)
 
     def proposal(self, line: Line, usual_payee: str, usual_narration: str) -> Proposal:
         entry = Transaction(
@@ -53,7 +53,7 @@ class AccountChoice:
             "*",
             usual_payee if self.payee is None else self.payee,
             usual_narration if self.narration is None else self.narration,
-            (Posting(line.account, line.amount, line.currency, marks=(line.mark(),)), *self.legs),
+            (Posting(line.account, line.amount, line.currency, marks=(line.mark(),)), *self.postings),
             self.tags,
             meta=self.meta,
         )
@@ -66,5 +66,5 @@ class AccountChoice:
             sure=self.sure,
             confidence=round(self.confidence, _PLACES),
             suggestions=self.rounded_suggestions,
-            needs_account=not self.legs,
+            needs_account=not self.postings,
         )

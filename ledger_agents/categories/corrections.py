@@ -1,4 +1,4 @@
-"""What the other lines of a run teach, before any of them is in the ledger: corrections, and purchases to refund."""
+"""Learns from the other lines of a run before they are written: a person's corrections, and purchases to refund."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -37,17 +37,18 @@ class Corrections:
         for proposal in proposals:
             if proposal.is_new and (entry := proposal.new_entry):
                 line = proposal.lines[0]
-                bank = next((leg for leg in entry.postings if leg.account == line.account), None)
+                bank = next((posting for posting in entry.postings if posting.account == line.account), None)
                 if bank and (example := example_of(entry, bank)):
                     self._same[_identity(line)] = example
                     if not names_no_payee(line):
                         self._named[line.amount > 0][_name(line)] = example
 
     def same(self, line: Line) -> Example | None:
+        """Returns the correction of a line with the same words and direction."""
         return self._same.get(_identity(line)) if self._same else None
 
     def like(self, line: Line) -> Example | None:
-        """One whose name differs a little, as another branch's does."""
+        """Returns a correction whose payee differs a little from the line's, as another branch's does."""
         named = self._named[line.amount > 0]
         if not named or names_no_payee(line):
             return None
@@ -56,7 +57,7 @@ class Corrections:
 
 
 def refunds(lines: Sequence[Line]) -> Iterator[tuple[int, int]]:
-    """The index of each line that pays another back in full, and of that other."""
+    """Yields the index of each line that pays another back in full, and the index of that other line."""
     paid: dict[tuple[str, str, Decimal], list[int]] = {}
     for at, line in sorted(enumerate(lines), key=lambda pair: (pair[1].date, pair[1].amount)):
         equal = paid.setdefault((line.account, line.currency, abs(line.amount)), [])

@@ -1,4 +1,4 @@
-"""All that the ledger says about a batch of lines, as named signals for the ranker to weigh."""
+"""Builds the model of a ledger, and from it the named signals that the ranker weighs for each line and account."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ RECENT = 400
 
 
 class Habits:
-    """A run is counted among the examples with equal `keys`. Examples are newest first."""
+    """Counts how often a run of one account broke, among examples with equal `keys`. Examples are newest first."""
 
     def __init__(self, accounts: Array, *keys: Array) -> None:
         order = np.lexsort(keys)[::-1]  # by key, and oldest first
@@ -35,7 +35,7 @@ class Habits:
         self._breaks = np.cumsum(np.bincount(run_before[tested & changed[1:]], minlength=len(self._tests)))
 
     def steadiness(self, runs: Array) -> Array:
-        """How seldom runs at least half as long as these broke. One break is assumed: a short record earns little."""
+        """Returns how seldom runs at least half as long as these broke. One break is assumed, for short records."""
         shorter = np.minimum(np.maximum(runs - 1, 0) // 2, len(self._tests) - 1)
         breaks, tests = (counts[-1] - counts[shorter] for counts in (self._breaks, self._tests))
         return np.asarray(np.log((tests + 4) / (breaks + 1)))
@@ -81,14 +81,14 @@ class Features:
         }
 
     def runs(self, chosen: Array, among: Array) -> Array:
-        """How many of each line's latest neighbours `among` these went to its chosen account without a break."""
+        """Returns how many of each line's latest neighbours `among` these went to its chosen account in a row."""
         line, account = self.votes.near.line[among], self.votes.account[among]
         runs, broken = np.bincount(line, minlength=len(chosen)), account != chosen[line]
         np.minimum.at(runs, line[broken], places(starts(line))[broken])
         return runs
 
     def trust_signals(self, chosen: Array, chance: Array) -> dict[str, Array]:
-        """What bears on whether each line's first choice is right, beside the chance that the ranker gave it."""
+        """Returns the signals for whether each line's first choice is right, with the ranker's chance among them."""
         chance, best = np.clip(chance, 0.001, 0.999), self.votes.best
         signals = {"chance": np.log(chance / (1 - chance)), "likeness": best, "constant": np.ones(len(chosen))}
         signals["surprise"] = self._model.payee_habits.surprise * best**2

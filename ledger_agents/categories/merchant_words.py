@@ -1,6 +1,6 @@
 """Words that tell a line of business, so that a shop never seen before is tied to its kind and to accounts' names.
 
-A word that ends in `-` stands for all that begin so. Spelling is that of `wording.gist`: lower case, no accents.
+A word that ends in `-` stands for all that begin so. Spelling is that of `history.text.gist`: lower case, no accents.
 """
 
 from collections.abc import Sequence
@@ -69,7 +69,7 @@ def _kinds_of(word: str) -> list[int]:
 
 
 def kinds_in(gists: Sequence[str]) -> Array:
-    """For each text and kind, whether the text has one of the kind's words."""
+    """Returns a table of texts by kinds of merchant, true where the text has one of the kind's words."""
     found = np.zeros((len(gists), len(MERCHANT_KINDS)), dtype=bool)
     for row, text in enumerate(gists):
         for word in text.split():

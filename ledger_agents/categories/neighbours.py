@@ -1,4 +1,4 @@
-"""The ledger's examples as columns of numbers, and the search for those that are worded like a line."""
+"""Holds the ledger's examples as columns of numbers, and finds the examples that are worded like a line."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ EXAMPLES_IF_UNLIKE, EXAMPLES_IF_SAME = 8, 120  # how many of a wording's latest 
 
 @dataclass(frozen=True, slots=True)
 class Movements:
-    """What lines and examples have in common."""
+    """The columns that lines and examples have in common."""
 
     day: Array
     amount: Array
@@ -42,7 +42,7 @@ class Neighbours:
 
 
 class ExampleIndex:
-    """A wording is the gist of a text or a payee, in one direction. The latest used have the lowest numbers."""
+    """The examples by wording: the gist of a text or a payee, in one direction. The latest have the lowest numbers."""
 
     def __init__(self, examples: Sequence[Example], chart: Sequence[str]) -> None:
         self.examples = examples
@@ -130,7 +130,7 @@ class ExampleIndex:
         return Neighbours(line[once], example[once], alike[pair[once]], 1 / taken[pair[once]], pull)
 
     def _regress(self, nearest: Array, alike: Array, incoming: Array) -> Array:
-        """Unlike a vote, this discounts what many wordings share, such as "card payment to"."""
+        """Returns each wording's weight. Unlike a vote, it discounts words that many share, like "card payment"."""
         direction = self._incoming[nearest]
         kernel = self._index.mutual_likeness(nearest) * np.where(direction[:, :, None] == direction[:, None, :], 1, 0.5)
         ridge = 0.2 + 0.5 / np.maximum(self._count[nearest], 1)

@@ -1,4 +1,4 @@
-"""A new entry's payee and narration, in the user's own words where the ledger has them."""
+"""Chooses a new entry's payee and narration, in the user's own words where the ledger has them."""
 
 import re
 from collections.abc import Sequence
@@ -34,12 +34,12 @@ _ANONYMOUS = re.compile(r"(cheque|check|chq|scheck|deposit|mobile|remote|counter
 
 
 def names_no_payee(line: Line) -> bool:
-    """As a cheque's or a deposit's text does not."""
+    """Returns whether the line names no one, like a cheque or a deposit."""
     return not line.counterparty and bool(_ANONYMOUS.fullmatch(gist(line.description)))
 
 
 def tidy(text: str) -> str:
-    """The name in a bank's text: what stands between the preamble and the first reference."""
+    """Returns the name in a bank's text: the words between the preamble and the first reference."""
     words = _PREAMBLE.sub("", _PREAMBLE.sub("", text)).replace("*", " * ").split()
     name = words[:1]
     for at, word in enumerate(words[1:_MAX_WORDS], 1):
@@ -56,7 +56,7 @@ def tidy(text: str) -> str:
 
 
 def _is_bank_text(example: Example) -> bool:
-    """Whether the narration is what the bank printed."""
+    """Returns whether the narration is the text that the bank printed."""
     narration = example.entry.narration
     if example.bank_text:
         return narration == example.bank_text
@@ -75,7 +75,7 @@ class NamingStyle:
         return cls(payees * 2 >= len(sample), raw * 2 > len(sample))
 
     def texts(self, line: Line, alike: Sequence[tuple[Example, float]], account: str) -> tuple[str, str]:
-        """The payee and the narration."""
+        """Returns the payee and the narration."""
         namesakes = _namesakes(line, alike)
         payee = namesakes[0].entry.payee if namesakes else ""
         if self.bank_text:
@@ -96,7 +96,7 @@ def _name(example: Example) -> str:
 
 
 def _namesakes(line: Line, alike: Sequence[tuple[Example, float]]) -> list[Example]:
-    """The past entries that bear the name of this line's payee."""
+    """Returns the past entries that bear the name of this line's payee."""
     if names_no_payee(line):
         alike = [(example, likeness) for example, likeness in alike if example.bank.number == line.amount]
     text, names = gist(f"{line.counterparty} {line.description}"), [_name(example) for example, _ in alike]

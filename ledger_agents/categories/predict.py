@@ -1,4 +1,4 @@
-"""The learnt model's answer for each line: accounts in order, each with the past entries that speak for it."""
+"""Ranks the accounts for each line, each with the past entries that speak for it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ MIN_CONFIDENCE = 0.01  # of a guess that is not the first
 MAX_PRECEDENTS = 24
 RELATED = 0.4  # the likeness from which a text is more than a chance resemblance
 REFUND_DAYS = 120
-_BATCH = 64  # lines; it bounds the memory
+_BATCH = 64  # lines; it bounds the memory in use
 
 
 @dataclass(frozen=True, slots=True)

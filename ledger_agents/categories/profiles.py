@@ -55,21 +55,21 @@ class Profiles:
 
     @staticmethod
     def _usual_sizes(counts: Array) -> Array:
-        """How much more common each band of amounts is in each account than in the whole ledger, as a logarithm."""
+        """Returns the logarithm of how much more common each band of amounts is in each account than overall."""
         bands = np.arange(_SIZE_BANDS)
         smooth = shares(np.exp(-np.abs(bands[:, None] - bands) / 1.2), 0).T @ counts
         overall = smooth.sum(axis=1, keepdims=True) / (smooth.sum() + 1) + 0.0001
         return np.asarray(np.log((smooth + 2 * overall) / (smooth.sum(axis=0) + 2) / overall))
 
     def _typed_at_this_amount(self, lines: Movements) -> Array:
-        """The user's name for a payee may be nothing like the bank's. A fare or a rent still tells which it is."""
+        """Returns the accounts' shares of typed entries with each line's amount, which tells a fare or a rent."""
         first, end = (np.searchsorted(self._typed_amounts, lines.amount, side) for side in ("left", "right"))
         counts = np.minimum(end - first, _EQUAL_AMOUNTS)
         example, shape = self._typed_by_amount[ranges(first, counts)], (len(first), len(self.used))
         return squash(shares(table(owners(counts), self._index.account[example], self._fading[example], shape), 3))
 
     def signals(self, gists: Sequence[str], lines: Movements) -> dict[str, Array]:
-        """A table of lines by accounts for each signal."""
+        """Returns a table of lines by accounts for each signal."""
         kinds = kinds_in(gists).astype(float)
         return {name: by_direction[lines.incoming] for name, by_direction in self._use.items()} | {
             "typed use": self._typed_use[lines.incoming],

@@ -31,12 +31,12 @@ def _odds(signals: Mapping[str, Array], weights: Mapping[str, float]) -> Array:
 
 
 def chances(features: Features, weights: Weights) -> Array:
-    """For each line and account. What a row lacks to 1 is the chance of a new account or a new split."""
+    """Returns the chance of each line and account. The rest of a row is the chance of a new account or split."""
     return shares(_odds(features.signals, weights.ranking) * features.candidates, 1)
 
 
 def confidences(features: Features, weights: Weights) -> Array:
-    """The chances, calibrated by how steady this ledger's habits have been. The accounts' order stays."""
+    """Returns the chances, calibrated by how steady this ledger's habits have been. The accounts' order stays."""
     raw = chances(features, weights)
     first = raw.max(axis=1)
     odds = _odds(features.trust_signals(raw.argmax(axis=1), first), weights.trust)

@@ -12,7 +12,7 @@ _HALF = np.uint64(32)
 
 
 def _runs(texts: Sequence[str]) -> tuple[Array, Array]:
-    """Each distinct pair of a run's hash and the text that has it, in order of hash."""
+    """Returns each distinct pair of a run's hash and the text that has the run, in order of hash."""
     letters = np.frombuffer("".join(f" {text} " for text in texts).encode("utf-32-le"), np.uint32).astype(np.uint64)
     owner = owners(np.fromiter(map(len, texts), np.intp) + 2).astype(np.uint64)
     hashes = ((letters[:-2] * _MIXER ^ letters[1:-1]) * _MIXER ^ letters[2:]) * _MIXER
@@ -21,7 +21,7 @@ def _runs(texts: Sequence[str]) -> tuple[Array, Array]:
 
 
 class TextIndex:
-    """`names` says which texts are names. A name need only be in the query, as a payee's is in a bank's longer text."""
+    """An index of texts. `names` marks those that need only stand within a query, as a payee does in a bank's text."""
 
     def __init__(self, texts: Sequence[str], names: Array) -> None:
         self._size, self._names = len(texts), names
@@ -41,7 +41,7 @@ class TextIndex:
         return np.asarray((1 + np.log((1 + self._size) / (1 + counts))) ** 2)
 
     def likeness(self, queries: Sequence[str]) -> Array:
-        """From 0 to 1, for each query and each text."""
+        """Returns the likeness of each query to each text, from 0 to 1."""
         hashes, asker = _runs(queries)
         first = np.searchsorted(self._hashes, hashes)
         counts = np.searchsorted(self._hashes, hashes, "right") - first
@@ -53,7 +53,7 @@ class TextIndex:
         return scale * shared.reshape(len(queries), self._size)
 
     def mutual_likeness(self, groups: Array) -> Array:
-        """For each row of texts, about how alike each two of them are."""
+        """Returns, for each row of texts, an estimate of the likeness of each two."""
         texts = groups.ravel()
         lengths = self._lengths[texts]
         runs = ranges(self._first[texts], lengths)

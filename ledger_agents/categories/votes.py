@@ -27,9 +27,11 @@ class Votes:
         self.close = (self._relative > CLOSE) & self.same_way
 
     def total(self, weights: Array) -> Array:
+        """Returns the neighbours' weights summed by line and account."""
         return table(self.near.line, self.account, weights, self._shape)
 
     def highest(self, values: Array) -> Array:
+        """Returns the neighbours' highest value by line and account."""
         found = np.zeros(self._shape[0] * self._shape[1])
         np.maximum.at(found, self.near.line * self._shape[1] + self.account, values)
         return found.reshape(self._shape)
@@ -38,7 +40,7 @@ class Votes:
         return squash(shares(self.total(weights), unseen))
 
     def signals(self) -> dict[str, Array]:
-        """A table of lines by accounts for each signal. Ages are in days, and gaps are between amounts' logarithms."""
+        """Returns a table of lines by accounts for each signal. Ages are in days; gaps are between logarithms."""
         past, lines, near, age = self._past, self._lines, self.near, self.age
         amount, past_amount = lines.amount[near.line], past.amount[near.example]
         gap = np.abs(past.size[near.example] - lines.size[near.line])

@@ -1,4 +1,4 @@
-"""What a draft does to the ledger's balance assertions."""
+"""Checks whether a draft breaks a balance assertion, leans on its tolerance or rewrites it."""
 
 import datetime as dt
 from bisect import bisect_left
@@ -20,7 +20,7 @@ _REMEDY = "Check the date and the amount, and whether the ledger already has thi
 
 
 def failures(books: Books) -> dict[_Key, tuple[Balance, Money]]:
-    """The failing assertions by date, each with what the books hold too much."""
+    """Returns the failing assertions by date, each with the amount by which the books exceed it."""
     errors = [(error, error.excess) for error in books.errors if error.excess]
     written = {(d.file, d.line): d for d in books.of_kind(Balance)} if errors else {}
     found = {}
@@ -33,6 +33,7 @@ def failures(books: Books) -> dict[_Key, tuple[Balance, Money]]:
 
 
 def broken(assertion: Balance, excess: Money, was: Decimal = Decimal(0)) -> Finding:
+    """Returns the finding for a failing assertion. `was` is its gap before the draft."""
     gap = f"{Money(abs(excess.number), excess.currency)} {'more' if excess.number > 0 else 'less'}"
     worse = f" It was off by {abs(was):f} before." if was else ""
     finding = block("broken-assertion", f"{assertion.account} comes to {gap} than is asserted.{worse}", _REMEDY)
@@ -65,14 +66,14 @@ def _broken(
 
 
 def _causes(moves: Sequence[Move], excess: Decimal, *, worsened: bool) -> list[Change]:
-    """One entry that explains the whole gap; else all that widen an old gap; else all."""
+    """Returns the change that explains the whole gap; or else those that widen an old gap; or else all."""
     exact = [move.change for move in moves if move.number == excess]
     widening = [move.change for move in moves if not worsened or (move.number > 0) == (excess > 0)]
     return exact[-1:] or widening
 
 
 def _within_tolerance(trial: Trial, failing: dict[_Key, tuple[Balance, Money]]) -> Iterator[Blame]:
-    """Assertions that Beancount lets pass only because of their tolerance."""
+    """Holds the changes after which an assertion passes only because of its tolerance."""
     start = min((moves[0].date for moves in trial.moves.values()), default=dt.date.max)
     later = defaultdict(list)
     for d in trial.after.of_kind(Balance):
@@ -99,7 +100,7 @@ def _within_tolerance(trial: Trial, failing: dict[_Key, tuple[Balance, Money]]) 
 
 
 def _rewritten(trial: Trial) -> Iterator[Blame]:
-    """The product keeps its own assertions true. Proposed text may lean on that only for what can be outstanding."""
+    """Holds typed text that makes the product rewrite its own assertion, unless the entry may be outstanding."""
     for change in trial.changes:
         was, now = change.before, change.after
         if isinstance(was, Balance) and isinstance(now, Balance) and was.amount != now.amount:
@@ -111,10 +112,10 @@ def _rewritten(trial: Trial) -> Iterator[Blame]:
 
 
 def _may_be_outstanding(move: Move, assertion: Balance, books: Books) -> bool:
-    """It is recent, and the bank has cleared no such amount around its day."""
+    """Returns whether the movement is recent, and the bank has cleared no such amount around its day."""
     if (assertion.date - move.date).days > OUTSTANDING_DAYS:
         return False
-    legs = books.postings.get(assertion.account, [])
-    recent = legs[bisect_left(legs, -CLEARING_DAYS, key=lambda leg: (leg[0].date - move.date).days) :]
+    postings = books.postings.get(assertion.account, [])
+    recent = postings[bisect_left(postings, -CLEARING_DAYS, key=lambda pair: (pair[0].date - move.date).days) :]
     near = (entry.postings[index] for entry, index in recent if (entry.date - move.date).days <= CLEARING_DAYS)
     return not any(posting.marks and posting.number == move.number for posting in near)

@@ -1,4 +1,4 @@
-"""Who wrote each part of a proposed entry. A part that a bank reported is a fact; a typed part is checked for slips.
+"""Tells which parts of a proposed entry were typed, and so are checked for slips. A bank's parts are facts.
 
 In a bank's file no part is typed. In an edit, the words are, and whatever else the edit has changed. In Beancount text,
 and in a statement that an assistant typed, every part is.

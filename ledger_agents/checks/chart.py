@@ -35,7 +35,7 @@ class ChartOfAccounts:
 
     @cached_property
     def opens_itself(self) -> bool:
-        """Whether a plugin opens any account that is used, so that Beancount accepts a typo."""
+        """Returns whether a plugin opens any account that is used, so that Beancount accepts a typo."""
         by_name = any(plugin.rpartition(".")[2] in _OPENING_PLUGINS for plugin in self.books.options.plugins)
         return by_name or any(account.automatic for account in self.accounts.values())
 
@@ -72,8 +72,8 @@ class ChartOfAccounts:
 
 
 def nearest(name: str, names: Iterable[str]) -> str | None:
-    """The name of which `name` is probably a misspelling."""
-    from rapidfuzz.distance import OSA  # only a fault needs it
+    """Returns the name of which `name` is probably a misspelling."""
+    from rapidfuzz.distance import OSA  # only a finding needs it
 
     plain = _plain(name)
     allowed = min(MAX_TYPOS, max(1, len(plain.rpartition(":")[2]) // LETTERS_PER_TYPO))
@@ -83,12 +83,12 @@ def nearest(name: str, names: Iterable[str]) -> str | None:
 
 
 def _plain(name: str) -> str:
-    """Without letter case, accents, hyphens and invisible characters."""
+    """Returns an account's name without letter case, accents, hyphens and invisible characters."""
     if name.isascii():
         return name.lower().replace("-", "")
     return "".join(c for c in unicodedata.normalize("NFKD", name).casefold() if c.isalnum() or c == ":")
 
 
 def _spelt(name: str) -> str:
-    """A name with foreign or invisible characters can look just like another."""
+    """Returns the name, with its escapes if it has foreign or invisible characters that could pass for others."""
     return name if name.isascii() else f"{name} (spelt {name!a})"

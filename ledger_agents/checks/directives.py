@@ -1,4 +1,4 @@
-"""Judges the entries that are not transactions, and what typed text says besides its figures."""
+"""Checks the entries that are not transactions."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -24,7 +24,7 @@ def check_accounts(directive: Directive, chart: ChartOfAccounts) -> Iterator[Fin
 
 
 def check_kind(directive: Directive, chart: ChartOfAccounts) -> Iterator[Finding]:
-    """Prices, notes, events, queries and tight assertions are harmless in themselves."""
+    """Holds or blocks the kinds that can do harm. Prices, notes, events, queries and tight assertions pass."""
     account = directive.account
     match directive:
         case Commodity():

@@ -1,4 +1,4 @@
-"""Whether a typed entry is one that the ledger already has."""
+"""Checks whether a typed entry repeats one that the ledger already has."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from ledger_agents.checks.levels import hold, named
 from ledger_agents.checks.proof.suspects import LARGEST_TIP
-from ledger_agents.checks.usual import Usual, net_legs
+from ledger_agents.checks.usual import Usual, net_postings
 from ledger_agents.domain.entries import Directive, Document, Entry, Note, Posting, Transaction
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.rules import Thresholds
@@ -30,16 +30,16 @@ _REFERENCE = re.compile(r"\w*\d{3}\w*")
 
 
 def exact_key(entry: Entry) -> Hashable:
-    """Equal for an entry and its exact repeat."""
+    """Returns a key that is equal for an entry and its exact repeat."""
     if isinstance(entry, Note | Document):
         entry = entry.replace(tags=(), links=())
     if not isinstance(entry, Transaction):
         return entry.replace(meta=(), file="", line=0)
-    return entry.date, entry.payee, entry.narration, _legs(entry)
+    return entry.date, entry.payee, entry.narration, _postings(entry)
 
 
-def _legs(entry: Transaction) -> tuple[tuple[str, Decimal, str], ...]:
-    return tuple(sorted((leg.account, leg.number, leg.currency) for leg in entry.postings))
+def _postings(entry: Transaction) -> tuple[tuple[str, Decimal, str], ...]:
+    return tuple(sorted((posting.account, posting.number, posting.currency) for posting in entry.postings))
 
 
 def repeat_of(other: Entry) -> Finding:
@@ -56,8 +56,8 @@ class DuplicateCheck:
 
     def _index(self, account: str) -> dict[Decimal, list[Transaction]]:
         found = defaultdict(list)
-        for entry, leg in postings_to(self.history.books, account):
-            found[leg.number].append(entry)
+        for entry, posting in postings_to(self.history.books, account):
+            found[posting.number].append(entry)
         return found
 
     @cached_property
@@ -65,46 +65,46 @@ class DuplicateCheck:
         return {exact_key(directive): directive for directive in self.history.books.directives if directive.file}
 
     def check(self, entry: Transaction, above: Transaction | None) -> Iterator[Finding]:
-        """`above` is an equal payment in the same text. Its author saw both, so it is doubted less readily."""
-        legs = net_legs(entry)
-        paying = [leg for leg in legs if self.history.books.is_own(leg.account)]
-        # The far leg of a simple entry finds a purchase that was entered again from another account.
-        for leg in legs if len(legs) == 2 or not paying else paying:
-            twin = self._twin(entry, leg) or (above if above and self._doubles(entry, leg, above) else None)
+        """Holds a repeat. `above` is an equal payment in the same text; it counts less, as its author saw both."""
+        postings = net_postings(entry)
+        paying = [posting for posting in postings if self.history.books.is_own(posting.account)]
+        # The far posting of a simple entry finds a purchase that was entered again from another account.
+        for posting in postings if len(postings) == 2 or not paying else paying:
+            twin = self._twin(entry, posting) or (above if above and self._doubles(entry, posting, above) else None)
             if twin and exact_key(twin) == exact_key(entry):
                 yield repeat_of(twin)
                 return
             if twin:
-                message = f"{named(twin)} already moves {leg.account} by {leg.number:f} {leg.currency}."
+                message = f"{named(twin)} already moves {posting.account} by {posting.number:f} {posting.currency}."
                 yield hold("duplicate", message, _REMEDY)
                 return
-        for leg in paying:
-            if found := self._tipped(entry, leg):
-                message = (
-                    f"{named(found[0])} has cleared {found[1].number:f} {leg.currency}, which may be this with a tip."
-                )
+        for posting in paying:
+            if found := self._tipped(entry, posting):
+                other, paid = found
+                message = f"{named(other)} has cleared {paid.number:f} {paid.currency}, which may be this with a tip."
                 yield hold("duplicate", message, _REMEDY)
                 return
 
-    def _tipped(self, entry: Transaction, leg: Posting) -> tuple[Transaction, Posting] | None:
-        """A posting that a bank line of the next days has booked at the same shop, for a little more."""
-        postings, day = self.history.books.postings.get(leg.account, []), _day(entry)
+    def _tipped(self, entry: Transaction, posting: Posting) -> tuple[Transaction, Posting] | None:
+        """Returns a posting that a bank line of the next days has cleared at the same shop, for a little more."""
+        postings, day = self.history.books.postings.get(posting.account, []), _day(entry)
         first, stop = (bisect_left(postings, day + days, key=lambda each: _day(each[0])) for days in (0, TIP_DAYS + 1))
-        for other, index in postings[first:stop] if leg.number < 0 and not leg.marks else ():
+        for other, index in postings[first:stop] if posting.number < 0 and not posting.marks else ():
             paid = other.postings[index]
             from_bank = bool(paid.marks) and paid.marks[0].date == other.date
-            fits = paid.currency == leg.currency and leg.number * LARGEST_TIP <= paid.number < leg.number
+            fits = paid.currency == posting.currency and posting.number * LARGEST_TIP <= paid.number < posting.number
             if from_bank and fits and (_words(entry) & _words(other)) - self._common_words:
                 return other, paid
         return None
 
-    def _doubles(self, entry: Transaction, leg: Posting, above: Transaction) -> bool:
+    def _doubles(self, entry: Transaction, posting: Posting, above: Transaction) -> bool:
         days = _days(above, entry)
-        is_repeat = not days and self._is_same_payment(entry, above, days) and not self._is_habit(leg, above)
-        return is_repeat or self._is_too_soon(leg, above, days)
+        is_repeat = not days and self._is_same_payment(entry, above, days) and not self._is_habit(posting, above)
+        return is_repeat or self._is_too_soon(posting, above, days)
 
-    def _twin(self, entry: Transaction, leg: Posting) -> Transaction | None:
-        equals = self._by_amount(leg.account).get(leg.number, [])
+    def _twin(self, entry: Transaction, posting: Posting) -> Transaction | None:
+        """Returns the written entry that the entry probably repeats, among those with the posting's amount."""
+        equals = self._by_amount(posting.account).get(posting.number, [])
         day = entry.date.toordinal()
         first, last = (bisect_left(equals, day + offset, key=_day) for offset in (-MAX_WAIT, MAX_WAIT))
         near = sorted(equals[first:last], key=lambda other: _days(other, entry))
@@ -113,17 +113,17 @@ class DuplicateCheck:
         for other in near[:MAX_NEIGHBOURS]:
             days = _days(other, entry)
             is_close = days <= self.thresholds["duplicate_days"]
-            if is_close and self._is_same_payment(entry, other, days) and not self._is_habit(leg, other):
+            if is_close and self._is_same_payment(entry, other, days) and not self._is_habit(posting, other):
                 return other
             if self.history.name(other) == self.history.name(entry):
-                if self._is_too_soon(leg, other, days):  # whatever reference its author gives it
+                if self._is_too_soon(posting, other, days):  # whatever reference its author gives it
                     return other
                 if not is_close:
                     return None
         return None
 
     def _is_same_payment(self, entry: Transaction, other: Transaction, days: int) -> bool:
-        """The same party is named; or, with the same day and legs, no other known party is."""
+        """Returns whether both name one party, or have one day and equal postings and are not two known parties."""
         ours, theirs = (set(_REFERENCE.findall(" ".join([e.payee, e.narration, *e.links]))) for e in (entry, other))
         if ours - theirs and theirs - ours:  # two invoices, cheques or bank references
             return False
@@ -133,12 +133,14 @@ class DuplicateCheck:
         if self._is_nameless(entry, other):
             return True
         strangers = all(len(self.history.by_name.get(name, ())) > 1 for name in names)
-        return days == 0 and _legs(entry) == _legs(other) and not strangers
+        return days == 0 and _postings(entry) == _postings(other) and not strangers
 
     def _is_nameless(self, entry: Transaction, other: Transaction) -> bool:
-        """Names say nothing of a transfer, which each side words its own way, or of a bank line booked by a guess."""
-        is_transfer = _legs(entry) == _legs(other) and all(self.history.books.is_own(p.account) for p in entry.postings)
-        paid = _legs(entry)
+        """Returns whether names say nothing: each side words a transfer its own way, and a guess has no real name."""
+        is_transfer = _postings(entry) == _postings(other) and all(
+            self.history.books.is_own(p.account) for p in entry.postings
+        )
+        paid = _postings(entry)
         guessed = other.flag == "!" and any(
             p.marks and (p.account, p.number, p.currency) in paid for p in other.postings
         )
@@ -146,25 +148,25 @@ class DuplicateCheck:
 
     @cached_property
     def _common_words(self) -> set[str]:
-        """Words such as "transfer", which many parties' names share."""
+        """Returns the words that many parties' names share, such as "transfer"."""
         counts = Counter(word for name in self.history.by_name for word in set(name.split()))
         return {word for word, count in counts.items() if count >= COMMON_WORD}
 
     def _gaps(self, account: str, number: Decimal, name: str) -> list[int]:
-        """The days between the equal payments to one party, shortest first."""
+        """Returns the days between the equal payments to one party, shortest first."""
         days = [_day(entry) for entry in self._by_amount(account).get(number, ()) if self.history.name(entry) == name]
         return sorted(later - earlier for earlier, later in pairwise(days))
 
-    def _is_habit(self, leg: Posting, other: Transaction) -> bool:
-        """Like the same coffee every morning."""
-        gaps = self._intervals(leg.account, leg.number, self.history.name(other))
+    def _is_habit(self, posting: Posting, other: Transaction) -> bool:
+        """Returns whether this payment often repeats within days, like the same coffee every morning."""
+        gaps = self._intervals(posting.account, posting.number, self.history.name(other))
         return bisect_right(gaps, self.thresholds["duplicate_days"]) >= self.thresholds["habit_entries"]
 
-    def _is_too_soon(self, leg: Posting, other: Transaction, days: int) -> bool:
-        """Like the rent again after a week. Equal payments that come at odd times set no pace."""
-        gaps = self._intervals(leg.account, leg.number, self.history.name(other))
-        latest = self.history.with_payee(other, leg).amounts[-self.thresholds["habit_entries"] :]
-        if len(gaps) + 1 < self.thresholds["habit_entries"] or any(number != leg.number for _, number in latest):
+    def _is_too_soon(self, posting: Posting, other: Transaction, days: int) -> bool:
+        """Returns whether a regular payment comes far too early, like the rent again after a week."""
+        gaps = self._intervals(posting.account, posting.number, self.history.name(other))
+        latest = self.history.with_payee(other, posting).amounts[-self.thresholds["habit_entries"] :]
+        if len(gaps) + 1 < self.thresholds["habit_entries"] or any(number != posting.number for _, number in latest):
             return False
         short, long = gaps[len(gaps) // OUTLIERS], gaps[-1 - len(gaps) // OUTLIERS]
         return days * TOO_SOON < short and long < short * IRREGULAR
@@ -179,5 +181,5 @@ def _days(one: Transaction, other: Transaction) -> int:
 
 
 def _words(entry: Transaction) -> set[str]:
-    text = " ".join([payee_of(entry), *(mark.text for leg in entry.postings for mark in leg.marks)])
+    text = " ".join([payee_of(entry), *(mark.text for posting in entry.postings for mark in posting.marks)])
     return {word for word in all_words(text) if len(word) >= SHORTEST_WORD}

@@ -1,4 +1,4 @@
-"""The limits that a ledger's own rules set: its `chart` rules and its lock. `floors` checks `min_balance`."""
+"""Checks a transaction against the `chart` rules of the rules file. `min_balance.py` checks their floors."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -21,12 +21,13 @@ class Limits:
         self._by_account: dict[str, list[ChartRule]] = {}
 
     def on(self, account: str) -> list[ChartRule]:
+        """Returns the chart rules that cover the account."""
         if account not in self._by_account:
             self._by_account[account] = [rule for rule in self.chart if matches(account, rule.accounts)]
         return self._by_account[account]
 
     def check(self, entry: Transaction, was: Transaction | None = None) -> list[Finding]:
-        """With `was`, only what the amendment breaks, or breaks further."""
+        """Returns the rules that the entry breaks. With `was`, only what the amendment breaks, or worsens."""
         found = [
             Finding(name, rule.verdict, message, remedy, account=account)
             for account in dict.fromkeys(posting.account for posting in entry.postings)
@@ -38,7 +39,7 @@ class Limits:
 
     @cached_property
     def misspelt(self) -> dict[str, str]:
-        """Patterns that match no account, by the account that was probably meant."""
+        """Returns the patterns that match no account, by the account that was probably meant."""
         accounts = self.books.accounts
         named = {p for rule in self.chart for p in (*rule.accounts, *rule.never_with) if p not in accounts}
         found: dict[str, str] = {}
@@ -56,17 +57,16 @@ class Limits:
 
 
 def _breaches(rule: ChartRule, account: str, entry: Transaction, was: Transaction | None) -> Iterator[_Breach]:
-    legs = [posting for posting in entry.postings if posting.account == account]
+    postings = [posting for posting in entry.postings if posting.account == account]
     if not rule.postable:
         yield "not-postable", f"{account} takes no postings.", "Choose another account."
     for key in rule.require_meta:
-        if not all(_has(key, entry, leg) for leg in legs):
+        if not all(_has(key, entry, posting) for posting in postings):
             yield "missing-meta", f"{account} needs the metadata {key}.", f'Add {key}: "..." to the entry or posting.'
-    for leg in legs:
-        if rule.side and leg.number and (leg.number > 0) != (rule.side == "debit"):
-            message = (
-                f"{account} takes only {rule.side}s, and this leg is {'positive' if leg.number > 0 else 'negative'}."
-            )
+    for posting in postings:
+        if rule.side and posting.number and (posting.number > 0) != (rule.side == "debit"):
+            sign = "positive" if posting.number > 0 else "negative"
+            message = f"{account} takes only {rule.side}s, and this leg is {sign}."
             yield "wrong-side", message, "Check the signs, or choose another account."
     if limit := rule.max_amount:
         total = _total(entry, account, limit.currency)
@@ -86,12 +86,12 @@ def _forbidden_partners(rule: ChartRule, account: str, entry: Transaction) -> It
             yield "only-with", message, "Check both accounts."
 
 
-def _has(key: str, entry: Transaction, leg: Posting) -> bool:
-    in_mark = key == "check" and any(mark.cheque for mark in leg.marks)
-    return in_mark or any(name == key and value.strip() for name, value in (*entry.meta, *leg.meta))
+def _has(key: str, entry: Transaction, posting: Posting) -> bool:
+    in_mark = key == "check" and any(mark.cheque for mark in posting.marks)
+    return in_mark or any(name == key and value.strip() for name, value in (*entry.meta, *posting.meta))
 
 
 def _total(entry: Transaction, account: str, currency: str) -> Decimal:
-    """A leg in another currency counts at its price or cost."""
-    legs = (p if p.currency == currency else p.weight or p for p in entry.postings if p.account == account)
-    return abs(sum((leg.number for leg in legs if leg.currency == currency), Decimal(0)))
+    """Returns the size of the entry's movement on the account. Another currency counts at its price or cost."""
+    postings = (p if p.currency == currency else p.weight or p for p in entry.postings if p.account == account)
+    return abs(sum((posting.number for posting in postings if posting.currency == currency), Decimal(0)))

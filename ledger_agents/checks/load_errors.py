@@ -1,4 +1,4 @@
-"""Beancount's errors as findings. Old ones do not stop work, and a new one does. `assertions` judges balances."""
+"""Turns Beancount's new errors into findings. Old errors stop nothing. `assertions.py` checks balances."""
 
 import re
 from collections import Counter
@@ -38,17 +38,21 @@ def finding_of(error: LoadError) -> Finding:
 
 
 def explain(error: LoadError, entry: Entry, chart: ChartOfAccounts) -> list[Finding]:
-    """The very findings that screening gives for the same fault, if it knows the fault; else Beancount's words."""
+    """Returns the findings that our own checks give for the same error, or else Beancount's words."""
     ours: list[Finding] = []
     if error.message.startswith(_UNBALANCED) and isinstance(entry, Transaction):
         ours = list(check_sum(entry, chart.books))
     elif error.message.startswith(_MISUSES) and isinstance(entry, Transaction):
-        ours = [found for leg in entry.postings for found in chart.check_use(leg.account, entry.date, leg.currency)]
+        ours = [
+            found
+            for posting in entry.postings
+            for found in chart.check_use(posting.account, entry.date, posting.currency)
+        ]
     return ours if ours and all(finding.verdict == "block" for finding in ours) else [finding_of(error)]
 
 
 def by_place(entries: Sequence[Entry]) -> dict[Place, Entry]:
-    """An error stands on an entry's first line, or on one of its postings."""
+    """Returns the entries by each file and line on which an error can stand: the first line and the postings'."""
     places: dict[Place, Entry] = {}
     for entry in entries:
         rows = [posting.row for posting in entry.postings] if isinstance(entry, Transaction) else []
@@ -62,7 +66,7 @@ def check(trial: Trial) -> Iterator[Blame]:
     came, chart = by_place(trial.came), ChartOfAccounts(trial.after)
     written = cache(lambda: by_place([*trial.after.transactions, *trial.after.directives]))
     old = Counter(_identity(error) for error in trial.before.errors)
-    # Old entries use up the old errors first, so that a new entry answers for its copy of one.
+    # Old entries use up the old errors first, so that a new entry is blamed for its copy of an old error.
     for error in sorted(trial.after.errors, key=lambda error: (error.file, error.line) in came):
         place = error.file, error.line
         if error.message.startswith(PLUGIN_FAILURES):
@@ -74,6 +78,7 @@ def check(trial: Trial) -> Iterator[Blame]:
 
 
 def _identity(error: LoadError) -> tuple[str, str, str]:
+    """Returns what stays the same in an error when lines move."""
     return error.kind, error.file, _SHIFTING.sub("", "" if error.excess else error.message)
 
 

@@ -15,7 +15,7 @@ def check_lock(entry: Entry, rules: Rules) -> Iterator[Finding]:
 
 
 def only_clears(was: Entry, entry: Entry) -> bool:
-    """Whether a change does no more than add marks and turn `!` into `*`."""
+    """Returns whether a change does no more than add marks and turn `!` into `*`."""
     if not isinstance(was, Transaction) or not isinstance(entry, Transaction):
         return False
     flag_is_fine = entry.flag == was.flag or (was.flag, entry.flag) == ("!", "*")
@@ -27,5 +27,5 @@ def only_clears(was: Entry, entry: Entry) -> bool:
 
 
 def figures(posting: Posting) -> tuple[object, ...]:
-    """All that a posting adds to the books. Its metadata is left out, since a mark takes over a typed `check`."""
+    """Returns all that a posting adds to the books. Metadata is left out, since a mark replaces a typed `check`."""
     return posting.account, posting.number, posting.currency, posting.weight, posting.lot

@@ -22,7 +22,7 @@ def check(trial: Trial) -> Iterator[Blame]:
 
 
 def check_books(books: Books, rules: Rules, since: dt.date) -> Iterator[Finding]:
-    """Each day on which an account falls below its floor."""
+    """Yields a finding for each day on which an account falls below its floor."""
     for rule, floor, account in _floors(books, rules):
         below = False
         for day, balance in _closing_balances(books, account, floor.currency).items():
@@ -50,7 +50,7 @@ def _at_end(books: Books, account: str, currency: str, day: dt.date) -> Decimal:
 
 
 def _days_below(trial: Trial, rule: ChartRule, floor: Money, account: str, coming: deque[Move]) -> Iterator[Blame]:
-    """Blames the latest withdrawals that a day cannot bear, and judges the days after it without them."""
+    """Blames the latest withdrawals that take a day below the floor, and checks later days without them."""
     made: list[Move] = []
     returned = Decimal(0)
     for day in sorted({*_closing_balances(trial.after, account, floor.currency), *(move.date for move in coming)}):

@@ -26,7 +26,7 @@ class Series:
 
     @cached_property
     def dates(self) -> dict[Decimal, list[dt.date]]:
-        """The days on which each amount occurred."""
+        """Returns the days on which each amount occurred."""
         found = defaultdict(list)
         for date, number in self.amounts:
             found[number].append(date)
@@ -34,7 +34,7 @@ class Series:
 
     @cached_property
     def sizes(self) -> list[Decimal]:
-        """Without their signs, smallest first."""
+        """Returns the amounts without their signs, smallest first."""
         return sorted(abs(number) for _, number in self.amounts)
 
     @cached_property
@@ -89,7 +89,7 @@ class Series:
         return self.debits if number > 0 else len(self) - self.debits
 
     def days_since(self, date: dt.date, number: Decimal | None = None) -> int | None:
-        """Since the last amount up to that day, or the last one that equals `number`."""
+        """Returns the days from the last amount up to `date`; with `number`, from the last equal amount."""
         if number is None:
             count = bisect_right(self.amounts, date, key=itemgetter(0))
             return (date - self.amounts[count - 1][0]).days if count else None

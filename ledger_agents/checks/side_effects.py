@@ -1,4 +1,4 @@
-"""Figures that change although no one edited them: gains, pads and what plugins make."""
+"""Checks figures that change although no one edited them: gains, pads and plugins' entries."""
 
 import datetime as dt
 from collections import defaultdict
@@ -27,7 +27,7 @@ UNREALIZED_FLAG = "U"  # such entries follow the latest date and price by design
 
 
 def is_rebooked(old: Entry, new: Entry) -> bool:
-    """Whether an entry is written as it was, and Beancount now picks other lots for it."""
+    """Returns whether an entry is written as before, and Beancount now picks other lots for it."""
     if not isinstance(old, Transaction) or not isinstance(new, Transaction) or not any(p.cost for p in old.postings):
         return False
     was, now = (e.replace(postings=tuple(p for p in e.postings if not p.elided), line=0) for e in (old, new))
@@ -51,7 +51,7 @@ def rebooking(trial: Trial, old: Entry, new: Entry) -> Iterator[Blame]:
 
 
 def check_pads(trial: Trial) -> Iterator[Blame]:
-    """A pad's transaction is judged like an amendment that no one asked for."""
+    """Holds a change to the amount that a pad fills, and checks the pad's transaction like an amendment."""
     olds, news = _paddings(trial.before), _paddings(trial.after)
     limits = Limits(trial.after, trial.rules)
     for key in sorted(olds.keys() | news.keys()):
@@ -82,7 +82,7 @@ def _next_assertion(books: Books, since: dt.date, account: str, currency: str) -
 
 
 def check_plugin_changes(trial: Trial) -> Iterator[Blame]:
-    """A plugin may do as it likes with the changed entries, and may relabel old ones, but not alter their figures."""
+    """Holds changes to old entries' figures by a plugin. It may relabel them, and do as it likes with new ones."""
     before, after = trial.before, trial.after
     if not before.options.plugins or not (before.generated or after.generated or before.superseded or after.superseded):
         return
@@ -107,9 +107,9 @@ def check_plugin_changes(trial: Trial) -> Iterator[Blame]:
 
 
 def _figures(entry: Transaction, books: Books) -> Hashable:
-    """Without links, which can be random, and the names of holding accounts, between which plugins move legs."""
-    legs = [
+    """Returns an entry's figures without links, which can be random, or own accounts' names, which plugins swap."""
+    postings = [
         (p.account.partition(":")[0] if books.is_own(p.account) else p.account, p.currency, p.number)
         for p in entry.postings
     ]
-    return heading(entry), tuple(sorted(legs))
+    return heading(entry), tuple(sorted(postings))

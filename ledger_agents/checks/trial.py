@@ -1,4 +1,4 @@
-"""Judges a draft by what its trial load shows: the intended entries appear, and nothing else moves."""
+"""Checks a draft by its trial load: the intended entries appear, and nothing else moves."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ CONSEQUENCE_CHECKS = (
 
 
 def verify(changes: Sequence[Change], before: Books, after: Books, rules: Rules) -> dict[str, list[Finding]]:
-    """The findings by the owners to blame. A change that has no owners answers as ""."""
+    """Returns the findings by the id of each proposal that caused them, or by "" for a change with no proposal."""
     trial = Trial(changes, before, after, complete(rules), *_written_differences(before, after))
     found = defaultdict(list)
     for finding, causes in [
@@ -40,7 +40,7 @@ def verify(changes: Sequence[Change], before: Books, after: Books, rules: Rules)
 
 
 def verify_undo(before: Books, after: Books, rules: Rules) -> list[Finding]:
-    """Judges taking a commit back: `before` holds the commit, and `after` does not."""
+    """Returns the findings on taking a commit back: `before` holds the commit, and `after` does not."""
     gone, came = _written_differences(before, after)
     pairs, gone, came = paired(gone, came, heading)
     rebooked = [pair for pair in pairs if side_effects.is_rebooked(*pair)]
@@ -62,6 +62,7 @@ def _written_differences(before: Books, after: Books) -> tuple[list[Entry], list
 
 
 def _settings(trial: Trial) -> Iterator[Blame]:
+    """Blocks a change to the ledger's options, plugins or included files."""
     before, after = trial.before, trial.after
     if before.options.replace(includes=()) != after.options.replace(includes=()):
         yield block("unintended-change", "The ledger's options or plugins would change.", "Change them by hand."), ()
@@ -73,7 +74,7 @@ def _settings(trial: Trial) -> Iterator[Blame]:
 
 
 def _intent(trial: Trial) -> Iterator[Blame]:
-    """The load differs by exactly the changes."""
+    """Blocks every difference between the two loads that is not exactly a proposed change."""
     olds = [change.before for change in trial.changes if change.before]
     news = [change.after for change in trial.changes if change.after]
     # An entry that one change takes away and another brings shows in neither load's difference.

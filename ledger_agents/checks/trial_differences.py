@@ -1,4 +1,4 @@
-"""Which entries differ between two loads of a ledger, and who is to blame for a difference."""
+"""Finds the entries that differ between two loads of a ledger, and the changes that caused each difference."""
 
 import datetime as dt
 from collections import defaultdict, deque
@@ -17,7 +17,7 @@ from ledger_agents.domain.rules import Rules
 _E = TypeVar("_E", bound=Entry)
 
 Blame = tuple[Finding, Sequence[Change]]
-"""A finding, and the changes that caused it. If none can be singled out, all answer for it."""
+"""A finding, and the changes that caused it. With no changes, it counts against the whole draft."""
 
 
 class Move(NamedTuple):
@@ -27,7 +27,7 @@ class Move(NamedTuple):
 
 
 def differing(olds: Sequence[_E], news: Sequence[_E]) -> tuple[list[_E], list[_E]]:
-    """The entries that only one side has, wherever they stand. Equal entries count one by one."""
+    """Returns the entries that only one side has, wherever they stand. Equal entries count one by one."""
     olds, news = _unshared(olds, news), _unshared(news, olds)
     return unmatched(*_out_of_step(olds, news), key=lambda entry: entry.content())
 
@@ -56,7 +56,7 @@ def _out_of_step(olds: Sequence[_E], news: Sequence[_E]) -> tuple[list[_E], list
 def paired(
     olds: Iterable[_E], news: Iterable[_E], key: Callable[[_E], Hashable]
 ) -> tuple[list[tuple[_E, _E]], list[_E], list[_E]]:
-    """The pairs with equal keys, in order, and what is left of each side."""
+    """Returns the pairs with equal keys, in order, and the rest of each side."""
     waiting: dict[Hashable, deque[_E]] = defaultdict(deque)
     for old in olds:
         waiting[key(old)].append(old)
@@ -74,7 +74,7 @@ def unmatched(olds: Iterable[_E], news: Iterable[_E], key: Callable[[_E], Hashab
 
 
 def heading(entry: Entry) -> Hashable:
-    """What stays the same when an entry is amended or booked anew."""
+    """Returns the parts of an entry that stay the same when it is amended or gets other lots."""
     if isinstance(entry, Transaction):
         return entry.date, entry.payee, entry.narration
     return entry.date, entry.kind, entry.account
@@ -85,7 +85,7 @@ def accounts_of(entry: Entry) -> list[str]:
 
 
 def net_movements(added: Entry | None, taken: Entry | None = None) -> dict[tuple[str, str], Decimal]:
-    """By account and currency, leaving out what comes to nothing."""
+    """Returns the sums of `added` less those of `taken`, by account and currency, without zeros."""
     totals: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
     for entry, sign in ((added, 1), (taken, -1)):
         for posting in entry.postings if isinstance(entry, Transaction) else ():
@@ -106,7 +106,7 @@ class Trial:
 
     @cached_property
     def moves(self) -> dict[tuple[str, str], list[Move]]:
-        """For each account and currency, the changes that move it, by date."""
+        """Returns the changes that move each account and currency, by date."""
         found = defaultdict(list)
         for change in sorted(self.changes, key=lambda change: change.entry.date):
             for key, number in net_movements(change.after, change.before).items():
@@ -114,19 +114,19 @@ class Trial:
         return dict(found)
 
     def moves_within(self, account: str, currency: str) -> list[Move]:
-        """The moves that an assertion on the account counts, by date."""
+        """Returns the moves that an assertion on the account counts, by date."""
         found = [m for (a, c), moves in self.moves.items() if c == currency and within(a, account) for m in moves]
         return sorted(found, key=lambda move: move.date)
 
     def touching(self, accounts: Iterable[str], until: dt.date = dt.date.max) -> list[Change]:
-        """The changes up to a day that move one of the accounts or their children, or are directives on them."""
+        """Returns the changes up to a day that move the accounts or their children, or are directives on them."""
         names = set(accounts)
         hit = [moves for (account, _), moves in self.moves.items() if any(within(account, name) for name in names)]
         directives = [c for c in self.changes if isinstance(c.entry, Directive) and c.entry.account in names]
         return [move.change for moves in hit for move in moves if move.date <= until] + directives
 
     def sharing_lots(self, entry: Entry) -> list[Change]:
-        """The changes that can have altered how an entry is booked."""
+        """Returns the changes that can have altered which lots an entry uses."""
         held = [p.account for p in entry.postings if p.cost] if isinstance(entry, Transaction) else []
         return self.touching(held, entry.date)
 
@@ -140,6 +140,6 @@ class Trial:
 
     @cached_property
     def absent(self) -> list[Change]:
-        """The new entries that the load lacks, as when Beancount cannot book them."""
+        """Returns the new entries that the load lacks, as when Beancount cannot book them."""
         loaded = {heading(entry) for entry in self.came}
         return [change for change in self.changes if not change.before and heading(change.entry) not in loaded]

@@ -1,4 +1,4 @@
-"""The slips that a person, script or model makes in typing entries, and a bank does not."""
+"""Checks one author's typed entries for the slips that a person, script or model makes, and a bank does not."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cache, cached_property
@@ -14,7 +14,7 @@ from ledger_agents.domain.findings import Finding
 
 
 class TypedEntries:
-    """Judges typed entries in turn, against the ledger's past and against each other."""
+    """Checks the entries in turn, against the ledger's past and against each other."""
 
     def __init__(self, duplicates: DuplicateCheck, limits: Limits, entries: Sequence[Entry]) -> None:
         history, thresholds = duplicates.history, duplicates.thresholds
@@ -25,11 +25,11 @@ class TypedEntries:
         self._by_itself = cache(lambda entry: list(self.amounts.check(entry)))
         self.currencies = CurrencyCheck(history, thresholds)
         self.seen: dict[Hashable, Entry] = {}
-        self.latest: dict[Hashable, Transaction] = {}  # by payee and legs
+        self.latest: dict[Hashable, Transaction] = {}  # by payee and postings
 
     @cached_property
     def totals(self) -> TotalCheck:
-        """An entry whose own amount is held would only drag the others in."""
+        """Returns the check of totals. It leaves out entries that are held alone, lest they get the others held."""
         return TotalCheck(self.amounts, self.limits, [e for e in self.transactions if not self._by_itself(e)])
 
     def check_occurrence(self, entry: Entry) -> Iterator[Finding]:
@@ -50,6 +50,9 @@ class TypedEntries:
             yield from self.currencies.check_price(entry.date, entry.currency, entry.amount)
 
     def _equal_above(self, entry: Transaction) -> Transaction | None:
-        key = self.duplicates.history.name(entry), frozenset((leg.account, leg.number) for leg in entry.postings)
+        key = (
+            self.duplicates.history.name(entry),
+            frozenset((posting.account, posting.number) for posting in entry.postings),
+        )
         above, self.latest[key] = self.latest.get(key), entry
         return above

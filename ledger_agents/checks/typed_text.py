@@ -26,7 +26,7 @@ _CLAIMS = {
 
 
 def check_wording(spelling: str, strings: Sequence[str], meta: Iterable[tuple[str, str]]) -> Iterator[Finding]:
-    """`spelling` is the entry as its author wrote it, with its comments."""
+    """Holds hidden text, file paths and reserved metadata. `spelling` is the entry as typed, with its comments."""
     hidden = [*map(_IN_TEXT.search, [spelling, *strings]), *map(_IN_STRING.search, strings)]
     if found := next(filter(None, hidden), None):
         message = f"Its text holds {found[0]!a}, so it may not read as what it is."
@@ -40,11 +40,11 @@ def check_wording(spelling: str, strings: Sequence[str], meta: Iterable[tuple[st
 
 
 def check_marks(entry: Entry) -> Iterator[Finding]:
-    """Judges an entry that comes with no bank line."""
-    for leg in entry.postings if isinstance(entry, Transaction) else ():
-        if leg.marks:
-            message = f"It marks {leg.account} as cleared by the bank, which could hide a real bank line."
-            yield hold("claims-cleared", message, "Take that metadata out; reconcile adds it.", leg.account)
+    """Holds the marks of an entry that comes with no bank line."""
+    for posting in entry.postings if isinstance(entry, Transaction) else ():
+        if posting.marks:
+            message = f"It marks {posting.account} as cleared by the bank, which could hide a real bank line."
+            yield hold("claims-cleared", message, "Take that metadata out; reconcile adds it.", posting.account)
 
 
 def file_reference(path: str) -> Finding:

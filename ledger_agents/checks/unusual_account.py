@@ -1,4 +1,4 @@
-"""Whether an entry's accounts and date are likely to be the ones that were meant."""
+"""Checks for accounts that were probably not meant: placeholders, parents, equity plugs, and entries with no effect."""
 
 import re
 from collections import defaultdict
@@ -30,7 +30,7 @@ class AccountCheck:
             yield finding
         child = next((child for child in self._children(account) if child.is_open(entry.date)), None)
         # Whoever uses a child in the same entry has seen the children.
-        if child and not any(leg.account.startswith(account + ":") for leg in entry.postings):
+        if child and not any(posting.account.startswith(account + ":") for posting in entry.postings):
             message = f"{account} has never had a posting of its own, only children such as {child.name}."
             yield hold("parent-account", message, "Choose one of them, or approve it.", account)
 
@@ -49,7 +49,7 @@ class AccountCheck:
         return [child for name, child in self.books.accounts.items() if name.startswith(account + ":")]
 
     def _is_routine(self, account: str) -> bool:
-        """Like an owner's drawings, or the first entry of a ledger."""
+        """Returns whether an equity account is in regular use, as for drawings, or the ledger is still empty."""
         days = {entry.date for entry, _ in postings_to(self.books, account)}
         routine = len(days) >= self.rules.thresholds["habit_entries"] and not _PLUG.search(account)
         return routine or not self.books.transactions
@@ -57,7 +57,7 @@ class AccountCheck:
 
 def check_effect(entry: Transaction) -> Iterator[Finding]:
     totals: dict[object, Decimal] = defaultdict(Decimal)
-    for leg in entry.postings:
-        totals[leg.account, leg.currency, leg.lot] += leg.number
+    for posting in entry.postings:
+        totals[posting.account, posting.currency, posting.lot] += posting.number
     if totals and not any(totals.values()):
         yield hold("no-effect", "The entry leaves every account as it was.", "Check its accounts and amounts.")

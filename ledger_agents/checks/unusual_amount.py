@@ -1,4 +1,4 @@
-"""Whether a typed entry's amounts, and the accounts that they go to, are like those that the ledger has seen."""
+"""Checks that a typed entry's amounts, and the accounts that they go to, are like those that the ledger has seen."""
 
 import datetime as dt
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from ledger_agents.checks.levels import hold
 from ledger_agents.checks.series import Series
-from ledger_agents.checks.usual import Usual, net_legs
+from ledger_agents.checks.usual import Usual, net_postings
 from ledger_agents.domain.entries import Money, Posting, Transaction
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.rules import Thresholds
@@ -26,27 +26,33 @@ class AmountCheck:
 
     def check(self, entry: Transaction) -> Iterator[Finding]:
         purposes = self.history.purpose_postings(entry)
-        odd = [finding for leg in purposes if (finding := self._slipped(entry, leg) or self._too_much_for(leg))]
-        own = [leg for leg in net_legs(entry) if self.books.is_own(leg.account) and not leg.weight]
+        odd = [
+            finding for posting in purposes if (finding := self._slipped(entry, posting) or self._too_much_for(posting))
+        ]
+        own = [posting for posting in net_postings(entry) if self.books.is_own(posting.account) and not posting.weight]
         yield from odd or filter(None, map(self._too_much_from, own))
 
-    def _too_much_for(self, leg: Posting) -> Finding | None:
-        return _too_much(leg, self.outsized(leg, self.history.of_account(leg.account, leg.currency), Series()))
+    def _too_much_for(self, posting: Posting) -> Finding | None:
+        return _too_much(
+            posting, self.outsized(posting, self.history.of_account(posting.account, posting.currency), Series())
+        )
 
-    def _too_much_from(self, leg: Posting) -> Finding | None:
-        seen = self.history.of_account(leg.account, leg.currency)
-        return _too_much(leg, self.overdrawn(leg, seen, leg.number) or self.beyond_the_ledger(leg, seen, Series()))
+    def _too_much_from(self, posting: Posting) -> Finding | None:
+        seen = self.history.of_account(posting.account, posting.currency)
+        return _too_much(
+            posting, self.overdrawn(posting, seen, posting.number) or self.beyond_the_ledger(posting, seen, Series())
+        )
 
-    def _slipped(self, entry: Transaction, leg: Posting) -> Finding | None:
-        usual = self.history.with_payee(entry, leg)
-        if not (meant := self.meant_amount(leg.number, usual)):
+    def _slipped(self, entry: Transaction, posting: Posting) -> Finding | None:
+        usual = self.history.with_payee(entry, posting)
+        if not (meant := self.meant_amount(posting.number, usual)):
             return None
         known = " to ".join(f"{size:f}" for size in dict.fromkeys((usual.sizes[0], usual.sizes[-1])))
-        message = f"{leg.account} gets {_money(leg)}; with this payee it has been {known}."
-        return hold("slipped-decimal", message, f"Was {meant:f} meant? {_CHECK_AMOUNT}", leg.account)
+        message = f"{posting.account} gets {_money(posting)}; with this payee it has been {known}."
+        return hold("slipped-decimal", message, f"Was {meant:f} meant? {_CHECK_AMOUNT}", posting.account)
 
     def meant_amount(self, number: Decimal, usual: Series) -> Decimal | None:
-        """The usual amount of which this one is a tenfold, a hundredth, and so on."""
+        """Returns the usual amount of which `number` is a tenfold, a hundredth, and so on."""
         if len(usual) < self.habit:
             return None
         size, least, most = abs(number), usual.sizes[0], usual.sizes[-1]
@@ -60,40 +66,41 @@ class AmountCheck:
             return None
         return next((amount for amount in meant if least / _MARGIN <= amount <= most * _MARGIN), None)
 
-    def outsized(self, leg: Posting, seen: Series, pieces: Series) -> str:
-        """Returns the evidence that the leg is far more than its account has seen. `pieces` are a part of the leg."""
+    def outsized(self, posting: Posting, seen: Series, pieces: Series) -> str:
+        """Returns the evidence that the posting is far more than its account has seen. `pieces` are parts of it."""
         if len(seen) < self.habit:
-            return self.beyond_the_ledger(leg, seen, pieces)
-        if abs(leg.number) <= max(_high(seen) * self.thresholds["amount_factor"], seen.sizes[-1] * _MARGIN):
+            return self.beyond_the_ledger(posting, seen, pieces)
+        if abs(posting.number) <= max(_high(seen) * self.thresholds["amount_factor"], seen.sizes[-1] * _MARGIN):
             return ""
         return f"The most it has seen is {seen.sizes[-1]:f}."
 
-    def beyond_the_ledger(self, leg: Posting, seen: Series, pieces: Series) -> str:
-        size = abs(leg.number)
+    def beyond_the_ledger(self, posting: Posting, seen: Series, pieces: Series) -> str:
+        """Returns the evidence that the posting is far more than any account has seen."""
+        size = abs(posting.number)
         if seen and size <= seen.sizes[-1]:  # spares a look at the whole ledger
             return ""
-        sizes, ours = self.history.sizes(leg.currency), set(pieces.sizes)
+        sizes, ours = self.history.sizes(posting.currency), set(pieces.sizes)
         largest = next((each for each in sizes if each not in ours), None)
         if len(sizes) < OUTLIERS or largest is None or size <= largest * self.thresholds["slip_factor"]:
             return ""
         return f"The most any account has seen is {largest:f}."
 
-    def overdrawn(self, leg: Posting, seen: Series, change: Decimal) -> str:
-        """Returns the evidence that the leg is a record withdrawal, and that the account cannot bear the change."""
-        if leg.number >= 0 or self.books.kind_of(leg.account) != "assets":
+    def overdrawn(self, posting: Posting, seen: Series, change: Decimal) -> str:
+        """Returns the evidence that the posting is a record withdrawal, and that `change` overdraws the account."""
+        if posting.number >= 0 or self.books.kind_of(posting.account) != "assets":
             return ""
-        if len(seen) < self.habit or -leg.number <= seen.sizes[-1] * _MARGIN:
+        if len(seen) < self.habit or -posting.number <= seen.sizes[-1] * _MARGIN:
             return ""
-        if self.history.of_account(leg.account, leg.currency).lowest_total < 0:
+        if self.history.of_account(posting.account, posting.currency).lowest_total < 0:
             return ""
-        held = self.books.balance(leg.account, leg.currency, dt.date.max)
+        held = self.books.balance(posting.account, posting.currency, dt.date.max)
         return f"It holds {held:f}, and has never been overdrawn." if held + change < 0 else ""
 
     def check_accounts(self, entry: Transaction) -> Iterator[Finding]:
         if len(entry.postings) != 2:
             return
         one, other = entry.postings
-        kinds = {self.books.kind_of(leg.account) for leg in entry.postings}
+        kinds = {self.books.kind_of(posting.account) for posting in entry.postings}
         if kinds == {"income", "expenses"} and other.account not in self.history.partners(one.account):
             message = f"No money moves between {one.account} and {other.account}, and they have never shared an entry."
             yield hold("unusual-account", message, "Check which account paid or was paid.")
@@ -104,21 +111,21 @@ class AmountCheck:
         usual = self.books.accounts.get(far[0][0]) if len(far) == 1 else None
         if not usual or not usual.is_open(entry.date) or usual.name in (one.account, other.account):
             return
-        for leg in entry.postings:
-            if leg.currency == far[0][1] and past[far[0]].count(leg.number) >= self.habit:
-                message = f"{_money(leg)} with this payee has always gone to {usual.name}, not {leg.account}."
-                yield hold("unusual-account", message, f"Use {usual.name}, or approve the change.", leg.account)
+        for posting in entry.postings:
+            if posting.currency == far[0][1] and past[far[0]].count(posting.number) >= self.habit:
+                message = f"{_money(posting)} with this payee has always gone to {usual.name}, not {posting.account}."
+                yield hold("unusual-account", message, f"Use {usual.name}, or approve the change.", posting.account)
 
 
-def _too_much(leg: Posting, evidence: str) -> Finding | None:
-    message = f"{leg.account} gets {_money(leg)}. {evidence}"
-    return hold("unusual-amount", message, _CHECK_AMOUNT, leg.account) if evidence else None
+def _too_much(posting: Posting, evidence: str) -> Finding | None:
+    message = f"{posting.account} gets {_money(posting)}. {evidence}"
+    return hold("unusual-amount", message, _CHECK_AMOUNT, posting.account) if evidence else None
 
 
-def _money(leg: Posting) -> Money:
-    return Money(leg.number, leg.currency)
+def _money(posting: Posting) -> Money:
+    return Money(posting.number, posting.currency)
 
 
 def _high(amounts: Series) -> Decimal:
-    """The largest of the usual amounts."""
+    """Returns the largest of the usual amounts."""
     return amounts.sizes[-1 - len(amounts) // OUTLIERS]

@@ -1,4 +1,4 @@
-"""Whether a typed entry's currencies, prices and lots are like those that the ledger has seen."""
+"""Checks that a typed entry's currencies, prices and lots are like those that the ledger has seen."""
 
 import datetime as dt
 from bisect import bisect_left
@@ -26,45 +26,58 @@ class CurrencyCheck:
         self.factor = thresholds["price_factor"]
 
     def check(self, entry: Transaction) -> Iterator[Finding]:
-        for leg in entry.postings:
-            yield from self._currency(leg)
-            if not leg.weight and not (leg.elided and is_converted(entry)):
-                yield from self._precision(leg)
-            if leg.weight and (rate := paid_rate(leg)) is not None:
-                yield from self.check_price(entry.date, leg.currency, Money(rate, leg.weight.currency))
-            if leg.number < 0 and not leg.cost and (leg.account, leg.currency) in self.history.at_cost:
-                message = f"{leg.account} holds {leg.currency} in lots, and this sale names none, so no gain is booked."
-                yield hold("unusual-price", message, "Write {} after the amount.", leg.account)
+        for posting in entry.postings:
+            yield from self._currency(posting)
+            if not posting.weight and not (posting.elided and is_converted(entry)):
+                yield from self._precision(posting)
+            if posting.weight and (rate := paid_rate(posting)) is not None:
+                yield from self.check_price(entry.date, posting.currency, Money(rate, posting.weight.currency))
+            if posting.number < 0 and not posting.cost and (posting.account, posting.currency) in self.history.at_cost:
+                held = f"{posting.account} holds {posting.currency} in lots"
+                message = f"{held}, and this sale names none, so no gain is booked."
+                yield hold("unusual-price", message, "Write {} after the amount.", posting.account)
         yield from self._sale(entry)
 
-    def _precision(self, leg: Posting) -> Iterator[Finding]:
-        if not in_cents(leg.number) and self.history.counts_in_cents(leg.currency):
-            message = f"{Money(abs(leg.number), leg.currency)} has more decimal places than the currency has here."
+    def _precision(self, posting: Posting) -> Iterator[Finding]:
+        if not in_cents(posting.number) and self.history.counts_in_cents(posting.currency):
+            message = (
+                f"{Money(abs(posting.number), posting.currency)} has more decimal places than the currency has here."
+            )
             yield hold("excess-precision", message, "Round it to the amount that was paid.")
 
-    def _currency(self, leg: Posting) -> Iterator[Finding]:
-        account = self.books.accounts.get(leg.account)
-        if (account and account.currencies) or leg.currency in (held := self.history.currencies_of(leg.account)):
+    def _currency(self, posting: Posting) -> Iterator[Finding]:
+        account = self.books.accounts.get(posting.account)
+        if (account and account.currencies) or posting.currency in (
+            held := self.history.currencies_of(posting.account)
+        ):
             return
-        if self.books.transactions and leg.currency not in self.history.currencies:
-            # A new share or foreign currency comes with its price, and is doubted only if it looks like a typo.
-            twin = nearest(leg.currency, self.history.currencies)
-            if twin or not leg.weight:
+        if self.books.transactions and posting.currency not in self.history.currencies:
+            # A new share or foreign currency comes with its price, and is held only if it looks like a typo.
+            twin = nearest(posting.currency, self.history.currencies)
+            if twin or not posting.weight:
                 remedy = f"Did you mean {twin}?" if twin else "Check its spelling."
-                yield hold("unusual-currency", f"The ledger has never had {leg.currency}.", remedy)
-        elif self.books.is_own(leg.account) and not leg.weight and len(held) == 1 and held.total() >= self.habit:
-            message = f"{leg.account} has only ever held {next(iter(held))}, not {leg.currency}."
-            yield hold("unusual-currency", message, "Check the currency, or give its price with @.", leg.account)
+                yield hold("unusual-currency", f"The ledger has never had {posting.currency}.", remedy)
+        elif (
+            self.books.is_own(posting.account) and not posting.weight and len(held) == 1 and held.total() >= self.habit
+        ):
+            message = f"{posting.account} has only ever held {next(iter(held))}, not {posting.currency}."
+            yield hold("unusual-currency", message, "Check the currency, or give its price with @.", posting.account)
 
     def _sale(self, entry: Transaction) -> Iterator[Finding]:
-        """An elided gain balances any proceeds, so the price that they imply is checked."""
-        lots = [leg for leg in entry.postings if leg.cost]
-        if not lots or not lots[0].weight or any(leg.number >= 0 or leg.currency != lots[0].currency for leg in lots):
+        """Checks the price that a sale's proceeds imply, since an elided gain balances any proceeds."""
+        lots = [posting for posting in entry.postings if posting.cost]
+        if (
+            not lots
+            or not lots[0].weight
+            or any(posting.number >= 0 or posting.currency != lots[0].currency for posting in lots)
+        ):
             return
         quote = lots[0].weight.currency
-        cash = [leg for leg in entry.postings if leg.currency == quote and self.books.is_own(leg.account)]
-        if (proceeds := sum((leg.number for leg in cash), Decimal(0))) > 0:
-            rate = proceeds / -sum(leg.number for leg in lots)
+        cash = [
+            posting for posting in entry.postings if posting.currency == quote and self.books.is_own(posting.account)
+        ]
+        if (proceeds := sum((posting.number for posting in cash), Decimal(0))) > 0:
+            rate = proceeds / -sum(posting.number for posting in lots)
             yield from self.check_price(entry.date, lots[0].currency, Money(rate, quote))
 
     def check_price(self, date: dt.date, base: str, price: Money) -> Iterator[Finding]:

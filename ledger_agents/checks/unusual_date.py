@@ -21,7 +21,7 @@ def check_future(entry: Entry, today: dt.date, rules: Rules) -> Iterator[Finding
 
 
 class DateCheck:
-    """The dates that one text may use: from a little before the ledger's end, for as long as no long gap opens."""
+    """Allows one text the dates from a little before the ledger's last entry, until a long gap opens."""
 
     def __init__(self, history: Usual, dates: Iterable[dt.date], today: dt.date, rules: Rules) -> None:
         self.today = today

@@ -1,4 +1,4 @@
-"""Whether several typed entries add up to an amount that would be held as one entry.
+"""Checks whether several typed entries add up to an amount that would be held as one entry.
 
 The pieces are the entries that are judged together, and the written entries around them that no bank has confirmed, so
 texts in a row add up too. Ordinary months also add up to large amounts, so a total counts only if it is also far more
@@ -15,7 +15,7 @@ from ledger_agents.checks.levels import hold
 from ledger_agents.checks.limits import Limits
 from ledger_agents.checks.series import Series
 from ledger_agents.checks.unusual_amount import AmountCheck
-from ledger_agents.checks.usual import net_legs
+from ledger_agents.checks.usual import net_postings
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import Money, Posting, Transaction
 from ledger_agents.domain.findings import Finding
@@ -35,7 +35,7 @@ class _Pool:
     payee: str = ""
     own: bool = False  # the account only pays or is paid, and says nothing of what the money was for
 
-    def leg(self, number: Decimal) -> Posting:
+    def posting(self, number: Decimal) -> Posting:
         return Posting(self.account, number, self.currency)
 
 
@@ -58,13 +58,13 @@ class TotalCheck:
             yield self._found[entry]
 
     def _pools_of(self, entry: Transaction) -> Iterator[tuple[_Pool, Decimal]]:
-        for leg in self.history.purpose_postings(entry):
-            yield _Pool(leg.account, leg.currency), leg.number
+        for posting in self.history.purpose_postings(entry):
+            yield _Pool(posting.account, posting.currency), posting.number
             if payee := self.history.name(entry):
-                yield _Pool(leg.account, leg.currency, payee), leg.number
-        for leg in net_legs(entry):
-            if self.history.books.is_own(leg.account) and not leg.weight:
-                yield _Pool(leg.account, leg.currency, own=True), leg.number
+                yield _Pool(posting.account, posting.currency, payee), posting.number
+        for posting in net_postings(entry):
+            if self.history.books.is_own(posting.account) and not posting.weight:
+                yield _Pool(posting.account, posting.currency, own=True), posting.number
 
     def _excess(self, pool: _Pool, typed: Series) -> tuple[dt.date, dt.date, Finding] | None:
         """Returns the shortest period whose total the typed amounts make too large."""
@@ -83,7 +83,7 @@ class TotalCheck:
             if abs(total) <= usual.busiest(days, total) * BUSIER:
                 continue
             evidence = self._evidence(pool, total, usual, typed, earlier, days)
-            # A total that was too large already has been before a person.
+            # A total that was too large already has been seen by a person.
             if evidence and not self._evidence(pool, earlier.total, usual, Series(), earlier, days):
                 when = f"of {first}" if days == 1 else f"within {days} days"
                 moved = Money(total, pool.currency)
@@ -92,8 +92,8 @@ class TotalCheck:
         return None
 
     def _evidence(self, pool: _Pool, total: Decimal, usual: Series, typed: Series, earlier: Series, days: int) -> str:
-        """Returns what would be said against the total as one entry."""
-        leg, amounts = pool.leg(total), self.amounts
+        """Returns the evidence that the total would be too large as one entry."""
+        posting, amounts = pool.posting(total), self.amounts
         if days == 1 and not pool.own and (pool.payee or len(typed) + len(earlier) >= amounts.habit):
             for limit in (rule.max_amount for rule in self.limits.on(pool.account)):
                 if limit and limit.currency == pool.currency and abs(total) > limit.number:
@@ -103,8 +103,8 @@ class TotalCheck:
                 f"With this payee it has had at most {usual.sizes[-1]:f}." if amounts.meant_amount(total, usual) else ""
             )
         if pool.own:
-            return amounts.overdrawn(leg, usual, typed.total) or amounts.beyond_the_ledger(leg, usual, earlier)
-        return amounts.outsized(leg, usual, earlier)
+            return amounts.overdrawn(posting, usual, typed.total) or amounts.beyond_the_ledger(posting, usual, earlier)
+        return amounts.outsized(posting, usual, earlier)
 
 
 def _heaviest_period(typed: Series, written: Series, days: int) -> tuple[dt.date, dt.date]:

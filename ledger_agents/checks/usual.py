@@ -1,4 +1,4 @@
-"""What a ledger's past says is usual. Each index is built when a check first asks for it."""
+"""Indexes a ledger's past by account, payee and currency. Each index is built when a check first asks for it."""
 
 import datetime as dt
 from bisect import bisect_right
@@ -17,9 +17,9 @@ from ledger_agents.history.prices import Dated, PriceTable
 from ledger_agents.history.text import all_words
 
 DATE = attrgetter("date")
-NAME_WORDS = 2  # a bank or a typist seldom changes the first two
+NAME_WORDS = 2  # a bank or a typist seldom changes a name's first two words
 CENT_PLACES = 2
-MOSTLY = 20  # to one
+MOSTLY = 20  # amounts in cents for each that has more places, in a currency that counts in cents
 
 
 def in_cents(number: Decimal) -> bool:
@@ -34,14 +34,16 @@ class Usual:
         self.of_payee = cache(self._of_payee)
         self.unconfirmed = cache(self._unconfirmed)
         self.sizes = cache(self._sizes)
-        self.currencies_of = cache(lambda account: Counter(leg.currency for _, leg in postings_to(self.books, account)))
+        self.currencies_of = cache(
+            lambda account: Counter(posting.currency for _, posting in postings_to(self.books, account))
+        )
         self.partners = cache(self._partners)
         self._spellings = cache(self._names_by_start)
         self.prices = PriceTable(books).prices
         self.counts_in_cents = cache(self._counts_in_cents)
 
     def name(self, entry: Transaction) -> str:
-        """Who the entry is with, without the digits and letter case that differ from one entry to the next."""
+        """Returns the payee's words. Unlike `payee_key` it keeps single letters, so that Flat A is not Flat B."""
         return self._name(payee_of(entry))
 
     def known_name(self, entry: Transaction, account: str) -> str:
@@ -51,21 +53,23 @@ class Usual:
             return self._spellings(account).get(tuple(name.split()[:NAME_WORDS]), name)
         return name
 
-    def with_payee(self, entry: Transaction, leg: Posting) -> Series:
-        """The payee's amounts in the leg's account."""
-        return self.of_payee(self.known_name(entry, leg.account)).get((leg.account, leg.currency)) or Series()
+    def with_payee(self, entry: Transaction, posting: Posting) -> Series:
+        """Returns the payee's amounts in the posting's account."""
+        return (
+            self.of_payee(self.known_name(entry, posting.account)).get((posting.account, posting.currency)) or Series()
+        )
 
     def amounts(self, account: str, currency: str, name: str) -> Series:
         """Returns the account's amounts; with a name, only that payee's."""
         return self.of_payee(name).get((account, currency), Series()) if name else self.of_account(account, currency)
 
     def _unconfirmed(self, account: str, currency: str, name: str) -> Series:
-        """Returns those of `amounts` whose entries no bank has cleared."""
-        named = ((entry, leg) for entry in self.by_name.get(name, ()) for leg in entry.postings)
+        """Returns the part of `amounts` whose entries no bank has cleared."""
+        named = ((entry, posting) for entry in self.by_name.get(name, ()) for posting in entry.postings)
         return Series(
-            (entry.date, leg.number)
-            for entry, leg in (named if name else postings_to(self.books, account))
-            if (leg.account, leg.currency) == (account, currency) and not any(p.marks for p in entry.postings)
+            (entry.date, posting.number)
+            for entry, posting in (named if name else postings_to(self.books, account))
+            if (posting.account, posting.currency) == (account, currency) and not any(p.marks for p in entry.postings)
         )
 
     def _names_by_start(self, account: str) -> dict[tuple[str, ...], str]:
@@ -73,29 +77,41 @@ class Usual:
         return {tuple(name.split()[:NAME_WORDS]): name for name, _ in reversed(counts.most_common())}
 
     def purpose_postings(self, entry: Transaction) -> list[Posting]:
-        """The legs that say what the money was for; in a transfer, all. A gain can go either way and be any size."""
-        if any(leg.cost and leg.number < 0 and (leg.account, leg.currency) in self.at_cost for leg in entry.postings):
+        """Returns the postings that say what the money was for: all in a transfer, and none in a sale of lots."""
+        if any(
+            posting.cost and posting.number < 0 and (posting.account, posting.currency) in self.at_cost
+            for posting in entry.postings
+        ):
             return []
-        legs = [leg for leg in net_legs(entry) if not leg.cost or not self.books.is_own(leg.account)]
-        far = [self._in_known_currency(leg) for leg in legs if not self.books.is_own(leg.account)]
-        return far or ([] if any(leg.cost for leg in entry.postings) else legs)
+        postings = [
+            posting for posting in net_postings(entry) if not posting.cost or not self.books.is_own(posting.account)
+        ]
+        far = [self._in_known_currency(posting) for posting in postings if not self.books.is_own(posting.account)]
+        return far or ([] if any(posting.cost for posting in entry.postings) else postings)
 
-    def _in_known_currency(self, leg: Posting) -> Posting:
-        if leg.weight and not self.of_account(leg.account, leg.currency):
-            return Posting(leg.account, leg.weight.number, leg.weight.currency)
-        return leg
+    def _in_known_currency(self, posting: Posting) -> Posting:
+        if posting.weight and not self.of_account(posting.account, posting.currency):
+            return Posting(posting.account, posting.weight.number, posting.weight.currency)
+        return posting
 
     @cached_property
     def at_cost(self) -> set[tuple[str, str]]:
-        """The accounts and currencies that are held in lots."""
-        return {(leg.account, leg.currency) for entry in self.books.transactions for leg in entry.postings if leg.cost}
+        """Returns the accounts and currencies that are held in lots."""
+        return {
+            (posting.account, posting.currency)
+            for entry in self.books.transactions
+            for posting in entry.postings
+            if posting.cost
+        }
 
     def _partners(self, account: str) -> set[str]:
-        return {leg.account for entry, _ in postings_to(self.books, account) for leg in entry.postings}
+        return {posting.account for entry, _ in postings_to(self.books, account) for posting in entry.postings}
 
     def _of_account(self, account: str, currency: str) -> Series:
         return Series(
-            (entry.date, leg.number) for entry, leg in postings_to(self.books, account) if leg.currency == currency
+            (entry.date, posting.number)
+            for entry, posting in postings_to(self.books, account)
+            if posting.currency == currency
         )
 
     @cached_property
@@ -107,28 +123,30 @@ class Usual:
         return dict(found)
 
     def _of_payee(self, name: str) -> dict[tuple[str, str], Series]:
-        """A payee's amounts, by account and currency."""
+        """Returns a payee's amounts, by account and currency."""
         found: dict[tuple[str, str], list[Dated]] = defaultdict(list)
         for entry in self.by_name.get(name, ()):
-            for leg in entry.postings:
-                found[leg.account, leg.currency].append((entry.date, leg.number))
+            for posting in entry.postings:
+                found[posting.account, posting.currency].append((entry.date, posting.number))
         return {key: Series(amounts) for key, amounts in found.items()}
 
     def latest(self, today: dt.date) -> dt.date | None:
-        """The date of the latest transaction that is not in the future."""
+        """Returns the date of the latest transaction that is not in the future."""
         count = bisect_right(self.books.transactions, today, key=DATE)
         return self.books.transactions[count - 1].date if count else None
 
-    def _all_legs(self, currency: str) -> Iterator[Posting]:
-        return (leg for entry in self.books.transactions for leg in entry.postings if leg.currency == currency)
+    def _all_postings(self, currency: str) -> Iterator[Posting]:
+        return (
+            posting for entry in self.books.transactions for posting in entry.postings if posting.currency == currency
+        )
 
     def _sizes(self, currency: str) -> list[Decimal]:
         """Returns the sizes of all the currency's postings, largest first."""
-        return sorted((abs(leg.number) for leg in self._all_legs(currency)), reverse=True)
+        return sorted((abs(posting.number) for posting in self._all_postings(currency)), reverse=True)
 
     def _counts_in_cents(self, currency: str) -> bool:
-        """Whether the currency's typed amounts hardly ever have more than two decimal places."""
-        counts = Counter(in_cents(leg.number) for leg in self._all_legs(currency) if not leg.elided)
+        """Returns whether the currency's typed amounts hardly ever have more than two decimal places."""
+        counts = Counter(in_cents(posting.number) for posting in self._all_postings(currency) if not posting.elided)
         return counts[True] > counts[False] * MOSTLY
 
     @cached_property
@@ -136,14 +154,14 @@ class Usual:
         books = self.books
         declared = {d.currency for d in books.directives if isinstance(d, Commodity | Price)}
         declared |= {currency for d in books.of_kind(Open) for currency in d.currencies}
-        used = {leg.currency for entry in books.transactions for leg in entry.postings}
+        used = {posting.currency for entry in books.transactions for posting in entry.postings}
         return declared | used | set(books.options.operating_currencies)
 
 
-def net_legs(entry: Transaction) -> list[Posting]:
-    """The legs with a plain amount added up by account, so that splitting one changes nothing. None is zero."""
+def net_postings(entry: Transaction) -> list[Posting]:
+    """Returns the postings added up by account, without zeros, so that splitting a posting changes no check."""
     merged: dict[object, Posting] = {}
-    for leg in entry.postings:
-        key = leg if leg.weight else (leg.account, leg.currency)
-        merged[key] = leg.replace(number=leg.number + merged[key].number) if key in merged else leg
-    return [leg for leg in merged.values() if leg.number]
+    for posting in entry.postings:
+        key = posting if posting.weight else (posting.account, posting.currency)
+        merged[key] = posting.replace(number=posting.number + merged[key].number) if key in merged else posting
+    return [posting for posting in merged.values() if posting.number]

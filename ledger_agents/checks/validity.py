@@ -1,4 +1,4 @@
-"""What makes an entry invalid in itself. Beancount accepts some of it."""
+"""Checks that an entry is valid in itself: it has postings, they balance, and no metadata forges its place."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ from ledger_agents.domain.findings import Finding
 
 BALANCE_REMEDY = "Correct the amounts, or add a leg for the difference."
 _PLACE_KEYS = ("filename", "lineno")
-_EXACT = Context(prec=MAX_PREC)  # at the usual 28 digits, two huge legs would swallow a small one
+_EXACT = Context(prec=MAX_PREC)  # at the usual 28 digits, two huge postings would swallow a small one
 _NOISE = Decimal("1e-8")  # of a weight that came from a division
 
 
@@ -30,7 +30,7 @@ def forged_location(meta: Iterable[tuple[str, str]]) -> Iterator[Finding]:
 
 
 def residual(entry: Transaction) -> dict[str, Decimal]:
-    """By how much the legs miss zero, in each currency in which they do."""
+    """Returns the amount by which the postings miss zero, in each currency in which they do."""
     sums: dict[str, Decimal] = defaultdict(Decimal)
     for posting in entry.postings:
         counted = posting.weight or posting
@@ -53,7 +53,7 @@ def check_sum(entry: Transaction, books: Books) -> Iterator[Finding]:
 
 
 def _tolerated(entry: Transaction, miss: Money, books: Books) -> bool:
-    """Beancount allows half of the last digit of the coarsest amount. If options change that, its own load decides."""
+    """Returns whether Beancount allows the miss: half the coarsest last digit. With tolerance options, it decides."""
     steps = [Decimal(1).scaleb(-places(p.number)) for p in entry.postings if p.currency == miss.currency]
     if abs(miss.number) <= max((step / 2 for step in steps if step < 1), default=_NOISE):
         return True
@@ -61,4 +61,5 @@ def _tolerated(entry: Transaction, miss: Money, books: Books) -> bool:
 
 
 def places(number: Decimal) -> int:
+    """Returns the number of decimal places."""
     return max(0, -int(number.as_tuple().exponent))

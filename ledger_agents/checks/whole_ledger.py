@@ -1,4 +1,4 @@
-"""Runs the rules over a ledger as it stands."""
+"""Runs the checks over the entries that a ledger already has."""
 
 import datetime as dt
 from bisect import bisect_left
@@ -28,7 +28,7 @@ RECENT = dt.timedelta(31)
 
 
 def check_books(books: Books, rules: Rules, today: dt.date, since: dt.date | None = None) -> list[Finding]:
-    """Errors and chart rules from `since` on. The latest entries are also compared with those before them."""
+    """Returns the errors and the broken chart rules from `since` on, and the slips in the latest entries."""
     rules = complete(rules)
     first = since or dt.date.min
     entries = books.transactions[bisect_left(books.transactions, first, key=DATE) :]
@@ -65,14 +65,15 @@ def _in_itself(entry: Transaction, books: Books, limits: Limits, today: dt.date,
 
 
 def _recent(books: Books, rules: Rules, since: dt.date) -> Iterator[Finding]:
+    """Checks the entries from `since` on as if they were typed today, against the entries before them."""
     split = bisect_left(books.transactions, since, key=DATE)
     history = Usual(msgspec.structs.replace(books, transactions=books.transactions[:split]))
     accounts = AccountCheck(history, rules)
     typed = TypedEntries(DuplicateCheck(history, rules.thresholds), Limits(books, rules), books.transactions[split:])
     for entry in books.transactions[split:]:
-        findings = [finding for leg in entry.postings for finding in accounts.check(leg.account, entry)]
+        findings = [finding for posting in entry.postings for finding in accounts.check(posting.account, entry)]
         repeats = list(typed.check_occurrence(entry))  # of every entry, since a typed one may repeat a cleared one
-        if not any(leg.marks for leg in entry.postings):
+        if not any(posting.marks for posting in entry.postings):
             findings += [*repeats, *typed.check_amounts(entry), *typed.amounts.check_accounts(entry)]
             findings += [*typed.currencies.check(entry), *check_effect(entry)]
         yield from about(entry, findings)

@@ -1,1 +1,5 @@
-"""What a ledger's past holds, in the forms that several packages need: texts, postings and prices."""
+"""Reads a ledger's past in the forms that several packages need.
+
+`text.py` folds texts and `likeness.py` compares them. `postings.py` gives past postings with their payees and main
+accounts, and `prices.py` the known prices. `combined_funds.py` and `fund_habits.py` serve accounts that have funds.
+"""

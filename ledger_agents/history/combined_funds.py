@@ -43,7 +43,9 @@ class Combined:
         if not any(posting.account in self.banks for posting in entry.postings):
             return entry
         groups = ([entry.postings[index] for index in group] for group in self._groups(entry))
-        return entry.replace(postings=tuple(_joined(legs, self.banks.get(legs[0].account)) for legs in groups))
+        return entry.replace(
+            postings=tuple(_joined(postings, self.banks.get(postings[0].account)) for postings in groups)
+        )
 
     def proposal(self, proposal: Proposal) -> Proposal:
         if not self.funded:
@@ -55,17 +57,19 @@ class Combined:
         return self.entry(entry) if isinstance(entry, Transaction) else entry
 
     def _groups(self, entry: Transaction) -> list[list[int]]:
-        """For each combined posting, the indexes of the written ones. A move between funds gives none."""
+        """Returns the indexes of the written postings for each combined posting. A move between funds gives none."""
         groups: dict[Hashable, list[int]] = defaultdict(list)
-        for index, leg in enumerate(entry.postings):
-            bank = None if leg.cost else self.banks.get(leg.account)
-            groups[(bank, leg.currency, leg.weight and leg.weight.currency) if bank else index].append(index)
-        legs = entry.postings
-        sums = ((group, sum(legs[index].number for index in group)) for group in groups.values())
+        for index, posting in enumerate(entry.postings):
+            bank = None if posting.cost else self.banks.get(posting.account)
+            groups[(bank, posting.currency, posting.weight and posting.weight.currency) if bank else index].append(
+                index
+            )
+        postings = entry.postings
+        sums = ((group, sum(postings[index].number for index in group)) for group in groups.values())
         return [group for group, number in sums if number or len(group) == 1]
 
     def as_written(self, change: Change) -> Change:
-        """A change to a combined entry, made to the written entry."""
+        """Returns a change to a combined entry as a change to the written entry."""
         before, after = change.before, change.after
         if not self.funded or not isinstance(before, Transaction):
             return change
@@ -75,8 +79,8 @@ class Combined:
         postings, (kept, added) = dict(enumerate(written.postings)), successors(before, after)
         for group, was, meant in zip(self._groups(written), before.postings, kept, strict=True):
             if was != meant:
-                legs = [postings.pop(index) for index in group]
-                postings.update(zip(group, spread(was, meant, legs), strict=True) if meant else ())
+                parts = [postings.pop(index) for index in group]
+                postings.update(zip(group, spread(was, meant, parts), strict=True) if meant else ())
         return change.replace(
             before=written, after=after.replace(postings=(*map(postings.get, sorted(postings)), *added))
         )
@@ -86,42 +90,52 @@ class Combined:
         return {(entry.file, entry.line): entry for entry in self.written.transactions}
 
 
-def _joined(legs: Sequence[Posting], bank: str | None) -> Posting:
-    first = legs[0].replace(account=bank) if bank else legs[0]
-    if len(legs) == 1:
+def _joined(postings: Sequence[Posting], bank: str | None) -> Posting:
+    first = postings[0].replace(account=bank) if bank else postings[0]
+    if len(postings) == 1:
         return first
-    number = sum((leg.number for leg in legs), Decimal(0))
+    number = sum((posting.number for posting in postings), Decimal(0))
     shares: dict[Mark, Decimal] = defaultdict(Decimal)
-    for leg in legs:
-        for mark in leg.marks:
-            shares[mark.replace(part=None)] += leg.number if mark.part is None else mark.part
+    for posting in postings:
+        for mark in posting.marks:
+            shares[mark.replace(part=None)] += posting.number if mark.part is None else mark.part
     marks = tuple(
         mark.replace(total=None if mark.total == share else mark.total, part=None if share == number else share)
         for mark, share in shares.items()
     )
-    weight = first.weight and first.weight.replace(number=sum(leg.weight.number for leg in legs if leg.weight))
-    meta = tuple(dict.fromkeys(pair for leg in legs for pair in leg.meta))
+    weight = first.weight and first.weight.replace(
+        number=sum(posting.weight.number for posting in postings if posting.weight)
+    )
+    meta = tuple(dict.fromkeys(pair for posting in postings for pair in posting.meta))
     return first.replace(number=number, marks=marks, weight=weight, meta=meta)
 
 
-def spread(was: Posting, meant: Posting, legs: Sequence[Posting]) -> list[Posting]:
-    """The written legs of a combined posting, after the posting has changed from `was` to `meant`."""
-    if len(legs) == 1:
-        return [meant.replace(account=legs[0].account) if meant.account == was.account else meant]
-    numbers = _shared_out(meant.number, [leg.number for leg in legs], in_proportion=meant.currency != was.currency)
-    legs = [leg.replace(number=number, currency=meant.currency) for leg, number in zip(legs, numbers, strict=True)]
+def spread(was: Posting, meant: Posting, postings: Sequence[Posting]) -> list[Posting]:
+    """Returns the written postings of a combined posting, after that has changed from `was` to `meant`."""
+    if len(postings) == 1:
+        return [meant.replace(account=postings[0].account) if meant.account == was.account else meant]
+    numbers = _shared_out(
+        meant.number, [posting.number for posting in postings], in_proportion=meant.currency != was.currency
+    )
+    postings = [
+        posting.replace(number=number, currency=meant.currency)
+        for posting, number in zip(postings, numbers, strict=True)
+    ]
     if meant.account != was.account:
-        legs = [leg.replace(account=meant.account) for leg in legs]
+        postings = [posting.replace(account=meant.account) for posting in postings]
     if meant.weight:
         weights = _shared_out(meant.weight.number, numbers, in_proportion=True)
-        legs = [leg.replace(weight=Money(n, meant.weight.currency)) for leg, n in zip(legs, weights, strict=True)]
+        postings = [
+            posting.replace(weight=Money(n, meant.weight.currency))
+            for posting, n in zip(postings, weights, strict=True)
+        ]
     for mark in meant.marks[len(was.marks) :]:
-        legs = _marked(legs, mark, meant.number if mark.part is None else mark.part)
-    return legs
+        postings = _marked(postings, mark, meant.number if mark.part is None else mark.part)
+    return postings
 
 
 def _shared_out(total: Decimal, numbers: Sequence[Decimal], *, in_proportion: bool) -> list[Decimal]:
-    """The numbers with a new total. The largest takes up the difference, unless that would change its sign."""
+    """Returns the numbers with a new total. The largest takes up the difference, unless its sign would change."""
     old = sum(numbers, Decimal(0))
     largest = max(range(len(numbers)), key=lambda index: numbers[index] * old)
     if in_proportion or (numbers[largest] + total - old) * old <= 0:
@@ -130,17 +144,19 @@ def _shared_out(total: Decimal, numbers: Sequence[Decimal], *, in_proportion: bo
     return [number + rest if index == largest and rest else number for index, number in enumerate(numbers)]
 
 
-def _marked(legs: Sequence[Posting], mark: Mark, amount: Decimal) -> list[Posting]:
-    """The legs with a line's mark on those that its amount clears: all that are left, an equal one, or the first."""
-    shares = [leg.uncleared for leg in legs]
+def _marked(postings: Sequence[Posting], mark: Mark, amount: Decimal) -> list[Posting]:
+    """Returns the postings, marked where the amount clears them: all that are left, an equal one, or the first."""
+    shares = [posting.uncleared for posting in postings]
     if amount != sum(shares):
-        left, shares, rest = shares, [Decimal(0)] * len(legs), amount
-        for index in sorted(range(len(legs)), key=lambda index: left[index] != amount):
+        left, shares, rest = shares, [Decimal(0)] * len(postings), amount
+        for index in sorted(range(len(postings)), key=lambda index: left[index] != amount):
             if left[index] * rest > 0:
                 shares[index] = min(left[index], rest, key=abs)
                 rest -= shares[index]
     mark = mark.replace(total=mark.total or amount)
     return [
-        leg.replace(marks=(*leg.marks, mark.replace(part=None if share == leg.number else share))) if share else leg
-        for leg, share in zip(legs, shares, strict=True)
+        posting.replace(marks=(*posting.marks, mark.replace(part=None if share == posting.number else share)))
+        if share
+        else posting
+        for posting, share in zip(postings, shares, strict=True)
     ]

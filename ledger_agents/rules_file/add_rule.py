@@ -24,7 +24,7 @@ _SECTION = "categorize"
 
 @contextmanager
 def editing(path: str) -> Iterator[None]:
-    """Two people who save a rule at once both keep theirs."""
+    """Locks the rules file, so that two people who save a rule at once both keep theirs."""
     try:
         with FileLock(_beside(path, "lock"), timeout=LOCK_SECONDS):
             yield
@@ -62,6 +62,7 @@ def _beside(path: str, ending: str) -> Path:
 
 
 def with_first_rule(path: str, text: str, rule: CategoryRule) -> str:
+    """Returns the text with the rule first under `categorize`, and refuses if anything else would read differently."""
     old = parse_rules(path, text)
     if old.categorize[:1] == (rule,):
         return text

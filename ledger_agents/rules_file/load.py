@@ -18,14 +18,14 @@ from ledger_agents.rules_file.yaml import bad_rules
 
 
 def as_yaml(rules: Rules) -> str:
-    """A rules file that says the same. Its preset is already worked in."""
+    """Returns the text of a rules file that gives these rules, with the preset worked in."""
     value = rules.model_dump(mode="json", exclude={"preset"}, exclude_none=True)
     value |= rules.model_dump(mode="json", include={"chart", "categorize"}, exclude_defaults=True)
     return yaml.safe_dump(value, sort_keys=False, allow_unicode=True)
 
 
 def json_schema() -> dict[str, Any]:
-    """For editors."""
+    """Returns the JSON schema of a rules file, for editors."""
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **Rules.model_json_schema()}
 
 
@@ -56,7 +56,7 @@ def defaults() -> Rules:
 
 
 def complete(rules: Rules) -> Rules:
-    """Rules that were built in code get the default levels and thresholds."""
+    """Returns the rules with every default level and threshold, which rules that were built in code may lack."""
     base = defaults()
     whole = len(rules.checks) == len(base.checks) and len(rules.thresholds) == len(base.thresholds)
     return rules if whole else rules.over(base)
@@ -80,7 +80,7 @@ def _bundled(name: str) -> Rules:
 
 
 def _path(main: str) -> str:
-    """Beside the main file. If that is a symbolic link, the rules beside its target still count."""
+    """Returns the rules file's path: beside the main file, or else beside the target of that symbolic link."""
     paths = [os.path.join(os.path.dirname(file), NAME) for file in (os.path.abspath(main), os.path.realpath(main))]
     found = next((path for path in paths if os.path.lexists(path)), None)
     for folder in {os.path.dirname(path) for path in paths}:

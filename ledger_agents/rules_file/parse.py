@@ -44,7 +44,7 @@ def parse_rules(path: str, text: str) -> Rules:
 
 
 def _blanks(value: Any) -> dict[Key, str]:
-    """Keys whose value was left out, which would otherwise mean no limit."""
+    """Returns an error for each key without a value, which would otherwise mean no limit."""
     if not isinstance(value, dict):
         return {}
     tables: dict[Key, Any] = {(): value}

@@ -28,7 +28,7 @@ class YamlDocument:
     lines: dict[Key, int] = field(default_factory=dict)  # of each key or list item, from 1
 
     def line_of(self, key: Key) -> int:
-        """The line of a value, or of the nearest thing that holds it."""
+        """Returns the line of a value, or of the nearest list or mapping that holds it."""
         return next((self.lines[key[:size]] for size in range(len(key), 0, -1) if key[:size] in self.lines), 1)
 
 

@@ -1,4 +1,4 @@
-"""An optional language model's second opinion on the lines that are not sure. It can change a suggestion, no more."""
+"""Asks an optional language model about the lines that are not sure. An answer can change a suggestion, no more."""
 
 import time
 from collections.abc import Sequence
@@ -59,7 +59,7 @@ class _Round:
 
 
 class Advisor:
-    """It serves one run, and holds that run's budget."""
+    """Asks the model for one run, within that run's budget of tokens."""
 
     def __init__(self, settings: ModelSettings) -> None:
         self._settings, self._prompt = settings, read_prompt(settings.llm_prompt)
@@ -69,7 +69,7 @@ class Advisor:
     async def advise(
         self, proposals: Sequence[Proposal], categoriser: Categoriser, history: Sequence[Transaction] | None = None
     ) -> Advice:
-        """`history` is the reader's answer to what an earlier advice wanted."""
+        """Returns the proposals with the model's answers. `history` is the reader's answer to its earlier searches."""
         unsure = [p for p in proposals if p.is_guess]
         if history is not None:
             unsure = [p for p in unsure if history and p.id in self._ask_again]
@@ -99,7 +99,7 @@ class Advisor:
         return ModelRequest(f"{self._prompt.system}\n{offer}".strip(), list(asked), history or (), bool(offer))
 
     async def _ask(self, question: ModelRequest, done: _Round) -> bool:
-        """Whether another call may follow."""
+        """Sends one request, adds the reply to `done`, and returns whether another request may follow."""
         from ledger_agents.categories.llm.client import ask
 
         most = (
@@ -130,7 +130,7 @@ class Advisor:
 
 
 def _advised(proposal: Proposal, account: str) -> Proposal:
-    """No word of the model's own gets into a proposal."""
+    """Returns the proposal with the model's account. No text from the model gets into a proposal."""
     entry, learnt = proposal.new_entry, AccountChoice(proposal.suggestions, ())
     if account == UNKNOWN or not entry:
         return proposal
@@ -144,8 +144,8 @@ def _advised(proposal: Proposal, account: str) -> Proposal:
         )
         return proposal.replace(suggestions=(proposal.suggestions[0], second, *others))
     choice = learnt.overruled(answer, splits.whole(proposal.lines[0], account))
-    # What matching has added to the reason, such as a doubt, stays.
-    return proposal.with_entry(entry.replace(postings=(bank_posting(entry), *choice.legs))).replace(
+    # What matching has added to the reason, such as a warning, stays.
+    return proposal.with_entry(entry.replace(postings=(bank_posting(entry), *choice.postings))).replace(
         reason=proposal.reason.replace(learnt.reason, answer.reason),
         confidence=choice.confidence,
         suggestions=choice.rounded_suggestions,

@@ -31,7 +31,7 @@ class Reply:
 
 
 def _client(settings: ModelSettings) -> OpenAIChatCompletionClient:
-    """Left alone, the library would follow redirects, use a proxy, and send the OPENAI_* key from the environment."""
+    """Returns a client that follows no redirect, uses no proxy, and takes no OPENAI_* key from the environment."""
     options: dict[str, Any] = {
         "api_key": settings.llm_api_key.get_secret_value() if settings.llm_api_key else "none",
         "default_headers": {"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit},

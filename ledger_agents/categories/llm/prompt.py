@@ -1,4 +1,4 @@
-"""One batch of lines as it is put to the language model, and its reply, checked. Nothing else is sent."""
+"""Words a batch of lines for the language model, and checks its reply. Nothing else is sent."""
 
 import json
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ UNKNOWN = "unknown"
 MAX_SEARCHES = 5
 _MAX_ACCOUNTS = 300  # beside those that are already suggested
 _MAX_TEXT, _MAX_SEARCH_TEXT = 200, 60
-_SIMILAR, _GUESSES, _LEGS = 4, 3, 6
+_SIMILAR, _GUESSES, _POSTINGS = 4, 3, 6
 _SIMILAR_FROM = 0.2  # in likeness
 
 
@@ -45,13 +45,13 @@ class ModelRequest:
         return sorted({account for asked in self.lines for account in asked.accounts})
 
     def message(self) -> str:
-        """As JSON, so that no bank text can pass for anything else."""
+        """Returns the request as JSON, so that no bank text can pass for an instruction."""
         body = {"accounts": self._accounts, "lines": {key: _line(asked) for key, asked in self._keyed.items()}}
         history = {"history": [_entry(entry) for entry in self.history]} if self.history else {}
         return json.dumps(body | history, ensure_ascii=False)
 
     def schema(self) -> dict[str, Any]:
-        """A server that enforces it cannot answer with another account."""
+        """Returns the reply's JSON schema, which allows only the offered accounts."""
         properties: dict[str, Any] = {key: {"$ref": "#/$defs/account"} for key in self._keyed}
         if self.may_search:
             properties["search"] = {"type": "array", "items": {"type": "string"}, "maxItems": MAX_SEARCHES}
@@ -64,7 +64,7 @@ class ModelRequest:
         }
 
     def answers(self, reply: str) -> tuple[dict[str, str], list[str]]:
-        """The valid answers by proposal id, and the searches. Not every server enforces the schema."""
+        """Returns the valid answers by proposal id, and the searches. Not every server enforces the schema."""
         try:
             said = json.loads(reply[reply.find("{") : reply.rfind("}") + 1])  # some put it in a code block
         except (ValueError, RecursionError):
@@ -104,5 +104,7 @@ def _entry(entry: Transaction) -> dict[str, object]:
     return {
         "date": str(entry.date),
         "text": f"{entry.payee} {entry.narration}".strip()[:_MAX_TEXT],
-        "postings": [f"{leg.account} {leg.number:f} {leg.currency}" for leg in entry.postings[:_LEGS]],
+        "postings": [
+            f"{posting.account} {posting.number:f} {posting.currency}" for posting in entry.postings[:_POSTINGS]
+        ],
     }

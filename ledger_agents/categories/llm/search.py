@@ -1,4 +1,4 @@
-"""The reader's answer when the language model asks for more history."""
+"""Searches the ledger for the reader, when the language model asks for more history."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -11,7 +11,7 @@ ENTRIES_PER_SEARCH = 5
 
 
 def search_history(books: Books, wanted: Sequence[str]) -> list[Transaction]:
-    """For each search, the latest entries whose payee, narration or bank text hold all its words."""
+    """Returns, for each search, the latest entries whose payee, narration or bank text hold all its words."""
     found: dict[Transaction, None] = {}
     for search in wanted:
         if words := search.casefold().split():
