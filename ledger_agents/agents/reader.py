@@ -69,7 +69,7 @@ class Reader(Agent):
             readings = self._read(request.sources, facts.books)
         except Refusal as refusal:
             if refusal.code == "unknown-account" and (errors := about_errors(self._session.books())):
-                raise Refusal(refusal.code, f"{refusal.message} {errors}") from None  # they may hide its `open`
+                refusal.message += f" {errors}"  # they may hide its `open`
             raise
         new = [statement for reading in readings for statement in reading.statements]
         # A file that is handed in again replaces its earlier reading, which may have had the wrong account or sign.

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ledger_agents.cli.display import Part, say
 from ledger_agents.nightly.digest import Digest, DigestLine, FileOutcome, LedgerDigest
-from ledger_agents.nightly.notify import concerns, has_news, headline, summary
+from ledger_agents.nightly.digest_text import concerns, has_news, headline, summary
 
 _MOST_LINES = 5
 _FILES = {

@@ -29,7 +29,7 @@ def nightly(
 ) -> None:
     """Reconcile the inbox of every added ledger, and file what is settled."""
     from ledger_agents.cli.digest import show_digest
-    from ledger_agents.nightly.notify import failures
+    from ledger_agents.nightly.digest_text import failures
 
     digest = _last() if last else _night(apply, processes, on_workers)
     show(digest, as_json, show_digest)

@@ -7,6 +7,8 @@ from typing import Any
 class Refusal(Exception):
     """Nothing was changed. `code` is stable, for scripts."""
 
+    file: str | None = None  # the name of the statement file that was refused, if one was
+
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)
         self.code = code

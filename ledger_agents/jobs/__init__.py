@@ -1,1 +1,4 @@
-"""Work that nobody waits for: queued runs and the nightly schedule, on DBOS."""
+"""Background work on DBOS: queued runs and scheduled nights.
+
+Start with `jobs.py`, which the server and `ledger-agents worker` use. `workflows.py` has the jobs themselves.
+"""

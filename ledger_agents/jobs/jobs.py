@@ -1,4 +1,4 @@
-"""Work that no one waits for: queued runs, and the nightly schedule. DBOS allows one `Jobs` at a time in a process."""
+"""Runs a worker in a background thread, and accepts runs for the job queue."""
 
 import logging
 import threading
@@ -17,23 +17,25 @@ from ledger_agents.service.workspace import Workspace
 
 _BEATS_PER_TIMEOUT = 4
 _FAILED_ROUNDS_BEFORE_ALARM = 8
-_MOST_STOP_SECONDS = 80  # DBOS waits without end for a database that is away
+_MOST_STOP_SECONDS = 80  # DBOS waits without end for an unreachable database
 
 log = logging.getLogger("ledger_agents.worker")
 
 
 class Jobs:
+    """The background work of a process. DBOS allows a process only one at a time."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._settings = NightSettings.read()
         self._schedule = Schedule.of(self._settings)
-        self.ready = threading.Event()  # set once it takes jobs
+        self.ready = threading.Event()  # set while the worker takes jobs
         self._stopping = False
         self._wake = threading.Event()
         self._thread: threading.Thread | None = None
 
     def start(self) -> None:
-        """Returns at once. DBOS is imported and launched in the background."""
+        """Starts the worker's thread and returns at once. That thread imports and launches DBOS."""
         self._stopping = False
         self._thread = threading.Thread(target=self._work, name="jobs", daemon=True)
         self._thread.start()
@@ -45,13 +47,13 @@ class Jobs:
             self._thread.join(_MOST_STOP_SECONDS)
 
     def submit(self, main: str, sources: Sequence[Source], apply: Apply, actor: str) -> str:
-        """Gives the id of a run that is stored as `queued`, and that outlasts this process."""
+        """Stores a run as `queued`, and returns its id. The run survives this process."""
         run = queued_runs.accept(self._workspace.store, main, sources, apply, actor)
         self._wake.set()
         return run
 
     def _work(self) -> None:
-        """Goes on through any failure, such as a database that is away for a while."""
+        """Maintains the worker until it is stopped, through any failure, such as a database outage."""
         from ledger_agents.jobs.worker import Worker
 
         worker, failures = Worker(self._workspace, self._settings, self._schedule), 0
@@ -70,7 +72,7 @@ class Jobs:
             if not self._stopping:
                 self._wake.wait(self._settings.worker_timeout_seconds / _BEATS_PER_TIMEOUT)
         self.ready.clear()
-        with suppress(Refusal):  # without the database, its heartbeat lapses
+        with suppress(Refusal):  # without the database, the worker's heartbeat simply expires
             worker.leave()
 
     def _report_failure(self, refusal: Refusal, failures: int) -> None:

@@ -1,4 +1,4 @@
-"""Has the running workers do a night now."""
+"""`nightly --on-workers`: queues a night for the running workers."""
 
 import time
 
@@ -19,7 +19,7 @@ _POLL_SECONDS = 0.4
 
 
 def run_night_on_workers(store: Store, settings: NightSettings, apply: Apply | None, progress: Progress) -> Digest:
-    """Waits for the night's end. The workers send the digest."""
+    """Queues a night, waits for its end and returns its digest, which the workers also send."""
     night, total = runs.new_id(), len(ledgers.all_ledgers(store))
     _require_a_worker(store, settings)
     client = DBOSClient(

@@ -1,4 +1,4 @@
-"""A run that was started without waiting. Its files stay in the database until it has ended."""
+"""Runs that the caller does not wait for. A run's files stay in the database until the run has ended."""
 
 from collections.abc import Sequence
 
@@ -17,6 +17,7 @@ _Upload = tuple[list[Source], Apply]
 
 
 def accept(store: Store, main: str, sources: Sequence[Source], apply: Apply, actor: str) -> str:
+    """Stores a queued run with its files, and returns the run's id."""
     run, body = runs.new_id(), msgspec.msgpack.encode((sources, apply))
     runs.begin(store, run, main, "reconcile", actor, "queued")
     try:
@@ -28,6 +29,7 @@ def accept(store: Store, main: str, sources: Sequence[Source], apply: Apply, act
 
 
 def execute(workspace: Workspace, run: str) -> None:
+    """Reconciles a queued run's files, unless the run has already ended."""
     from ledger_agents.service.reconcile import reconcile
 
     store = workspace.store
@@ -44,6 +46,7 @@ def execute(workspace: Workspace, run: str) -> None:
 
 
 def end(store: Store, run: str, refusal: Refusal) -> None:
+    """Marks the run as failed, unless it has already ended, and deletes its files."""
     if not _has_ended(store, run):
         runs.fail(store, run, refusal)
     workers.drop_files(store, run)

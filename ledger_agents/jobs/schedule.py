@@ -12,7 +12,7 @@ from ledger_agents.domain.errors import Refusal
 from ledger_agents.nightly.settings import NightSettings
 from ledger_agents.settings import PREFIX
 
-_EARLY = dt.timedelta(milliseconds=1)  # so that a night is due at its very time
+_EARLY = dt.timedelta(milliseconds=1)  # so that a night is due at exactly its time
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Schedule:
 
     @classmethod
     def of(cls, settings: NightSettings) -> Self | None:
+        """Returns the schedule that the settings give, or None if it is `off`."""
         if (cron := settings.schedule.strip()).lower() == "off":
             return None
         try:
@@ -40,6 +41,6 @@ class Schedule:
         return f"{self.cron} in {self.zone}"
 
     def last_due(self, now: dt.datetime) -> dt.datetime:
-        """However many nights were missed, only this one is caught up."""
+        """Returns the latest scheduled time up to `now`. Of several missed nights, only this one is run."""
         times = croniter(self.cron, (now + _EARLY).astimezone(ZoneInfo(self.zone)), second_at_beginning=True)
         return times.get_prev(dt.datetime).astimezone(dt.UTC)

@@ -1,4 +1,4 @@
-"""This process as one of the workers: DBOS, and what DBOS does not do by itself."""
+"""Makes this process a DBOS worker, and adds what DBOS lacks: heartbeats, taking over jobs, and missed nights."""
 
 import datetime as dt
 import logging
@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from ledger_agents.jobs import workflows
 from ledger_agents.jobs.schedule import Schedule
-from ledger_agents.jobs.workflows import NIGHTS, QUEUE, Host, log
+from ledger_agents.jobs.workflows import NIGHTS, QUEUE, WorkerContext, log
 from ledger_agents.nightly.settings import NightSettings
 from ledger_agents.service.workspace import Workspace
 from ledger_agents.store import workers
@@ -22,7 +22,7 @@ from ledger_agents.store.database import FROZEN_SECONDS, Store, private_database
 APPLICATION = "ledger-agents"
 JOBS_VERSION = "1"  # DBOS takes over no job of another version, so this changes only if the jobs' steps do
 SQLITE_FILE = "jobs.db"
-STOP_SECONDS = 60  # for the job in hand
+STOP_SECONDS = 60  # for the current job to end
 _POLL_SECONDS = 0.5
 _CONNECTIONS = 5
 _JOBS_KEPT = dt.timedelta(days=7)
@@ -30,7 +30,7 @@ _AT_ONCE = 1000
 
 
 def queue_url(store: Store) -> str:
-    """On PostgreSQL, DBOS keeps its tables in the schema `dbos` of the same database."""
+    """Returns the URL of DBOS's database. On PostgreSQL, that is the schema `dbos` of the store's database."""
     url = private_database(store.home / SQLITE_FILE) if store.is_sqlite else store.engine.url
     return url.render_as_string(hide_password=False)
 
@@ -38,18 +38,19 @@ def queue_url(store: Store) -> str:
 class Worker:
     def __init__(self, workspace: Workspace, settings: NightSettings, schedule: Schedule | None) -> None:
         self.id = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(3)}"
-        self._host, self._store, self._schedule = Host(workspace, settings), workspace.store, schedule
+        self._context, self._store, self._schedule = WorkerContext(workspace, settings), workspace.store, schedule
         self._alive_lock = FileLock(self._lock_file(self.id), thread_local=False)
         self._enqueued: set[str] = set()
 
     def join(self) -> None:
+        """Registers this worker, launches DBOS and applies the schedule."""
         self._lock_file(self.id).parent.mkdir(mode=0o700, exist_ok=True)
         self._alive_lock.acquire()
         workers.beat(self._store, self.id)
-        Host.current = self._host
+        WorkerContext.current = self._context
         if logging.lastResort:  # DBOS's own handler holds on to a standard error that may since have been closed
             logging.getLogger("dbos").handlers = [logging.lastResort]
-        DBOS.destroy()  # what a failed attempt left
+        DBOS.destroy()  # clears up after a failed attempt
         DBOS(
             config={
                 "name": APPLICATION,
@@ -68,22 +69,22 @@ class Worker:
         _apply_schedule(self._schedule)
 
     def leave(self) -> None:
-        """Lets the job in hand end. One that was cut off is taken over at once, since this worker is then unknown."""
-        is_idle = time.monotonic() - self._host.idle_since > _POLL_SECONDS  # DBOS waits a second even for nothing
+        """Waits for the current job, and unregisters this worker. Others then take over an unfinished job at once."""
+        is_idle = time.monotonic() - self._context.idle_since > _POLL_SECONDS  # DBOS waits a second even for nothing
         DBOS.destroy(workflow_completion_timeout_sec=0 if is_idle else STOP_SECONDS)
         self._alive_lock.release()
         self._lock_file(self.id).unlink(missing_ok=True)
         workers.forget(self._store, self.id)
 
     def maintain(self) -> None:
-        """Each part is safe to do twice, and by several workers at once."""
+        """Sends a heartbeat, and repairs the queue. Each step is safe to repeat, also by several workers at once."""
         workers.beat(self._store, self.id)
         self._take_over_from_dead_workers()
         for job in DBOS.list_workflows(status=["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"], load_output=False):
             workflows.record_abandoned(job)
             DBOS.delete_workflow(job.workflow_id)
         self._enqueue_accepted_runs()
-        if self._schedule and not DBOS.get_schedule(NIGHTS):  # a worker whose own is off has removed it
+        if self._schedule and not DBOS.get_schedule(NIGHTS):  # a worker with the schedule `off` removed it
             _apply_schedule(self._schedule)
         if night := workflows.due_night():  # missed while no worker ran
             workflows.enqueue_night(night)
@@ -93,7 +94,7 @@ class Worker:
         workflows.wake()
 
     def _enqueue_accepted_runs(self) -> None:
-        """Also those of a server that died between accepting a run and queueing it."""
+        """Queues each accepted run, including those of a server that died before it could queue them."""
         accepted = workers.runs_with_files(self._store)
         for run in accepted:
             if run not in self._enqueued:
@@ -102,14 +103,14 @@ class Worker:
 
     def _take_over_from_dead_workers(self) -> None:
         jobs = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
-        alive = workers.alive(self._store, self._host.settings.worker_timeout_seconds)
+        alive = workers.alive(self._store, self._context.settings.worker_timeout_seconds)
         for owner in {job.executor_id for job in jobs if job.executor_id} - {self.id}:
             if (owner not in alive or self._is_dead_locally(owner)) and DBOS.recover_workflows([owner]):
                 log.warning("The worker %s has stopped answering, so its job is taken over.", owner)
                 workers.forget(self._store, owner)
 
     def _is_dead_locally(self, worker: str) -> bool:
-        """A worker that shares this state folder is known to be dead without waiting for its heartbeat to lapse."""
+        """Returns whether a worker has lost its lock file in this state folder, so is dead whatever its heartbeat."""
         if not (path := self._lock_file(worker)).exists():
             return False
         try:
@@ -125,7 +126,7 @@ class Worker:
 
 
 def _apply_schedule(schedule: Schedule | None) -> None:
-    """A schedule's context is the time since which it holds. No night before that counts as missed."""
+    """Stores or removes the schedule. Its `context` is its start time: no earlier night counts as missed."""
     stored = DBOS.get_schedule(NIGHTS)
     if schedule is None:
         DBOS.delete_schedule(NIGHTS)

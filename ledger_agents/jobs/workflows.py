@@ -1,4 +1,7 @@
-"""What DBOS runs. It is given ids and paths only, and each job has an id of its own, so none is queued twice."""
+"""The jobs that DBOS runs: a queued run, and a night's start, ledgers and ending.
+
+A job's arguments are only ids and paths. Its own id is made from them, so it is never queued twice.
+"""
 
 import datetime as dt
 import logging
@@ -8,15 +11,16 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar, cast
 
 from dbos import DBOS, SetEnqueueOptions, SetWorkflowID, WorkflowStatus, error
 
 from ledger_agents.jobs import queued_runs
 from ledger_agents.jobs.schedule import Schedule
+from ledger_agents.nightly.digest_text import brief, headline
 from ledger_agents.nightly.failures import CRASHED
 from ledger_agents.nightly.ledger_night import LedgerNight, begin_night
-from ledger_agents.nightly.notify import brief, finish_night, headline
+from ledger_agents.nightly.notify import finish_night
 from ledger_agents.nightly.settings import NightSettings
 from ledger_agents.service.schemas import Apply
 from ledger_agents.service.workspace import Workspace
@@ -24,19 +28,27 @@ from ledger_agents.store import nightly as nights
 from ledger_agents.store import runs
 
 QUEUE = "ledgers"
-NIGHTS = "nights"  # the schedule's name, and the partition of the jobs that are about no one ledger
-MOST_TAKE_OVERS = 3  # a job that kills every worker must not go round for ever
+NIGHTS = "nights"  # the schedule's name, and the partition of the jobs that belong to no single ledger
+MOST_TAKE_OVERS = 3  # a job that kills every worker must not be retried for ever
 _SLOT_FREE_SECONDS = (0.01, 0.04, 0.12)
+_F = TypeVar("_F", bound=Callable[..., Any])
 
 log = logging.getLogger("ledger_agents.worker")
-_step = DBOS.step(retries_allowed=True, max_attempts=5)  # outlasts a restart of the database
+
+
+def _step(name: str) -> Callable[[_F], _F]:
+    """Makes a function a DBOS step, with retries that outlast a restart of the database.
+
+    An interrupted job finds its finished steps by `name`, so a name changes only together with `JOBS_VERSION`.
+    """
+    return cast(Callable[[_F], _F], DBOS.step(name=name, retries_allowed=True, max_attempts=5))
 
 
 @dataclass
-class Host:
-    """The process that the jobs run in."""
+class WorkerContext:
+    """What the jobs of this process share."""
 
-    current: ClassVar["Host"]  # DBOS's workflows are plain functions, so they find it here
+    current: ClassVar["WorkerContext"]  # DBOS workflows are plain functions, so they cannot be handed it
 
     workspace: Workspace
     settings: NightSettings
@@ -44,14 +56,17 @@ class Host:
 
 
 @contextmanager
-def _working() -> Iterator[Host]:
-    """DBOS would look for the next job at its next poll only. It frees the slot a moment after this one ends."""
-    at = Host.current
-    at.idle_since = math.inf
+def _working() -> Iterator[WorkerContext]:
+    """Marks the worker as busy during a job, and afterwards makes DBOS look for the next job at once.
+
+    DBOS frees the job's slot a moment after the job ends, so the queue is woken several times.
+    """
+    context = WorkerContext.current
+    context.idle_since = math.inf
     try:
-        yield at
+        yield context
     finally:
-        at.idle_since = time.monotonic()
+        context.idle_since = time.monotonic()
     for delay in _SLOT_FREE_SECONDS:
         timer = threading.Timer(delay, wake)
         timer.daemon = True
@@ -59,6 +74,7 @@ def _working() -> Iterator[Host]:
 
 
 def wake() -> None:
+    """Makes DBOS look for a job now, instead of at its next poll."""
     with suppress(error.DBOSException):  # it has been shut down
         DBOS.wake_queue(QUEUE)
 
@@ -69,8 +85,8 @@ def _enqueue(job_id: str, partition: str, workflow: Callable[..., None], *argume
 
 
 def enqueue_run(run: str) -> None:
-    """Older SQLite times jobs to the second and then orders them by id, so the id holds the run's number."""
-    row = runs.get(Host.current.workspace.store, run)
+    """Queues a run. The job's id holds the run's number, because older SQLite orders one second's jobs by id."""
+    row = runs.get(WorkerContext.current.workspace.store, run)
     _enqueue(f"run-{row.seq:012d}-{run}", row.ledger, run_job, run)
     wake()
 
@@ -84,61 +100,64 @@ def run_job(run: str) -> None:
     _execute(run)
 
 
-@_step
+@_step("_carry_out")
 def _execute(run: str) -> None:
-    with _working() as at:
-        queued_runs.execute(at.workspace, run)
+    with _working() as context:
+        queued_runs.execute(context.workspace, run)
 
 
 @DBOS.workflow(name="tick")
 def tick(_when: dt.datetime, _context: Any) -> None:
-    """After a laptop's sleep DBOS fires every tick that it missed. They all come to the same night."""
+    """Queues the night that is due. After a laptop's sleep DBOS fires every missed tick, and all give one night."""
     if night := _due_night():
         enqueue_night(night)
 
 
 def due_night() -> str | None:
-    """The latest night of the schedule, unless some night has begun since, or it is older than the schedule."""
+    """Returns the id of the latest scheduled night, if it is still to be run.
+
+    It is not run if another night has begun since, or if it is older than the schedule.
+    """
     if not (stored := DBOS.get_schedule(NIGHTS)):
         return None
     due = Schedule(stored["schedule"], stored["cron_timezone"] or "UTC").last_due(dt.datetime.now(dt.UTC))
-    latest = nights.latest(Host.current.workspace.store)
+    latest = nights.latest(WorkerContext.current.workspace.store)
     is_done = latest and dt.datetime.fromisoformat(latest.started) >= due
     return None if is_done or due.timestamp() < stored["context"] else f"{due:%Y%m%dT%H%M%SZ}"
 
 
-_due_night = _step(due_night)
+_due_night = _step("due_night")(due_night)
 
 
 @DBOS.workflow(name="night")
 def night_job(night: str, apply: Apply | None) -> None:
-    for visit in (visits := _begin(night, apply)):
-        _enqueue(f"visit-{night}-{visit['name']}", visit["main"], visit_job, visit)
-    if not visits:
+    """Begins a night, and queues a job for each ledger."""
+    for ledger in (ledgers := _begin(night, apply)):
+        _enqueue(f"visit-{night}-{ledger['name']}", ledger["main"], ledger_job, ledger)
+    if not ledgers:
         _enqueue_ending(night)
     wake()
 
 
-@_step
+@_step("_begin")
 def _begin(night: str, apply: Apply | None) -> list[dict[str, Any]]:
-    with _working() as at:
-        return [asdict(visit) for visit in begin_night(at.workspace.store, night, apply)]
+    with _working() as context:
+        return [asdict(ledger) for ledger in begin_night(context.workspace.store, night, apply)]
 
 
-@DBOS.workflow(name="visit", max_recovery_attempts=MOST_TAKE_OVERS)
-def visit_job(visit: dict[str, Any]) -> None:
-    if _make_and_was_last(LedgerNight(**visit)):
-        _enqueue_ending(visit["night"])
+@DBOS.workflow(name="visit", max_recovery_attempts=MOST_TAKE_OVERS)  # stored jobs have this name
+def ledger_job(ledger: dict[str, Any]) -> None:
+    """Processes one ledger. The last ledger's job queues the night's ending."""
+    if _run_ledger(LedgerNight(**ledger)):
+        _enqueue_ending(ledger["night"])
 
 
-@_step
-def _make_and_was_last(visit: LedgerNight) -> bool:
-    with _working() as at:
-        if report := visit.if_quiet(at.workspace, at.settings):
-            visit.record(at.workspace.store, report)
-        else:
-            visit.make(at.workspace, at.settings)
-        return not nights.count_due(at.workspace.store, visit.night)
+@_step("_make_and_was_last")
+def _run_ledger(ledger: LedgerNight) -> bool:
+    """Processes the ledger, and returns whether it was the night's last."""
+    with _working() as context:
+        ledger.run(context.workspace, context.settings)
+        return not nights.count_due(context.workspace.store, ledger.night)
 
 
 def _enqueue_ending(night: str) -> None:
@@ -150,10 +169,10 @@ def ending_job(night: str) -> None:
     _finish(night)
 
 
-@_step
+@_step("_conclude")
 def _finish(night: str) -> None:
-    with _working() as at:
-        digest = finish_night(at.workspace.store, night, at.settings)
+    with _working() as context:
+        digest = finish_night(context.workspace.store, night, context.settings)
     if digest.ok:
         log.info("Night %s: %s.", night, headline(digest))
     else:
@@ -161,13 +180,13 @@ def _finish(night: str) -> None:
 
 
 def record_abandoned(job: WorkflowStatus) -> None:
-    """Records a job that DBOS has given up as failed, so that no run or night waits for it."""
-    store, arguments = Host.current.workspace.store, job.input["args"] if job.input else ()
+    """Records a failure for a job that DBOS has given up, so that no run or night waits for the job."""
+    store, arguments = WorkerContext.current.workspace.store, job.input["args"] if job.input else ()
     log.error("The job %s was given up.", job.workflow_id)
     if job.name == "run":
         queued_runs.end(store, arguments[0], CRASHED)
     elif job.name == "visit":
-        visit = LedgerNight(**arguments[0])
-        visit.record(store, visit.failure(CRASHED))
-        if not nights.count_due(store, visit.night):
-            _enqueue_ending(visit.night)
+        ledger = LedgerNight(**arguments[0])
+        ledger.record_crash(store)
+        if not nights.count_due(store, ledger.night):
+            _enqueue_ending(ledger.night)

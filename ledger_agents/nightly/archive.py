@@ -1,4 +1,4 @@
-"""Moves a settled statement out of the inbox. None is ever lost or overwritten."""
+"""Moves a statement file out of the inbox once all its lines are decided. No file is ever lost or overwritten."""
 
 import datetime as dt
 import errno
@@ -19,7 +19,7 @@ _LONGEST_STEM = 200  # bytes; most file systems allow a name 255
 
 
 def archive(file: InboxFile, statements: Sequence[Statement], books: Books) -> Path:
-    """By Beancount's convention: a folder for the account, and the date before the name."""
+    """Moves the file to its account's folder, with a date before its name as Beancount expects. Returns the path."""
     account = next((statement.account for statement in statements), file.account)
     folder = _root(books).joinpath(*account.split(":"))
     prefix, name = f"{_date(statements, account, books)}.", Path(file.name)
@@ -37,7 +37,10 @@ def archive(file: InboxFile, statements: Sequence[Statement], books: Books) -> P
 
 
 def _root(books: Books) -> Path:
-    """A documents folder inside the inbox would have each file read and filed again every night."""
+    """Returns the ledger's first documents folder, or else `archive`.
+
+    A folder inside the inbox is skipped, because its files would be read again every night.
+    """
     beside = Path(books.main).parent
     inbox = (beside / INBOX).resolve()
     folders = [Path(folder) for folder in books.options.documents]
@@ -45,13 +48,14 @@ def _root(books: Books) -> Path:
 
 
 def _date(statements: Sequence[Statement], account: str, books: Books) -> dt.date:
-    """Beancount reports an error for a document that is older than its account."""
+    """Returns the statements' last day, but no day before the account's opening, which Beancount would refuse."""
     ends = [end for statement in statements if (end := period_of(statement)[1]) != dt.date.min]
     opened = books.accounts[account].opened if account in books.accounts else dt.date.min
     return max(opened, max(ends, default=dt.date.today()))
 
 
 def _move(source: Path, folder: Path, stem: str, suffix: str) -> Path:
+    """Moves the file into the folder, also across disks, and returns its new path."""
     try:
         return _rename(source, folder, stem, suffix)
     except OSError as error:
@@ -73,8 +77,9 @@ def _move(source: Path, folder: Path, stem: str, suffix: str) -> Path:
 
 
 def _rename(source: Path, folder: Path, stem: str, suffix: str) -> Path:
+    """Renames the file to the first free name of `stem`, `stem-2` and so on, and returns that path."""
     for number in itertools.count(1):
-        target = folder / f"{stem}{f'-{number}' * (number > 1)}{suffix}"
+        target = folder / (f"{stem}{suffix}" if number == 1 else f"{stem}-{number}{suffix}")
         try:
             DISK.move(str(source), str(target))
         except FileExistsError:

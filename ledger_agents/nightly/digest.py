@@ -1,4 +1,4 @@
-"""One document for a whole night."""
+"""The digest: the document that reports a whole night."""
 
 import datetime as dt
 from collections.abc import Collection
@@ -82,12 +82,13 @@ class Digest(Document):
 
 
 def last_digest(store: Store, mains: Collection[str] | None = None) -> Digest | None:
-    """The latest night, limited to the ledgers with these main files."""
+    """Returns the latest night's digest, limited to the ledgers whose main files are `mains`."""
     night = nights.latest(store)
     return digest_of(store, night, mains) if night else None
 
 
 def digest_of(store: Store, night: Night, mains: Collection[str] | None = None) -> Digest:
+    """Builds a night's digest from its ledgers' stored reports."""
     ledgers = [
         LedgerDigest.model_validate_json(report.body)
         if report.body

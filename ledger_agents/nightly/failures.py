@@ -1,4 +1,4 @@
-"""Whatever goes wrong where no one is watching must end up in a report."""
+"""Turns any error of unattended work into a refusal that a report can hold."""
 
 import traceback
 from pathlib import Path
@@ -13,7 +13,7 @@ CRASHED = Refusal(
 
 
 def as_refusal(error: Exception, subject: str) -> Refusal:
-    """An unforeseen error gives its type and place. Its own message might quote a bank."""
+    """Returns the error as a refusal. An unexpected error gives only its type and place: its text may quote a bank."""
     if isinstance(error, Refusal):
         return error
     if isinstance(error, OSError) and error.strerror:

@@ -1,4 +1,4 @@
-"""The `inbox` folder beside a ledger. Nothing here needs the ledger loaded."""
+"""Lists the files of a ledger's `inbox` folder, without loading the ledger."""
 
 import os
 import stat
@@ -20,7 +20,7 @@ _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "@eadir", "__macosx", "lost+found")
 
 @dataclass(frozen=True)
 class InboxFile:
-    """A file that has stopped changing."""
+    """A file in the inbox that has stopped changing."""
 
     path: Path
     name: str
@@ -28,6 +28,7 @@ class InboxFile:
     hash: str
 
     def source(self) -> Source:
+        """Reads the file, and refuses if it has changed since the scan."""
         data = _content(self.path, self.name)
         if sha256(data) != self.hash:
             raise Refusal(
@@ -45,7 +46,10 @@ class Inbox:
 
 
 def scan(name: str, main: str, sharing: Sequence[str], settle_seconds: float) -> Inbox:
-    """`sharing` names all the ledgers in this one's folder. They must not take each other's statements."""
+    """Sorts the inbox's files into ready, still arriving and unreadable.
+
+    `sharing` names all ledgers in the main file's folder. If there are several, each has `inbox/NAME/`.
+    """
     top = Path(main).with_name(INBOX)
     inbox = Inbox(top / name if len(sharing) > 1 else top)
     for path in _files(top, inbox):
@@ -61,7 +65,7 @@ def scan(name: str, main: str, sharing: Sequence[str], settle_seconds: float) ->
 
 
 def _files(top: Path, inbox: Inbox) -> Iterator[Path]:
-    """Links to folders are given as they are, and not followed."""
+    """Yields the files below `top`. A link to a folder is yielded like a file, and not followed."""
 
     def unlisted(error: OSError) -> None:
         if os.path.lexists(error.filename):
@@ -98,7 +102,7 @@ def _add_to(inbox: Inbox, path: Path, name: str, settle_seconds: float) -> None:
 
 
 def _is_arriving(path: Path, settle_seconds: float) -> bool:
-    """A time far in the future comes from a wrong clock, and must not keep a file out for good."""
+    """Returns whether the file may still be changing. A time far in the future is a wrong clock, and is ignored."""
     is_partial = path.suffix.lower() in _DOWNLOADING or os.path.lexists(f"{path}.part")
     return is_partial or abs(time.time() - path.lstat().st_mtime) < settle_seconds
 

@@ -1,4 +1,4 @@
-"""What earlier nights saw of a ledger, so that a night with nothing new need not load it."""
+"""What the last night left in a ledger's inbox, so that a night with nothing new need not load the ledger."""
 
 import datetime as dt
 from importlib.metadata import version
@@ -22,6 +22,8 @@ _VERSION = version("ledger-agents")
 
 
 class LeftFile(Record, frozen=True):
+    """A file that stayed in the inbox, and why."""
+
     hash: str
     status: Literal["waiting", "discarded", "failed"]
     apply: Apply = "none"  # the most that a night was allowed to write of it
@@ -32,23 +34,25 @@ class InboxState(Record, frozen=True):
     files: dict[str, LeftFile] = {}  # those that stayed in the inbox, by name
     basis: Basis | None = None
     circumstances: str = ""
-    ends: dict[str, tuple[dt.date, ...]] = {}  # of each account's latest statements
+    ends: dict[str, tuple[dt.date, ...]] = {}  # the last days of each account's latest statements
 
     def of(self, file: InboxFile) -> LeftFile | None:
+        """Returns what is known of the file, or None if it is new or has changed."""
         known = self.files.get(file.name)
         return known if known and known.hash == file.hash else None
 
     def is_new(self, file: InboxFile, apply: Apply) -> bool:
-        """Whether it is unknown, or more of it may be written now than before."""
+        """Returns whether the file is unknown, or this night may write more of its lines than earlier nights could."""
         known = self.of(file)
         return not known or (known.status == "waiting" and _APPLY_ORDER.index(apply) > _APPLY_ORDER.index(known.apply))
 
     def still_holds(self, ledger: Ledger) -> bool:
+        """Returns whether the ledger's files and the other inputs are as the last night left them."""
         return bool(self.basis and self.circumstances == circumstances(ledger) and not first_change(self.basis))
 
 
 def circumstances(ledger: Ledger) -> str:
-    """All that can change a file's fate, besides the file and the books."""
+    """Returns a hash of the other inputs to a file's outcome: queue, rules, answers, importers and version."""
     waits = sorted(item.proposal.id for item in queue.with_status(ledger.store, ledger.main, queue.OPEN))
     helps = [SavedAnswers(ledger.store.home, ledger.main).path, ledger.settings.importers]
     return digest([waits, load_rules(ledger.main).hash, [path and hash_on_disk(str(path)) for path in helps], _VERSION])

@@ -1,4 +1,7 @@
-"""One night's visit to one ledger. It is safe to repeat, and whatever goes wrong ends up in its report."""
+"""One ledger's part of a night. `nightly` and the workers both run it.
+
+It is safe to repeat, and every failure ends up in the ledger's report.
+"""
 
 import gc
 import os
@@ -11,7 +14,7 @@ from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.record import short_id
 from ledger_agents.ledger.session import LedgerSession
 from ledger_agents.nightly.digest import Failure, FileOutcome, LedgerDigest
-from ledger_agents.nightly.failures import as_refusal
+from ledger_agents.nightly.failures import CRASHED, as_refusal
 from ledger_agents.nightly.inbox import Inbox, scan
 from ledger_agents.nightly.inbox_state import InboxState, recall
 from ledger_agents.nightly.ledger_report import failed_file, files_left, ledger_digest
@@ -27,43 +30,57 @@ _NEEDS_A_PERSON = "The rules say `separate_approver`, so the night writes nothin
 
 @dataclass(frozen=True)
 class LedgerNight:
+    """A ledger that a night has to process. Queued jobs store these fields by name."""
+
     night: str
     name: str
     main: str
     sharing: Sequence[str]  # the names of all ledgers in its folder
     apply: Apply | None  # None leaves it to the ledger's rules
 
-    def if_quiet(self, workspace: Workspace, settings: NightSettings) -> str | None:
-        """The report, unless it takes loading the ledger."""
+    def quiet_report(self, workspace: Workspace, settings: NightSettings) -> str | None:
+        """Returns the ledger's report as JSON, or None if the ledger must be loaded to make it."""
         ledger = self._ledger(workspace)
         try:
-            inbox, seen, apply = self._look(ledger, settings)
+            inbox, seen, apply = self._scan(ledger, settings)
             if inbox.ready and (any(seen.is_new(each, apply) for each in inbox.ready) or not seen.still_holds(ledger)):
                 return None
             return self._report(ledger, inbox, seen).model_dump_json()
         except Exception as error:
-            return self.failure(as_refusal(error, self.main))
+            return self._failure_report(as_refusal(error, self.main))
 
-    def make(self, workspace: Workspace, settings: NightSettings) -> None:
-        self._make(workspace, settings)
-        gc.collect(1)  # the chat's cycles hold the books, and would pile up from ledger to ledger
+    def run(self, workspace: Workspace, settings: NightSettings) -> None:
+        """Records the ledger's report, and loads the ledger only if something is new."""
+        if report := self.quiet_report(workspace, settings):
+            self._record(workspace.store, report)
+        else:
+            self.load_and_run(workspace, settings)
 
-    def _make(self, workspace: Workspace, settings: NightSettings) -> None:
-        """The report is stored under the ledger's lock, so that whoever comes second finds the visit made."""
-        ledger = self._ledger(workspace)  # not one of those that the workspace keeps loaded
+    def load_and_run(self, workspace: Workspace, settings: NightSettings) -> None:
+        """Loads the ledger, processes its inbox and records the report."""
+        self._run_locked(workspace, settings)
+        gc.collect(1)  # the chat's reference cycles hold the books, which would pile up from ledger to ledger
+
+    def record_crash(self, store: Store) -> None:
+        """Records that the process which worked on the ledger died."""
+        self._record(store, self._failure_report(CRASHED))
+
+    def _run_locked(self, workspace: Workspace, settings: NightSettings) -> None:
+        """Stores the report under the ledger's lock, so that a second worker finds the work done."""
+        ledger = self._ledger(workspace)  # separate from the workspace's loaded ledgers, so it can be closed
         try:
             with ledger_lock(self.main):
                 if nights.is_due(workspace.store, self.night, self.main):
-                    self.record(workspace.store, self._take_in(ledger, settings).model_dump_json())
+                    self._record(workspace.store, self._process_inbox(ledger, settings).model_dump_json())
         except Exception as error:
-            self.record(workspace.store, self.failure(as_refusal(error, self.main)))
+            self._record(workspace.store, self._failure_report(as_refusal(error, self.main)))
         finally:
             ledger.session.close()
 
-    def record(self, store: Store, report: str) -> None:
+    def _record(self, store: Store, report: str) -> None:
         nights.report(store, self.night, {self.main: report})
 
-    def failure(self, refusal: Refusal) -> str:
+    def _failure_report(self, refusal: Refusal) -> str:
         return LedgerDigest(name=self.name, path=self.main, state="failed", error=Failure.of(refusal)).model_dump_json()
 
     @property
@@ -73,23 +90,26 @@ class LedgerNight:
     def _ledger(self, workspace: Workspace) -> Ledger:
         return Ledger(workspace.settings, workspace.store, LedgerSession(self.main))
 
-    def _look(self, ledger: Ledger, settings: NightSettings) -> tuple[Inbox, InboxState, Apply]:
+    def _scan(self, ledger: Ledger, settings: NightSettings) -> tuple[Inbox, InboxState, Apply]:
+        """Returns the inbox, its state after the last night, and what this night may write."""
         if not os.path.isfile(self.main):
             raise Refusal("no-file", f"{self.main} is missing. Mount or restore it, or `ledger remove {self.name}`.")
         rules = ledger.rules()
         inbox = scan(self.name, self.main, self.sharing, settings.settle_seconds)
         return inbox, recall(ledger), "none" if rules.separate_approver else self.apply or rules.nightly_apply
 
-    def _take_in(self, ledger: Ledger, settings: NightSettings) -> LedgerDigest:
+    def _process_inbox(self, ledger: Ledger, settings: NightSettings) -> LedgerDigest:
         ledger.session.preload()
         from ledger_agents.nightly.process_inbox import InboxProcessor  # a night with nothing new needs no agents
 
-        inbox, seen, apply = self._look(ledger, settings)
+        inbox, seen, apply = self._scan(ledger, settings)
         processor, rules = InboxProcessor(ledger, apply, self._run_id, seen), ledger.rules()
-        seen = processor.take(inbox.ready)
+        seen = processor.process(inbox.ready)
         unrecorded = [failed_file(name, why) for name, why in processor.refused.items() if name not in seen.files]
-        overruled = apply != (self.apply or rules.nightly_apply)
-        more = {"loaded": True, "run": processor.run, "notes": [*processor.notes, *[_NEEDS_A_PERSON] * overruled]}
+        notes = [*processor.notes]
+        if apply != (self.apply or rules.nightly_apply):
+            notes.append(_NEEDS_A_PERSON)
+        more = {"loaded": True, "run": processor.run, "notes": notes}
         return self._report(ledger, inbox, seen, [*processor.filed, *unrecorded]).model_copy(update=more)
 
     def _report(
@@ -101,7 +121,7 @@ class LedgerNight:
 
 
 def begin_night(store: Store, night: str, apply: Apply | None) -> list[LedgerNight]:
-    """Gives the visits that are still to be made."""
+    """Records the night's start, and returns the ledgers that have no report yet."""
     added, in_folder = ledgers.all_ledgers(store), defaultdict(list)
     nights.begin(store, night, added)
     for name, main in added.items():

@@ -1,4 +1,4 @@
-"""A ledger's part of the digest. It is made from the database, so a job that was done twice reports the same."""
+"""Builds a ledger's part of the digest from the database, so that a repeated job reports the same."""
 
 import datetime as dt
 from collections.abc import Iterable
@@ -17,14 +17,16 @@ from ledger_agents.store.queue import Queued
 
 
 def ledger_digest(name: str, ledger: Ledger, run: str, seen: InboxState) -> LedgerDigest:
-    """What this run booked, and how the ledger stands now."""
+    """Returns what the run wrote, what waits, and which accounts need attention."""
     store, main = ledger.store, ledger.main
     written = [commit for commit in commits.history(store, main) if commit.run == run]
     booked = queue.by_ids(store, main, [proposal for commit in written for proposal in commit.proposals]).values()
     still_open = sorted(queue.with_status(store, main, queue.OPEN), key=lambda item: not item.open_question)
     waiting, blocked = ([item for item in still_open if item.status == status] for status in queue.OPEN)
     accounts = [standing.planned for standing in statements.account_statuses(store, main)]
-    earlier = {each.account: seen.ends.get(each.account, ()) for each in accounts}  # none of a discarded statement
+    earlier = {
+        each.account: seen.ends.get(each.account, ()) for each in accounts
+    }  # drops the accounts of discarded statements
     ends = with_ends(earlier, [(each.account, each.end) for each in accounts])
     return LedgerDigest(
         name=name,
@@ -50,6 +52,7 @@ def _lines(items: Iterable[Queued]) -> list[DigestLine]:
 
 
 def _note(item: Queued, own: str) -> str:
+    """Returns where a line was written to, or why it waits."""
     if item.status == "applied":
         accounts = [account for account in other_accounts(item) if account != own]
         return ", ".join([*accounts, *map(str, corrections(item.proposal))]) or item.proposal.reason
@@ -59,6 +62,7 @@ def _note(item: Queued, own: str) -> str:
 
 
 def files_left(inbox: Inbox, seen: InboxState) -> list[FileOutcome]:
+    """Returns the outcome of each file that is still in the inbox."""
     known = [(each.name, file) for each in inbox.ready if (file := seen.of(each))]
     return [
         *(failed_file(name, refusal) for name, refusal in inbox.unreadable.items()),

@@ -1,4 +1,4 @@
-"""A whole night in one command, with no server and no queue."""
+"""Runs a whole night in child processes, with no server and no job queue. `jobs/workflows.py` runs it on workers."""
 
 import gc
 import multiprocessing
@@ -11,7 +11,6 @@ from concurrent.futures.process import BrokenProcessPool
 from functools import cache
 
 from ledger_agents.nightly.digest import Digest
-from ledger_agents.nightly.failures import CRASHED
 from ledger_agents.nightly.ledger_night import LedgerNight, begin_night
 from ledger_agents.nightly.notify import finish_night
 from ledger_agents.nightly.settings import NightSettings
@@ -34,18 +33,19 @@ def run_night(
     processes: int | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Digest:
+    """Processes every added ledger, sends the digest and returns it."""
     store, night = workspace.store, runs.new_id()
-    visits = begin_night(store, night, apply)
-    quiet = {visit.main: report for visit in visits if (report := visit.if_quiet(workspace, settings))}
+    ledgers = begin_night(store, night, apply)
+    quiet = {ledger.main: report for ledger in ledgers if (report := ledger.quiet_report(workspace, settings))}
     nights.report(store, night, quiet)
-    due = [visit for visit in visits if visit.main not in quiet]
-    progress(len(quiet), len(visits))
+    due = [ledger for ledger in ledgers if ledger.main not in quiet]
+    progress(len(quiet), len(ledgers))
     if len(due) == 1:  # not worth a process of its own
-        due[0].make(workspace, settings)
+        due[0].load_and_run(workspace, settings)
     else:
-        made = _in_parallel(due, workspace, settings, processes or min(_cores(), MOST_PROCESSES))
-        for done, _ in enumerate(made, len(quiet) + 1):
-            progress(done, len(visits))
+        finished = _in_parallel(due, workspace, settings, processes or min(_cores(), MOST_PROCESSES))
+        for done, _ in enumerate(finished, len(quiet) + 1):
+            progress(done, len(ledgers))
     return finish_night(store, night, settings)
 
 
@@ -54,36 +54,39 @@ def _cores() -> int:
 
 
 def _in_parallel(
-    visits: Sequence[LedgerNight], workspace: Workspace, settings: NightSettings, processes: int
+    ledgers: Sequence[LedgerNight], workspace: Workspace, settings: NightSettings, processes: int
 ) -> Iterator[LedgerNight]:
-    """Each process is a pool of its own, because a pool that loses a process fails every job in it."""
-    ahead, idle = list(reversed(visits)), [_lane() for _ in visits[:processes]]
+    """Processes the ledgers in child processes, and yields each ledger as it ends.
+
+    Each process has its own pool, because a pool that loses a process fails all of its jobs.
+    """
+    to_do, idle = list(reversed(ledgers)), [_new_pool() for _ in ledgers[:processes]]
     busy: dict[Future[None], tuple[ProcessPoolExecutor, LedgerNight]] = {}
     try:
-        while ahead or busy:
-            while ahead and idle:
-                lane, visit = idle.pop(), ahead.pop()
-                busy[lane.submit(_make, visit, workspace.settings, settings)] = lane, visit
+        while to_do or busy:
+            while to_do and idle:
+                pool, ledger = idle.pop(), to_do.pop()
+                busy[pool.submit(_run_in_child, ledger, workspace.settings, settings)] = pool, ledger
             for future in wait(busy, return_when=FIRST_COMPLETED).done:
-                lane, visit = busy.pop(future)
-                idle.append(lane)
+                pool, ledger = busy.pop(future)
+                idle.append(pool)
                 try:
                     future.result()
                 except BrokenProcessPool:
-                    visit.record(workspace.store, visit.failure(CRASHED))
-                    idle[-1] = _lane()
-                yield visit
+                    ledger.record_crash(workspace.store)
+                    idle[-1] = _new_pool()
+                yield ledger
     finally:
-        for lane in [*idle, *(lane for lane, _ in busy.values())]:
-            lane.shutdown()
+        for pool in [*idle, *(pool for pool, _ in busy.values())]:
+            pool.shutdown()
 
 
-def _lane() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare, (gc.get_threshold(),))
+def _new_pool() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare_child, (gc.get_threshold(),))
 
 
-def _prepare(thresholds: tuple[int, int, int]) -> None:
-    """Ctrl-C lets the ledger in hand end. If the parent is killed, this process would otherwise wait for ever."""
+def _prepare_child(thresholds: tuple[int, int, int]) -> None:
+    """Makes a child process ignore Ctrl-C, so that it finishes its ledger, and end if its parent is killed."""
     gc.set_threshold(*thresholds)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
@@ -98,5 +101,5 @@ def _end_with_parent() -> None:
 _workspace = cache(Workspace.open)
 
 
-def _make(visit: LedgerNight, of_workspace: Settings, settings: NightSettings) -> None:
-    visit.make(_workspace(of_workspace), settings)
+def _run_in_child(ledger: LedgerNight, workspace_settings: Settings, settings: NightSettings) -> None:
+    ledger.load_and_run(_workspace(workspace_settings), settings)

@@ -1,4 +1,4 @@
-"""Accounts whose statements have stopped coming, each judged by its own rhythm."""
+"""Finds accounts whose next statement is overdue, judged by the usual gap between each account's statements."""
 
 import datetime as dt
 import re
@@ -12,7 +12,7 @@ Ends = Mapping[str, Sequence[dt.date]]
 """For each account, the last days of its latest statements, in order."""
 
 _ENDS_KEPT = 12
-_FEWEST_GAPS = 3  # before which an account is taken to be at most monthly
+_FEWEST_GAPS = 3  # with fewer gaps to go by, at least a month is allowed
 _MONTH_DAYS = 31
 _SLACK = 1.25
 _GRACE_DAYS = 7
@@ -20,6 +20,7 @@ _CLOSE = re.compile(rb"^\d{4}[-/]\d+[-/]\d+[ \t]+close[ \t]+([^\s;]+)", re.MULTI
 
 
 def with_ends(ends: Ends, more: Iterable[tuple[str, dt.date]]) -> dict[str, tuple[dt.date, ...]]:
+    """Returns `ends` with more statements' last days added, keeping only the latest for each account."""
     merged = {account: set(dates) for account, dates in ends.items()}
     for account, end in more:
         merged.setdefault(account, set()).add(end)
@@ -27,7 +28,10 @@ def with_ends(ends: Ends, more: Iterable[tuple[str, dt.date]]) -> dict[str, tupl
 
 
 def overdue_accounts(ends: Ends, files: Iterable[str], today: dt.date) -> list[SilentAccount]:
-    """`files` are the ledger's. They are searched for closed accounts, which is far cheaper than loading them."""
+    """Returns the open accounts whose statement is overdue.
+
+    `files` are the ledger's. Searching their text for `close` directives is far cheaper than loading them.
+    """
     late = [
         SilentAccount(account=account, last=dates[-1], days=days)
         for account, dates in sorted(ends.items())
@@ -39,5 +43,6 @@ def overdue_accounts(ends: Ends, files: Iterable[str], today: dt.date) -> list[S
 
 
 def _days_allowed(dates: Sequence[dt.date]) -> float:
+    """Returns how many days may pass after the last statement before the next is overdue."""
     gaps = [(later - earlier).days for earlier, later in pairwise(dates)]
     return max(gaps if len(gaps) >= _FEWEST_GAPS else [*gaps, _MONTH_DAYS]) * _SLACK + _GRACE_DAYS

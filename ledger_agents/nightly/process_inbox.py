@@ -1,4 +1,4 @@
-"""A loaded ledger takes in its inbox: reads each file, reconciles them together, and files what is settled."""
+"""Processes a loaded ledger's inbox: reads each file, reconciles the files together, and archives finished ones."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -38,8 +38,12 @@ class InboxProcessor:
     filed: list[FileOutcome] = field(default_factory=list)
     _read: dict[InboxFile, tuple[Source, Sequence[Statement]]] = field(default_factory=dict)
 
-    def take(self, ready: Sequence[InboxFile]) -> InboxState:
-        """The caller holds the ledger's lock."""
+    def process(self, ready: Sequence[InboxFile]) -> InboxState:
+        """Processes the files, and stores and returns the inbox's new state. The caller holds the ledger's lock.
+
+        Each file is first read alone, so that a bad file stops no other. The reader agent reads the due files again,
+        with the answers that all the files have proved.
+        """
         ledger = self.ledger
         books, memory = ledger.books(), SavedAnswers(ledger.store.home, ledger.main)
         for file in ready:
@@ -70,25 +74,24 @@ class InboxProcessor:
             self.refused[file.name] = as_refusal(error, file.name)
 
     def _is_due(self, file: InboxFile, queued: set[str]) -> bool:
-        """What a person has discarded stays out, even where the night may write more than before."""
+        """Returns whether the file should be reconciled. A discarded file is not, even if this night may write more."""
         known = self.seen.of(file)
         if not known or known.status == "failed":
             return True
         return file.hash in queued and self.seen.is_new(file, self.apply)
 
     def _reconcile_together(self, due: list[InboxFile]) -> None:
-        """One file can read well and still be refused beside the others. The rest then go on without it."""
+        """Reconciles the files in one run. If a file is refused, the run is repeated without that file."""
         while due:
             try:
                 self._reconcile(due)
             except Refusal as refusal:
-                blamed = [file for file in due if refusal.message.startswith(file.name)]
-                if not blamed:
+                refused = next((file for file in due if file.name == refusal.file), None)
+                if refused is None:
                     raise
-                culprit = max(blamed, key=lambda file: len(file.name))
-                self.refused[culprit.name] = refusal
-                due.remove(culprit)
-                del self._read[culprit]
+                self.refused[refused.name] = refusal
+                due.remove(refused)
+                del self._read[refused]
             else:
                 self.run = self.run_id
                 return
@@ -100,7 +103,7 @@ class InboxProcessor:
         self.notes += run.notes
 
     def _lines_of(self, before: Waiting, ready: Sequence[InboxFile]) -> StatementLines:
-        """Of the files' statements, in order, and then those that wait from elsewhere."""
+        """Returns the deduplicated lines of the files' statements, followed by those of other waiting statements."""
         ours = [statement for file in ready for statement in self._read[file][1]]
         hashes = {file.hash for file in ready}
         backlog = before.backlog()
@@ -108,7 +111,10 @@ class InboxProcessor:
         return backlog.deduplicate([*ours, *others], self.ledger.books())
 
     def _archive_finished(self) -> dict[str, LeftFile]:
-        """The ledger itself says what is settled: a line that has left the queue may merely have been discarded."""
+        """Archives each file whose lines are all cleared or rejected, and returns the files that stay.
+
+        The ledger decides this, not the queue: a line may have left the queue because it was discarded.
+        """
         now = waiting(self.ledger)
         found = self._lines_of(now, [*self._read])
         undecided = {line.key for line in found.lines} - found.known - found.rejected

@@ -42,7 +42,11 @@ def read_sources(
     """Reads the files in order. The answers that an earlier file proves also serve the later files."""
     readings = []
     for source in sources:
-        readings.append(read_source(source, books, memory, importers))
+        try:
+            readings.append(read_source(source, books, memory, importers))
+        except Refusal as refusal:
+            refusal.file = source.name
+            raise
         memory = memory.including(readings[-1].new_answers)
     return readings
 

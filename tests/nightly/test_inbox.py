@@ -5,10 +5,12 @@ import time
 
 import pytest
 
+from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.statement import Source
 from ledger_agents.nightly import process_inbox
 from ledger_agents.service import approve, undo
 from ledger_agents.service.reconcile import reconcile
+from ledger_agents.statements import read
 from tests.nightly.helpers import COFFEE, FUEL, JUNE, STRANGER, fates
 from tests.service.helpers import LEDGER, entry
 
@@ -194,3 +196,15 @@ def test_an_entry_typed_in_meanwhile_shows_in_the_next_digest(office, client):
     client.type_in(entry("2025-06-11", "Quokka Workshop", "-19.00", "Expenses:Gifts"))
     assert office.report().waiting_lines[0].note != before
     assert [proposal.action for proposal in client.waiting()] == ["match"]
+
+
+def test_a_file_that_only_the_reader_agent_refuses_stops_no_other(office, client, monkeypatch):
+    def read_source(source, *rest, real=read.read_source):
+        if "odd" in source.name:
+            raise Refusal("ambiguous", "This message names no file.")
+        return real(source, *rest)
+
+    monkeypatch.setattr(read, "read_source", read_source)
+    client.drop(JUNE, COFFEE)
+    client.drop("Assets/Bank/odd.csv", FUEL)
+    assert fates(office.report("sure")) == {JUNE: "filed", "Assets/Bank/odd.csv": "ambiguous"}

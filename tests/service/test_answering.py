@@ -3,9 +3,9 @@
 import pytest
 
 from ledger_agents.domain.errors import Refusal
+from ledger_agents.nightly.digest_text import concerns
 from ledger_agents.nightly.inbox_state import InboxState
 from ledger_agents.nightly.ledger_report import ledger_digest
-from ledger_agents.nightly.notify import concerns
 from ledger_agents.service import approve
 from ledger_agents.service import undo as withdraw
 from ledger_agents.service.answer import answer_and_write
