@@ -1,4 +1,4 @@
-"""The group chat. The speaker order is a function of the last message's type, and no model has a say in it."""
+"""Runs the group chat. The last message's type decides who speaks next, and a language model never does."""
 
 import asyncio
 import logging

@@ -34,7 +34,7 @@ class Split(BaseModel):
 
 
 class Edit(BaseModel):
-    """What is left out stays as it is."""
+    """Changes to a waiting proposal. A field that is left out stays as it is."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 

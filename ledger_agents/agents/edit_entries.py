@@ -24,7 +24,7 @@ def with_fields(proposal: Proposal, change: Edit, books: Books, actor: str) -> P
 
 
 def _with_accounts(proposal: Proposal, named: list[Share], books: Books, actor: str) -> Proposal:
-    """Shares that name funds of the line's account replace the bank's side, and the others replace the other side."""
+    """Returns the proposal with the named accounts. The bank account's own funds replace the bank's side."""
     own = proposal.lines[0].account
     in_bank = {own, *books.funds_of(own)} if books.funds_of(own) else set()
     funds, shares = ([share for share in named if (share[0] in in_bank) == side] for side in (True, False))

@@ -44,7 +44,7 @@ def with_edit(facts: Facts, order: EditOrder, categorisers: CategoriserCache) ->
 def _edited(
     proposal: Proposal, joined: Sequence[Proposal], order: EditOrder, facts: Facts, categorisers: CategoriserCache
 ) -> list[Proposal]:
-    """Returns the proposals that stand for the edit from now on."""
+    """Returns the proposals that replace `proposal` after the edit. A reset gives none."""
     change, books = order.edit, facts.typed_books
     rebooks = bool(change.shares(books))
     if change.reset:
@@ -74,7 +74,7 @@ def _is_only_paired(proposal: Proposal, books: Books) -> bool:
 
 
 def _unmatched(proposal: Proposal, facts: Facts, categorisers: CategoriserCache, actor: str) -> list[Proposal]:
-    """Returns a new entry for each line. None goes to an account of the transfer, which would make a second one."""
+    """Returns a new entry for each line. None uses the transfer's accounts, which would book it twice."""
     entries = [change.entry for change in proposal.changes if isinstance(change.entry, Transaction)]
     own = frozenset(
         posting.account for entry in entries for posting in entry.postings if facts.books.is_own(posting.account)
@@ -93,6 +93,7 @@ def _unmatched(proposal: Proposal, facts: Facts, categorisers: CategoriserCache,
 
 
 def _moves_parted_account(proposal: Proposal) -> bool:
+    """Whether the new entry posts to the account of a line that was unmatched from it."""
     others = {line.account for line in proposal.parted_from} - {proposal.lines[0].account}
     return bool(proposal.new_entry and any(posting.account in others for posting in proposal.new_entry.postings))
 

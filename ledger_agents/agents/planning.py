@@ -1,4 +1,4 @@
-"""How the reconciler puts matching and categorising together."""
+"""The reconciler's first plan and its revisions, made by matching and categorising."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,13 +22,13 @@ MOST_REVISIONS = 3
 
 
 class CategoriserCache:
-    """Keeps a ledger's model for as long as its books and rules stay the same."""
+    """Keeps a ledger's trained categoriser for as long as the books and rules stay the same."""
 
     def __init__(self) -> None:
         self._kept: tuple[str, Categoriser] | None = None
 
     def get(self, facts: Facts, lines: Sequence[Line] = ()) -> Categoriser:
-        """For the lines of the facts' statements, and for `lines`."""
+        """Returns a categoriser for the accounts of the facts' statements and of `lines`."""
         accounts = {*(account for account, _ in facts.statement_lines.by_account), *(line.account for line in lines)}
         funded = Combined(facts.books, accounts).funded
         state = " ".join([state_of(facts.books, facts.rules_file), *funded])
@@ -38,6 +38,7 @@ class CategoriserCache:
 
 
 def first_plan(facts: Facts, categorisers: CategoriserCache) -> list[Proposal]:
+    """Returns the proposals for the open lines, the bank's corrections and the balance assertions that are due."""
     edited = _edits_that_still_apply(facts)
     # An edited new entry is offered to matching again, in case the user has typed it in since.
     fixed = [proposal for proposal in edited if not proposal.is_new or proposal.unmatched]
@@ -50,7 +51,7 @@ def first_plan(facts: Facts, categorisers: CategoriserCache) -> list[Proposal]:
     proposals = with_awaited(proposals, facts.typed_books, facts.backlog.texts)
     if due := assertion_changes(facts.statement_lines, facts.books, (), facts.rules):
         reason = "; ".join(f"{'Corrects' if change.before else 'Asserts'} {change.after}" for change in due)
-        # It stands for what is due even if nothing else is written. The writer works the changes out with each draft.
+        # This proposal lets due assertions be written alone. The writer works out their changes with each draft.
         proposals.append(Proposal(short_id(reason), "balance", (), (), reason, sure=True, confidence=1.0))
     dismissed = {proposal.id for proposal in facts.backlog.rejected if not proposal.lines}
     proposals = [_with_question(p, facts) for p in proposals if p.id not in dismissed]
@@ -60,13 +61,13 @@ def first_plan(facts: Facts, categorisers: CategoriserCache) -> list[Proposal]:
 
 
 def set_aside(proposals: Sequence[Proposal], facts: Facts) -> Findings:
-    """The findings on the proposals that await text. They cannot be drafted, and are reviewed once it is written."""
+    """Returns the findings on proposals that await text. They are drafted and reviewed once the text is written."""
     held = {text.id: finding_on(text) for text in facts.backlog.texts}
     return {p.id: [*graded(p.findings, facts.rules), *(held[name] for name in p.awaits)] for p in proposals if p.awaits}
 
 
 def _edits_that_still_apply(facts: Facts) -> list[Proposal]:
-    """People's edits, on the lines as they are merged now. An edit ends when the bank changes the line's amount."""
+    """Returns the edited proposals with their current lines. An edit lapses if the bank changes the amount."""
     current = {key: line for line in facts.statement_lines.open for key in (line.key, *line.copies)}
     edited_marks = {line.mark() for p in facts.backlog.edited if p.corrects_a_mark for line in p.lines}
     corrected = (p.lines[0] for p in facts.statement_lines.corrections if not p.question)
@@ -87,7 +88,7 @@ def _with_question(proposal: Proposal, facts: Facts) -> Proposal:
 
 
 def _with_line_findings(proposals: list[Proposal], facts: Facts) -> list[Proposal]:
-    """Holds each proposal for what is doubtful about its lines, and about the statements that list them."""
+    """Returns the proposals with their questions' holds and the findings on their lines and statements."""
     by_line: dict[str, tuple[Finding, ...]] = {}
     for statement in facts.statement_lines.statements:
         for line in statement.lines if statement.findings else ():
@@ -103,7 +104,7 @@ def _with_line_findings(proposals: list[Proposal], facts: Facts) -> list[Proposa
 
 
 def revised(plan: Plan, objections: Findings, categorisers: CategoriserCache) -> Plan:
-    """Chooses another account where the first cannot be posted to, and gives up on anything else."""
+    """Returns the next round's plan: unusable accounts are replaced, and other stopped proposals are given up."""
     may_revise = plan.approved is None and plan.round <= MOST_REVISIONS
     mendable = [p for p in plan.live if may_revise and p.id in objections and _is_mendable(p, objections[p.id])]
     avoided = dict(plan.avoided)
@@ -129,6 +130,7 @@ def revised(plan: Plan, objections: Findings, categorisers: CategoriserCache) ->
 
 
 def _is_mendable(proposal: Proposal, findings: Sequence[Finding]) -> bool:
+    """Whether choosing another account could remove every block on the proposal."""
     if not proposal.is_new or proposal.edited_by:
         return False
     own = proposal.lines[0].account

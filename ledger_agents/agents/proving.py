@@ -1,4 +1,4 @@
-"""Hands the proof what it may see: the statements' rows, the books, and the claims that it is to check."""
+"""Calls the reviewer's proof, and gives it only the statements, the books and the claims to check."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,7 +24,7 @@ def _evidence(statement_lines: StatementLines) -> Evidence:
 
 
 def line_findings(plan: Plan, after: Books) -> Findings:
-    """What the proof says against a whole plan's bank lines. `after` has Beancount's errors.
+    """Returns the proof's findings on a plan's bank lines. `after` is the trial load, with Beancount's errors.
 
     An approval is not judged again. It names a part of a plan that was judged on the same books, and the lines that
     it leaves out would make their postings look unaccounted for.
@@ -41,13 +41,13 @@ def line_findings(plan: Plan, after: Books) -> Findings:
 def with_proof(
     reports: Sequence[Reconciliation], statement_lines: StatementLines, books: Books, unwritten: Sequence[Proposal] = ()
 ) -> list[Reconciliation]:
-    """The reports, each with the outcome of its proof for the books with the `unwritten` proposals in."""
+    """Returns the reports, each with the outcome of its proof. `unwritten` proposals count as written."""
     evidence, changes = _evidence(statement_lines), rebase(unwritten, books).changes
     return [proved(report, evidence, books, changes) for report in reports]
 
 
 def without_unproved_assertions(drafted: Drafted, after: Books) -> Plan | None:
-    """The plan without the new assertions whose statements are not proved. None if all of them are."""
+    """Returns the plan without the new assertions whose statements are not proved, or None if all are proved."""
     plan, facts = drafted.plan, drafted.plan.facts
     asserted = set(filter(None, map(newly_asserted, drafted.assertions)))
     if not asserted:
@@ -72,7 +72,7 @@ def without_unproved_assertions(drafted: Drafted, after: Books) -> Plan | None:
 
 
 def newly_asserted(change: Change) -> tuple[str, str] | None:
-    """The account and currency of an assertion that the change adds."""
+    """Returns the account and currency of the assertion that the change adds, if it adds one."""
     added = change.after
     if change.before or not isinstance(added, Balance):
         return None

@@ -1,4 +1,4 @@
-"""The reader: it reads files, and states facts."""
+"""The reader agent, which reads files and states facts. It changes nothing."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence

@@ -1,4 +1,4 @@
-"""The reconciler: it plans and revises, and touches nothing."""
+"""The reconciler agent, which plans, applies people's edits and revises. It touches no file."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from ledger_agents.domain.plural import counted
 
 
 class Reconciler(Agent):
-    """Decides what each bank line is."""
+    """Proposes what to do with each bank line."""
 
     def __init__(self, log: Log, categorisers: CategoriserCache, advisor: Advisor | None) -> None:
         super().__init__("reconciler", log)

@@ -1,4 +1,4 @@
-"""The reviewer: it judges each proposal by the rules and by a trial load, and checks what was written."""
+"""The reviewer agent, which judges proposals by the rules and a trial load, and checks what was written."""
 
 import datetime as dt
 from collections import Counter
@@ -65,7 +65,7 @@ class Reviewer(Agent):
         findings = _joined(findings, line_findings(plan, after))
         if objections := _objections(plan, {p.id: findings[p.id] for p in plan.live if p.id in findings}):
             return _objecting(plan, objections)  # the ledger's rules make a finding of the proof block
-        return _last_word(drafted, {**findings, **plan.given_up}, after)
+        return _final_review(drafted, {**findings, **plan.given_up}, after)
 
     def _review_undo(self, drafted: Drafted) -> Message:
         plan, facts = drafted.plan, drafted.plan.facts
@@ -81,7 +81,7 @@ class Reviewer(Agent):
             reasons = " ".join(f"{finding.message} {finding.remedy}" for finding in blocks)
             raise Conflict("cannot-undo", f"Commit {plan.undoes} cannot be undone. {reasons}")
         notes = [f"With this undo: {finding.message}" for finding in findings]
-        return _last_word(drafted.model_copy(update={"plan": replace(plan, notes=notes)}), {}, after)
+        return _final_review(drafted.model_copy(update={"plan": replace(plan, notes=notes)}), {}, after)
 
 
 def _pass_or_redraft(request: ApproveReviewed) -> Passed | Planned:
@@ -103,12 +103,12 @@ def _hashes(plan: Plan, draft: Draft, after: Books) -> dict[str, str]:
 
 
 def _joined(first: Findings, second: Findings) -> Findings:
-    """The rules and the trial load may find the same fault."""
+    """Merges two sets of findings without repeats. The rules and the trial load may report the same thing."""
     return {name: [*dict.fromkeys([*first.get(name, ()), *second.get(name, ())])] for name in {**first, **second}}
 
 
 def _objections(plan: Plan, findings: Findings) -> Findings:
-    """Any finding on the assertions, whose owner is "", is an objection: no one is there to approve them."""
+    """Returns the findings that stop a proposal, and any on the assertions (owner ""), which no one approves."""
     return {owner: found for owner, found in findings.items() if found and (not owner or plan.stops(owner, found))}
 
 
@@ -120,7 +120,7 @@ def _objecting(plan: Plan, objections: Findings) -> Objections:
 
 
 def _deserves_all_findings(drafted: Drafted) -> bool:
-    """Proposed text gets no second round, so it is tried even when blocked, if it is safe to load."""
+    """Whether to try a blocked draft all the same. Proposed text gets no second round to show more findings."""
     return not drafted.findings and all(p.is_text and not p.findings for p in drafted.plan.live)
 
 
@@ -129,14 +129,16 @@ def _unverified(plan: Plan, why: str) -> Findings:
     return {proposal.id: [finding] for proposal in plan.live}
 
 
-def _last_word(drafted: Drafted, findings: Findings, after: Books) -> Message:
+def _final_review(drafted: Drafted, findings: Findings, after: Books) -> Message:
+    """Returns the final verdicts, or `Passed` if the draft is approved and has something to write."""
     plan, draft = drafted.plan, drafted.draft
     written = () if plan.undoes else tuple(proposal.id for proposal in plan.to_write)
     review_pass = ReviewPass(plan.facts.books.main, draft.digest, plan.facts.basis, written)
     verdicts = Counter(verdict_of(findings.get(proposal.id, ())) for proposal in plan.proposals)
     summary = f"Passes {verdicts['pass']:,}, holds {verdicts['hold']:,} and blocks {verdicts['block']:,}."
-    tried = ["The trial load shows what was meant, and no new error."] * bool(draft.edits)
-    tried += [about_errors(after)] * bool(after.errors)
+    tried = ["The trial load shows what was meant, and no new error."] if draft.edits else []
+    if after.errors:
+        tried.append(about_errors(after))
     kind = Passed if plan.approved is not None and draft.edits else Verdicts
     return kind(
         said=listed(
@@ -150,6 +152,7 @@ def _last_word(drafted: Drafted, findings: Findings, after: Books) -> Message:
 
 
 def _confirmation(written: Written) -> Confirmed:
+    """Compares the files on disk with the trial load, and notes each file that differs."""
     review, receipt = written.review, written.receipt
     differing = [e.path for e in review.draft.edits if hash_on_disk(e.path) != review.after.hashes.get(e.path)]
     notes = tuple(f"{path} was edited again just after the write. Check it with bean-check." for path in differing)

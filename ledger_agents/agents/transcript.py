@@ -1,4 +1,4 @@
-"""How the agents put things in the transcript."""
+"""The text and the JSON detail of the agents' turns in the audit log."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -15,13 +15,15 @@ _MOST_LISTED = 12  # the audit row's detail has them all
 
 
 def listed(summary: str, items: Iterable[str]) -> str:
+    """Returns the summary with the first few items below it, one to a line."""
     lines = list(items)
-    more = [f"... and {len(lines) - _MOST_LISTED:,} more"] * (len(lines) > _MOST_LISTED)
-    return "\n".join([summary, *lines[:_MOST_LISTED], *more])
+    if len(lines) > _MOST_LISTED:
+        lines[_MOST_LISTED:] = [f"... and {len(lines) - _MOST_LISTED:,} more"]
+    return "\n".join([summary, *lines])
 
 
 def about_errors(books: Books) -> str:
-    """Empty if Beancount finds none."""
+    """Describes the errors that Beancount finds in the ledger. Returns "" if there are none."""
     for first in books.errors[:1]:
         place = f"{os.path.basename(first.file)}:{first.line}: " if first.line else ""
         count, message = counted(len(books.errors), "error"), first.message.partition("\n")[0][:_LONGEST_ERROR]
@@ -30,6 +32,7 @@ def about_errors(books: Books) -> str:
 
 
 def subject(proposal: Proposal) -> str:
+    """Returns a short label for the proposal: its first bank line, or else its first entry."""
     if proposal.lines:
         line = proposal.lines[0]
         return f"{line.date} {line.description} {line.amount:f}"

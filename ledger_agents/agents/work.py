@@ -1,4 +1,4 @@
-"""What the agents hand to each other. All of it is frozen, because AutoGen shares messages by reference."""
+"""The facts, plans and reviews that messages carry. They are frozen, because AutoGen shares messages by reference."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -24,7 +24,7 @@ Findings = Mapping[str, Sequence[Finding]]
 
 @dataclass(frozen=True)
 class Backlog:
-    """What earlier runs left, and what people decided about it."""
+    """The statements and proposals that earlier runs left, with people's decisions about them."""
 
     statements: Sequence[Statement] = ()  # those with lines that still wait
     rejected: Sequence[Proposal] = ()
@@ -32,7 +32,7 @@ class Backlog:
     waiting: Sequence[Proposal] = ()
     answers: Mapping[str, Answer] = field(default_factory=dict)  # by the question's key
     stored_near: Callable[[Sequence[Statement]], Sequence[Statement]] = lambda _: ()  # statements of the same days
-    texts: Sequence[Proposal] = ()  # proposed text that can still be approved, with its holds as its doubts
+    texts: Sequence[Proposal] = ()  # proposed text that can still be approved, with its holds as its findings
 
     def deduplicate(self, statements: Sequence[Statement], books: Books) -> StatementLines:
         decided = Decided(
@@ -46,11 +46,11 @@ class Backlog:
 
 @dataclass(frozen=True)
 class Facts:
+    """The ledger, the rules and the statements, as the reader found them."""
+
     text: LedgerText
     rules_file: RulesFile
-    statement_lines: StatementLines = field(
-        default_factory=StatementLines
-    )  # the backlog's statements, and then the new ones
+    statement_lines: StatementLines = field(default_factory=StatementLines)  # the backlog's, then the new ones
     new_statements: int = 0
     backlog: Backlog = Backlog()
     skipped: Mapping[str, int] = field(default_factory=dict)
@@ -63,7 +63,7 @@ class Facts:
 
     @cached_property
     def typed_books(self) -> Books:
-        """The books with the waiting text laid in."""
+        """The books as they would be with all waiting text written."""
         return laid_in(self.books, self.backlog.texts)
 
     @property
@@ -76,16 +76,19 @@ class Facts:
 
     @property
     def handed_in(self) -> Sequence[Statement]:
+        """The statements that came with this request."""
         return self.statement_lines.statements[len(self.statement_lines.statements) - self.new_statements :]
 
 
 def state_of(books: Books, rules_file: RulesFile) -> str:
-    """Changes whenever a plan could."""
+    """Returns a digest of the books and the rules. A plan holds while this digest stays the same."""
     return digest([books.digest, rules_file.hash])
 
 
 @dataclass(frozen=True)
 class Plan:
+    """The proposals that the chat is working on, with what earlier rounds decided about them."""
+
     facts: Facts
     proposals: Sequence[Proposal]
     flag_guesses: bool = False  # no person will look at the accounts that are guesses
@@ -102,10 +105,12 @@ class Plan:
 
     @cached_property
     def live(self) -> list[Proposal]:
+        """The proposals that have not been given up."""
         return [proposal for proposal in self.proposals if proposal.id not in self.given_up]
 
     @cached_property
     def to_write(self) -> list[Proposal]:
+        """The live proposals that have an account, in the form in which they would be written."""
         return [self._as_written(proposal) for proposal in self.live if not proposal.needs_account]
 
     def _as_written(self, proposal: Proposal) -> Proposal:
@@ -114,7 +119,7 @@ class Plan:
         return proposal.with_entry(entry.replace(flag="!")) if self.flag_guesses and is_guess and entry else proposal
 
     def stops(self, proposal_id: str, findings: Sequence[Finding]) -> bool:
-        """A block stops any proposal. One that is to be written is also stopped by a hold that no one has seen."""
+        """Whether the findings stop the proposal: a block does, and so does a hold that its approver did not see."""
         if self.approved is None:
             return verdict_of(findings) == "block"
         return any(f.verdict == "block" or f.rule not in self.approved[proposal_id] for f in findings)
@@ -122,7 +127,7 @@ class Plan:
 
 @dataclass(frozen=True)
 class Review:
-    """The reviewer's last word on a plan."""
+    """The reviewer's final findings on a plan, with the draft and the books after its trial load."""
 
     plan: Plan
     findings: Findings

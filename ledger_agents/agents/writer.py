@@ -1,4 +1,4 @@
-"""The writer: it drafts exact edits, and commits only what the reviewer has cleared."""
+"""The writer agent, which makes every draft and commits only those that the reviewer has passed."""
 
 import os
 from collections import defaultdict
@@ -83,7 +83,7 @@ def _size(edit: FileEdit) -> str:
 
 
 def _joined(first: Draft, second: Draft) -> Draft:
-    """Two drafts that touch different lines."""
+    """Merges two drafts that touch different lines."""
     edits = {edit.path: edit for edit in first.edits}
     for edit in second.edits:
         splices = (*edits[edit.path].splices, *edit.splices) if edit.path in edits else edit.splices

@@ -1,4 +1,4 @@
-"""Each account against its bank, for the ledger as it is now."""
+"""Compares each account with its bank's statements, for the ledger as it is now."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -34,6 +34,7 @@ class Overview:
 
 
 def overview(store: Store, main: str) -> Overview:
+    """Returns a ledger's stored account statuses, queue counts and recent runs, without loading the ledger."""
     items = queue.with_status(store, main, queue.OPEN)
     return Overview(
         statuses=statements.account_statuses(store, main),
@@ -55,7 +56,7 @@ class AccountReport:
 
 
 def report(ledger: Ledger, account: str, currency: str, *, planned: bool = False) -> AccountReport:
-    """Against the account's latest statements. With `planned`, as if all that waits were approved."""
+    """Reconciles an account with its latest statements. With `planned`, all waiting proposals count as written."""
     key, books, now = (account, currency), ledger.books(), waiting(ledger)
     statuses = statements.account_statuses(ledger.store, ledger.main)
     found = lines_behind(ledger, [s for s in statuses if (s.written.account, s.written.currency) == key], now)
@@ -71,7 +72,7 @@ def report(ledger: Ledger, account: str, currency: str, *, planned: bool = False
 
 
 def current_statuses(ledger: Ledger) -> tuple[list[AccountStatus], set[str]]:
-    """Also the keys of the lines that an outside edit has left uncleared while nothing waits for them."""
+    """Returns the accounts' statuses, and the keys of uncleared lines that have no proposal after an outside edit."""
     stored, books = statements.account_statuses(ledger.store, ledger.main), ledger.books()
     have_proofs = all(each.written.proved or each.written.unproved for each in stored)
     if have_proofs and queue.has_planned(ledger.store, ledger.main) and not is_outdated(ledger):
@@ -92,6 +93,7 @@ def _proved(found: StatementLines, books: Books, proposals: Sequence[Proposal]) 
 
 
 def lines_behind(ledger: Ledger, statuses: Sequence[AccountStatus], now: Waiting) -> StatementLines:
+    """Returns the deduplicated lines of the statements that the statuses were worked out from."""
     return now.backlog().deduplicate(statements.behind(ledger.store, ledger.main, statuses), ledger.books())
 
 

@@ -1,4 +1,4 @@
-"""A person says whether a doubtful line repeats another, or whether the bank took a line back."""
+"""Records a person's answer on whether a line repeats another, or whether the bank took a line back."""
 
 from ledger_agents.agents.transcript import subject
 from ledger_agents.domain.errors import Refusal
@@ -14,7 +14,7 @@ from ledger_agents.store.queue import Queued
 
 
 def answer(ledger: Ledger, name: str, version: str | None, given: Answer, actor: str) -> DecisionDocument:
-    """Keeps the answer and plans again, but writes nothing to the ledger. Gives what still waits for the line."""
+    """Stores the answer, plans again, and returns the proposals that wait for the line. The ledger is not written."""
     return perform(ledger, "answer", actor, lambda run: answer_in(run, name, version, given))
 
 
@@ -39,7 +39,7 @@ def answer_in(run: Run, name: str, version: str | None, given: Answer) -> Decisi
 
 
 def answer_and_write(ledger: Ledger, name: str, version: str | None, given: Answer, actor: str) -> DecisionDocument:
-    """A change or a finding that the person has not seen with the question keeps waiting."""
+    """Stores the answer, and writes the result unless it has a change or finding that the question did not show."""
     asked = review.find(ledger, name)
     answered = answer(ledger, name, version, given, actor)
     left = queue.by_ids(ledger.store, ledger.main, [proposal.id for proposal in answered.proposals]).values()

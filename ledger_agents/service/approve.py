@@ -1,4 +1,4 @@
-"""A person approves or rejects. It works days after the run, and after a restart."""
+"""Approves, rejects and reopens proposals in the queue."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,11 +18,12 @@ from ledger_agents.store.queue import Queued
 
 
 def approve(ledger: Ledger, seen: Seen, actor: str) -> DecisionDocument:
+    """Writes the proposals, provided that they are still the versions that the person saw."""
     return perform(ledger, "approve", actor, lambda run: approve_in(run, seen))
 
 
 def approve_every(ledger: Ledger, which: Literal["sure", "all"], actor: str) -> DecisionDocument:
-    """All that is sure, or all that can be approved."""
+    """Approves every proposal that is sure, or every one that can be approved."""
 
     def job(run: Run) -> DecisionDocument:
         items = brought_up_to_date(run, waiting(ledger)).items.values()
@@ -87,7 +88,7 @@ def _why_stopped(item: Queued) -> str:
 
 
 def reject(ledger: Ledger, seen: Seen, actor: str) -> DecisionDocument:
-    """The lines stay out of the books, also when a later statement holds them again."""
+    """Rejects the proposals. Their lines stay out of the books, even when a later statement lists them again."""
 
     def job(run: Run) -> DecisionDocument:
         chosen, now = as_seen(run, seen)

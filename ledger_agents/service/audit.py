@@ -1,4 +1,4 @@
-"""The audit log as documents, for the terminal and the API. `ledgers` confines a caller to those main files."""
+"""Reads the audit log as documents. A `ledgers` argument limits the caller to those main files."""
 
 from collections.abc import Iterator, Sequence
 
@@ -62,7 +62,7 @@ def search(
     limit: int = audit.PAGE,
     **exactly: str | None,
 ) -> AuditPage:
-    """`exactly` may give a `run`, `agent`, `kind` or `actor`."""
+    """Returns a page of matching turns, newest first. `exactly` may give a `run`, `agent`, `kind` or `actor`."""
     rows = audit.search(store, text, ledgers=ledgers, before=before, limit=limit + 1, **exactly)
     return AuditPage(turns=rows[:limit], before=next_cursor(rows, limit))
 
@@ -78,6 +78,6 @@ def verify(store: Store, *, loss_accepted_by: str | None = None) -> AuditCheck:
 
 
 def export(store: Store, ledger: str | None = None) -> Iterator[bytes]:
-    """JSON Lines, oldest first, with all that is needed to check the chain elsewhere."""
+    """Yields the log as JSON Lines, oldest first, with every column needed to check the chain elsewhere."""
     for columns in audit.stream(store, ledger):
         yield msgspec.json.encode(audit.fields_of(columns)) + b"\n"

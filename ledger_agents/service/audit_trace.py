@@ -1,4 +1,4 @@
-"""From an entry in the ledger back to its bank line, its verdict and its approver."""
+"""Traces an entry in the ledger back to its bank line, its verdict and its approver."""
 
 import os
 
@@ -26,7 +26,7 @@ class TraceDocument(Document):
 
 
 def trace(ledger: Ledger, file: str, line: int) -> TraceDocument:
-    """`line` is any line of the entry. The marks come from the ledger, so they outlive the database."""
+    """Returns the origins of the entry that covers `line`. Its marks come from the ledger, and outlive the database."""
     entry = _entry_at(ledger.books(), file, line)
     marks = _marks(entry)
     items = queue.spanning(ledger.store, ledger.main, entry.date, entry.date)
@@ -58,13 +58,14 @@ def _marks(entry: Entry) -> list[BankLine]:
 
 
 def _made(proposal: Proposal, entry: Entry, marks: list[BankLine]) -> bool:
+    """Whether the proposal wrote or cleared the entry."""
     if proposal.lines:
         return any(BankLine.of(line) in marks for line in proposal.lines)
     return any(_outline(change.entry) == _outline(entry) for change in proposal.changes)
 
 
 def _outline(entry: Entry) -> object:
-    """What stays the same when an entry is cleared later."""
+    """Returns the parts of an entry that clearing does not change."""
     postings = [(p.account, p.number) for p in entry.postings] if isinstance(entry, Transaction) else []
     return str(entry), postings
 

@@ -1,4 +1,4 @@
-"""How the choice of accounts would have done on a ledger's own past."""
+"""Measures how well accounts would have been chosen for a ledger's own past months."""
 
 import datetime as dt
 import math
@@ -110,7 +110,7 @@ def _mistake(proposal: Proposal, example: Example) -> Mistake:
 
 
 def _upper_bound(wrong: int, lines: int) -> float | None:
-    """Wilson's. No mistake in 20 lines proves little."""
+    """Returns Wilson's upper bound on the share of mistakes. No mistake in 20 lines proves little."""
     if not lines:
         return None
     spread = _Z * math.sqrt(wrong * (1 - wrong / lines) + _Z**2 / 4)

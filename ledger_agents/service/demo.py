@@ -1,4 +1,4 @@
-"""A scratch copy of a sample ledger, with its statements."""
+"""Makes a scratch copy of a sample ledger and its statements."""
 
 import shutil
 import tempfile
@@ -9,7 +9,7 @@ from ledger_agents.domain.statement import Source
 
 
 def copy_sample(name: str) -> tuple[Path, list[Source]]:
-    """The copy's main file, and each statement for the account that its folder names."""
+    """Returns the copy's main file and its statements. A statement's folder names its account."""
     folder = Path(tempfile.mkdtemp(prefix="ledger-agents-demo-"), name)
     # copyfile: an installed package's files may be read-only.
     shutil.copytree(bundled("sample_ledgers") / name, folder, copy_function=shutil.copyfile)

@@ -1,4 +1,4 @@
-"""Plain words, for every front end, on what a proposal corrects and what each answer to its question does."""
+"""Describes what a proposal corrects and what each answer to its question does, for every front end."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Correction:
 
 
 def corrections(proposal: Proposal) -> list[Correction]:
-    """How the postings that its lines clear would change, apart from gaining a mark."""
+    """Returns the changes that the proposal makes to the postings that it clears, apart from adding marks."""
     found: list[Correction] = []
     for change in proposal.changes if not proposal.is_removal else ():
         if isinstance(change.before, Transaction) and isinstance(change.after, Transaction):
@@ -49,7 +49,7 @@ def removed_entries(proposal: Proposal) -> list[Transaction]:
 
 
 def answer_label(proposal: Proposal, answer: Answer) -> str:
-    """What the answer says, and what follows from it."""
+    """Returns a button's label: the answer's meaning, and then its effect."""
     question = proposal.question
     assert question
     if answer == "different":

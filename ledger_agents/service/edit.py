@@ -1,4 +1,4 @@
-"""A person changes a waiting proposal. The result goes back to the reviewer, and counts for similar lines."""
+"""Sends a person's edit of a waiting proposal to the agents, and opens new accounts."""
 
 import datetime as dt
 
@@ -19,7 +19,7 @@ from ledger_agents.store import audit
 
 
 def edit(ledger: Ledger, name: str, version: str | None, change: Edit, actor: str) -> DecisionDocument:
-    """Gives every proposal that the edit has changed, the edited one first."""
+    """Makes the edit, and returns every proposal that changed as a result. The edited proposal comes first."""
     return perform(ledger, "edit", actor, lambda run: _edit(run, name, version, change))
 
 
@@ -44,7 +44,7 @@ def _edit(run: Run, name: str, version: str | None, change: Edit) -> DecisionDoc
 
 
 def open_account(ledger: Ledger, account: str, date: dt.date | None, actor: str) -> DecisionDocument:
-    """Adds an account to the chart, as a step of its own. Without a date, it is early enough for all that waits."""
+    """Writes an `open` for the account. Its date defaults to that of the earliest waiting line or entry."""
 
     def job(run: Run) -> DecisionDocument:
         proposals = [item.proposal for item in waiting(ledger).items.values() if item.proposal.lines]

@@ -1,4 +1,4 @@
-"""What an edit says, and the proposal that results from it."""
+"""Works out the fields of the edit that would reproduce a proposal, so that the web page can restore it."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -19,7 +19,7 @@ class EditFields:
         self._ids: dict[int, CandidateIds] = {}
 
     def as_edit(self, proposal: Proposal) -> dict[str, Any]:
-        """The fields of an `Edit`. They say nothing of the booking where no single edit could make it."""
+        """Returns the fields of an `Edit`. Accounts and amounts are left out where no single edit could set them."""
         sides = other_sides(proposal, self._books) if proposal.is_editable else []
         if not sides:
             return {}

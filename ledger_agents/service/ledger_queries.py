@@ -1,4 +1,4 @@
-"""The chart of accounts, with their balances."""
+"""Read-only queries on a ledger: its accounts with their balances, and a search of its transactions."""
 
 import datetime as dt
 from decimal import Decimal
@@ -29,7 +29,7 @@ class Chart(Document):
 
 
 def is_meant(account: str, wanted: str) -> bool:
-    """`wanted` is an account, which takes in its sub-accounts, or a glob. Letter case does not matter."""
+    """Whether the account is `wanted`, is a sub-account of it, or matches it as a glob, in any letter case."""
     account, wanted = account.casefold(), wanted.strip().casefold()
     return not wanted or within(account, wanted) or fnmatchcase(account, wanted)
 
@@ -37,7 +37,7 @@ def is_meant(account: str, wanted: str) -> bool:
 def chart(
     ledger: Ledger, account: str = "", on: dt.date | None = None, offset: int = 0, limit: int | None = None
 ) -> Chart:
-    """Balances are those at the end of the day `on`, or after the last entry."""
+    """Returns a page of accounts, with their balances at the end of the day `on` or after the last entry."""
     books, rules = ledger.books(), ledger.rules()
     found = [each for name, each in books.accounts.items() if is_meant(name, account)]
     page = [

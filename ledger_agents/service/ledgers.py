@@ -1,4 +1,4 @@
-"""Giving a ledger a name, by which the server and the nightly run know it."""
+"""Adds, lists and removes the names by which the server and the nightly run know ledgers."""
 
 import os
 import re
@@ -27,7 +27,7 @@ def list_ledgers(store: Store) -> LedgerList:
 
 
 def add_ledger(store: Store, name: str, file: str) -> NamedLedger:
-    """Adding the same ledger under the same name again changes nothing."""
+    """Gives the ledger a name. Adding it again under the same name changes nothing."""
     if not _NAME.fullmatch(name):
         raise Refusal("bad-name", f"{name!r} cannot name a ledger. Use up to 64 letters, digits, dots and dashes.")
     if not os.path.isfile(file):

@@ -1,4 +1,4 @@
-"""Beancount text from a person, a script or an assistant, before the same reviewer as a statement."""
+"""Has the reviewer judge Beancount text from a person, a script or an assistant."""
 
 from ledger_agents.agents.requests import Propose
 from ledger_agents.domain.findings import verdict_of
@@ -11,7 +11,7 @@ from ledger_agents.store import queue
 
 
 def propose(ledger: Ledger, text: str, apply: bool, actor: str) -> ProposeDocument:
-    """All of the text or none of it. With `apply`, what passes is written. What is held waits for a person."""
+    """Reviews the text as one proposal. With `apply`, text that passes is written. Held text waits for a person."""
     return perform(ledger, "propose", actor, lambda run: propose_in(run, text, apply))
 
 

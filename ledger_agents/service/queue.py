@@ -1,4 +1,4 @@
-"""The queue between runs: what a chat starts from, and what it leaves for people."""
+"""Loads the queue for a chat, stores the chat's result in it, and keeps it up to date with the ledger."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -41,7 +41,7 @@ class Waiting:
         return Backlog(received, self.rejected, edited, proposals, self.answers, self.stored_near, self.texts())
 
     def texts(self) -> list[Proposal]:
-        """Proposed text that can still be approved. Blocked text will never be in the books."""
+        """Returns the proposed text that can still be approved, with the reviewer's findings on it."""
         texts = (item for item in self.items.values() if item.proposal.is_text and item.status == "waiting")
         return [item.proposal.replace(findings=item.findings) for item in texts]
 
@@ -50,7 +50,7 @@ class Waiting:
 
 
 def waiting(ledger: Ledger, also: Iterable[str] = ()) -> Waiting:
-    """`also` are the ids of statements that are to be planned again although nothing of theirs waits."""
+    """Loads the open proposals. `also` names more statements to plan again, although none of their lines waits."""
     store, main = ledger.store, ledger.main
     items = queue.with_status(store, main, queue.OPEN)
     return Waiting(
@@ -63,6 +63,7 @@ def waiting(ledger: Ledger, also: Iterable[str] = ()) -> Waiting:
 
 
 def answered(item: Queued, answer: Answer, actor: str) -> StoredAnswer:
+    """Returns the record of an answer to the proposal's question."""
     assert item.proposal.question
     return StoredAnswer(item.proposal.question.key, answer, item.proposal.id, item.statements, actor)
 
@@ -105,6 +106,7 @@ def plan_all(
 
 
 def _queued(review: Review, received: Mapping[str, Received], run: Run) -> list[Queued]:
+    """Returns the review's proposals as queue items, each with its statements and the people who proposed it."""
     holding: dict[str, list[Received]] = defaultdict(list)
     merged = [(received[id_of(statement)], statement) for statement in review.plan.facts.statement_lines.statements]
     for origin, statement in merged:
@@ -122,7 +124,7 @@ def _queued(review: Review, received: Mapping[str, Received], run: Run) -> list[
 
 
 def _as_shown(item: Queued, before: Waiting) -> Queued:
-    """A line keeps its version when the text that it awaited is written, so that the two can be approved in turn."""
+    """Keeps a line's version when the text that it awaited is written, so that the two can be approved in turn."""
     old = before.items.get(item.proposal.id)
     if not old or old.version == item.version or not set(item.proposal.awaits) <= set(old.proposal.awaits):
         return item
@@ -131,7 +133,7 @@ def _as_shown(item: Queued, before: Waiting) -> Queued:
 
 
 def judged(proposal: Proposal, findings: Sequence[Finding], run: str) -> Queued:
-    """Its version covers what would be written and what is said against it, and not its wording or confidence."""
+    """Returns the proposal as a queue item. Its version covers its entries and findings, but not its wording."""
     entries = [(c.before and c.before.content(), c.after and c.after.content()) for c in proposal.changes]
     asked = [proposal.question.key] if proposal.question else []
     against = sorted({(f.rule, f.verdict) for f in findings if f.rule != waiting_text.RULE})
@@ -145,17 +147,19 @@ Seen = Mapping[str, str | None]
 
 
 def replanned(run: Run, before: Waiting, edit: EditOrder | None = None) -> Waiting:
+    """Plans all waiting lines again, stores the accounts' statuses, and returns the new queue."""
     outcome, now = plan_all(run, before, edit=edit)
     record_statuses(run.ledger, outcome.review.plan.facts, [*now.items.values()])
     return now
 
 
 def brought_up_to_date(run: Run, before: Waiting) -> Waiting:
+    """Returns the queue, planned again if the ledger or its rules have changed."""
     return replanned(run, before) if is_outdated(run.ledger) else before
 
 
 def as_seen(run: Run, seen: Seen) -> tuple[list[Queued], Waiting]:
-    """The proposals that a person is deciding, provided that they are still what that person saw."""
+    """Returns the named proposals and the current queue. Refuses if a proposal changed since the person saw it."""
     before = waiting(run.ledger)
     if missing := [name for name in seen if name not in before.items]:
         raise _not_waiting(run, missing[0])

@@ -67,7 +67,7 @@ class ReadDocument(_Document):
 
 
 def read(source: Source, settings: Settings, books: Books | None = None) -> ReadDocument:
-    """What would hold lines back in a reconciliation is only a warning here."""
+    """Returns the file's layout and lines. Findings that would hold lines in a reconciliation become warnings."""
     saved = SavedAnswers(settings.home, books.main if books else "")
     reading = read_source(source, books, saved, settings.importers)
     saved.save(reading.new_answers)

@@ -1,4 +1,4 @@
-"""The main job: statements in, and out the fate of each line."""
+"""Reconciles statements with a ledger, and reports the outcome for each bank line."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence, Set
@@ -37,9 +37,10 @@ def reconcile(
     *,
     unattended: bool = False,
 ) -> RunDocument:
-    """`taken_back` are the ids and line keys that an unattended caller must leave to a person, whatever `apply` is.
+    """Plans the statements' lines, and writes those that `apply` allows.
 
-    Such a caller also leaves a line that awaits proposed text.
+    `taken_back` holds proposal ids and line keys that only a person may write. An `unattended` run also leaves the
+    lines that await proposed text.
     """
     job = partial(_reconcile, sources=sources, apply=apply, taken_back=taken_back, unattended=unattended)
     return perform(ledger, "reconcile", actor, job, run_id, progress)
@@ -92,7 +93,7 @@ def _write_awaited(run: Run, facts: Facts, planned: Waiting) -> list[Outcome]:
 
 
 def _belongs(item: Queued, keys: set[str], accounts: set[str]) -> bool:
-    """Whether this run's files are about it. Other files' lines keep waiting, whatever `--apply` says."""
+    """Whether the proposal concerns this run's files. Other files' lines keep waiting, whatever `--apply` says."""
     proposal = item.proposal
     if proposal.is_opening:
         return bool(
@@ -104,7 +105,7 @@ def _belongs(item: Queued, keys: set[str], accounts: set[str]) -> bool:
 
 
 def _is_beside(item: Queued, keys: set[str]) -> bool:
-    """Whether none of the run's lines shows the proposal."""
+    """Whether the proposal has none of this run's lines, and so must be listed separately."""
     return all(line.key not in keys for line in item.proposal.lines)
 
 

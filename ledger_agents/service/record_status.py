@@ -1,4 +1,4 @@
-"""Stores where each account stands after a run, so that an overview needs no ledger loaded."""
+"""Stores each account's status after a run, so that an overview need not load the ledger."""
 
 from collections.abc import Sequence
 
@@ -14,15 +14,13 @@ from ledger_agents.store.statements import AccountStatus, id_of
 
 
 def record_statuses(ledger: Ledger, facts: Facts, items: Sequence[Queued]) -> list[Reconciliation]:
-    """`items` are the proposals made on `facts`, with the status they have now. Gives the accounts as planned."""
+    """Stores the statuses, and returns the planned reconciliations. `items` are the proposals made from `facts`."""
     of_lines = [item for item in items if not item.proposal.is_text]
     applied = [item.proposal for item in of_lines if item.status == "applied"]
     pending = [item.proposal for item in of_lines if item.status == "waiting"]
     undecided = {line.account for item in of_lines if item.status != "applied" for line in item.proposal.lines}
-    statement_lines, books = (
-        facts.statement_lines,
-        ledger.books(),
-    )  # the proof is of the ledger as it is after the write
+    statement_lines = facts.statement_lines
+    books = ledger.books()  # the proof is of the ledger as it is after the write
     written = planned = with_proof(reconciliations(statement_lines, facts.books, applied), statement_lines, books)
     if pending:
         awaited = {name for proposal in pending for name in proposal.awaits}

@@ -1,4 +1,4 @@
-"""What a person looks at before deciding."""
+"""Lists the queue, and shows a proposal's diff and the postings that it might clear."""
 
 from collections.abc import Collection
 
@@ -57,7 +57,7 @@ def find(ledger: Ledger, name: str) -> Queued:
 
 
 def diff_of(ledger: Ledger, name: str) -> str:
-    """Exactly what approving this proposal alone would write. Empty once it is decided."""
+    """Returns the diff that approving this proposal alone would write, or "" once it is decided."""
     item = find(ledger, name)
     if item.status not in queue.OPEN or item.proposal.needs_account:
         return ""
@@ -66,6 +66,6 @@ def diff_of(ledger: Ledger, name: str) -> str:
 
 
 def candidates_for(ledger: Ledger, name: str) -> list[Candidate]:
-    """The postings, written or in waiting text, that the proposal's first line might clear, best first."""
+    """Returns the postings, written or in waiting text, that the proposal's first line might clear, best first."""
     books = laid_in(ledger.books(), waiting(ledger).texts())
     return [found for line in find(ledger, name).proposal.lines[:1] for found in candidates(line, books)]

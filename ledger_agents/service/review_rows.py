@@ -1,4 +1,4 @@
-"""The latest statements as rows, whatever became of their lines, together with all else that waits."""
+"""The review page's rows: every line of the latest statements, and every other proposal that waits."""
 
 import datetime as dt
 from collections.abc import Collection
@@ -27,6 +27,8 @@ _STAMP_LENGTH = 10
 
 
 class ReviewRow(Record, frozen=True):
+    """A proposal with its bank lines, or a line that has no proposal."""
+
     id: str  # its proposal's, or else its line's key
     state: State
     lines: tuple[Line, ...]
@@ -34,7 +36,7 @@ class ReviewRow(Record, frozen=True):
 
     @property
     def stamp(self) -> str:
-        """Changes whenever what is shown of the row does."""
+        """A short digest that changes whenever the row would look different."""
         item = self.item
         shown = item and (item.version, item.commit, item.findings, item.proposal.reason, item.proposal.confidence)
         return digest([self.state, shown])[:_STAMP_LENGTH]
@@ -51,14 +53,14 @@ class ReviewRow(Record, frozen=True):
 
     @property
     def accounts(self) -> list[str]:
-        """The statement accounts that it belongs to."""
+        """The statement accounts that the row belongs to."""
         if self.item and self.item.proposal.is_opening:
             return [bank_posting(entry).account for entry in self.entries]
         return list(dict.fromkeys(line.account for line in self.lines))
 
     @property
     def amount(self) -> Decimal:
-        """As its first line's account sees it."""
+        """The total of the row's lines in its first line's account."""
         return total([line for line in self.lines if line.account == self.lines[0].account])
 
     @property
@@ -67,7 +69,7 @@ class ReviewRow(Record, frozen=True):
 
     @property
     def payee(self) -> str:
-        """What rows from one payee have in common."""
+        """A key that is the same for all rows from one payee."""
         named = next((entry.payee for entry in self.entries if entry.payee), "")
         return (named or self.pattern).casefold()
 
@@ -90,7 +92,7 @@ class Sheet:
 
     @cached_property
     def year(self) -> int | None:
-        """The one in which the statements end."""
+        """The year in which the latest statement ends."""
         return max((status.written.end.year for status in self.statuses), default=None)
 
     @cached_property
@@ -100,12 +102,12 @@ class Sheet:
 
     @property
     def is_reconciled(self) -> bool:
-        """Nothing waits, and the reviewer has proved every account."""
+        """Whether nothing waits and the reviewer has proved every account."""
         return bool(self.statuses) and all(each.written.proved for each in self.statuses) and not self.waits
 
 
 def sheet_of(ledger: Ledger, actor: str, shown: Collection[str] = ()) -> Sheet:
-    """Rows whose ids were `shown` stay on the sheet once they are decided."""
+    """Returns the rows and the accounts' statuses. Rows whose ids are in `shown` stay after they are decided."""
     refresh(ledger, actor)
     statuses, missing = current_statuses(ledger)
     lines = lines_behind(ledger, statuses, waiting(ledger)).lines
@@ -130,7 +132,7 @@ def _items(ledger: Ledger, statuses: list[AccountStatus], keys: set[str], shown:
 
 
 def _without_superseded(items: list[Queued]) -> list[Queued]:
-    """A line that was written and later corrected or removed is shown once, with the latest write."""
+    """Drops each written proposal whose lines were all corrected or removed by a later write."""
     written = [item for item in items if item.status == "applied" and item.proposal.lines and item.proposal.changes]
     written.sort(key=lambda item: (item.decided_at or "", item.proposal.is_amendment or item.proposal.is_removal))
     latest = {key: i.proposal.id for i in written for line in i.proposal.lines for key in (line.key, *line.copies)}

@@ -1,4 +1,4 @@
-"""One job on one ledger: its lock, its four agents, and its rows in the audit log."""
+"""Runs one job on one ledger: takes the lock, wires up the four agents, and stores their turns in the audit log."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -37,6 +37,8 @@ _D = TypeVar("_D", bound=BaseModel)
 
 @dataclass(frozen=True)
 class Outcome:
+    """A chat's final review, and its commit if it wrote."""
+
     review: Review
     commit: str | None = None
 
@@ -55,6 +57,7 @@ class Run:
     notes: list[str] = field(default_factory=list)
 
     def chat(self, request: Message) -> Outcome:
+        """Sends a person's request to the agents, and returns the outcome."""
         session, store = self.ledger.session, self.ledger.store
         agents = [
             Reader(self._log, session, self._read),
@@ -70,7 +73,7 @@ class Run:
         return Outcome(review, receipt.commit if receipt else None)
 
     def decision(self, kind: str, said: str, detail: Mapping[str, Any]) -> audit.Event:
-        """What a person decided, for the audit log."""
+        """Returns the audit event for a person's decision."""
         return self._event(agent="person", kind=kind, said=said, detail=detail)
 
     def _event(self, **fields: Any) -> audit.Event:
@@ -131,7 +134,7 @@ def perform(
     run_id: str | None = None,
     progress: Callable[[str], object] = str,
 ) -> _D:
-    """Does the job under the ledger's lock, again if a file changed under it, and records how it ended."""
+    """Runs the job under the ledger's lock, and records how it ended. The job starts again if a file changes."""
     run = Run(ledger, actor, run_id or runs.new_id(), progress)
     runs.begin(ledger.store, run.id, ledger.main, kind, actor)
     try:

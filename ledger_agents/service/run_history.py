@@ -1,4 +1,4 @@
-"""One ledger's runs and commits. Another ledger's look just like those that do not exist."""
+"""Lists and finds one ledger's runs and commits. Another ledger's are reported as not found."""
 
 import datetime as dt
 from contextlib import suppress
@@ -69,7 +69,7 @@ def find_run(store: Store, main: str, run: str) -> RunRow:
 
 
 def result_json(row: RunRow) -> bytes:
-    """A `RunResult`. The stored document may be long, so it is passed on without being parsed."""
+    """Returns a `RunResult` as JSON. The stored document may be long, so it is passed on without being parsed."""
     return msgspec.json.encode(RunStatus.of(row).model_dump() | {"result": msgspec.Raw(row.document or "null")})
 
 

@@ -1,4 +1,4 @@
-"""'Always do this': a proposal's account, saved as a `categorize` rule."""
+"""Saves a proposal's account as a `categorize` rule."""
 
 import glob
 import re
@@ -17,7 +17,7 @@ _REFERENCE = re.compile(r"(?:\s*[^\s*]*\d[^\s*]*)+\s*")
 
 
 def pattern_for(description: str) -> str:
-    """The bank's text as a glob, with `*` for the words that hold digits, which change from one line to the next."""
+    """Returns the bank's text as a glob. Words with digits become `*`, because they differ from line to line."""
     words = _REFERENCE.split(description)
     return "*".join(map(glob.escape, words)) if any(map(str.isalpha, "".join(words))) else glob.escape(description)
 
@@ -25,7 +25,7 @@ def pattern_for(description: str) -> str:
 def save_rule(
     ledger: Ledger, name: str, version: str | None, actor: str, pattern: str | None = None
 ) -> DecisionDocument:
-    """Gives the waiting proposals that the rule has changed."""
+    """Adds the rule to the rules file, and returns the waiting proposals that it changes."""
 
     def job(run: Run) -> DecisionDocument:
         (item,), before = as_seen(run, {name: version})

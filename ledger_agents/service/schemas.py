@@ -103,7 +103,7 @@ class QuestionDocument(Document):
 
     @classmethod
     def of(cls, item: Queued) -> Self | None:
-        """None unless a question waits."""
+        """Returns the proposal's open question, or None."""
         proposal, question = item.proposal, item.open_question
         if not question:
             return None
@@ -119,12 +119,12 @@ _CORRECTIONS = "What the line changes in a written posting: its amount, or the b
 
 
 def is_sure(item: Queued) -> bool:
-    """Whether `--apply sure` writes it."""
+    """Whether `--apply sure` would write the proposal."""
     return item.proposal.sure and not item.findings
 
 
 def other_accounts(item: Queued) -> list[str]:
-    """Where the money of its bank lines goes to or comes from."""
+    """Returns the accounts that the money of the proposal's bank lines goes to or comes from."""
     own = {line.account for line in item.proposal.lines} if len(item.proposal.lines) == 1 else set()
     entries = [change.after for change in item.proposal.changes if isinstance(change.after, Transaction)]
     return list(dict.fromkeys(p.account for entry in entries for p in entry.postings if p.account not in own))

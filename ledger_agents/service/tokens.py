@@ -16,9 +16,9 @@ from ledger_agents.store import audit, ledgers, tokens
 from ledger_agents.store.database import Store, timestamp
 
 Role = Literal["viewer", "proposer", "approver"]
-"""Each may do all that the one before it may."""
+"""Each role includes the rights of the roles before it."""
 
-_PREFIX = "la_"  # lets a secret scanner know one
+_PREFIX = "la_"  # lets a secret scanner recognise a token
 _SECRET_BYTES = 32  # too many to guess, so a fast hash is enough
 _NAME = re.compile(r"\w[\w.@+ -]{0,63}(?<! )")
 
@@ -45,7 +45,7 @@ class TokenList(Document):
 
 
 def create_token(store: Store, name: str, role: Role, only: Sequence[str], actor: str) -> NewToken:
-    """`only` holds ledgers' names or paths. One person may have several tokens under one name."""
+    """Creates a token, limited to the ledgers whose names or paths are in `only`. Tokens may share a name."""
     if not _NAME.fullmatch(name):
         raise Refusal("bad-name", f"{name!r} cannot name a token. Use up to 64 letters, digits, spaces and . @ + -")
     secret = _PREFIX + secrets.token_urlsafe(_SECRET_BYTES)
@@ -64,7 +64,7 @@ def list_tokens(store: Store) -> TokenList:
 
 
 def revoke_tokens(store: Store, id_or_name: str, actor: str) -> TokenList:
-    """One token by its id, or all that have the name."""
+    """Revokes the token with this id, or every token with this name."""
     rows = [row for row in tokens.all_tokens(store) if id_or_name in (row.id, row.name)]
     if not rows:
         raise NotFound("unknown-token", f"No token has the id or name {id_or_name!r}. `token list` shows them.")

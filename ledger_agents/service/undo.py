@@ -1,4 +1,4 @@
-"""Taking back a statement that was handed in by mistake, or a commit."""
+"""Undoes a commit, or discards statements that were handed in by mistake."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from ledger_agents.store.statements import Received
 
 
 def discard(ledger: Ledger, of_run: str | None, actor: str) -> DecisionDocument:
-    """Withdraws what one run, or any, left waiting. Unlike a rejection, nothing is remembered."""
+    """Removes the waiting proposals of one run, or of all runs. Unlike a rejection, this is not remembered."""
 
     def job(run: Run) -> DecisionDocument:
         before = waiting(ledger)
@@ -45,14 +45,14 @@ def discard(ledger: Ledger, of_run: str | None, actor: str) -> DecisionDocument:
 
 
 def _with_decisions(ledger: Ledger, received: Sequence[Received]) -> set[str]:
-    """The ids of the statements of which something was written or rejected, and so may yet be taken back."""
+    """Returns the ids of statements with a written or rejected line. An undo or a reopen still needs them."""
     periods = {period_of(each.statement) for each in received}
     items = (item for period in periods for item in queue.spanning(ledger.store, ledger.main, *period))
     return {name for item in items if item.status not in queue.OPEN for name in item.statements}
 
 
 def undo(ledger: Ledger, commit: str | None, actor: str) -> DecisionDocument:
-    """Takes back one commit, or the latest that still stands. Its proposals wait again."""
+    """Takes back the commit, or else the latest that is not undone. Its proposals wait again."""
 
     def job(run: Run) -> DecisionDocument:
         target = _commit_to_undo(ledger, commit)

@@ -1,4 +1,4 @@
-"""The one place that wires things together: settings, the database, and the ledgers that are kept loaded."""
+"""Holds the settings, the database and the ledgers that are kept loaded."""
 
 import os
 import threading
@@ -37,7 +37,7 @@ class Ledger:
         return self.session.main
 
     def unload(self) -> None:
-        """One that is in use ends when its last job lets go of it."""
+        """Unloads the ledger once no job is using it."""
         self.session.close_if_idle()
         vars(self).pop("categorisers", None)
 
@@ -61,7 +61,7 @@ class Workspace:
         return cls(settings, Store.open(settings))
 
     def named(self, name: str) -> Ledger:
-        """A ledger that was added from the command line. A request may reach no other."""
+        """Returns the ledger that was added under this name. A request to the server can reach no other."""
         path = ledgers.path_of(self.store, name)
         if path is None:
             raise NotFound(
@@ -75,7 +75,7 @@ class Workspace:
         return self.adopt(LedgerSession(main_path(path)))
 
     def adopt(self, session: LedgerSession) -> Ledger:
-        """Keeps the ledger loaded, at the cost of the one that was used longest ago."""
+        """Keeps the session's ledger loaded, and unloads the least recently used if there are too many."""
         with self._guard:
             ledger = self._loaded.setdefault(session.main, Ledger(self.settings, self.store, session))
             self._loaded.move_to_end(session.main)

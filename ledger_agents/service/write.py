@@ -1,4 +1,4 @@
-"""From a decision to the one door, for every caller that writes proposals."""
+"""Sends a person's approval to the agents, and records the result in the queue."""
 
 from collections.abc import Mapping, Sequence
 
@@ -18,6 +18,7 @@ _ON_BALANCES = ("broken-assertion", "moved-assertion", "moved-pad", "min-balance
 
 
 def require_second_person(rules: Rules, actor: str, proposers: Sequence[str]) -> None:
+    """Refuses an approval by one of the proposers, if the rules say `separate_approver`."""
     if rules.separate_approver and actor in proposers:
         raise Forbidden(
             "own-proposal",
@@ -27,17 +28,17 @@ def require_second_person(rules: Rules, actor: str, proposers: Sequence[str]) ->
 
 
 def is_chosen(item: Queued, apply: Apply) -> bool:
-    """What `--apply` writes, and what approving all, or all that is sure, takes."""
-    # While a part of the ledger is unread, even a first choice is made blind, so each line takes its own approval.
-    is_blind = any(finding.rule == "partly-loaded" for finding in item.findings)
-    can_be_written = item.status == "waiting" and not item.proposal.needs_account and not is_blind
+    """Whether `--apply`, or approving all or all that is sure, includes the proposal."""
+    # While a part of the ledger is unread, any line may be in that part, so each needs its own approval.
+    partly_loaded = any(finding.rule == "partly-loaded" for finding in item.findings)
+    can_be_written = item.status == "waiting" and not item.proposal.needs_account and not partly_loaded
     return can_be_written and (apply == "all" or (apply == "sure" and is_sure(item)))
 
 
 def write(
     run: Run, chosen: Sequence[Queued], before: Waiting, reviewed: Review | None = None
 ) -> tuple[Outcome, dict[str, Queued]]:
-    """Writes what the actor approves, unless the reviewer stops it. Gives all of `before` as it stands afterwards."""
+    """Writes the chosen proposals that the reviewer passes. Returns the outcome and `before`'s items, updated."""
     require_second_person(run.ledger.rules(), run.actor, [name for item in chosen for name in item.proposers])
     held = [f"{subject(i.proposal)}: accepts {f.rule}" for i in chosen for f in i.findings]
     said = listed(f"Approves {counted(len(chosen), 'proposal')}.", held)
@@ -97,11 +98,12 @@ def _leaves_the_rest_alone(review: Review, items: Mapping[str, Queued]) -> bool:
 
 
 def awaited_by(lines: Sequence[Queued], now: Waiting) -> list[Queued]:
+    """Returns the proposed texts that the lines await."""
     return [now.items[name] for name in dict.fromkeys(name for item in lines for name in item.proposal.awaits)]
 
 
 def write_texts(run: Run, chosen: Sequence[Queued], now: Waiting) -> list[Outcome]:
-    """Writes the chosen texts, and those that chosen lines await. Each goes in by itself, before any line."""
+    """Writes the chosen texts and those that the chosen lines await, each as its own commit."""
     texts = [item for item in chosen if item.proposal.is_text]
     named = {item.proposal.id for item in texts}
     along = [item.replace(for_line=True) for item in awaited_by(chosen, now) if item.proposal.id not in named]
@@ -118,6 +120,6 @@ def write_texts(run: Run, chosen: Sequence[Queued], now: Waiting) -> list[Outcom
 
 
 def written_for_lines(run: Run, ids: Sequence[str]) -> set[str]:
-    """Those texts that a line's approval has written. To approve them as well is no error."""
+    """Returns the ids of texts that were written by approving a line. Approving them again is not an error."""
     found = queue.by_ids(run.ledger.store, run.ledger.main, ids)
     return {name for name, item in found.items() if item.for_line and item.status == "applied"}

@@ -1,4 +1,4 @@
-"""People's answers about doubtful bank lines."""
+"""Stores people's answers to the questions about bank lines."""
 
 from collections.abc import Iterable
 
@@ -14,19 +14,20 @@ from ledger_agents.store.queue_tables import AnswerRow
 class StoredAnswer(Record, frozen=True):
     key: str  # the question's
     answer: Answer
-    proposal: str  # that asked it
-    statements: tuple[str, ...]  # that the proposal came from; they are planned again if the answer is taken back
+    proposal: str  # the id of the proposal that asked
+    statements: tuple[str, ...]  # the proposal's statements, which are planned again if the answer is taken back
     actor: str
 
 
 def given(store: Store, ledger: str) -> list[StoredAnswer]:
+    """Returns all of the ledger's answers."""
     with store.reading() as session:
         bodies = session.exec(select(AnswerRow.body).where(AnswerRow.ledger == ledger))
         return [msgspec.json.decode(body, type=StoredAnswer) for body in bodies]
 
 
 def keep(session: Session, ledger: str, answers: Iterable[StoredAnswer], commit: str | None = None) -> None:
-    """An answer that was given by approving a commit lasts only as long as that commit."""
+    """Stores the answers. An answer given by approving is stored with its `commit`, and goes when that is undone."""
     for each in answers:
         body = msgspec.json.encode(each).decode()
         session.merge(AnswerRow(ledger=ledger, key=each.key, proposal=each.proposal, commit=commit, body=body))

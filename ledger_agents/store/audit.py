@@ -26,6 +26,8 @@ _BATCH = 500
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Event:
+    """An audit row before it is stored: it has no number, time or hash yet."""
+
     run: str
     ledger: str
     agent: Agent
@@ -39,7 +41,7 @@ class Event:
 
 
 class AuditRow(SQLModel, table=True):
-    """Times and JSON are kept as the very text that was hashed."""
+    """The audit table. Times and JSON are kept as the exact text that was hashed."""
 
     __tablename__ = "audit"
     __table_args__ = (sa.Index("ix_audit_run", "run", "seq"), sa.Index("ix_audit_ledger", "ledger", "seq"))
@@ -86,13 +88,13 @@ _LAST = sa.select(TABLE.c.seq, TABLE.c.hash).order_by(TABLE.c.seq.desc()).limit(
 
 
 def append(store: Store, event: Event) -> int:
-    """Stores the event durably, and gives its row's number."""
+    """Stores the event durably, and returns its row's number."""
     with store.writing() as session:
         return append_in(store, session, event)
 
 
 def append_in(store: Store, session: Session, event: Event) -> int:
-    """Like `append`, as a part of the caller's `store.writing()`."""
+    """Stores the event inside the caller's `store.writing()`, and returns its row's number."""
     connection = session.connection()
     last = Head(*(connection.execute(_LAST).first() or START))
     if "head" not in session.info:  # the transaction's first row
@@ -111,11 +113,12 @@ def _gap_event(lost: Head) -> Event:
 
 
 def row_hash(columns: Sequence[object]) -> str:
-    """Of every column but the hash itself, in order, as a compact JSON array."""
+    """Returns the hash of a row's other columns, in order, as a compact JSON array."""
     return sha256(msgspec.json.encode(columns))
 
 
 def _accounted_for(connection: sa.Connection, head: Head) -> bool:
+    """Whether the log holds the head's row, or already records its loss."""
     held = (TABLE.c.seq == head.seq) & (TABLE.c.hash == head.hash)
     recorded = (TABLE.c.run == "") & (TABLE.c.kind == GAP) & (TABLE.c.given == str(head))
     # As one query with OR, this would read the whole table.
@@ -138,7 +141,7 @@ def _json(value: Mapping[str, object]) -> str:
 
 
 def storable(text: str) -> str:
-    """PostgreSQL takes no NUL, and neither database takes half of a surrogate pair."""
+    """Replaces NUL, which PostgreSQL refuses, and lone surrogates, which both databases refuse."""
     return text.encode(errors="replace").decode().replace("\0", "\N{REPLACEMENT CHARACTER}")
 
 
@@ -147,7 +150,7 @@ def turns(store: Store, run: str) -> list[Turn]:
 
 
 def rows_after(store: Store, run: str, seq: int) -> list[Turn]:
-    """For following a run while it works."""
+    """Returns the run's rows after number `seq`, so that a caller can follow a run in progress."""
     return _rows(store, [TABLE.c.run == storable(run), TABLE.c.seq > seq], TABLE.c.seq.asc())
 
 
@@ -160,7 +163,7 @@ def search(
     limit: int = PAGE,
     **exactly: str | None,
 ) -> list[Turn]:
-    """Newest first. `exactly` names columns, such as `agent`. Pass the last row's `seq` as `before` for more."""
+    """Returns matching rows, newest first. `exactly` filters by column, and `before` is the `seq` to start below."""
     tests = [TABLE.c[name] == storable(value) for name, value in exactly.items() if value]
     if text:
         columns = (TABLE.c.given, TABLE.c.said, TABLE.c.detail, TABLE.c.actor, TABLE.c.run)
@@ -173,14 +176,14 @@ def search(
 
 
 def stream(store: Store, ledger: str | None = None) -> Iterator[Sequence[Any]]:
-    """Every row's columns as they are stored, oldest first, in constant memory."""
+    """Yields every row's columns as stored, oldest first, in constant memory."""
     query = sa.select(TABLE).order_by(TABLE.c.seq).execution_options(yield_per=_BATCH)
     with store.reading() as session:
         yield from session.connection().execute(query.where(TABLE.c.ledger == ledger) if ledger else query)
 
 
 def fields_of(columns: Sequence[Any]) -> dict[str, Any]:
-    """By name, in the order in which they are hashed."""
+    """Returns a row's columns by name, in the order in which they are hashed, with their JSON decoded."""
     values = dict(zip(COLUMNS, columns, strict=True))
     return values | {name: _document(values[name]) for name in ("detail", "hashes")}
 

@@ -31,7 +31,7 @@ def parse(name: str) -> Head | None:
 
 
 def folder(store: Store) -> Path:
-    """One for each database that has been used with this state folder."""
+    """Returns the folder of this database's heads. Several databases may have been used with one state folder."""
     return store.home / "audit-heads" / ("sqlite" if store.is_sqlite else sha256(store.name.encode())[:16])
 
 
@@ -45,6 +45,7 @@ def read(store: Store) -> list[Head]:
 
 
 def advance(store: Store, head: Head, passed: Iterable[Head]) -> None:
+    """Records the new head, and then removes the `passed` heads."""
     place = folder(store)
     with suppress(OSError):  # the row is stored already, and the next one moves the head on
         for level in (place.parent, place):

@@ -55,7 +55,7 @@ def verify(store: Store) -> Verification:
 
 
 def accept_loss(store: Store, actor: str) -> None:
-    """From now on, the losses so far are notes. The log keeps both them and this decision."""
+    """Records that the rows lost so far are accepted. `verify` then reports their loss as a note."""
     said = "Accepted that the rows which the log has lost so far are gone."
     audit.append(store, Event(run="", ledger="", agent="person", kind=ACCEPTED, actor=actor, said=said))
 

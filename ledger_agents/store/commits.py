@@ -35,7 +35,7 @@ class Commit(SQLModel, table=True):
 
 
 class CommitPlan(SQLModel, table=True):
-    """What a commit changes, in the writer's own encoding. It stands apart so that lists of commits stay light."""
+    """A commit's changes, in the writer's encoding. They have their own table so that listing commits is cheap."""
 
     __tablename__ = "commit_plans"
 
@@ -44,7 +44,7 @@ class CommitPlan(SQLModel, table=True):
 
 
 def find(session: Session, commit_id: str) -> Commit | None:
-    """In any state."""
+    """Returns the commit in any state, or None."""
     return session.exec(select(Commit).where(Commit.id == storable(commit_id))).first()
 
 
@@ -57,7 +57,7 @@ def get(store: Store, commit_id: str) -> Commit:
 
 
 def history(store: Store, ledger: str, *, before: int | None = None, limit: int = PAGE) -> list[Commit]:
-    """Newest first. Pass the last one's `seq` as `before` for the next page."""
+    """Returns the finished commits, newest first. For the next page, pass the last `seq` as `before`."""
     query = select(Commit).where(Commit.ledger == ledger, Commit.state == State.COMMITTED)
     if before is not None:
         query = query.where(col(Commit.seq) < before)
@@ -66,7 +66,7 @@ def history(store: Store, ledger: str, *, before: int | None = None, limit: int 
 
 
 def plans(store: Store, ledger: str, state: State, *, since: int | None = None) -> list[bytes]:
-    """Oldest first, from the commit whose `seq` is `since`."""
+    """Returns the plans of the commits in this state, oldest first, from the commit whose `seq` is `since`."""
     query = select(CommitPlan.plan).join(Commit).where(Commit.ledger == ledger, Commit.state == state)
     with store.reading() as session:
         return list(session.exec(query.where(col(Commit.seq) >= (since or 0)).order_by(col(Commit.seq))))

@@ -1,4 +1,4 @@
-"""The database under everything: SQLite in the state folder, or PostgreSQL."""
+"""Opens the database, SQLite in the state folder or PostgreSQL, and gives out transactions."""
 
 import datetime as dt
 import os
@@ -36,11 +36,11 @@ class Store:
 
     @classmethod
     def open(cls, settings: Settings, *, upgrade: bool = True) -> Self:
-        """Creates or upgrades the tables where that is needed. Only Alembic's own command turns that off."""
+        """Opens the database, and creates or upgrades its tables. Only Alembic's own command turns `upgrade` off."""
         home = settings.home.expanduser().absolute()
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not any(home.iterdir()):  # made for us beforehand. One that holds other things is not ours to close.
+            if not any(home.iterdir()):  # a folder that holds other files keeps its permissions
                 with suppress(PermissionError):
                     home.chmod(0o700)
             store = cls(home, _postgres(settings.database_url) if settings.database_url else _sqlite(home))
@@ -59,7 +59,7 @@ class Store:
 
     @property
     def name(self) -> str:
-        """Which database this is, without its credentials."""
+        """The database's path or address, without credentials."""
         url = self.engine.url
         if self.is_sqlite:
             return str(url.database)
@@ -72,7 +72,7 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        """One durable transaction. Writers take turns on both databases, so what one has read stays true."""
+        """Opens a durable transaction. Writers take turns on both databases, so what a writer has read stays true."""
         if getattr(self._thread, "writing", False):
             raise RuntimeError("A transaction inside another would wait for itself. Pass the session on.")
         self._thread.writing = True
@@ -124,7 +124,7 @@ class Store:
 
 
 def private_database(path: Path) -> URL:
-    """Made by us, so that it is private even in a folder that is not."""
+    """Creates a SQLite file that only its owner can read, unless it exists, and returns its URL."""
     if not path.exists():  # closing a database that this process has open would drop SQLite's locks
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))  # SQLite gives its side files the same mode
     return URL.create("sqlite", database=str(path))

@@ -1,4 +1,4 @@
-"""The answers to requests that carried an `Idempotency-Key`, kept for their retries."""
+"""Stores the responses to requests that had an `Idempotency-Key`, for their retries."""
 
 import datetime as dt
 

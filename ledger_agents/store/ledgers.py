@@ -13,7 +13,7 @@ class LedgerRow(SQLModel, table=True):
 
 
 def all_ledgers(store: Store) -> dict[str, str]:
-    """Each main file's path, by name."""
+    """Returns each main file's path, by the ledger's name."""
     with store.reading() as session:
         return {row.name: row.path for row in session.exec(select(LedgerRow).order_by(col(LedgerRow.name)))}
 

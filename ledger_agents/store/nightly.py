@@ -1,4 +1,4 @@
-"""Each night with its report on each ledger, and what the last one saw in each inbox."""
+"""Stores each nightly run, its report on each ledger, and the files last seen in each inbox."""
 
 from collections.abc import Mapping
 
@@ -38,7 +38,7 @@ class InboxRow(SQLModel, table=True):
 
 
 def begin(store: Store, night: str, ledgers: Mapping[str, str]) -> None:
-    """A night that has begun already is left as it is."""
+    """Records the night and the ledgers that are due, unless it has begun already. Removes the oldest nights."""
     with store.writing() as session:
         if session.exec(select(Night).where(Night.id == night)).first():
             return
@@ -78,7 +78,7 @@ def reports(store: Store, night: str) -> list[Report]:
 
 
 def due(store: Store, night: str) -> dict[str, str]:
-    """The main file of each ledger that has no report yet, by name."""
+    """Returns the main file of each ledger that has no report yet, by name."""
     query = select(Report.name, Report.ledger).where(Report.night == night, col(Report.body).is_(None))
     with store.reading() as session:
         return dict(session.exec(query.order_by(col(Report.name))).all())
@@ -97,7 +97,7 @@ def is_due(store: Store, night: str, ledger: str) -> bool:
 
 
 def report(store: Store, night: str, bodies: Mapping[str, str]) -> None:
-    """Takes each ledger's report. The first one stands, should a job be done twice."""
+    """Stores each ledger's report. If a job is done twice, its first report is kept."""
     update = sa.update(Report).where(col(Report.night) == night, col(Report.body).is_(None))
     with store.writing() as session:
         for main, body in bodies.items():
@@ -116,7 +116,7 @@ def set_inbox(store: Store, ledger: str, body: str) -> None:
 
 
 def ever_written(store: Store, ledger: str) -> set[str]:
-    """The ids of all proposals that were committed, whether or not they still stand."""
+    """Returns the ids of all proposals that were ever committed, including those undone since."""
     query = select(Commit.proposals).where(Commit.ledger == ledger, Commit.state == State.COMMITTED)
     with store.reading() as session:
         return {proposal for proposals in session.exec(query) for proposal in proposals}

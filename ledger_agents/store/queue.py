@@ -1,4 +1,4 @@
-"""Proposals, from the day they are made until someone decides them."""
+"""Stores proposals, both waiting and decided."""
 
 import datetime as dt
 from collections.abc import Collection, Iterable, Sequence
@@ -24,12 +24,14 @@ _IDS_AT_ONCE = 5000  # databases limit a query's parameters
 
 
 class Queued(Record, frozen=True):
+    """A proposal with the reviewer's findings, its origin and its status."""
+
     proposal: Proposal
     findings: tuple[Finding, ...]
     version: str  # changes when what a person would be approving changes
-    run: str  # the one that brought it in
+    run: str  # the run that brought the proposal in
     proposers: tuple[str, ...]
-    statements: tuple[str, ...] = ()  # the ids of those that hold its lines
+    statements: tuple[str, ...] = ()  # the ids of the statements that list its lines
     status: Status = "waiting"
     commit: str | None = None
     decided_by: str | None = None
@@ -56,7 +58,7 @@ def _read(
 def with_status(
     store: Store, ledger: str, statuses: Collection[Status], offset: int = 0, limit: int | None = None
 ) -> list[Queued]:
-    """Oldest first."""
+    """Returns the proposals with one of the statuses, oldest first."""
     return _read(store, ledger, _TABLE.c.status.in_(statuses), offset=offset, limit=limit)
 
 
@@ -66,7 +68,7 @@ def by_ids(store: Store, ledger: str, ids: Iterable[str]) -> dict[str, Queued]:
 
 
 def spanning(store: Store, ledger: str, first: dt.date, last: dt.date) -> list[Queued]:
-    """Those with a line or an entry in the period, whatever their status."""
+    """Returns the proposals of any status whose dates overlap the period."""
     return _read(store, ledger, _TABLE.c.first_date <= last.isoformat(), _TABLE.c.last_date >= first.isoformat())
 
 
@@ -99,7 +101,10 @@ def decide(
 def record_commit(
     session: Session, *, ledger: str, proposals: Sequence[str], commit: str, actor: str, undoes: str | None
 ) -> None:
-    """Called inside a commit's own transaction, so that the queue and the ledger cannot disagree."""
+    """Marks a commit's proposals as written, and those that it undoes as waiting.
+
+    The caller passes the commit's own transaction, so that the queue and the ledger cannot disagree.
+    """
     decide(session, ledger, proposals, "applied", actor, commit)
     if undoes:
         answers.forget_those_of(session, undoes)
@@ -108,7 +113,7 @@ def record_commit(
 
 
 def has_planned(store: Store, ledger: str) -> bool:
-    """Whether anything waits that the reconciler planned, as opposed to proposed text."""
+    """Whether any open proposal came from the reconciler, rather than from proposed text."""
     query = sa.select(_TABLE.c.id).where(
         _TABLE.c.ledger == ledger, _TABLE.c.status.in_(OPEN), _TABLE.c.action != "text"
     )
@@ -117,13 +122,14 @@ def has_planned(store: Store, ledger: str) -> bool:
 
 
 def planned_for(store: Store, ledger: str) -> str:
+    """Returns the state of the books and rules that the queue was planned for."""
     with store.reading() as session:
         state = session.get(QueueState, ledger)
     return state.planned_for if state else ""
 
 
 def set_planned_for(session: Session, ledger: str, state: str) -> None:
-    """An empty state says that what waits must be planned again."""
+    """Records the state that the queue was planned for. An empty state forces a new plan."""
     session.merge(QueueState(ledger=ledger, planned_for=state))
 
 

@@ -1,4 +1,4 @@
-"""The tables of what waits for a person. Records are stored as JSON with named fields, and amounts as text."""
+"""The tables of proposals, statements, answers and account statuses. Records are JSON with named fields."""
 
 import sqlalchemy as sa
 from sqlmodel import Field, SQLModel

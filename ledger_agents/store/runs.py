@@ -1,4 +1,4 @@
-"""One row for each job, with the document that it gave."""
+"""Stores each run, with the document that it returned."""
 
 import json
 import secrets
@@ -37,7 +37,7 @@ def new_id() -> str:
 
 
 def begin(store: Store, run: str, ledger: str, kind: Kind, actor: str, state: State = "running") -> None:
-    """A run that was queued, or is tried again after a crash, keeps its row."""
+    """Records a run's start. A run that was queued, or is tried again after a crash, keeps its row."""
     with store.writing() as session:
         row = session.exec(select(RunRow).where(RunRow.id == run)).first()
         row = row or RunRow(id=run, ledger=ledger, kind=kind, actor=storable(actor), started=timestamp(), state=state)
@@ -46,7 +46,7 @@ def begin(store: Store, run: str, ledger: str, kind: Kind, actor: str, state: St
 
 
 def finish(store: Store, run: str, state: State, summary: str, document: str | None) -> None:
-    """A worker that only seemed dead may come second. The first result stands."""
+    """Records a run's result, unless it is done already: a worker that only seemed dead may finish second."""
     update = sa.update(RunRow).where(col(RunRow.id) == run, col(RunRow.state) != "done")
     with store.writing() as session:
         session.connection().execute(update.values(state=state, summary=storable(summary), document=document))
@@ -67,7 +67,7 @@ def get(store: Store, run: str) -> RunRow:
 def recent(
     store: Store, ledger: str, kinds: Collection[Kind] = (), *, before: int | None = None, limit: int = PAGE
 ) -> list[RunRow]:
-    """Newest first, without their documents. Pass the last one's `seq` as `before` for the next page."""
+    """Returns runs without their documents, newest first. For the next page, pass the last `seq` as `before`."""
     query = select(RunRow).where(RunRow.ledger == ledger).options(defer(RunRow.document))  # type: ignore[arg-type]
     if kinds:
         query = query.where(col(RunRow.kind).in_(kinds))

@@ -16,7 +16,7 @@ _one_upgrade = threading.Lock()  # Alembic keeps its connection in a global
 
 
 def revisions() -> list[str]:
-    """Oldest first. The file `NNNN_topic.py` holds the revision `NNNN`."""
+    """Returns the known revisions, oldest first. The file `NNNN_topic.py` holds the revision `NNNN`."""
     return sorted(path.name[:4] for path in (bundled("alembic") / "versions").glob("[0-9][0-9][0-9][0-9]_*.py"))
 
 
@@ -34,7 +34,7 @@ def is_current(connection: Connection, name: str) -> bool:
 
 
 def upgrade(connection: Connection) -> None:
-    """Runs inside the caller's transaction, so a failed upgrade leaves nothing half done."""
+    """Upgrades the tables inside the caller's transaction, so that a failure leaves nothing half done."""
     from alembic import command
     from alembic.config import Config
 
@@ -45,7 +45,7 @@ def upgrade(connection: Connection) -> None:
 
 
 def tables() -> MetaData:
-    """Every table that a module of this package declares."""
+    """Returns the metadata of every table that this package declares."""
     for module in pkgutil.iter_modules(store.__path__, f"{store.__name__}."):
         importlib.import_module(module.name)
     return SQLModel.metadata

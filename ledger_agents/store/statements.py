@@ -1,4 +1,4 @@
-"""Statements as they were read, and where each account stood after the latest of them."""
+"""Stores statements as they were read, and each account's status after its latest statements."""
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
@@ -32,7 +32,7 @@ class AccountStatus(Record, frozen=True):
 
 
 def id_of(statement: Statement) -> str:
-    """The same for each reading of one part of one file, whatever it is merged with."""
+    """Returns an id that is the same for every reading of the same part of the same file."""
     period = [(line.date, line.row) for line in statement.lines[:1] + statement.lines[-1:]]
     identity = [statement.source, statement.account, statement.currency, statement.start, statement.end, period]
     return digest(identity)[:_ID_LENGTH]
@@ -45,7 +45,7 @@ def received(store: Store, ledger: str, ids: Iterable[str]) -> list[Received]:
 
 
 def behind(store: Store, ledger: str, statuses: Iterable[AccountStatus]) -> list[Statement]:
-    """The statements that these statuses were worked out from."""
+    """Returns the statements that the statuses were worked out from."""
     return [each.statement for each in received(store, ledger, (name for s in statuses for name in s.statements))]
 
 
@@ -63,7 +63,7 @@ def remove(session: Session, ledger: str, ids: Iterable[str]) -> None:
 
 
 def near(store: Store, ledger: str, statements: Sequence[Statement]) -> list[Statement]:
-    """The other stored statements of the same accounts and about the same days."""
+    """Returns the other stored statements of the same accounts and about the same days."""
     reaches = [(statement.account, *_reach(statement)) for statement in statements]
     ids: set[str] = set()
     with store.reading() as session:
@@ -82,6 +82,7 @@ def _corrects(statement: Statement) -> bool:
 
 
 def _reach(statement: Statement) -> tuple[str, str]:
+    """Returns the first and last day on which another statement may list the same lines."""
     first, last = period_of(statement)
     back = CORRECTED_WITHIN if _corrects(statement) else NEARBY
     return (max(first, dt.date.min + back) - back).isoformat(), (min(last, dt.date.max - NEARBY) + NEARBY).isoformat()

@@ -25,6 +25,6 @@ def all_tokens(store: Store) -> list[TokenRow]:
 
 
 def live(store: Store, **columns: str) -> TokenRow | None:
-    """The token with that `id` or `hash`, unless it is revoked."""
+    """Returns the token with the given `id` or `hash`, unless it is revoked."""
     with store.reading() as session:
         return session.exec(select(TokenRow).filter_by(revoked=None, **columns)).first()

@@ -1,4 +1,4 @@
-"""Which workers are alive, and the files of the runs that wait for one."""
+"""Stores workers' heartbeats, and the files of the runs that wait for a worker."""
 
 import time
 
@@ -17,7 +17,7 @@ class WorkerRow(SQLModel, table=True):
 
 
 class QueuedFiles(SQLModel, table=True):
-    """Kept apart from the job queue, which logs its arguments and keeps them when the job is done."""
+    """A queued run's files. The job queue cannot hold them, because it logs its arguments and keeps them."""
 
     __tablename__ = "queued_files"
 
@@ -26,7 +26,7 @@ class QueuedFiles(SQLModel, table=True):
 
 
 def beat(store: Store, worker: str) -> None:
-    """It does not wait for the writers' turn: a frozen writer must not make the others look dead."""
+    """Records that the worker is alive. It takes no lock, so a frozen writer cannot make others look dead."""
     with store.reading() as session:
         session.connection(execution_options={"isolation_level": "AUTOCOMMIT"})
         session.merge(WorkerRow(id=worker, seen=_now(store, session)))
@@ -44,7 +44,7 @@ def forget(store: Store, worker: str) -> None:
 
 
 def _now(store: Store, session: Session) -> float:
-    """By the database's clock, because the machines' clocks may differ."""
+    """Returns the time by the database's clock, because the machines' clocks may differ."""
     if store.is_sqlite:
         return time.time()
     return float(session.connection().exec_driver_sql("SELECT extract(epoch FROM clock_timestamp())").scalar_one())
@@ -66,7 +66,7 @@ def drop_files(store: Store, run: str) -> None:
 
 
 def runs_with_files(store: Store) -> list[str]:
-    """Oldest first."""
+    """Returns the ids of the runs whose files are still stored, oldest first."""
     query = select(RunRow.id).join(QueuedFiles, col(QueuedFiles.run) == RunRow.id).order_by(col(RunRow.seq))
     with store.reading() as session:
         return list(session.exec(query))
