@@ -10,6 +10,7 @@ from pydantic import Field
 
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.statement import Source
+from ledger_agents.domain.syntax import directive_start
 
 PAGE = 100
 LONGEST_PAGE = 5000
@@ -24,7 +25,7 @@ Topic = Literal["account", "dates", "sign", "decimal", "currency", "columns", "e
 """What a caller may say about how a file reads. An importer is not among them."""
 
 _LONGEST_NAME = 120
-_DOCUMENT = re.compile(r'\d{4}[-/]\d+[-/]\d+[ \t\r]*document[ \t\r]*[^\s"a-z:][^\s":]*:')
+_DOCUMENT = re.compile(directive_start("document") + r'[^\s"a-z:][^\s":]*:')
 
 
 def source_of(name: str, data: bytes, account: str, answers: Mapping[Topic, str]) -> Source:

@@ -7,7 +7,7 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Transaction
 from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.ledger import render
-from ledger_agents.ledger.render import Style
+from ledger_agents.ledger.style import Style
 from ledger_agents.matching.rebook import Share, rebooked, with_funds
 
 _ABOUT_ACCOUNT = re.compile(r"\. (?:Chosen by|Choose an account)")

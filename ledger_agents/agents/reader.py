@@ -17,7 +17,7 @@ from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.record import sha256, short_id
 from ledger_agents.domain.statement import Relation, Source, Statement
 from ledger_agents.domain.waiting_text import together
-from ledger_agents.ledger.parse_proposal import interpret
+from ledger_agents.ledger.parse_proposal import parse_proposal
 from ledger_agents.ledger.session import LedgerSession
 from ledger_agents.rules_file.load import load_rules
 from ledger_agents.statements.read import Reading
@@ -97,7 +97,7 @@ class Reader(Agent):
         )
 
     def _proposed_text(self, text: str, facts: Facts) -> Planned:
-        changes, findings = interpret(text, facts.text, self._session.load_over)
+        changes, findings = parse_proposal(text, facts.text, self._session.load_over)
         # The same text is one proposal while the books stay the same.
         name = short_id([text.encode(errors="replace"), facts.books.digest])
         proposal = Proposal(name, "text", (), changes, "Proposed as Beancount text", findings=findings)

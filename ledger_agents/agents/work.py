@@ -12,7 +12,7 @@ from ledger_agents.domain.record import digest
 from ledger_agents.domain.review_pass import ReviewPass
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Statement
-from ledger_agents.domain.waiting_text import laid_in
+from ledger_agents.domain.waiting_text import with_waiting_entries
 from ledger_agents.ledger.source_text import LedgerText
 from ledger_agents.matching.deduplicate import Decided, StatementLines, deduplicate
 from ledger_agents.rules_file.load import RulesFile
@@ -64,7 +64,7 @@ class Facts:
     @cached_property
     def typed_books(self) -> Books:
         """The books as they would be with all waiting text written."""
-        return laid_in(self.books, self.backlog.texts)
+        return with_waiting_entries(self.books, self.backlog.texts)
 
     @property
     def rules(self) -> Rules:

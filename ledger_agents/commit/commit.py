@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn
 
-from ledger_agents.commit import database_steps as record
-from ledger_agents.commit import journal, recovery
+from ledger_agents.commit import database_steps, journal, recovery
 from ledger_agents.commit.filesystem import DISK, Disk
 from ledger_agents.commit.git import commit_files
-from ledger_agents.commit.journal import FilePlan, Plan
+from ledger_agents.commit.journal import FilePlan, WritePlan
 from ledger_agents.commit.lock import ledger_lock
-from ledger_agents.commit.replace_file import Swap, stale
+from ledger_agents.commit.swap import Swap, stale
 from ledger_agents.domain.draft import Basis, Draft, FileEdit, Receipt
 from ledger_agents.domain.errors import Forbidden, Refusal, Stale
 from ledger_agents.domain.review_pass import ReviewPass
@@ -40,10 +39,10 @@ def commit(
         notes = recovery.recover(store, review_pass.ledger, disk)
         owners = {edit.path: _check_writable(edit) for edit in draft.edits}
         contents = [edit.after for edit in draft.edits]
-        plan = Plan.of(review_pass.ledger, tuple(map(FilePlan.of, draft.edits, contents)), undoes)
+        plan = WritePlan.of(review_pass.ledger, tuple(map(FilePlan.of, draft.edits, contents)), undoes)
         swaps = [Swap(disk, tag, file.target, file.old, file.new) for tag, file in plan.tagged()]
 
-        record.prepare(store, plan, review_pass, run=run, actor=actor, summary=summary)
+        database_steps.prepare(store, plan, review_pass, run=run, actor=actor, summary=summary)
         try:
             _write(disk, plan, swaps, contents, review_pass.basis)
         except BaseException as failure:  # Ctrl-C too
@@ -75,7 +74,7 @@ def _check_writable(edit: FileEdit) -> int | None:
     return status.st_uid
 
 
-def _write(disk: Disk, plan: Plan, swaps: Sequence[Swap], contents: Sequence[bytes], basis: Basis) -> None:
+def _write(disk: Disk, plan: WritePlan, swaps: Sequence[Swap], contents: Sequence[bytes], basis: Basis) -> None:
     """All that needs space comes first, so that a full disk stops the write before any file has changed."""
     journal.write(disk, plan)
     for folder in plan.folders:
@@ -92,7 +91,7 @@ def _write(disk: Disk, plan: Plan, swaps: Sequence[Swap], contents: Sequence[byt
         swap.publish()
 
 
-def _give_up(store: Store, disk: Disk, plan: Plan, swaps: Sequence[Swap], failure: BaseException) -> NoReturn:
+def _give_up(store: Store, disk: Disk, plan: WritePlan, swaps: Sequence[Swap], failure: BaseException) -> NoReturn:
     paths = ", ".join(file.path for file in plan.files)
     reason = f"{paths} could not be written: {failure.strerror}." if isinstance(failure, OSError) else str(failure)
     try:
@@ -106,7 +105,7 @@ def _give_up(store: Store, disk: Disk, plan: Plan, swaps: Sequence[Swap], failur
             f"{reason} Clearing up failed too ({second}). Each file is whole, and the next run settles the commit.",
         ) from failure
     with suppress(Refusal):  # the next run's recovery records it
-        record.abandoned(store, plan, [reason, *notes])
+        database_steps.abandoned(store, plan, [reason, *notes])
     if notes and isinstance(failure, OSError | Stale):
         raise Refusal("edit-conflict", " ".join(["The write was given up.", *notes])) from failure
     if isinstance(failure, OSError):
@@ -115,14 +114,14 @@ def _give_up(store: Store, disk: Disk, plan: Plan, swaps: Sequence[Swap], failur
     raise failure
 
 
-def _finish(store: Store, disk: Disk, plan: Plan, swaps: list[Swap]) -> list[str]:
+def _finish(store: Store, disk: Disk, plan: WritePlan, swaps: list[Swap]) -> list[str]:
     """The entries are in the ledger by now, so a failure here is a note, and is left to the next run's recovery."""
     try:
         notes = recovery.tidy(disk, plan, swaps)
     except OSError as error:
         notes = [f"The ledger was written, but its spare files stay until the next run: {error.strerror}."]
     try:
-        record.committed(store, plan, notes)
+        database_steps.committed(store, plan, notes)
     except Refusal as refusal:
         notes.append(f"The ledger was written, and the next run will record that. {refusal}")
     return notes

@@ -5,7 +5,7 @@ import datetime as dt
 from sqlalchemy import delete
 from sqlmodel import Session, col
 
-from ledger_agents.commit.journal import Plan
+from ledger_agents.commit.journal import WritePlan
 from ledger_agents.commit.undo import check_undoable
 from ledger_agents.domain.review_pass import ReviewPass
 from ledger_agents.store import audit, commits, queue
@@ -14,7 +14,7 @@ from ledger_agents.store.commits import Commit, CommitPlan, State
 from ledger_agents.store.database import Store
 
 
-def prepare(store: Store, plan: Plan, review_pass: ReviewPass, *, run: str, actor: str, summary: str) -> None:
+def prepare(store: Store, plan: WritePlan, review_pass: ReviewPass, *, run: str, actor: str, summary: str) -> None:
     row = Commit(
         id=plan.id,
         time=dt.datetime.now(dt.UTC),
@@ -34,13 +34,13 @@ def prepare(store: Store, plan: Plan, review_pass: ReviewPass, *, run: str, acto
         session.add(CommitPlan(id=plan.id, plan=plan.encode()))
 
 
-def state_of(store: Store, plan: Plan) -> str | None:
+def state_of(store: Store, plan: WritePlan) -> str | None:
     with store.reading() as session:
         row = commits.find(session, plan.id)
     return row.state if row else None
 
 
-def committed(store: Store, plan: Plan, notes: list[str]) -> None:
+def committed(store: Store, plan: WritePlan, notes: list[str]) -> None:
     with store.writing() as session:
         if not (row := _prepared(session, plan)):
             return
@@ -54,7 +54,7 @@ def committed(store: Store, plan: Plan, notes: list[str]) -> None:
         audit.append_in(store, session, _event(row, plan, "commit", [f"Committed {row.id}: {row.summary}", *notes]))
 
 
-def abandoned(store: Store, plan: Plan, notes: list[str]) -> None:
+def abandoned(store: Store, plan: WritePlan, notes: list[str]) -> None:
     with store.writing() as session:
         if not (row := _prepared(session, plan)):
             return
@@ -63,12 +63,12 @@ def abandoned(store: Store, plan: Plan, notes: list[str]) -> None:
         audit.append_in(store, session, _event(row, plan, "abandoned", [f"Gave up {row.id}: {row.summary}", *notes]))
 
 
-def _prepared(session: Session, plan: Plan) -> Commit | None:
+def _prepared(session: Session, plan: WritePlan) -> Commit | None:
     row = commits.find(session, plan.id)
     return row if row and row.state == State.PREPARED else None
 
 
-def _event(row: Commit, plan: Plan, kind: str, said: list[str]) -> Event:
+def _event(row: Commit, plan: WritePlan, kind: str, said: list[str]) -> Event:
     before = {file.path: file.old.hash if file.old else None for file in plan.files}
     return Event(
         run=row.run,

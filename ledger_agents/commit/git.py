@@ -4,13 +4,13 @@ import os
 import subprocess
 from collections import defaultdict
 
-from ledger_agents.commit.journal import Plan
+from ledger_agents.commit.journal import WritePlan
 from ledger_agents.store.audit import storable
 
 _SECONDS = 120  # hooks run as for any other commit
 
 
-def commit_files(plan: Plan, message: str) -> list[str]:
+def commit_files(plan: WritePlan, message: str) -> list[str]:
     try:
         repositories: dict[str, list[str]] = defaultdict(list)
         for file in plan.files:

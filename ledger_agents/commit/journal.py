@@ -10,11 +10,11 @@ import msgspec
 
 from ledger_agents.commit.filesystem import Disk
 from ledger_agents.commit.locate_entries import Traces, traces_of
-from ledger_agents.commit.lock import beside
-from ledger_agents.commit.replace_file import Version
+from ledger_agents.commit.swap import Version
 from ledger_agents.domain.draft import FileEdit, Splice
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.record import Record
+from ledger_agents.files.write import hidden_sibling
 
 _ID_BYTES = 6
 _FASTEST = 1
@@ -36,7 +36,7 @@ class FilePlan(Record, frozen=True):
         return cls(edit.path, os.path.realpath(edit.path), old, new, splices, traces_of(before, splices, left))
 
 
-class Plan(Record, frozen=True):
+class WritePlan(Record, frozen=True):
     id: str
     main: str  # with symbolic links followed
     files: tuple[FilePlan, ...]
@@ -83,22 +83,22 @@ def _missing_folders(path: str) -> Iterator[str]:
 
 
 def path_of(main: str) -> str:
-    return beside(main, "journal")
+    return hidden_sibling(main, "journal")
 
 
-def write(disk: Disk, plan: Plan) -> None:
+def write(disk: Disk, plan: WritePlan) -> None:
     path = path_of(plan.main)
     disk.create(path, plan.encode(), like=plan.main)
     disk.sync(path)
     disk.sync_folder(os.path.dirname(path))
 
 
-def read(disk: Disk, main: str) -> Plan | None:
+def read(disk: Disk, main: str) -> WritePlan | None:
     path = path_of(main)
     if (data := disk.read(path)) is None:
         return None
     try:
-        return Plan.decode(data).moved_to(os.path.realpath(main))
+        return WritePlan.decode(data).moved_to(os.path.realpath(main))
     except zlib.error:  # it was never finished, so no other file was touched
         remove(disk, main)
         return None

@@ -8,10 +8,11 @@ from difflib import SequenceMatcher
 from io import BytesIO
 from typing import NamedTuple
 
+from ledger_agents.commit.outline import Block, Outline, fingerprint, squeezed
 from ledger_agents.domain.draft import Splice
 from ledger_agents.domain.errors import Conflict
 from ledger_agents.domain.record import Record
-from ledger_agents.ledger.source_text import Block, FileText, Outline, fingerprint, squeezed, with_newlines
+from ledger_agents.ledger.source_text import FileText, with_newlines
 
 _LEAD = 160
 
@@ -100,7 +101,7 @@ def _if_blank(text: bytes) -> bytes:
 _FURTHER_MARK = re.compile(rb"\s+(?:date|source_desc|ofx_fitid|bank_id)_\d+:")
 
 
-class Search:
+class EntryLocator:
     """`since` are the traces that later commits left in the file, and `gone` those of undone earlier commits."""
 
     def __init__(
@@ -112,15 +113,15 @@ class Search:
         self._days = self._outline.on_days(traces.days)
         self._known = Counter(mark for marks in traces.days.values() for mark in marks)
         replaced = {fingerprint(trace.old) for trace in traces.entries}
-        self._twins: dict[str, list[Block]] = defaultdict(list)
-        self._neighbours_lines: dict[bytes, set[bytes]] = defaultdict(set)
-        self._strangers: dict[bytes, list[tuple[Block, set[bytes]]]] = defaultdict(list)
+        self._by_fingerprint: dict[str, list[Block]] = defaultdict(list)
+        self._known_lines: dict[bytes, set[bytes]] = defaultdict(set)
+        self._unknown_blocks: dict[bytes, list[tuple[Block, set[bytes]]]] = defaultdict(list)
         for block in (block for blocks in self._days.values() for block in blocks):
-            self._twins[block.fingerprint].append(block)
+            self._by_fingerprint[block.fingerprint].append(block)
             if block.fingerprint in self._known:
-                self._neighbours_lines[block.day].update(_squeezed_lines(block.text))
+                self._known_lines[block.day].update(_squeezed_lines(block.text))
             elif block.fingerprint not in replaced:
-                self._strangers[block.day].append((block, set(_squeezed_lines(block.text))))
+                self._unknown_blocks[block.day].append((block, set(_squeezed_lines(block.text))))
         made_from = [(fingerprint(trace.new), fingerprint(trace.old)) for trace in since]
         self._expected = self._known + Counter(new for new, _ in made_from)
         self._expected -= Counter(fingerprint(trace.old) for trace in gone)
@@ -138,7 +139,7 @@ class Search:
 
     def _shows(self, trace: Trace) -> bool:
         if not trace.new:
-            return len(self._twins[fingerprint(trace.old)]) <= self._known[fingerprint(trace.old)]
+            return len(self._by_fingerprint[fingerprint(trace.old)]) <= self._known[fingerprint(trace.old)]
         if self._unedited(trace):
             return True
         if trace.old:
@@ -147,10 +148,10 @@ class Search:
 
     def _unedited(self, trace: Trace) -> Block | None:
         """Among identical entries, one that is missing or edited might be the commit's, so none is chosen then."""
-        twins = self._twins[fingerprint(trace.new)]
-        if len(twins) < self._expected[fingerprint(trace.new)]:
+        identical = self._by_fingerprint[fingerprint(trace.new)]
+        if len(identical) < self._expected[fingerprint(trace.new)]:
             return None
-        free = [(rank, block) for rank, block in enumerate(twins) if block.start not in self._taken]
+        free = [(rank, block) for rank, block in enumerate(identical) if block.start not in self._taken]
 
         def distance(candidate: tuple[int, Block]) -> tuple[bool, int]:
             return not self._content.endswith(trace.lead, 0, candidate[1].start), abs(candidate[0] - trace.rank)
@@ -160,10 +161,10 @@ class Search:
     def _edited(self, trace: Trace) -> list[Block]:
         """What this entry may have become: new to the day, with most of its lines and one that is its alone."""
         lines, own = set(_squeezed_lines(trace.new)), fingerprint(trace.new)
-        telling = lines - self._neighbours_lines[trace.day]
+        telling = lines - self._known_lines[trace.day]
         return [
             block
-            for block, its_lines in self._strangers[trace.day]
+            for block, its_lines in self._unknown_blocks[trace.day]
             if 2 * len(lines & its_lines) > len(lines)
             and telling & its_lines
             and block.start not in self._taken
@@ -212,7 +213,7 @@ class Search:
             start, above, below = self._outline.after_day(trace.day), above or below, b""
         text = with_newlines(above + trace.old + below, self._newline)
         open_line = self._content[self._content.rfind(b"\n", 0, start) + 1 : start]  # a last line without a line end
-        return Splice(start - len(open_line), open_line, open_line + self._newline * bool(open_line) + text)
+        return Splice(start - len(open_line), open_line, open_line + self._newline + text if open_line else text)
 
 
 def _head(entry: bytes) -> str:

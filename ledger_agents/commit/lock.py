@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
 from ledger_agents.domain.errors import Refusal
+from ledger_agents.files.write import hidden_sibling
 
 WAIT_SECONDS = 120.0
 _POLL_SECONDS = 0.02
@@ -18,43 +19,37 @@ _CANNOT_WRITE_HERE = (errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOENT, errn
 
 
 @dataclass
-class _Turn:
+class _LockState:
     threads: threading.RLock = field(default_factory=threading.RLock)
     taken: bool = False
 
 
-_turns: WeakValueDictionary[str, _Turn] = WeakValueDictionary()
-_turns_guard = threading.Lock()
-
-
-def beside(main: str, suffix: str) -> str:
-    """A file next to the real ledger. Its name starts with a dot, so that no `include` pattern matches it."""
-    folder, name = os.path.split(os.path.realpath(main))
-    return os.path.join(folder, f".{name}.{suffix}")
+_states: WeakValueDictionary[str, _LockState] = WeakValueDictionary()
+_states_guard = threading.Lock()
 
 
 @contextmanager
 def ledger_lock(main: str, wait: float = WAIT_SECONDS) -> Iterator[None]:
     """Re-entrant within a thread. The system releases it when its process dies."""
-    path, deadline = beside(main, "lock"), time.monotonic() + wait
-    with _turns_guard:
-        turn = _turns.setdefault(path, _Turn())
-    if not turn.threads.acquire(timeout=wait):
+    path, deadline = hidden_sibling(main, "lock"), time.monotonic() + wait
+    with _states_guard:
+        state = _states.setdefault(path, _LockState())
+    if not state.threads.acquire(timeout=wait):
         raise _busy(main)
     try:
-        if turn.taken:
+        if state.taken:
             yield
             return
         descriptor = _acquire(main, path, deadline)
-        turn.taken = True
+        state.taken = True
         try:
             yield
         finally:
-            turn.taken = False
+            state.taken = False
             if descriptor is not None:
                 _release(descriptor, path)
     finally:
-        turn.threads.release()
+        state.threads.release()
 
 
 def _busy(main: str) -> Refusal:

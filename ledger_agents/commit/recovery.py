@@ -6,13 +6,12 @@ It never writes the rest, because the review that allowed it may no longer hold.
 import os
 from contextlib import suppress
 
-from ledger_agents.commit import database_steps as record
-from ledger_agents.commit import journal
+from ledger_agents.commit import database_steps, journal
 from ledger_agents.commit.filesystem import DISK, Disk
-from ledger_agents.commit.journal import FilePlan, Plan
-from ledger_agents.commit.locate_entries import Search
+from ledger_agents.commit.journal import FilePlan, WritePlan
+from ledger_agents.commit.locate_entries import EntryLocator
 from ledger_agents.commit.lock import ledger_lock
-from ledger_agents.commit.replace_file import Swap, Version, is_version
+from ledger_agents.commit.swap import Swap, Version, is_version
 from ledger_agents.commit.undo import reverse_file
 from ledger_agents.domain.errors import Conflict, Refusal, Stale
 from ledger_agents.store import audit, commits
@@ -24,14 +23,14 @@ _ATTEMPTS = 5  # to take a file back while an editor keeps saving it
 
 def recover(store: Store, main: str, disk: Disk = DISK) -> list[str]:
     """Gives notes for the user. With nothing to do, it costs one query and one look for a file."""
-    prepared = {plan.id: plan for plan in map(Plan.decode, commits.plans(store, main, State.PREPARED))}
+    prepared = {plan.id: plan for plan in map(WritePlan.decode, commits.plans(store, main, State.PREPARED))}
     if not prepared and not os.path.lexists(journal.path_of(main)):
         return []
     with ledger_lock(main):
         try:
             notes = _from_journal(store, main, disk)
             # Their files are settled: the crash came before the journal or after it, or another database saw to them.
-            for plan in map(Plan.decode, commits.plans(store, main, State.PREPARED)):
+            for plan in map(WritePlan.decode, commits.plans(store, main, State.PREPARED)):
                 notes += _conclude(store, plan, all(_is_written(disk, file) for file in plan.files), [])
         except OSError as error:
             raise Refusal(
@@ -45,7 +44,7 @@ def recover(store: Store, main: str, disk: Disk = DISK) -> list[str]:
 def _from_journal(store: Store, main: str, disk: Disk) -> list[str]:
     if (plan := journal.read(disk, main)) is None:
         return []
-    state = record.state_of(store, plan)
+    state = database_steps.state_of(store, plan)
     swaps = _left_behind(disk, plan)
     if state == State.COMMITTED and plan.main == os.path.realpath(main):
         return tidy(disk, plan, swaps)
@@ -54,7 +53,7 @@ def _from_journal(store: Store, main: str, disk: Disk) -> list[str]:
             swap.put_back()
     stands = len(_written(disk, plan, swaps)) == len(plan.files)
     notes = tidy(disk, plan, swaps) if stands else take_back(disk, plan)
-    if plan.id in {own.id for own in map(Plan.decode, commits.plans(store, main, State.PREPARED))}:
+    if plan.id in {own.id for own in map(WritePlan.decode, commits.plans(store, main, State.PREPARED))}:
         return _conclude(store, plan, stands, notes)
     notes = [_outcome(plan, stands), *notes]
     said = "\n".join(["This database had no such commit under way.", *notes])
@@ -62,19 +61,19 @@ def _from_journal(store: Store, main: str, disk: Disk) -> list[str]:
     return notes
 
 
-def _conclude(store: Store, plan: Plan, stands: bool, notes: list[str]) -> list[str]:
+def _conclude(store: Store, plan: WritePlan, stands: bool, notes: list[str]) -> list[str]:
     notes = [_outcome(plan, stands), *notes]
-    (record.committed if stands else record.abandoned)(store, plan, notes)
+    (database_steps.committed if stands else database_steps.abandoned)(store, plan, notes)
     return notes
 
 
-def _outcome(plan: Plan, stands: bool) -> str:
+def _outcome(plan: WritePlan, stands: bool) -> str:
     if stands:
         return f"An earlier run was interrupted after it had written commit {plan.id}. Its entries are in the ledger."
     return f"An earlier run was interrupted, and its commit {plan.id} is not in the ledger. It can be run again."
 
 
-def tidy(disk: Disk, plan: Plan, swaps: list[Swap]) -> list[str]:
+def tidy(disk: Disk, plan: WritePlan, swaps: list[Swap]) -> list[str]:
     """The journal goes last, because it is how the spare files are found."""
     notes = [note for swap in swaps for note in swap.clear()]
     for folder in sorted({os.path.dirname(file.target) for file in plan.files}):
@@ -84,7 +83,7 @@ def tidy(disk: Disk, plan: Plan, swaps: list[Swap]) -> list[str]:
     return notes
 
 
-def take_back(disk: Disk, plan: Plan) -> list[str]:
+def take_back(disk: Disk, plan: WritePlan) -> list[str]:
     """In reverse order, so that each state between is one that the commit passed through."""
     swaps, notes = _left_behind(disk, plan), []
     written = _written(disk, plan, swaps)
@@ -102,7 +101,7 @@ def take_back(disk: Disk, plan: Plan) -> list[str]:
     return notes + tidy(disk, plan, swaps)
 
 
-def _reverse_by_content(disk: Disk, plan: Plan, tag: str, file: FilePlan) -> list[str]:
+def _reverse_by_content(disk: Disk, plan: WritePlan, tag: str, file: FilePlan) -> list[str]:
     notes: list[str] = []
     for _ in range(_ATTEMPTS):
         content = disk.read(file.target)
@@ -129,7 +128,7 @@ def _reverse_by_content(disk: Disk, plan: Plan, tag: str, file: FilePlan) -> lis
     ]
 
 
-def _left_behind(disk: Disk, plan: Plan) -> list[Swap]:
+def _left_behind(disk: Disk, plan: WritePlan) -> list[Swap]:
     return [swap for tag, file in plan.tagged() for swap in Swap.left_behind(disk, tag, file.target)]
 
 
@@ -138,7 +137,7 @@ def _is_first_swap(swap: Swap, file: FilePlan) -> bool:
     return swap.spare == Swap(swap.disk, swap.tag, file.target, file.old, file.new).spare
 
 
-def _written(disk: Disk, plan: Plan, swaps: list[Swap]) -> set[str]:
+def _written(disk: Disk, plan: WritePlan, swaps: list[Swap]) -> set[str]:
     """The tags of the files that the commit reached. The same text in any other was typed by someone."""
     waiting = {swap.spare: swap.still_waiting() for swap in swaps}
     written: set[str] = set()
@@ -159,4 +158,4 @@ def _shows(file: FilePlan, content: bytes | None) -> bool:
         return True
     if content is None or is_version(content, file.old):
         return False
-    return Search(file.path, content, file.traces).shows_commit()
+    return EntryLocator(file.path, content, file.traces).shows_commit()

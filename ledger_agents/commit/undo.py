@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ledger_agents.commit.journal import FilePlan, Plan
-from ledger_agents.commit.locate_entries import Search, Trace, inverse
-from ledger_agents.commit.replace_file import is_version
+from ledger_agents.commit.journal import FilePlan, WritePlan
+from ledger_agents.commit.locate_entries import EntryLocator, Trace, inverse
+from ledger_agents.commit.swap import is_version
 from ledger_agents.domain.draft import Draft, FileEdit, Splice
 from ledger_agents.domain.errors import Conflict
 from ledger_agents.store import commits
@@ -16,7 +16,7 @@ def reversal(store: Store, commit_id: str, files: Mapping[str, bytes]) -> Draft:
     """`files` are the ledger's, as they are now. Later edits and later commits stay."""
     commit = commits.get(store, commit_id)
     check_undoable(commit)
-    plan, *later = map(Plan.decode, commits.plans(store, commit.ledger, State.COMMITTED, since=commit.seq))
+    plan, *later = map(WritePlan.decode, commits.plans(store, commit.ledger, State.COMMITTED, since=commit.seq))
     for file in plan.files:
         if file.path not in files:
             raise Conflict(
@@ -42,12 +42,12 @@ def check_undoable(commit: Commit) -> None:
 
 
 def reverse_file(
-    file: FilePlan, content: bytes | None, later: Sequence[Plan] = (), keep_includes: bool = False
+    file: FilePlan, content: bytes | None, later: Sequence[WritePlan] = (), keep_includes: bool = False
 ) -> FileEdit:
     if is_version(content, file.new) and not keep_includes:
         return FileEdit(file.path, content, inverse(file.splices), remove=file.old is None)
-    search = Search(file.path, content or b"", file.traces, *_work_since(file, later))
-    edit = FileEdit(file.path, content, search.splices(keep_includes))
+    locator = EntryLocator(file.path, content or b"", file.traces, *_work_since(file, later))
+    edit = FileEdit(file.path, content, locator.splices(keep_includes))
     if file.old is not None:
         return edit
     if not edit.after.strip():
@@ -55,11 +55,11 @@ def reverse_file(
     return edit.replace(splices=tuple(s for s in edit.splices if not s.old.lstrip().startswith(b"option")))
 
 
-def _work_since(file: FilePlan, later: Sequence[Plan]) -> tuple[list[Trace], list[Trace]]:
+def _work_since(file: FilePlan, later: Sequence[WritePlan]) -> tuple[list[Trace], list[Trace]]:
     """What later commits did that still stands, and what later undos took back of earlier commits."""
     ids, undone = {plan.id for plan in later}, {plan.undoes for plan in later}
 
-    def traces(plans: Iterator[Plan]) -> list[Trace]:
+    def traces(plans: Iterator[WritePlan]) -> list[Trace]:
         return [trace for plan in plans for f in plan.files if f.path == file.path for trace in f.traces.entries]
 
     return (

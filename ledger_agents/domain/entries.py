@@ -48,7 +48,7 @@ class Posting(Record, frozen=True):
     currency: str
     marks: tuple[Mark, ...] = ()
     meta: Meta = ()  # without the keys that `marks` holds
-    weight: Money | None = None  # what the leg counts as in the entry's sum, where it has a price or a cost
+    weight: Money | None = None  # what the posting counts as in the entry's sum, where it has a price or a cost
     lot: Lot | None = None  # as booked
     cost: Cost | None = None  # as written; every posting with a lot has a cost
     price: PostingPrice | None = None  # as written

@@ -54,16 +54,18 @@ def find_funds(books: "Books", account: str) -> tuple[str, ...]:
 
 def _inferred(books: "Books", account: str, said: dict[str, bool | None]) -> set[str]:
     groups = list(_groups(books, account, said))
-    cleared_together = {leg.account for legs in groups if _share_a_line(legs) for leg in legs}
+    cleared_together = {posting.account for postings in groups if _share_a_line(postings) for posting in postings}
     apart = {name for name in said if said[name] is None and _has_own_statements(books, name)}
-    apart |= {leg.account for legs in groups for leg in _seen_moving(legs) if leg.account != account}
+    apart |= {
+        posting.account for postings in groups for posting in _seen_moving(postings) if posting.account != account
+    }
     apart -= cleared_together
     names = {name for name in said if said[name] is None and not any(within(name, other) for other in apart)}
     everyday = {name for name in names if _EVERYDAY_ACCOUNT.search(name.removeprefix(account))}
     if account not in books.postings and not everyday:
         return names
     names -= {name for name in names if name in everyday or _OTHER_ACCOUNT.search(name.removeprefix(account))}
-    allotted = any(_allots(legs, names) for legs in groups)
+    allotted = any(_allots(postings, names) for postings in groups)
     if cleared_together or allotted or any(said.values()) or (not everyday and only_groups(books, account, names)):
         return names | (cleared_together & {name for name in said if said[name] is None})
     return set()
@@ -80,32 +82,34 @@ def _groups(books: "Books", account: str, names: Iterable[str]) -> Iterator[list
     """The postings within the account, of each entry that has them in several of its parts."""
     entries = {id(entry): entry for name in names for entry, _ in books.postings.get(name, ())}
     for entry in entries.values():
-        legs = [posting for posting in entry.postings if within(posting.account, account)]
-        if len({leg.account for leg in legs}) > 1:
-            yield legs
+        postings = [posting for posting in entry.postings if within(posting.account, account)]
+        if len({posting.account for posting in postings}) > 1:
+            yield postings
 
 
-def _share_a_line(legs: list[Posting]) -> bool:
+def _share_a_line(postings: list[Posting]) -> bool:
     """Whether one bank line has cleared postings in several accounts."""
     accounts = defaultdict(set)
-    for leg in legs:
-        for mark in leg.marks:
+    for posting in postings:
+        for mark in posting.marks:
             if mark.total:
-                accounts[mark.replace(part=None)].add(leg.account)
+                accounts[mark.replace(part=None)].add(posting.account)
     return any(len(names) > 1 for names in accounts.values())
 
 
-def _seen_moving(legs: list[Posting]) -> list[Posting]:
+def _seen_moving(postings: list[Posting]) -> list[Posting]:
     """The cleared postings of a move within the account. No bank sees a move between funds."""
-    is_move = len(legs) == 2 and legs[0].number == -legs[1].number
-    return legs if is_move and any(leg.marks for leg in legs) else []
+    is_move = len(postings) == 2 and postings[0].number == -postings[1].number
+    return postings if is_move and any(posting.marks for posting in postings) else []
 
 
-def _allots(legs: list[Posting], names: set[str]) -> bool:
+def _allots(postings: list[Posting], names: set[str]) -> bool:
     """Whether one sum is shared out among several of the named sub-accounts, as a budget does."""
-    shares = [leg for leg in legs if leg.account in names]
-    is_reported_apart = any(mark.total is None for leg in shares for mark in leg.marks)
-    return not is_reported_apart and len({leg.account for leg in shares}) > len({leg.number > 0 for leg in shares})
+    shares = [posting for posting in postings if posting.account in names]
+    is_reported_apart = any(mark.total is None for posting in shares for mark in posting.marks)
+    return not is_reported_apart and len({posting.account for posting in shares}) > len(
+        {posting.number > 0 for posting in shares}
+    )
 
 
 def _has_own_statements(books: "Books", account: str) -> bool:
@@ -128,7 +132,9 @@ def find_bank_account(books: "Books", account: str) -> str:
 
 def reported(entry: Transaction, accounts: frozenset[str]) -> list[int]:
     """The indexes of an entry's postings in the accounts, without those that only move money among the accounts."""
-    inside = {index: leg for index, leg in enumerate(entry.postings) if leg.account in accounts}
-    unmarked = [leg for leg in inside.values() if not leg.marks]
-    moved = {leg.currency for leg in unmarked if sum(x.number for x in unmarked if x.currency == leg.currency)}
-    return [index for index, leg in inside.items() if leg.marks or leg.currency in moved]
+    inside = {index: posting for index, posting in enumerate(entry.postings) if posting.account in accounts}
+    unmarked = [posting for posting in inside.values() if not posting.marks]
+    moved = {
+        posting.currency for posting in unmarked if sum(x.number for x in unmarked if x.currency == posting.currency)
+    }
+    return [index for index, posting in inside.items() if posting.marks or posting.currency in moved]

@@ -84,7 +84,7 @@ class Proposal(Record, frozen=True):
     suggestions: tuple[Suggestion, ...] = ()  # accounts for a new entry, best first
     runners_up: tuple[Candidate, ...] = ()
     findings: tuple[Finding, ...] = ()  # what reading found; the reviewer adds them to its own findings
-    needs_account: bool = False  # the new entry has only the bank's leg, so a person must finish it
+    needs_account: bool = False  # the new entry has only the bank's posting, so a person must finish it
     edited_by: str = ""  # a person's choice outlasts later plans
     edited_parts: tuple[Part, ...] = ()  # what that person wrote, besides the words
     unmatched: bool = False  # that person says that the line matches nothing
@@ -151,7 +151,7 @@ class Proposal(Record, frozen=True):
     def corrects_a_mark(self) -> bool:
         """Whether it is the bank's correction of a line that has cleared, and so adds no mark."""
         marks = (
-            sum(len(leg.marks) for entry in entries if isinstance(entry, Transaction) for leg in entry.postings)
+            sum(len(posting.marks) for entry in entries if isinstance(entry, Transaction) for posting in entry.postings)
             for entries in ([c.before for c in self.changes], [c.after for c in self.changes])
         )
         return self.is_amendment and len(set(marks)) == 1

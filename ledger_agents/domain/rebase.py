@@ -27,11 +27,11 @@ class Rebased:
 def rebase(proposals: Iterable[Proposal], books: Books) -> Rebased:
     added: list[Change] = []
     edited: dict[_Place, Change] = {}
-    lost, lookalikes = [], _Lookalikes(books)
+    lost, equal_entries = [], _EqualEntries(books)
     for proposal in proposals:
         mine: dict[_Place, Change] = {}
         for change in (change for change in proposal.changes if change.before):
-            found = _rebased(change, proposal.id, lookalikes, mine, edited)
+            found = _rebased(change, proposal.id, equal_entries, mine, edited)
             if found is None:
                 lost.append(proposal)
                 break
@@ -42,7 +42,7 @@ def rebase(proposals: Iterable[Proposal], books: Books) -> Rebased:
     return Rebased([*edited.values(), *added], lost)
 
 
-class _Lookalikes:
+class _EqualEntries:
     """The written entries that say the same as a given one, marks apart. Each day is indexed when first asked for."""
 
     def __init__(self, books: Books) -> None:
@@ -63,10 +63,10 @@ class _Lookalikes:
 
 
 def _rebased(
-    change: Change, owner: str, lookalikes: _Lookalikes, *so_far: dict[_Place, Change]
+    change: Change, owner: str, equal_entries: _EqualEntries, *so_far: dict[_Place, Change]
 ) -> tuple[_Place, Change] | None:
     assert change.before
-    for entry in lookalikes.of(change.before):
+    for entry in equal_entries.of(change.before):
         place = entry.file, entry.line
         earlier = next((changes[place] for changes in so_far if place in changes), Change(entry, entry))
         owners = tuple(dict.fromkeys([*earlier.owners, owner]))
@@ -130,8 +130,8 @@ def _merged_posting(was: Posting, meant: Posting | None, present: Posting | None
 def _identity(entry: Entry) -> Hashable:
     if not isinstance(entry, Transaction):
         return entry.content()
-    legs = tuple([(posting.account, posting.number, posting.currency) for posting in entry.postings])
-    return entry.payee, entry.narration, entry.tags, entry.links, entry.meta, legs
+    postings = tuple([(posting.account, posting.number, posting.currency) for posting in entry.postings])
+    return entry.payee, entry.narration, entry.tags, entry.links, entry.meta, postings
 
 
 def _as_loaded(posting: Posting, was: Posting) -> Posting:

@@ -14,7 +14,7 @@ Relation = Literal["first", "continues", "overlaps", "corrects", "separate"]
 """How a statement stands to the lines seen before it. `separate` is another part of the account: a second card."""
 
 
-class Doubt(Record, frozen=True):
+class Suspicion(Record, frozen=True):
     """A suspicion about the line with this key."""
 
     key: str
@@ -42,7 +42,7 @@ class Line(Record, frozen=True):
     typed: bool = False  # an assistant wrote its statement, so it is no bank's word
     key: str = ""  # its identity within a ledger; set when statements are merged
     copies: tuple[str, ...] = ()  # other keys that it has had
-    repeats: Doubt | None = None  # the earlier line that it may be
+    repeats: Suspicion | None = None  # the earlier line that it may be
     revises: bool = False  # the bank has changed the line since it was last seen
 
     def flipped(self) -> "Line":
@@ -76,7 +76,7 @@ class Statement(Record, frozen=True):
     # What was decided when the statement was handed in:
     order: int = 0  # above that of each earlier statement of about the same days
     relation: Relation = "first"
-    dropped: tuple[Doubt, ...] = ()  # earlier lines that it should list and does not
+    dropped: tuple[Suspicion, ...] = ()  # earlier lines that it should list and does not
     cleared_earlier: tuple[Line, ...] = ()  # lines that it refers to, and that only the ledger's marks record
 
 

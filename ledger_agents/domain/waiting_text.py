@@ -14,7 +14,7 @@ RULE = "waiting-text"
 _FILE = "proposal "  # with the text's id, it stands for the file of an entry that is laid in
 
 
-def laid_in(books: Books, texts: Iterable[Proposal]) -> Books:
+def with_waiting_entries(books: Books, texts: Iterable[Proposal]) -> Books:
     """The books with the texts' transactions, as if they were typed in."""
     added = [
         change.after.replace(file=_FILE + text.id, line=number)
@@ -62,7 +62,7 @@ def together(proposal: Proposal, books: Books, texts: Iterable[Proposal]) -> Pro
     awaited = [text for text in texts if text.id in proposal.awaits]
     if not awaited:
         return proposal
-    changes = rebase([proposal], laid_in(books, awaited)).changes
+    changes = rebase([proposal], with_waiting_entries(books, awaited)).changes
     by_place = {(change.before.file, change.before.line): change for change in changes if change.before}
     added = [
         Change(None, found.entry.replace(file="", line=0))

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from itertools import pairwise, zip_longest
 
@@ -10,84 +10,10 @@ from ledger_agents.domain.draft import Splice
 from ledger_agents.domain.entries import Balance, Entry, Meta, Posting, Transaction, successors
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.ledger import render
+from ledger_agents.ledger.amend_heading import STRING, heading_splices
 from ledger_agents.ledger.marks import mark_keys, mark_meta
-from ledger_agents.ledger.render import Style
 from ledger_agents.ledger.source_text import FileText
-
-
-def removed_lines(file: FileText, firsts: Iterable[int]) -> list[range]:
-    """The entries that begin on these lines, each with a blank line if two blank lines would otherwise meet."""
-    runs: list[range] = []
-    for first in sorted(firsts):
-        start = runs.pop().start if runs and not file.lines(runs[-1].stop, first).strip() else first
-        runs.append(range(start, file.after_entry(first)))
-    return [_with_blank_line(file, run) for run in runs]
-
-
-def _with_blank_line(file: FileText, run: range) -> range:
-    if file.lines(run.stop).strip():
-        return run
-    if run.start == 1:
-        return range(1, min(run.stop + 1, file.end))
-    return run if file.lines(run.start - 1).strip() else range(run.start - 1, run.stop)
-
-
-STRING = r'"(?:[^"\\]|\\.)*"'
-_LABEL = r"[#^][\w/.-]+"
-_HEAD = re.compile(
-    rf"(?P<date>[\d/-]+[ \t]*)(?P<flag>txn|\S)(?P<payee>[ \t]*{STRING}(?=[ \t]*{STRING}))?"
-    rf"(?:(?P<gap>[ \t]*)(?P<narration>{STRING}))?(?P<labels>(?:[ \t]*{_LABEL})*)",
-    re.DOTALL,
-)
-_LABELS_BELOW = re.compile(rf"([ \t]+)((?:[ \t]*{_LABEL})+)")
-_SPACED_LABEL = re.compile(rf"[ \t]*({_LABEL})")
-
-
-def heading_splices(file: FileText, before: Transaction, after: Transaction, stop: int) -> Iterator[Splice]:
-    """`stop` is the line of the first posting. Tags and links may stand on lines of their own above that line."""
-    if _heading(before) == _heading(after):
-        return
-    (first, below), *others = file.logical_lines(before.line, stop)
-    text = file.text(first, below)
-    found = _HEAD.match(text)
-    assert found, "Beancount has read it as a transaction"
-    dropped, written = _labels(before) - _labels(after), set(_SPACED_LABEL.findall(found["labels"]))
-    added = (f" {label[0]}{render.word('tag', label[1:])}" for label in sorted(_labels(after) - _labels(before)))
-    head = found["date"] + (found["flag"] if before.flag == after.flag else render.word("flag", after.flag))
-    head += _texts(found, before, after) + _without(found["labels"], dropped) + "".join(added)
-    if head != found[0]:
-        yield file.rewriting(first, below, head + text[found.end() :])
-    for first, below in others:
-        text = file.text(first, below)
-        if (found := _LABELS_BELOW.match(text)) and (kept := _without(found[2], dropped)) != found[2]:
-            written.update(_SPACED_LABEL.findall(found[2]))
-            rest = kept + text[found.end() :]
-            yield file.rewriting(first, below, found[1] + rest.lstrip() if rest.strip() else "")
-    if pushed := dropped - written:
-        raise Refusal("cannot-amend", f"{min(pushed)} comes from a pushtag, and cannot be taken off one entry.")
-
-
-def _heading(entry: Transaction) -> tuple[object, ...]:
-    return entry.flag, entry.payee, entry.narration, entry.tags, entry.links
-
-
-def _labels(entry: Transaction) -> set[str]:
-    return {*("#" + tag for tag in entry.tags), *("^" + link for link in entry.links)}
-
-
-def _without(labels: str, dropped: set[str]) -> str:
-    return _SPACED_LABEL.sub(lambda found: "" if found[1] in dropped else found[0], labels)
-
-
-def _texts(old: re.Match[str], before: Transaction, after: Transaction) -> str:
-    """The payee and the narration. A single string is a narration, so a payee needs a second string."""
-    payee, narration = old["payee"] or "", old["narration"] or ""
-    if before.payee != after.payee:
-        payee = f" {render.quoted(after.payee)}" if after.payee else ""
-    if before.narration != after.narration or (payee and not narration):
-        narration = render.quoted(after.narration)
-    return payee + (" " * bool(narration) if old["gap"] is None else old["gap"]) + narration
-
+from ledger_agents.ledger.style import Style
 
 _Edits = dict[str, str | dt.date | Decimal | None]  # metadata by key; None takes the key out
 _META = re.compile(
@@ -164,19 +90,19 @@ def _meta_edits(before: Meta, after: Meta) -> _Edits:
 
 def _meta_splices(file: FileText, owner: int, stop: int, edits: _Edits, indent: str) -> Iterator[Splice]:
     """Edits the metadata below the line `owner`. A comment beside a value stays, even if the value goes."""
-    fresh = {key: value for key, value in edits.items() if value is not None}
+    added = {key: value for key, value in edits.items() if value is not None}
     for first, after in file.logical_lines(file.after_logical_line(owner), stop):
         text = file.text(first, after)
         if (found := _META.match(text)) and found["key"] in edits:
             rest, value = text[found.end() :], edits[found["key"]]
-            fresh.pop(found["key"], None)
+            added.pop(found["key"], None)
             if value is not None:
                 yield file.rewriting(first, after, text[: found.start("value")] + render.value(value) + rest)
             else:
                 yield file.rewriting(first, after, found["indent"] + rest.lstrip() if rest.strip() else "")
-    if fresh:
+    if added:
         stop = file.above_comments(owner, stop)
-        yield file.replacing(stop, stop, render.encoded(render.metadata(fresh.items(), indent), file.newline))
+        yield file.replacing(stop, stop, render.encoded(render.metadata(added.items(), indent), file.newline))
 
 
 def _reworded(text: str, was: Posting, meant: Posting, style: Style) -> str:
@@ -187,7 +113,7 @@ def _reworded(text: str, was: Posting, meant: Posting, style: Style) -> str:
     found = _POSTING.match(text)
     if not found or was.cost or meant.cost:
         raise Refusal("cannot-amend", f"The posting `{text.strip()}` cannot be changed in place.")
-    # An elided leg follows the others by itself.
+    # An elided posting follows the others by itself.
     amount = found["amount"] if same_amount or (was.elided and not meant.weight) else render.units(meant, style)
     head = found["lead"] + render.word("account", meant.account)
     if not amount:

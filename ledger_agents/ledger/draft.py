@@ -13,10 +13,10 @@ from ledger_agents.domain.entries import Document, Entry, Transaction
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.proposal import Change
 from ledger_agents.ledger import includes, render
-from ledger_agents.ledger.amend import amendment, removed_lines
-from ledger_agents.ledger.placement import Filer, Positions
-from ledger_agents.ledger.render import Style, style_of
+from ledger_agents.ledger.amend import amendment
+from ledger_agents.ledger.placement import FileChooser, LineChooser
 from ledger_agents.ledger.source_text import FileText, LedgerText, with_newlines
+from ledger_agents.ledger.style import Style, style_of
 
 
 def draft_of(changes: Sequence[Change], text: LedgerText) -> tuple[Draft, list[tuple[Change, Refusal]]]:
@@ -43,14 +43,14 @@ def root_options(options: Options) -> list[str]:
 
 class _Drafter:
     def __init__(self, text: LedgerText) -> None:
-        self._text, self._filer = text, Filer(text)
+        self._text, self._chooser = text, FileChooser(text)
         self._splices: dict[str, list[Splice]] = defaultdict(list)
         self._blocks: dict[str, list[tuple[int, bytes]]] = defaultdict(list)  # new entries, by the line they precede
         self._removed: dict[str, list[int]] = defaultdict(list)  # entries, by their first lines
         self._resumes: dict[tuple[str, int], int] = {}  # where removed lines begin: the line that follows them
         self._models: dict[str, str] = {}  # for a new file: the one that it continues
         self._styles: dict[str, Style] = {}
-        self._positions: dict[str, Positions] = {}
+        self._line_choosers: dict[str, LineChooser] = {}
 
     def add(self, change: Change) -> None:
         before, after = change.before, change.after
@@ -62,17 +62,17 @@ class _Drafter:
             self._add_new(change)
 
     def _add_new(self, change: Change) -> None:
-        filing = self._filer.file_for(change.entry)
-        path = filing.path
-        if filing.neighbour and not self._text[path].entries:
-            self._models.setdefault(path, filing.neighbour.file)
+        placement = self._chooser.file_for(change.entry)
+        path = placement.path
+        if placement.neighbour and not self._text[path].entries:
+            self._models.setdefault(path, placement.neighbour.file)
         newline = self._model(path).newline
         if change.text:
             block = with_newlines(change.text.encode(), newline)
         else:
             block = render.encoded(render.entry_lines(self._portable(change.entry, path), self._style(path)), newline)
-        positions = self._positions.setdefault(path, Positions(self._text[path]))
-        self._blocks[path].append((positions.line_for(change.entry, filing), block))
+        line_chooser = self._line_choosers.setdefault(path, LineChooser(self._text[path]))
+        self._blocks[path].append((line_chooser.line_for(change.entry, placement), block))
 
     def _portable(self, entry: Entry, path: str) -> Entry:
         """Makes a document's path relative to the file that names it, so that the ledger's folder can be moved."""
@@ -92,7 +92,7 @@ class _Drafter:
         files = self._text.books.files
         moved = {path: self._remove(path, firsts) for path, firsts in self._removed.items()}
         for path, blocks in self._blocks.items():
-            ordered = sorted(reversed(blocks) if self._positions[path].newest_first else blocks, key=lambda b: b[0])
+            ordered = sorted(reversed(blocks) if self._line_choosers[path].newest_first else blocks, key=lambda b: b[0])
             ordered = [(moved.get(path, {}).get(line, line), block) for line, block in ordered]
             for line, group in groupby(ordered, key=lambda block: block[0]):
                 self._splices[path].append(self._insertion(path, line, [block for _, block in group]))
@@ -110,14 +110,14 @@ class _Drafter:
     def _remove(self, path: str, firsts: list[int]) -> dict[int, int]:
         """Removes the entries. Returns where a new entry goes instead, if it was to precede one of their lines."""
         file = self._text[path]
-        runs = removed_lines(file, firsts)
+        runs = _removed_lines(file, firsts)
         self._splices[path] += [file.replacing(run.start, run.stop, b"") for run in runs]
         self._resumes |= {(path, run.start): run.stop for run in runs}
         return {line: run.start for run in runs for line in (*run, run.stop)}
 
     def _insertion(self, path: str, line: int, blocks: list[bytes]) -> Splice:
         file, newline = self._text[path], self._model(path).newline
-        blank = newline * self._style(path).blank_between
+        blank = newline if self._style(path).blank_between else b""
         if path not in self._text.books.files and (roots := root_options(self._text.books.options)):
             blocks = [render.encoded(roots, newline), *blocks]
         above = blank if line > 1 and file.lines(line - 1).strip() else b""
@@ -148,6 +148,23 @@ class _Drafter:
         )
 
 
+def _removed_lines(file: FileText, firsts: Iterable[int]) -> list[range]:
+    """The entries that begin on these lines, each with a blank line if two blank lines would otherwise meet."""
+    runs: list[range] = []
+    for first in sorted(firsts):
+        start = runs.pop().start if runs and not file.lines(runs[-1].stop, first).strip() else first
+        runs.append(range(start, file.after_entry(first)))
+    return [_with_blank_line(file, run) for run in runs]
+
+
+def _with_blank_line(file: FileText, run: range) -> range:
+    if file.lines(run.stop).strip():
+        return run
+    if run.start == 1:
+        return range(1, min(run.stop + 1, file.end))
+    return run if file.lines(run.start - 1).strip() else range(run.start - 1, run.stop)
+
+
 def _whole_lines(file: FileText, splices: Iterable[Splice]) -> tuple[Splice, ...]:
     """In order. What follows a last line that has no line end gives it one, or the two would merge."""
     ordered = sorted(splices, key=lambda splice: (splice.start, len(splice.old)))
@@ -158,4 +175,4 @@ def _whole_lines(file: FileText, splices: Iterable[Splice]) -> tuple[Splice, ...
     reaches_end = inside and inside[-1].start + len(inside[-1].old) == size
     last = inside.pop() if reaches_end else file.replacing(file.end - 1, file.end, file.lines(file.end - 1))
     added = b"".join(splice.new for splice in ordered if splice.start == size)
-    return (*inside, last.replace(new=last.new + file.newline * bool(last.new) + added))
+    return (*inside, last.replace(new=last.new + file.newline + added if last.new else added))

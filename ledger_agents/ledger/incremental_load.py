@@ -1,7 +1,7 @@
 """A trial load that parses, books and validates only what changed.
 
 It only ever finds that an edit is clean. At any error, and wherever costs, pads or plugins could carry an effect
-beyond the edited entries, it gives way to the full load. tests/ledger/test_shortcut.py holds the two equal.
+beyond the edited entries, it gives way to the full load. tests/ledger/test_incremental_load.py holds the two equal.
 """
 
 import datetime as dt
@@ -18,7 +18,7 @@ from ledger_agents.domain.books import Books, LoadError
 from ledger_agents.domain.draft import Draft, FileEdit, Splice
 from ledger_agents.domain.entries import Balance, Close, Directive, Entry, Open, Pad, Transaction, in_order, within
 from ledger_agents.ledger.source_text import FileText, LedgerText
-from ledger_agents.ledger.subprocess import Overlay
+from ledger_agents.ledger.subprocess_messages import Overlay
 
 
 @dataclass
@@ -88,7 +88,7 @@ _Placed = TypeVar("_Placed", Transaction, Directive, LoadError)
 _Earliest = Mapping[tuple[str, str], dt.date]  # by account and currency
 
 
-def shortcut(text: LedgerText, draft: Draft, load: Callable[[Overlay], Books]) -> Books | None:
+def load_incrementally(text: LedgerText, draft: Draft, load: Callable[[Overlay], Books]) -> Books | None:
     books = text.books
     if not _is_plain(books, draft):
         return None
@@ -149,7 +149,7 @@ def _in_edited_windows(small: LedgerText, windows: Mapping[str, list[Window]]) -
 
 def _stays_local(changed: list[Entry], books: Books) -> bool:
     """No lot is touched, and no known plugin would add or move anything."""
-    changed = [entry for entry in changed if not _opens_unheard_of_account(entry, books)]
+    changed = [entry for entry in changed if not _opens_unused_account(entry, books)]
     uses = [(e.date, p.account) for e in changed if isinstance(e, Transaction) for p in e.postings]
     uses += [(e.date, e.account) for e in changed if isinstance(e, Directive)]
     postings = [p for e in changed if isinstance(e, Transaction) for p in e.postings]
@@ -162,7 +162,7 @@ def _stays_local(changed: list[Entry], books: Books) -> bool:
     )
 
 
-def _opens_unheard_of_account(entry: Entry, books: Books) -> bool:
+def _opens_unused_account(entry: Entry, books: Books) -> bool:
     if not isinstance(entry, Open) or books.options.documents:
         return False
     named = {other.account for other in books.directives} | {pad.source for pad in books.of_kind(Pad)}

@@ -25,7 +25,7 @@ from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.record import digest
 from ledger_agents.ledger import convert, includes
 from ledger_agents.ledger.parse import Parser
-from ledger_agents.ledger.subprocess import Overlay
+from ledger_agents.ledger.subprocess_messages import Overlay
 
 # Such metadata would replace an entry's real place, and the writer would splice the wrong lines.
 _PLACE_KEY = re.compile(rb"(\n(?:pushmeta|popmeta)?[ \t]+(?:filename|lineno)):")
@@ -167,7 +167,7 @@ def _options(main: str, options: Any, patterns: list[str]) -> Options:
         tuple(options[f"name_{kind}"] for kind in KINDS),
         tuple(options["operating_currency"]),
         tuple(os.path.normpath(os.path.join(os.path.dirname(main), folder)) for folder in options["documents"]),
-        tuple(name for name, _ in options["plugin"]) + (("raw",) * (options["plugin_processing_mode"] == "raw")),
+        tuple(name for name, _ in options["plugin"]) + (("raw",) if options["plugin_processing_mode"] == "raw" else ()),
         tuple(patterns),
         digest([f"{name} {value!r}" for name, value in sorted(options.items()) if name not in _DERIVED_OPTIONS]),
     )

@@ -12,7 +12,7 @@ from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import Change
 from ledger_agents.domain.record import short_id
 from ledger_agents.ledger.source_text import KEYWORDS, LedgerText
-from ledger_agents.ledger.subprocess import Overlay
+from ledger_agents.ledger.subprocess_messages import Overlay
 
 MAX_TEXT_BYTES = 2_000_000  # some 15,000 entries. Beancount's time grows with the square of a string's length.
 _KEYWORD = re.compile(rb"(?P<lead>^|\r)(?P<line>(?:%b)\b[^\r\n]*)" % b"|".join(KEYWORDS), re.MULTILINE)
@@ -20,7 +20,7 @@ _FOUND_LATER = ("ValidationError", "BalanceError", "PadError", "DocumentError") 
 _Load = Callable[[Books, Overlay], Books]
 
 
-def interpret(proposed: str, text: LedgerText, load_over: _Load) -> tuple[tuple[Change, ...], tuple[Finding, ...]]:
+def parse_proposal(proposed: str, text: LedgerText, load_over: _Load) -> tuple[tuple[Change, ...], tuple[Finding, ...]]:
     """Its entries, booked and each with its own spelling, and what is wrong with it as text."""
     content = _content(proposed)
     # Only Beancount can tell whether a line is inside a string. So each keyword line is first made a comment with a
@@ -28,14 +28,14 @@ def interpret(proposed: str, text: LedgerText, load_over: _Load) -> tuple[tuple[
     stem = short_id(content).encode()
     labels = {found.start("line"): b";%b%d " % (stem, found.start()) for found in _KEYWORD.finditer(content)}
     disarmed = _KEYWORD.sub(lambda found: found["lead"] + labels[found.start("line")] + found["line"], content)
-    changes, faults = _entries(disarmed, text, load_over)
+    changes, findings = _entries(disarmed, text, load_over)
     if labels:
         quoted = set(re.findall(rb";\w+ ", msgspec.json.encode([change.after for change in changes])))
         live = [found["line"] for found in _KEYWORD.finditer(content) if labels[found.start("line")] not in quoted]
         if live:
-            return changes, (*map(_not_bookkeeping, live), *faults)
-        changes, faults = _entries(content, text, load_over)
-    return changes, faults or (() if changes else (_syntax("The text holds no entry."),))
+            return changes, (*map(_not_bookkeeping, live), *findings)
+        changes, findings = _entries(content, text, load_over)
+    return changes, findings or (() if changes else (_syntax("The text holds no entry."),))
 
 
 def _entries(content: bytes, text: LedgerText, load_over: _Load) -> tuple[tuple[Change, ...], tuple[Finding, ...]]:
@@ -48,12 +48,12 @@ def _entries(content: bytes, text: LedgerText, load_over: _Load) -> tuple[tuple[
         loaded = load_over(text.books, {text.books.main: prelude + content})
     except Refusal as refusal:
         return (), (_syntax(_placed_in_text(refusal.message, text.books.main, skipped)),)
-    faults = [
+    findings = [
         _syntax(f"Line {error.line - skipped}: {error.message}")
         for error in loaded.errors
         if error.file == loaded.main and error.line > skipped and error.kind not in _FOUND_LATER
     ]
-    return tuple(_changes(LedgerText(loaded), skipped + 1)), tuple(faults)
+    return tuple(_changes(LedgerText(loaded), skipped + 1)), tuple(findings)
 
 
 def _content(proposed: str) -> bytes:

@@ -18,30 +18,30 @@ _KEPT_TOGETHER = (Open, Commodity, Price)
 
 
 @dataclass(frozen=True)
-class Filing:
+class Placement:
     path: str  # it may not exist yet
     neighbour: Entry | None = None  # an entry of the same sort; it is in another file when a new period begins
     before_line: int | None = None  # Fava's insert-entry
 
 
-class Filer:
+class FileChooser:
     def __init__(self, text: LedgerText) -> None:
         self._text, self._books = text, text.books
         options = [d for d in self._books.of_kind(Custom) if d.name == "fava-option" and d.file]
         self._insert_rules = [d for d in reversed(options) if d.values[:1] == ("insert-entry",) and d.values[1:]]
         self._default_file = next((_default_file(d) for d in options if d.values[:1] == ("default-file",)), None)
 
-    def file_for(self, entry: Entry) -> Filing:
+    def file_for(self, entry: Entry) -> Placement:
         accounts = [p.account for p in entry.postings] if isinstance(entry, Transaction) else [entry.account]
         if rule := self._insert_rule(accounts, entry.date):
-            return Filing(rule.file, before_line=rule.line)
+            return Placement(rule.file, before_line=rule.line)
         account = next(filter(self._books.is_own, accounts), accounts[0] if accounts else "")
         neighbour = self._directive_like(entry) or self._transaction_near(account, entry.date)
         if self._default_file in self._books.files:
-            return Filing(self._default_file, neighbour)
+            return Placement(self._default_file, neighbour)
         if account not in self._books.postings and (named := self._file_named_after(account)):
-            return Filing(named, neighbour)
-        return Filing(self._period_file(neighbour, entry.date) if neighbour else self._books.main, neighbour)
+            return Placement(named, neighbour)
+        return Placement(self._period_file(neighbour, entry.date) if neighbour else self._books.main, neighbour)
 
     def _insert_rule(self, accounts: list[str], date: dt.date) -> Custom | None:
         """As in Fava: the last posting's account first, and the latest rule that is dated before the entry."""
@@ -105,7 +105,7 @@ _NEW_SECTION = dt.timedelta(days=45)  # dates that jump back further begin anoth
 _MOSTLY = 0.9
 
 
-class Positions:
+class LineChooser:
     """Keeps the file's date order. Ask for the entries oldest first."""
 
     def __init__(self, file: FileText) -> None:
@@ -123,10 +123,10 @@ class Positions:
             return False
         return sum(a.date >= b.date for a, b in pairwise(entries)) >= _MOSTLY * (len(entries) - 1)
 
-    def line_for(self, entry: Entry, filing: Filing) -> int:
-        neighbour = filing.neighbour if filing.neighbour and filing.neighbour.file == filing.path else None
-        if filing.before_line:
-            line = filing.before_line
+    def line_for(self, entry: Entry, placement: Placement) -> int:
+        neighbour = placement.neighbour if placement.neighbour and placement.neighbour.file == placement.path else None
+        if placement.before_line:
+            line = placement.before_line
         elif self.newest_first and isinstance(neighbour, Transaction):
             line = self._among_newest_first(entry.date)
         elif neighbour and neighbour.date > entry.date:

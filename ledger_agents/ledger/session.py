@@ -8,9 +8,10 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.draft import Basis, Draft
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.ledger.changed_files import first_change
-from ledger_agents.ledger.incremental_load import shortcut
+from ledger_agents.ledger.incremental_load import load_incrementally
 from ledger_agents.ledger.source_text import LedgerText
-from ledger_agents.ledger.subprocess import BeancountProcess, Load, Overlay
+from ledger_agents.ledger.subprocess import BeancountProcess
+from ledger_agents.ledger.subprocess_messages import Load, Overlay
 
 _MOST_RELOADS = 5
 
@@ -33,7 +34,7 @@ class LedgerSession:
         self.main = main
         self._process = BeancountProcess()
         weakref.finalize(self, self._process.close).atexit = False  # at exit, a child ends when its pipe closes
-        self._turn = threading.RLock()
+        self._lock = threading.RLock()
         self._text: LedgerText | None = None
         self._tried: tuple[str, Books] | None = None  # the last draft's digest, and what it made of the ledger
 
@@ -42,14 +43,14 @@ class LedgerSession:
         self._process.ask(Load(self.main))
 
     def books(self) -> Books:
-        with self._turn:
+        with self._lock:
             text = self.text()
             self._finish_checking()
             return text.books
 
     def text(self) -> LedgerText:
         """The ledger as it is on disk now. Beancount may still be looking for its errors; a trial waits for them."""
-        with self._turn:
+        with self._lock:
             for _ in range(_MOST_RELOADS):
                 if self._text and not first_change(basis_of(self._text.books)):
                     return self._text
@@ -74,7 +75,7 @@ class LedgerSession:
 
     def trial(self, text: LedgerText, draft: Draft) -> Books:
         """The ledger as it would be with the draft written."""
-        with self._turn:
+        with self._lock:
             self._finish_checking()
             if not text.checked:
                 raise Refusal("ledger-crashed", f"Beancount crashed while checking {self.main}. Run bean-check on it.")
@@ -82,27 +83,27 @@ class LedgerSession:
                 return text.books
             key = text.books.digest + draft.digest
             if not self._tried or self._tried[0] != key:
-                quick = shortcut(text, draft, lambda overlay: self.load_over(text.books, overlay))
+                quick = load_incrementally(text, draft, lambda overlay: self.load_over(text.books, overlay))
                 edited = {edit.path: None if edit.remove else edit.after for edit in draft.edits} if not quick else {}
                 self._tried = key, quick or self.load_over(text.books, edited)
             return self._tried[1]
 
     def load_over(self, books: Books, overlay: Overlay) -> Books:
         """Loads `books` again with some files replaced. No plugin runs that `books` does not have."""
-        with self._turn:
+        with self._lock:
             self._finish_checking()
             return self._process.load(Load(self.main, {**books.files, **overlay}, books.options.plugins))
 
     def close_if_idle(self) -> None:
         """A job that is between two steps just starts another child."""
-        if self._turn.acquire(blocking=False):
+        if self._lock.acquire(blocking=False):
             try:
                 if not self._process.busy:
                     self.close()
             finally:
-                self._turn.release()
+                self._lock.release()
 
     def close(self) -> None:
-        with self._turn:
+        with self._lock:
             self._process.close()
             self._text = self._tried = None

@@ -3,16 +3,14 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from io import BytesIO
 from itertools import accumulate
-from typing import NamedTuple
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.draft import Splice
 from ledger_agents.domain.entries import Entry
-from ledger_agents.domain.record import sha256
 
 # A string may hold line breaks, and a comment may hold quotes.
 _LOGICAL_LINE = re.compile(rb'(?:[^";\n]+|"(?:[^"\\]+|\\.)*+"|;[^\n]*|")*+\n?', re.DOTALL)
@@ -133,63 +131,3 @@ def with_newlines(text: bytes, newline: bytes) -> bytes:
     """Whole lines with another line end. Line breaks inside strings are content, and stay."""
     lines = (found.group() for found in _LOGICAL_LINE.finditer(text))
     return b"".join(line.rstrip(b"\r\n") + newline for line in lines if line)
-
-
-_HEAD = re.compile(rb"\n(\d{4}[-/]\d+[-/]\d+|" + b"|".join(KEYWORDS) + rb")")
-_FINGERPRINT = 12
-
-
-def squeezed(text: bytes) -> bytes:
-    """The same after a formatter has realigned the text or changed its line ends."""
-    return b" ".join(text.split())
-
-
-def fingerprint(text: bytes) -> str:
-    return sha256(squeezed(text))[:_FINGERPRINT]
-
-
-class Block(NamedTuple):
-    """An entry, or an undated line such as an `include`."""
-
-    start: int
-    day: bytes  # its date or keyword
-    text: bytes
-    fingerprint: str
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
-
-
-class Outline:
-    def __init__(self, content: bytes) -> None:
-        self.content = content
-        heads = [(head.start(), head[1]) for head in _HEAD.finditer(b"\n" + content)]
-        self._starts = [start for start, _ in heads] + [len(content)]
-        self._days = [day for _, day in heads]
-        self._blocks: dict[int, Block] = {}
-
-    def around(self, start: int, end: int) -> list[Block]:
-        """The blocks that begin in this range, and the one above, which it may continue."""
-        first, stop = bisect_left(self._starts, start), bisect_left(self._starts, end)
-        return [self._block(index) for index in range(max(first - 1, 0), stop)]
-
-    def on_days(self, days: Iterable[bytes]) -> dict[bytes, list[Block]]:
-        found: dict[bytes, list[Block]] = {day: [] for day in days}
-        for index, day in enumerate(self._days):
-            if day in found:
-                found[day].append(self._block(index))
-        return found
-
-    def after_day(self, day: bytes) -> int:
-        """Where the last entry up to that day ends. Without such an entry, the end of the file."""
-        earlier = [(other, index) for index, other in enumerate(self._days) if other <= day]
-        return self._block(max(earlier)[1]).end if earlier else len(self.content)
-
-    def _block(self, index: int) -> Block:
-        if index not in self._blocks:
-            start = self._starts[index]
-            chunk = FileText(self.content[start : self._starts[index + 1]], [])
-            text = chunk.lines(1, chunk.after_entry(1))
-            self._blocks[index] = Block(start, self._days[index], text, fingerprint(text))
-        return self._blocks[index]

@@ -2,51 +2,15 @@
 
 import contextlib
 import re
-import struct
 import threading
-from collections.abc import Mapping
 from pathlib import Path
-from typing import IO
 
 import msgspec
 
 from ledger_agents.domain.books import Books, LoadError
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.domain.record import Record
-from ledger_agents.ledger import subprocess as wire
-from ledger_agents.ledger import subprocess_start as children
-
-Overlay = Mapping[str, bytes | None]
-"""Bytes that stand in for a file. None says that the file is gone."""
-
-LOAD, STARTING, LOADED, CHECKED, REFUSED = range(5)
-"""A load is answered with the books and then with their errors. A refusal may come in place of either."""
-
-_HEADER = struct.Struct("!BQ")
-
-
-class Load(Record, frozen=True):
-    main: str
-    overlay: Overlay = {}
-    plugins: tuple[str, ...] | None = None
-
-
-def send(pipe: IO[bytes], kind: int, value: object) -> None:
-    body = msgspec.msgpack.encode(value)
-    pipe.write(_HEADER.pack(kind, len(body)))
-    pipe.write(body)
-    pipe.flush()
-
-
-def receive(pipe: IO[bytes]) -> tuple[int, bytes]:
-    """Raises EOFError when the other side is gone."""
-    header = pipe.read(_HEADER.size)
-    if len(header) == _HEADER.size:
-        kind, size = _HEADER.unpack(header)
-        if len(body := pipe.read(size)) == size:
-            return kind, body
-    raise EOFError
-
+from ledger_agents.ledger import subprocess_messages as messages
+from ledger_agents.ledger import subprocess_start
 
 LOAD_SECONDS = 600
 _SMALL_LEDGER_BYTES = 2_000_000
@@ -57,25 +21,25 @@ class BeancountProcess:
     """Loads one thing at a time. A child that crashed is replaced on the next request."""
 
     def __init__(self) -> None:
-        self._child: children.Child | None = None
-        self._asked: wire.Load | None = None
+        self._child: subprocess_start.Child | None = None
+        self._asked: messages.Load | None = None
         self._reusable = True
 
     @property
     def busy(self) -> bool:
         return self._asked is not None
 
-    def load(self, request: wire.Load) -> Books:
+    def load(self, request: messages.Load) -> Books:
         self.ask(request)
         return self.books().with_errors(self.errors())
 
-    def ask(self, request: wire.Load) -> None:
+    def ask(self, request: messages.Load) -> None:
         if self.busy or (self._child and self._child.poll() is not None):
             self._discard()
-        self._child, self._asked = self._child or children.take(), request
+        self._child, self._asked = self._child or subprocess_start.take(), request
         assert self._child.stdin
         with contextlib.suppress(BrokenPipeError):  # reading the answer reports it
-            wire.send(self._child.stdin, wire.LOAD, request)
+            messages.send(self._child.stdin, messages.LOAD, request)
 
     def books(self) -> Books:
         """The first part of the answer."""
@@ -96,31 +60,31 @@ class BeancountProcess:
         watchdog.daemon = True
         watchdog.start()
         try:
-            while (reply := wire.receive(child.stdout))[0] == wire.STARTING:
+            while (reply := messages.receive(child.stdout))[0] == messages.STARTING:
                 step = msgspec.msgpack.decode(reply[1])
         except EOFError:
             self._discard()
             raise Refusal("ledger-crashed", _crash_message(request, step)) from None
         finally:
             watchdog.cancel()
-        if reply[0] == wire.REFUSED:
+        if reply[0] == messages.REFUSED:
             self._discard()
             raise Refusal(*msgspec.msgpack.decode(reply[1]))
         return reply[1]
 
     def close(self) -> None:
         if self._child and self._reusable and not self.busy:
-            children.keep_spare(self._child)
+            subprocess_start.keep_spare(self._child)
             self._child = None
         self._discard()
 
     def _discard(self) -> None:
         if self._child:
-            children.stop(self._child)
+            subprocess_start.stop(self._child)
         self._child, self._asked, self._reusable = None, None, True
 
 
-def _crash_message(request: wire.Load, step: str) -> str:
+def _crash_message(request: messages.Load, step: str) -> str:
     if step in ("", "booking", "plugins"):
         return (
             f"Beancount crashed, or took over {LOAD_SECONDS} s, while loading {request.main}. "

@@ -9,22 +9,22 @@ from typing import IO
 import msgspec
 
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.ledger import subprocess as wire
+from ledger_agents.ledger import subprocess_messages as messages
 from ledger_agents.ledger.load import load_unchecked
 
 
-def _answer(request: wire.Load, replies: IO[bytes]) -> None:
+def _answer(request: messages.Load, replies: IO[bytes]) -> None:
     try:
         books, find_errors = load_unchecked(
-            request.main, request.overlay, request.plugins, lambda step: wire.send(replies, wire.STARTING, step)
+            request.main, request.overlay, request.plugins, lambda step: messages.send(replies, messages.STARTING, step)
         )
-        wire.send(replies, wire.LOADED, books)
-        wire.send(replies, wire.CHECKED, find_errors())
+        messages.send(replies, messages.LOADED, books)
+        messages.send(replies, messages.CHECKED, find_errors())
     except Refusal as refusal:
-        wire.send(replies, wire.REFUSED, (refusal.code, refusal.message))
+        messages.send(replies, messages.REFUSED, (refusal.code, refusal.message))
     except (Exception, SystemExit) as error:
         message = f"Beancount or a plugin stopped while loading {request.main}: {error!r}. Run bean-check on it."
-        wire.send(replies, wire.REFUSED, ("ledger-crashed", message))
+        messages.send(replies, messages.REFUSED, ("ledger-crashed", message))
 
 
 def main() -> None:
@@ -37,7 +37,7 @@ def main() -> None:
     gc.disable()  # collecting during a load makes it half as slow again
     with contextlib.suppress(EOFError, BrokenPipeError):
         while True:
-            _answer(msgspec.msgpack.decode(wire.receive(requests)[1], type=wire.Load), replies)
+            _answer(msgspec.msgpack.decode(messages.receive(requests)[1], type=messages.Load), replies)
             gc.collect()
     os._exit(0)
 

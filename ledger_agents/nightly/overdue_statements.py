@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 
+from ledger_agents.domain.syntax import directive_start
 from ledger_agents.nightly.digest import SilentAccount
 
 Ends = Mapping[str, Sequence[dt.date]]
@@ -16,7 +17,7 @@ _FEWEST_GAPS = 3  # with fewer gaps to go by, at least a month is allowed
 _MONTH_DAYS = 31
 _SLACK = 1.25
 _GRACE_DAYS = 7
-_CLOSE = re.compile(rb"^\d{4}[-/]\d+[-/]\d+[ \t]+close[ \t]+([^\s;]+)", re.MULTILINE)
+_CLOSE = re.compile(rf"^{directive_start('close')}([^\s;]+)".encode(), re.MULTILINE)
 
 
 def with_ends(ends: Ends, more: Iterable[tuple[str, dt.date]]) -> dict[str, tuple[dt.date, ...]]:

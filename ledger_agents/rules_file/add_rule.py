@@ -2,18 +2,15 @@
 
 import codecs
 import json
-import os
-import shutil
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 
 import yaml
 from filelock import FileLock
 
 from ledger_agents.domain.category_rule import CategoryRule
 from ledger_agents.domain.errors import Refusal
+from ledger_agents.files.write import hidden_sibling
 from ledger_agents.rules_file.parse import parse_rules
 from ledger_agents.rules_file.yaml import read_yaml
 
@@ -26,39 +23,11 @@ _SECTION = "categorize"
 def editing(path: str) -> Iterator[None]:
     """Locks the rules file, so that two people who save a rule at once both keep theirs."""
     try:
-        with FileLock(_beside(path, "lock"), timeout=LOCK_SECONDS):
+        with FileLock(hidden_sibling(path, "lock"), timeout=LOCK_SECONDS):
             yield
     except OSError as error:
         reason = error.strerror or "another save is under way"
         raise Refusal("rules-not-saved", f"{path} was not changed: {reason}. Mend that, and save again.") from None
-
-
-def replace(path: str, data: bytes) -> None:
-    real, temporary = Path(os.path.realpath(path)), _beside(path, "new")
-    try:
-        temporary.unlink(missing_ok=True)
-        with temporary.open("xb") as file:
-            if real.exists():
-                real.open("ab").close()  # a rename would go around a read-only file
-                _copy_access(real, temporary)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(real)
-    finally:
-        temporary.unlink(missing_ok=True)
-
-
-def _copy_access(source: Path, target: Path) -> None:
-    shutil.copymode(source, target)
-    if sys.platform != "win32":
-        with suppress(PermissionError):  # only root may give a file away
-            os.chown(target, source.stat().st_uid, source.stat().st_gid)
-
-
-def _beside(path: str, ending: str) -> Path:
-    real = Path(os.path.realpath(path))
-    return real.with_name(f".{real.name}.{ending}")
 
 
 def with_first_rule(path: str, text: str, rule: CategoryRule) -> str:

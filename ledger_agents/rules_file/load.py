@@ -64,13 +64,14 @@ def complete(rules: Rules) -> Rules:
 
 def add_category_rule(main: str, rule: CategoryRule) -> None:
     """Saves a rule ahead of the others, since the first match wins. Every other byte of the file stays."""
+    from ledger_agents.files.write import replace_file
     from ledger_agents.rules_file import add_rule  # its file lock is slow to import
 
     path = _path(main)
     with add_rule.editing(path):
         data = _read(path) or b""
         mark = add_rule.BOM if data.startswith(add_rule.BOM) else b""
-        add_rule.replace(path, mark + add_rule.with_first_rule(path, _text(path, data), rule).encode())
+        replace_file(path, mark + add_rule.with_first_rule(path, _text(path, data), rule).encode())
 
 
 @cache

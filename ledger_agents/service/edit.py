@@ -8,7 +8,7 @@ from ledger_agents.agents.transcript import subject
 from ledger_agents.domain.entries import Open
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.ledger import render
-from ledger_agents.ledger.render import Style
+from ledger_agents.ledger.style import Style
 from ledger_agents.service.approve import approve_in
 from ledger_agents.service.propose import propose_in
 from ledger_agents.service.queue import as_seen, brought_up_to_date, replanned, waiting

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ledger_agents.agents.proving import with_proof
 from ledger_agents.agents.work import Facts
 from ledger_agents.domain.reconciliation import Reconciliation
-from ledger_agents.domain.waiting_text import laid_in
+from ledger_agents.domain.waiting_text import with_waiting_entries
 from ledger_agents.reconciliation.report import reconciliations
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import statements
@@ -25,8 +25,8 @@ def record_statuses(ledger: Ledger, facts: Facts, items: Sequence[Queued]) -> li
     if pending:
         awaited = {name for proposal in pending for name in proposal.awaits}
         texts = [text for text in facts.backlog.texts if text.id in awaited]
-        planned = reconciliations(statement_lines, laid_in(facts.books, texts), [*applied, *pending])
-        planned = with_proof(planned, statement_lines, laid_in(books, texts), pending)
+        planned = reconciliations(statement_lines, with_waiting_entries(facts.books, texts), [*applied, *pending])
+        planned = with_proof(planned, statement_lines, with_waiting_entries(books, texts), pending)
     earlier = {
         (s.written.account, s.written.currency): s for s in statements.account_statuses(ledger.store, ledger.main)
     }

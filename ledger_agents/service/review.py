@@ -5,7 +5,7 @@ from collections.abc import Collection
 from ledger_agents.agents.requests import Preview
 from ledger_agents.domain.proposal import Candidate
 from ledger_agents.domain.reconciliation import Reconciliation
-from ledger_agents.domain.waiting_text import laid_in
+from ledger_agents.domain.waiting_text import with_waiting_entries
 from ledger_agents.matching.by_hand import candidates
 from ledger_agents.service.queue import brought_up_to_date, is_outdated, unknown_proposal, waiting
 from ledger_agents.service.run import Run, perform, preview
@@ -67,5 +67,5 @@ def diff_of(ledger: Ledger, name: str) -> str:
 
 def candidates_for(ledger: Ledger, name: str) -> list[Candidate]:
     """Returns the postings, written or in waiting text, that the proposal's first line might clear, best first."""
-    books = laid_in(ledger.books(), waiting(ledger).texts())
+    books = with_waiting_entries(ledger.books(), waiting(ledger).texts())
     return [found for line in find(ledger, name).proposal.lines[:1] for found in candidates(line, books)]

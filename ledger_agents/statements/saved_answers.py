@@ -75,14 +75,14 @@ class SavedAnswers:
         import yaml
         from filelock import FileLock
 
+        from ledger_agents.files.write import hidden_sibling, replace_file
+
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(self.path.with_name(f".{self.path.name}.lock")):
+        with FileLock(hidden_sibling(self.path, "lock")):
             content = self._load(new)
             content.ledger = self.ledger
             text = yaml.safe_dump(msgspec.to_builtins(content), allow_unicode=True, sort_keys=False, width=1000)
-            draft = self.path.with_name(f".{self.path.name}.new")
-            draft.write_text(_HEAD + text, encoding="utf-8")
-            draft.replace(self.path)
+            replace_file(self.path, (_HEAD + text).encode())
 
     def _load(self, new: Sequence[NewAnswers] = ()) -> _Content:
         """Returns the file's content with the new answers added."""

@@ -11,7 +11,7 @@ from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.domain.statement import Line
 from ledger_agents.ledger.draft import draft_of
 from ledger_agents.ledger.load import load_books
-from ledger_agents.ledger.parse_proposal import interpret
+from ledger_agents.ledger.parse_proposal import parse_proposal
 from ledger_agents.ledger.source_text import LedgerText
 from ledger_agents.rules_file.parse import parse_rules
 from tests.support import books_from
@@ -81,7 +81,7 @@ def review(proposals, books, rules=""):
 
 def findings_on(text, add="", rules="", base=BOOKS):
     books = books_from(base + dedent(add))
-    changes, faults = interpret(text, LedgerText(books), _load_over)
+    changes, faults = parse_proposal(text, LedgerText(books), _load_over)
     return review([Proposal("text", "text", (), changes, "", findings=faults)], books, rules).get("text", [])
 
 

@@ -1,4 +1,4 @@
-"""Drafts and clearances made by hand, so that the door can be tested without the agents."""
+"""Drafts and review passes made by hand, so that commits can be tested without the agents."""
 
 import os
 from contextlib import contextmanager
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
 
-from ledger_agents.commit import commit as door
+from ledger_agents.commit import commit as commit_module
 from ledger_agents.commit.undo import reversal
 from ledger_agents.domain.draft import Basis, Draft, FileEdit, Splice
 from ledger_agents.domain.record import sha256
@@ -14,7 +14,7 @@ from ledger_agents.domain.review_pass import ReviewPass
 from ledger_agents.store.database import Store
 
 
-def cleared(main, draft, files, includes=(), proposals=()):
+def review_pass_for(main, draft, files, includes=(), proposals=()):
     hashes = {path: sha256(content) for path, content in files.items()}
     return ReviewPass(str(main), draft.digest, Basis(hashes, includes), proposals)
 
@@ -58,10 +58,12 @@ class Shelf:
 
     def review(self, *edits, **more):
         draft = Draft(edits)
-        return draft, cleared(self.main, draft, self.files(), **more)
+        return draft, review_pass_for(self.main, draft, self.files(), **more)
 
     def write(self, draft, review_pass, **options):
-        return door.commit(self.store, draft, review_pass, run="run", actor="ada", summary="Book tea", **options)
+        return commit_module.commit(
+            self.store, draft, review_pass, run="run", actor="ada", summary="Book tea", **options
+        )
 
     def commit(self, *edits, **options):
         return self.write(*self.review(*edits), **options)

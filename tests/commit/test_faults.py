@@ -2,8 +2,8 @@ from itertools import chain
 
 import pytest
 
-from ledger_agents.commit import commit as door
-from ledger_agents.commit.replace_file import Swap
+from ledger_agents.commit import commit as commit_module
+from ledger_agents.commit.swap import Swap
 from tests.commit.simulation.machine import Machine
 from tests.commit.simulation.run import Schedule, every_step, simulation
 
@@ -36,7 +36,7 @@ def test_random_schedules():
     [
         (Machine, "sync", None),
         (Machine, "sync_folder", None),
-        (door, "first_change", None),
+        (commit_module, "first_change", None),
         (Swap, "displaced_what_was_reviewed", True),
     ],
 )

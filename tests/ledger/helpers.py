@@ -27,8 +27,8 @@ def lay_out(folder, files):
 def purchase(date, amount="4.50", payee="Juniper", account="Assets:Bank", other="Expenses:Food", text=None):
     day = dt.date.fromisoformat(date)
     marks = () if text is None else (Mark(day, text),)
-    legs = (Posting(account, -Decimal(amount), "USD", marks), Posting(other, Decimal(amount), "USD"))
-    return Change(None, Transaction(day, "*", payee, "", legs))
+    postings = (Posting(account, -Decimal(amount), "USD", marks), Posting(other, Decimal(amount), "USD"))
+    return Change(None, Transaction(day, "*", payee, "", postings))
 
 
 def with_posting(entry, index, **changes):

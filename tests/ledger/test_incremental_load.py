@@ -12,7 +12,7 @@ from ledger_agents.domain.draft import Draft, FileEdit
 from ledger_agents.domain.entries import Balance, Mark, Money, Open
 from ledger_agents.domain.proposal import Change
 from ledger_agents.ledger.draft import draft_of
-from ledger_agents.ledger.incremental_load import shortcut
+from ledger_agents.ledger.incremental_load import load_incrementally
 from ledger_agents.ledger.load import load_books
 from ledger_agents.ledger.source_text import LedgerText
 from tests.ledger.helpers import CHART, drafted, overlay_of, purchase, with_posting
@@ -79,7 +79,7 @@ def drafts(draw, books):
 
 
 def quickly(books, draft):
-    return shortcut(LedgerText(books), draft, lambda overlay: load_books(books.main, overlay))
+    return load_incrementally(LedgerText(books), draft, lambda overlay: load_books(books.main, overlay))
 
 
 def comparable(books):

@@ -18,6 +18,7 @@ from ledger_agents.ledger import render
 from ledger_agents.ledger.draft import draft_of
 from ledger_agents.ledger.load import load_books
 from ledger_agents.ledger.source_text import LedgerText
+from ledger_agents.ledger.style import Style
 from tests.ledger.helpers import CHART, drafted, lay_out, overlay_of, with_posting, written
 
 DAY = dt.date(2024, 3, 1)
@@ -36,7 +37,7 @@ SALE = """\
   Assets:Bank  1800.00 USD
   Income:Gains  -250.00 USD
 """
-PLAIN = render.Style(align="gap")
+PLAIN = Style(align="gap")
 
 
 def load(text):

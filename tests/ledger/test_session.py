@@ -8,7 +8,7 @@ from ledger_agents.domain.draft import Draft, FileEdit, Splice
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.ledger import includes
 from ledger_agents.ledger.load import load_books
-from ledger_agents.ledger.parse_proposal import MAX_TEXT_BYTES, interpret
+from ledger_agents.ledger.parse_proposal import MAX_TEXT_BYTES, parse_proposal
 from ledger_agents.ledger.session import LedgerSession
 from tests.ledger.helpers import CHART, drafted, lay_out, purchase
 
@@ -98,7 +98,7 @@ def test_a_drafted_file_is_included_exactly_when_glob_would_find_it(tmp_path, pa
 
 
 def proposed(session, text):
-    return interpret(text, session.text(), session.load_over)
+    return parse_proposal(text, session.text(), session.load_over)
 
 
 def test_proposed_text_keeps_its_own_spelling_whatever_saved_it(session):

@@ -8,7 +8,7 @@ import signal
 import sys
 
 from ledger_agents.cli.startup import main
-from ledger_agents.commit.replace_file import Swap
+from ledger_agents.commit.swap import Swap
 
 if __name__ == "__main__":
     (name, moment), publish = sys.argv[1:], Swap.publish

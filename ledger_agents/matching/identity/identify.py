@@ -8,7 +8,7 @@ from functools import partial
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.days import shifted
-from ledger_agents.domain.statement import Doubt, Line, Statement
+from ledger_agents.domain.statement import Line, Statement, Suspicion
 from ledger_agents.matching.bank_balances import opening_balance
 from ledger_agents.matching.identity.align import align
 from ledger_agents.matching.identity.alignment import SAME, Alignment
@@ -36,7 +36,7 @@ def identify(statement: Statement, seen: SeenLines, books: Books, order: int) ->
         if position in same:
             rows.append(row.replace(key=same[position].seen.key, revises=same[position].revises))
         elif link := found.links.get(position):
-            doubt = Doubt(link.seen.key, round(link.chance, 3))
+            doubt = Suspicion(link.seen.key, round(link.chance, 3))
             rows.append(row.replace(key=keys[position], repeats=doubt, revises=link.revises))
         else:
             rows.append(row.replace(key=keys[position]))
@@ -46,7 +46,7 @@ def identify(statement: Statement, seen: SeenLines, books: Books, order: int) ->
         lines=tuple(rows),
         order=order,
         relation=found.relation,
-        dropped=tuple(Doubt(key, round(chance, 3)) for key, chance in dropped.items()),
+        dropped=tuple(Suspicion(key, round(chance, 3)) for key, chance in dropped.items()),
         cleared_earlier=_marks_to_remember(rows, found, seen),
     )
 
@@ -114,4 +114,4 @@ def find_in_other_marks(statement: Statement, seen: SeenLines) -> None:
         if link.chance >= SAME:
             seen.join(line, link.seen, revises=revises)
         elif link.chance > 0.5:
-            seen.doubt(line, Doubt(link.seen.key, round(link.chance, 3)), revises=revises)
+            seen.doubt(line, Suspicion(link.seen.key, round(link.chance, 3)), revises=revises)

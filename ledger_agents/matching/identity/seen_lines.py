@@ -9,7 +9,7 @@ from itertools import accumulate, count
 
 from ledger_agents.domain.proposal import Answer
 from ledger_agents.domain.record import sha256, short_id
-from ledger_agents.domain.statement import Doubt, Line, Period, Statement, period_of
+from ledger_agents.domain.statement import Line, Period, Statement, Suspicion, period_of
 from ledger_agents.history.text import stem
 from ledger_agents.matching.identity.cleared_lines import ClearedLine
 
@@ -58,9 +58,9 @@ class SeenLine:
     cleared: ClearedLine | None = None
     is_active: bool = False  # a statement of this run lists it
     rejected_as: Line | None = None
-    repeats: Doubt | None = None  # not yet answered
+    repeats: Suspicion | None = None  # not yet answered
     corrects_that: bool = False  # if it does repeat that line, it is the bank's later word
-    dropped: Doubt | None = None  # a later statement does not list it; the key is the question's
+    dropped: Suspicion | None = None  # a later statement does not list it; the key is the question's
     is_withdrawn: bool = False  # and the bank or a person has confirmed that
     is_answered: bool = False  # a person has said which line it is
 
@@ -174,10 +174,10 @@ class SeenLines:
         maybe_listed = {x.repeats.key for x in statement.lines if x.repeats and self._answers.get(x.key) != "different"}
         for doubt in statement.dropped:
             if doubt.key not in maybe_listed and (seen_before := self._by_key.get(doubt.key)):
-                self._drop(seen_before, Doubt(short_id(["dropped", doubt.key, statement.source]), doubt.chance))
+                self._drop(seen_before, Suspicion(short_id(["dropped", doubt.key, statement.source]), doubt.chance))
                 seen_before.listed_until = max(end, seen_before.listed_until or end)
 
-    def _drop(self, seen: SeenLine, doubt: Doubt) -> None:
+    def _drop(self, seen: SeenLine, doubt: Suspicion) -> None:
         answer = self._answers.get(doubt.key)
         seen.is_answered |= answer is not None
         if answer != "keep":
@@ -266,7 +266,7 @@ class SeenLines:
         if revises:
             seen.outdated.add(wording(marked.line))
 
-    def doubt(self, seen: SeenLine, doubt: Doubt, *, revises: bool) -> None:
+    def doubt(self, seen: SeenLine, doubt: Suspicion, *, revises: bool) -> None:
         """Notes that an open line may repeat another, unless a person has answered that."""
         seen.is_answered |= seen.key in self._answers
         if (answer := self._answers.get(seen.key)) == "same":

@@ -1,4 +1,4 @@
-"""Plays schedules of faults, outside edits and a second process against the door, and checks them with the model."""
+"""Plays schedules of faults, outside edits and a second process against commits, and checks them with the model."""
 
 import os
 import random
@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
-from ledger_agents.commit import commit as door
+from ledger_agents.commit import commit as commit_module
 from ledger_agents.commit.lock import ledger_lock
 from ledger_agents.commit.recovery import recover
 from ledger_agents.commit.undo import reversal
@@ -23,7 +23,7 @@ from ledger_agents.store.audit_verify import verify
 from ledger_agents.store.database import Store
 from tests.commit.simulation.machine import FAULTS, Crash, FailingStore, Machine
 from tests.commit.simulation.model import CARD, INCLUDE_NEW, MAIN, NEW, SHAPES, Job, Model, first_files
-from tests.commit.support import cleared
+from tests.commit.support import review_pass_for
 
 EDITS = ("user-appends", "user-edits-in-place", "user-saves-by-rename")
 EVENTS = (*FAULTS, *EDITS, "second-process")
@@ -156,12 +156,14 @@ class _Play:
         files = {str(self.root / name): content for name, content in self.model.files().items()}
         undoes = self.standing(sound_store)[0].id if run.kind == "undo" else None
         draft = reversal(sound_store, undoes, files) if undoes else self.draft(job)
-        review_pass = cleared(self.main, draft, files)
+        review_pass = review_pass_for(self.main, draft, files)
         if run.before:
             self.outsider(run.before)
         was, job.present = job.present, None
         try:
-            door.commit(store, draft, review_pass, run="run", actor="me", summary="", undoes=undoes, disk=self.machine)
+            commit_module.commit(
+                store, draft, review_pass, run="run", actor="me", summary="", undoes=undoes, disk=self.machine
+            )
         except Refusal as refusal:
             job.present = None if refusal.code == "write-interrupted" else was
             raise
