@@ -1,4 +1,4 @@
-"""Finds the data folders that sit at the top of a checkout, and inside the package in a wheel."""
+"""Finds the data folders, which are at the top of a checkout, and inside the package in a wheel."""
 
 from pathlib import Path
 from typing import Literal

@@ -13,22 +13,27 @@ PREFIX = "LEDGER_AGENTS_"
 
 
 class FromEnvironment(BaseModel):
-    """Each optional feature declares its own settings as a subclass."""
+    """Settings whose fields default to their variables. Each optional feature declares a subclass.
+
+    This is not pydantic-settings, whose import would add 13 ms to every command to save a few lines.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     @model_validator(mode="before")
     @classmethod
-    def _over_the_environment(cls, given: dict[str, object]) -> dict[str, object]:
+    def _with_environment(cls, given: dict[str, object]) -> dict[str, object]:
+        """Adds the variables' values for the fields that were not given. An empty variable counts as unset."""
         return {name: value for name in cls.model_fields if (value := os.environ.get(PREFIX + name.upper()))} | given
 
     @classmethod
     def read(cls) -> Self:
+        """Returns the settings, or refuses with the name of each invalid variable."""
         try:
             return cls()
         except ValidationError as invalid:
-            faults = (f"{PREFIX}{str(e['loc'][0]).upper()}: {e['msg']}" for e in invalid.errors())
-            raise Refusal("bad-setting", "; ".join(faults)) from None
+            problems = (f"{PREFIX}{str(e['loc'][0]).upper()}: {e['msg']}" for e in invalid.errors())
+            raise Refusal("bad-setting", "; ".join(problems)) from None
 
 
 class Settings(FromEnvironment):

@@ -12,7 +12,7 @@ from fastapi import FastAPI
 from ledger_agents.service.schemas import Document
 from ledger_agents.service.workspace import Workspace
 from ledger_agents_api.errors import handle_refusals
-from ledger_agents_api.middleware import API, Guard
+from ledger_agents_api.middleware import API, SecurityMiddleware
 from ledger_agents_api.reference import routes as reference
 from ledger_agents_api.reference.document import REFUSALS, document_of
 from ledger_agents_api.routes import audit, decisions, ledgers, proposals, runs
@@ -40,7 +40,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 
 def create_app(workspace: Workspace, main: str | None = None, hosts: Collection[str] = ()) -> FastAPI:
-    """`main` is served beside the added ledgers. `hosts` are the server's names, other than localhost."""
+    """Builds the app. `main` is served beside the added ledgers; `hosts` are its names besides localhost."""
     app = FastAPI(
         title="ledger-agents",
         version=version("ledger-agents"),
@@ -52,7 +52,7 @@ def create_app(workspace: Workspace, main: str | None = None, hosts: Collection[
     )
     app.state.shared = AppState(workspace, main)
     app.openapi = partial(document_of, app)  # type: ignore[method-assign]
-    app.add_middleware(Guard, hosts=hosts)
+    app.add_middleware(SecurityMiddleware, hosts=hosts)
     handle_refusals(app)
     app.get("/health", summary="Whether the server is up. It needs no token", tags=["Server"])(health)
     for topic in (ledgers, runs, proposals, decisions, audit):

@@ -19,7 +19,7 @@ _T = TypeVar("_T")
 
 
 class Unauthorized(Refusal):
-    """No one is known to be calling."""
+    """The request has no valid token or session."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Caller:
     token_id: str | None = None  # None for the owner, who followed the sign-in link
 
     def may(self, role: Role) -> bool:
+        """Returns whether the caller has this role or a higher one."""
         return ROLES.index(self.role) >= ROLES.index(role)
 
     def require(self, role: Role) -> None:
@@ -51,12 +52,12 @@ def caller_by_secret(state: AppState, secret: str) -> Caller | None:
 
 
 def caller_by_token_id(state: AppState, token_id: str) -> Caller | None:
-    """None once the token is revoked."""
+    """Returns the token's caller, or None if the token has been revoked."""
     return _caller(tokens.by_id(state.store, token_id))
 
 
 async def identify(request: Request) -> Caller:
-    """By the bearer token or, where there is none, by the browser's session. It is looked up afresh each time."""
+    """Returns the caller of the bearer token, or else of the browser's session. Nothing is cached."""
     from ledger_agents_api.web import session  # which imports this module
 
     scheme, secret = get_authorization_scheme_param(request.headers.get("authorization"))
@@ -74,6 +75,7 @@ async def identify(request: Request) -> Caller:
 
 
 async def current_caller(request: Request) -> Caller:
+    """Returns the request's caller, who is identified once for each request."""
     if not hasattr(request.state, "caller"):
         request.state.caller = await identify(request)
     caller: Caller = request.state.caller
@@ -84,12 +86,12 @@ Viewer = Annotated[Caller, Depends(current_caller)]
 
 
 def visible_ledgers(state: AppState, caller: Caller) -> dict[str, str]:
-    """Main files by name."""
+    """Returns the main file of each ledger that the caller may see, by the ledger's name."""
     return {name: main for name, main in state.ledgers.all().items() if caller.sees(main)}
 
 
 class LedgerRequest:
-    """One caller at one ledger. Work that needs the ledger loaded goes through `read` or `work`."""
+    """A caller's request about one ledger. A job that needs the ledger loaded goes through `read` or `work`."""
 
     def __init__(self, state: AppState, caller: Caller, name: str, main: str) -> None:
         self.state, self.store = state, state.store
@@ -97,11 +99,11 @@ class LedgerRequest:
         self.name, self.main = name, main
 
     async def read(self, job: Callable[[Ledger], _T]) -> _T:
-        """For what takes no lock."""
+        """Runs a job that takes no lock on the ledger, in its turn and in a thread."""
         return await self.state.reading.run(self.main, lambda: job(self.state.workspace.at(self.main)))
 
     async def work(self, job: Callable[[Ledger], _T]) -> _T:
-        """For what takes the ledger's lock."""
+        """Runs a job that takes the ledger's lock, in its turn and in a thread."""
         return await self.state.changing.run(self.main, lambda: job(self.state.workspace.at(self.main)))
 
 
@@ -109,6 +111,8 @@ LedgerName = Annotated[str, Path(description="As `GET /api/v1/ledgers` lists it.
 
 
 def _request_needing(role: Role) -> Callable[..., Awaitable[LedgerRequest]]:
+    """Returns a dependency that finds the ledger in the path, and requires the role."""
+
     async def call(name: LedgerName, caller: Viewer, state: CurrentState) -> LedgerRequest:
         main = (await to_thread.run_sync(visible_ledgers, state, caller)).get(name)
         if main is None:  # someone else's ledger looks just like one that does not exist

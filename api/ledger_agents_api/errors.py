@@ -1,4 +1,4 @@
-"""Every failure as the usual refusal document, with its HTTP status."""
+"""Turns every failure into the refusal document, with its HTTP status."""
 
 import logging
 import traceback
@@ -42,13 +42,13 @@ def status_of(refusal: Refusal) -> int:
     return next(by_class, _BY_CODE.get(refusal.code, 422))
 
 
-def answer(refusal: Refusal) -> Response:
+def refusal_response(refusal: Refusal) -> Response:
     status = status_of(refusal)
     return _Json(refusal.document(), status, _HEADERS.get(status))
 
 
 def unexpected(error: Exception) -> Refusal:
-    """Logs where it happened. The exception's own text may quote a bank line, so it is left out."""
+    """Logs an unexpected error's place and returns its refusal. The error's text is left out: it may quote a bank."""
     log.error("%s at\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
     return Refusal("failed", f"Unexpected {type(error).__name__}. The server's log says where; please report it.")
 
@@ -56,17 +56,17 @@ def unexpected(error: Exception) -> Refusal:
 def handle_refusals(app: FastAPI) -> None:
     @app.exception_handler(Refusal)
     async def refused(_: Request, refusal: Refusal) -> Response:
-        return answer(refusal)
+        return refusal_response(refusal)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Response:
         problems = " ".join(map(_describe, error.errors()[:_MOST_ERRORS]))
-        return answer(Refusal("bad-request", f"{problems} /docs describes each request."))
+        return refusal_response(Refusal("bad-request", f"{problems} /docs describes each request."))
 
     @app.exception_handler(HTTPException)
     async def by_framework(_: Request, error: HTTPException) -> Response:
         if isinstance(error.__cause__, Refusal):  # raised while the body was read
-            return answer(error.__cause__)
+            return refusal_response(error.__cause__)
         code = HTTPStatus(error.status_code).phrase.lower().replace(" ", "-")
         refusal = Refusal(code, f"{error.detail.rstrip('.')}. /docs describes each request.")
         return _Json(refusal.document(), error.status_code, error.headers)

@@ -29,6 +29,8 @@ def json_response(content: str | bytes) -> Response:
 
 @dataclass(frozen=True)
 class Idempotency:
+    """A request's `Idempotency-Key`, if it has one, and its path."""
+
     key: str | None
     path: str
 

@@ -1,4 +1,4 @@
-"""What comes in over HTTP or MCP may name no file of this machine."""
+"""Checks input from HTTP and MCP: paging parameters, and that nothing names a file on the server."""
 
 import re
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from ledger_agents.domain.syntax import directive_start
 
 PAGE = 100
 LONGEST_PAGE = 5000
-LARGEST_NUMBER = 2**31 - 1  # that a database's integer holds
+LARGEST_NUMBER = 2**31 - 1  # the limit of a database's integer column
 
 Limit = Annotated[int, Field(ge=1, le=LONGEST_PAGE, description="The most to give.")]
 Offset = Annotated[int, Field(ge=0, le=LARGEST_NUMBER, description="How many to skip.")]
@@ -22,14 +22,14 @@ Before = Annotated[int | None, Query(ge=0, le=LARGEST_NUMBER, description="From 
 
 
 Topic = Literal["account", "dates", "sign", "decimal", "currency", "columns", "encoding"]
-"""What a caller may say about how a file reads. An importer is not among them."""
+"""The topics on which a caller may say how to read a file. Importers are code, so they are left out."""
 
 _LONGEST_NAME = 120
 _DOCUMENT = re.compile(directive_start("document") + r'[^\s"a-z:][^\s":]*:')
 
 
 def source_of(name: str, data: bytes, account: str, answers: Mapping[Topic, str]) -> Source:
-    """`account` may be an answer too: for a file of several accounts, it is NUMBER=ACCOUNT,NUMBER=ACCOUNT."""
+    """Returns an uploaded file as a `Source`. For several accounts, `account` is NUMBER=ACCOUNT,NUMBER=ACCOUNT."""
     said = {str(topic): value for topic, value in answers.items()}
     if "=" in account:
         return Source(name, data, "", {"account": account} | said)
@@ -37,14 +37,17 @@ def source_of(name: str, data: bytes, account: str, answers: Mapping[Topic, str]
 
 
 def file_name(given: str | None) -> str:
-    """Only a label for messages, and a hint of the format."""
+    """Returns an uploaded name without its folders. The name is only a label, and a hint of the format."""
     name = PureWindowsPath(given or "").name  # it knows both kinds of slash
     name = "".join(filter(str.isprintable, name)).strip()[-_LONGEST_NAME:]
     return name if name.strip(".") else "statement"
 
 
 def without_documents(text: str) -> str:
-    """Beancount looks for the file of a `document` directive, so its verdict would tell which files exist."""
+    """Returns the text, or refuses it if it has a `document` directive.
+
+    Beancount looks for such a directive's file, so the verdict would reveal which files exist on the server.
+    """
     if found := _DOCUMENT.search(text):
         line = text.count("\n", 0, found.start()) + 1
         raise Refusal(

@@ -1,4 +1,4 @@
-"""What every request passes through, for the API and the pages alike."""
+"""Checks each request's host and size, adds security headers and logs it, for the API and the pages alike."""
 
 import ipaddress
 import time
@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.service.inputs import MAX_FILE_BYTES, MAX_TEXT_BYTES
 from ledger_agents_api.auth import current_caller
-from ledger_agents_api.errors import answer, log, unexpected
+from ledger_agents_api.errors import log, refusal_response, unexpected
 
 API = "/api/v1"
 MAX_UPLOAD_BYTES = MAX_FILE_BYTES + 1_000_000  # with room for the form around the files
@@ -30,7 +30,7 @@ _HEADERS = {
 }
 
 
-class Guard:
+class SecurityMiddleware:
     def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:
         self._app = app
         self._hosts = {"localhost", *(host.lower() for host in hosts)}
@@ -54,14 +54,14 @@ class Guard:
         except Exception as error:
             refusal = error if isinstance(error, Refusal) else unexpected(error)
             if status is None:
-                await answer(refusal)(scope, receive, with_headers)
-        # The route's pattern, because a path or a query can hold a search for a payee, or a sign-in secret.
+                await refusal_response(refusal)(scope, receive, with_headers)
+        # Only the route's pattern is logged, because a path or a query can hold a payee or a sign-in secret.
         route = getattr(scope.get("route"), "path", "-")
         log.info("%s %s %s %.0f ms", request.method, route, status, 1000 * (time.perf_counter() - began))
         return None
 
     def _check_host(self, request: Request) -> None:
-        """A web page can point its own name at this machine. It cannot do that with a numeric address."""
+        """Refuses an unknown host name, against DNS rebinding. A numeric address cannot be rebound, so it passes."""
         given = request.headers.get("host", "")
         try:
             parts = urlsplit(f"//{given}")
@@ -74,7 +74,10 @@ class Guard:
 
 
 async def _body_limit(request: Request) -> int:
-    """FastAPI reads a body before it asks who is calling, so the API's callers are identified here."""
+    """Returns the most bytes that the body may have.
+
+    An API caller is identified here, because FastAPI would read the body before it checks the token.
+    """
     if not request.scope["path"].startswith(API):
         return MAX_BODY_BYTES
     caller = await current_caller(request)
@@ -84,6 +87,7 @@ async def _body_limit(request: Request) -> int:
 
 
 def _capped(request: Request, receive: Receive, limit: int) -> Receive:
+    """Returns a `receive` that refuses the request once its body exceeds the limit."""
     too_large = Refusal("too-large", f"The request holds more than {limit // 1_000_000} MB. Send it in parts.")
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large

@@ -18,8 +18,8 @@ from ledger_agents_api.errors import log
 from ledger_agents_api.state import state_of
 from ledger_agents_api.web.session import sign_in_link
 
-_SWITCH_SECONDS = 0.0005  # how long a thread that computes may keep the event loop waiting, each time that it wakes
-_PARTING_SECONDS = 30  # for requests that are under way
+_SWITCH_SECONDS = 0.0005  # the longest that a busy thread may hold the GIL while the event loop waits
+_SHUTDOWN_SECONDS = 30  # for requests that are under way
 _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -28,7 +28,7 @@ class ServerSettings(FromEnvironment):
 
 
 def serve(workspace: Workspace, main: str | None, host: str, port: int) -> None:
-    """Port 0 takes any that is free. `main` is served beside the added ledgers."""
+    """Serves until stopped. Port 0 takes any free port. `main` is served beside the added ledgers."""
     with _listen(host, port) as listener:
         app = create_app(workspace, main, [host, *ServerSettings.read().allowed_hosts.replace(",", " ").split()])
         base_url = _url(host, listener.getsockname()[1])
@@ -48,11 +48,11 @@ def serve(workspace: Workspace, main: str | None, host: str, port: int) -> None:
         sys.setswitchinterval(_SWITCH_SECONDS)
         config = uvicorn.Config(
             app,
-            access_log=False,  # it would hold queries
+            access_log=False,  # it would log query strings
             log_level="warning",
             server_header=False,
             ws="none",
-            timeout_graceful_shutdown=_PARTING_SECONDS,
+            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
         with suppress(KeyboardInterrupt):  # uvicorn passes the signal on, once it has stopped in good order
             Server(config).run([listener])
@@ -65,7 +65,7 @@ def _listen(host: str, port: int) -> socket.socket:
         reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such address"
         remedy = "Give another --port, or --port 0 for any free one, and check --host."
         raise Refusal("cannot-listen", f"Cannot serve on {host} port {port}: {reason}. {remedy}") from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio sets it only on sockets of its own making
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio sets it only on sockets that it creates
     return listener
 
 

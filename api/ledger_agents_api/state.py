@@ -1,4 +1,4 @@
-"""What the routes and pages of one server share."""
+"""The state that a server's routes and pages share: its ledgers, and the queues in which requests wait for them."""
 
 import re
 from collections import defaultdict
@@ -15,11 +15,12 @@ from ledger_agents.service.ledgers import main_files
 from ledger_agents.service.workspace import Workspace
 
 MOST_WAITING = 200  # for one ledger
+_LONGEST_NAME = 60
 _T = TypeVar("_T")
 
 
 class LedgerQueue:
-    """One piece of work at a time for each ledger, in order of arrival, and at most `width` ledgers at once."""
+    """Runs one job at a time for each ledger, in order of arrival, and at most `width` ledgers at once."""
 
     def __init__(self, width: int) -> None:
         self._turns: dict[str, Semaphore] = defaultdict(lambda: Semaphore(1))
@@ -33,18 +34,17 @@ class LedgerQueue:
             return await to_thread.run_sync(work, limiter=self._threads)
 
 
-_LONGEST_NAME = 60
-
-
 class LedgerRegistry:
-    """The added ledgers, and the one that `serve` was given by its path, which is not stored."""
+    """The ledgers that a server offers: the added ones, and the one whose path `serve` was given."""
 
     def __init__(self, workspace: Workspace, main: str | None = None) -> None:
         self._store = workspace.store
         self._given = main
 
     def all(self) -> dict[str, str]:
-        """Each main file by its name. The database is asked each time, so `ledger add` needs no restart."""
+        """Returns each main file by its ledger's name. The database is asked each time, so `ledger add` needs no
+        restart.
+        """
         added = main_files(self._store)
         if self._given is None or self._given in added.values():
             return added
@@ -53,12 +53,9 @@ class LedgerRegistry:
             name += "-2"
         return {name: self._given} | added
 
-    def name_of(self, main: str) -> str | None:
-        return next((name for name, path in self.all().items() if path == main), None)
-
 
 def _name_for(main: Path) -> str:
-    """A file called `main` says less than its folder does."""
+    """Returns a name for a ledger that was given by path: the file's name, or the folder's if the file is `main`."""
     wanted = main.parent.name if main.stem == "main" else main.stem
     return re.sub(r"[^A-Za-z0-9_.]+", "-", wanted).strip("_.-")[:_LONGEST_NAME] or "ledger"
 
@@ -70,9 +67,9 @@ class AppState:
         self.jobs = Jobs(workspace)
         self.stopping = False  # tells event streams to end, so that the server can stop
         width = workspace.settings.loaded_ledgers
-        self.changing = LedgerQueue(width)  # what takes a ledger's lock
-        self.reading = LedgerQueue(width)  # what needs a ledger loaded, and need not wait for a run
-        self.submitting = LedgerQueue(width)
+        self.changing = LedgerQueue(width)  # jobs that take a ledger's lock
+        self.reading = LedgerQueue(width)  # jobs that need a ledger loaded, but need not wait for a run
+        self.submitting = LedgerQueue(width)  # uploads for the job queue
 
 
 def state_of(app: FastAPI) -> AppState:

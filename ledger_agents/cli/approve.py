@@ -15,6 +15,7 @@ Ids = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Propos
 
 
 def run_decision(job: "Callable[[], DecisionDocument]", as_json: bool) -> None:
+    """Runs a decision under a spinner, and prints its document."""
     from ledger_agents.cli.display import show_decision
 
     with working("Reviewing"):

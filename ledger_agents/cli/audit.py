@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ledger_agents.cli.audit_trace import trace
 from ledger_agents.cli.common import (
     JsonOption,
-    LedgerArgument,
-    open_ledger,
     open_workspace,
     plain,
     refusing,
@@ -18,52 +17,12 @@ from ledger_agents.cli.common import (
 from ledger_agents.service.user import user
 
 if TYPE_CHECKING:
-    from ledger_agents.service.audit_trace import TraceDocument
-
-
-def trace(
-    ledger: LedgerArgument,
-    place: Annotated[str, typer.Argument(metavar="[FILE:]LINE", help="Any line of the entry.")],
-    as_json: JsonOption = False,
-) -> None:
-    """Find an entry's bank line, verdict and approver."""
-    file, _, line = place.rpartition(":")
-    if not line.isdecimal():
-        raise typer.BadParameter(f"{place!r} is not FILE:LINE")
-    opened = open_ledger(ledger)
-
-    from ledger_agents.service import audit_trace as service
-
-    with working("Loading the ledger"):
-        document = service.trace(opened, file or opened.main, int(line))
-    show(document, as_json, _for_people)
-
-
-def _for_people(document: "TraceDocument") -> None:
-    from ledger_agents.cli.display import proposal_lines, say
-
-    entry = document.entry
-    say([(f"{entry.date} {entry.payee} {entry.narration}", "bold"), f"  {entry.place}"])
-    say(*(f"Bank line: {m.date} {m.amount:f} {m.currency} {m.description} ({m.account})" for m in document.marks))
-    for origin in document.origins:
-        proposal = origin.proposal
-        say(
-            *proposal_lines(proposal),
-            f"Handed in by {', '.join(proposal.proposers)} in run {proposal.run}. {' '.join(origin.files)}",
-            f"Verdict: {proposal.verdict}. Approved by {proposal.decided_by} at {origin.approved_at}, "
-            f"in run {origin.approving_run}, as commit {proposal.commit}.",
-        )
-    if not document.origins:
-        say("This database has no record of writing or clearing it.")
-
-
-if TYPE_CHECKING:
     from ledger_agents.service.audit import AuditCheck, AuditPage, Transcript, Turn
 
 app = typer.Typer(help="Read, search, check and export the audit log.", no_args_is_help=True, rich_markup_mode=None)
 
 LedgerOption = Annotated[str | None, typer.Option(help="Only this ledger: its main file, or its name.")]
-_MOST = 10_000
+_MOST_ROWS = 10_000
 _LARGEST_ROW = 2**31 - 1
 _SHORT_HASH = 12
 
@@ -92,7 +51,7 @@ def search(
     kind: Annotated[str | None, typer.Option(help="The kind of turn, such as commit.")] = None,
     actor: Annotated[str | None, typer.Option(help="The user or token behind the turn.")] = None,
     before: Annotated[int | None, typer.Option(min=1, max=_LARGEST_ROW, help="Only rows before this one.")] = None,
-    limit: Annotated[int, typer.Option(min=1, max=_MOST, help="How many rows to show.")] = 30,
+    limit: Annotated[int, typer.Option(min=1, max=_MOST_ROWS, help="How many rows to show.")] = 30,
     as_json: JsonOption = False,
 ) -> None:
     """Find turns, newest first."""
@@ -139,7 +98,7 @@ def export(
     lines = audit.export(workspace.store, main_file_of(workspace.store, ledger) if ledger else None)
     if as_json:
         sys.stdout.buffer.write(b'{"turns":[\n')
-        sys.stdout.buffer.writelines(b"," * bool(index) + line for index, line in enumerate(lines))
+        sys.stdout.buffer.writelines(b"," + line if index else line for index, line in enumerate(lines))
         sys.stdout.buffer.write(b"]}\n")
     else:
         sys.stdout.buffer.writelines(lines)

@@ -27,24 +27,25 @@ LedgerArgument = Annotated[
     str, typer.Argument(metavar="LEDGER", help="The main Beancount file, or a name given with `ledger add`.")
 ]
 
-_PATIENCE_SECONDS = 1.0
+_SPINNER_DELAY_SECONDS = 1.0
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], " ")
 _D = TypeVar("_D", bound="BaseModel")
 
 
 def console(*, stderr: bool = False) -> "Console":
-    """Prints users' text as text: style it with `rich.text.Text`, and pass it through `plain`."""
+    """Returns a Rich console that reads no markup, so that users' text stays text."""
     from rich.console import Console
 
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 def plain(text: str) -> str:
-    """Text that cannot drive a terminal."""
+    """Returns the text without control characters, so that it cannot drive a terminal."""
     return text.translate(_CONTROLS)
 
 
 def show(document: _D, as_json: bool, for_people: Callable[[_D], object]) -> None:
+    """Prints the document as JSON, or through `for_people`."""
     if as_json:
         sys.stdout.buffer.write(document.model_dump_json().encode() + b"\n")
     else:
@@ -56,10 +57,10 @@ def warn(message: str) -> None:
 
 
 def refusing(command: Callable[..., None]) -> Callable[..., None]:
-    """Turns a refusal into its message and exit status 1. The command's flag must be named `as_json`."""
+    """Wraps a command so that a refusal is printed and exits with 1. Its JSON flag must be named `as_json`."""
 
     @functools.wraps(command)
-    def guarded(**arguments: Any) -> None:
+    def wrapper(**arguments: Any) -> None:
         try:
             command(**arguments)
         except Refusal as refusal:
@@ -69,17 +70,17 @@ def refusing(command: Callable[..., None]) -> Callable[..., None]:
                 warn(f"Error: {refusal.message}")
             raise typer.Exit(1) from None
 
-    return guarded
+    return wrapper
 
 
 @contextmanager
 def working(what: str) -> Iterator[Callable[[str], None]]:
-    """Shows a spinner on a terminal once the work has taken a second. What it yields changes the spinner's text."""
+    """Shows a spinner on a terminal once the work has taken a second. Yields a function that sets the text."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return
     status = console(stderr=True).status(what)
-    delay = threading.Timer(_PATIENCE_SECONDS, status.start)
+    delay = threading.Timer(_SPINNER_DELAY_SECONDS, status.start)
     delay.start()
     try:
         yield lambda text: status.update(plain(text).replace("[", "("))
@@ -102,7 +103,7 @@ def open_workspace() -> "Workspace":
 
 
 def open_ledger(name_or_path: str, *, to_serve: bool = False) -> "Ledger":
-    """Starts Beancount first, so that the ledger loads while this process imports the rest."""
+    """Returns the ledger, which Beancount loads in the background while this process imports the rest."""
     session = start_loading(name_or_path) if os.path.isfile(name_or_path) else None
     if not to_serve:
         tune_for_one_job()

@@ -1,4 +1,4 @@
-"""A night's digest as people read it in a terminal."""
+"""Prints a night's digest in a terminal."""
 
 from collections.abc import Iterator, Sequence
 

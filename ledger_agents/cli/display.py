@@ -1,4 +1,4 @@
-"""Documents as people read them in a terminal."""
+"""Prints runs, proposals and reconciliations in a terminal."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -37,7 +37,7 @@ Part = str | tuple[str, str]  # text, or text and its style
 
 
 def say(*lines: Sequence[Part] | str) -> None:
-    """Rich lays out each line that it styles, which is slow for thousands, so a pipe gets them as they are."""
+    """Prints styled lines. A pipe gets plain text, because Rich is slow for thousands of lines."""
     out = console()
     parts = [
         [(part, "") if isinstance(part, str) else part for part in ([line] if isinstance(line, str) else line)]
@@ -75,7 +75,7 @@ def _reason(item: LineOutcome | ProposalDocument) -> str:
 
 
 def _details(item: LineOutcome | ProposalDocument) -> list[Sequence[Part]]:
-    """The question stands in for the finding that asks it."""
+    """Returns the lines for corrections, findings and the question. The question replaces the finding that asks it."""
     findings = [finding for finding in item.findings if not item.question or finding.rule != DOUBTFUL_LINE]
     return [
         *([_INDENT, str(correction)] for correction in item.corrections),
@@ -85,7 +85,7 @@ def _details(item: LineOutcome | ProposalDocument) -> list[Sequence[Part]]:
 
 
 def _question_lines(question: QuestionDocument) -> Iterator[Sequence[Part]]:
-    """Dates and amounts stand below the line's own, so that the eye can compare them."""
+    """Yields a question's lines, with dates and amounts aligned below the bank line's for comparison."""
     yield [_INDENT, (question.text, "yellow")]
     if question.other_line:
         yield [(f"{'  other':<9}", "dim"), _bank_line(question.other_line)]
@@ -95,12 +95,17 @@ def _question_lines(question: QuestionDocument) -> Iterator[Sequence[Part]]:
         yield [(f"{'  entry':<9}", "dim"), f"{entry.date} {'':>12}  {words}", (place, "dim")]
         yield from ([f"{'':<20}{posting.amount:>12,f}  {posting.account}"] for posting in entry.postings)
     for number, each in enumerate(question.answers, 1):
-        yield [_INDENT, (f"{number}. {each.answer:<10}", "bold"), each.label, (" (likelier)" * (number == 1), "dim")]
+        yield [
+            _INDENT,
+            (f"{number}. {each.answer:<10}", "bold"),
+            each.label,
+            (" (likelier)" if number == 1 else "", "dim"),
+        ]
 
 
 def answer_hint(items: Iterable[LineOutcome | ProposalDocument], ledger: str) -> list[str]:
     count = sum(bool(item.question) for item in items)
-    return [f"Questions: {count:,}. To settle one: ledger-agents answer {ledger} ID ANSWER"] * bool(count)
+    return [f"Questions: {count:,}. To settle one: ledger-agents answer {ledger} ID ANSWER"] if count else []
 
 
 def _outcome_lines(line: LineOutcome) -> list[Sequence[Part]]:
@@ -145,7 +150,7 @@ def reconciliation_lines(account: Reconciliation, some_wait: bool) -> list[Seque
     return [
         [
             (f"{account.account} ({account.currency}) at {account.end}", "bold"),
-            ", once what waits is approved" * some_wait,
+            ", once what waits is approved" if some_wait else "",
         ],
         row("Bank balance", account.bank_balance),
         *(
@@ -171,7 +176,7 @@ def show_run(run: RunDocument, ledger: str, *, diff: bool = True) -> None:
     for account in dict.fromkeys(line.account for line in run.lines):
         lines = [line for line in run.lines if line.account == account]
         known = sum(line.status == "known" for line in lines)
-        say([(account, "bold underline"), (f"  {known:,} cleared earlier" * bool(known), "dim")])
+        say([(account, "bold underline"), (f"  {known:,} cleared earlier" if known else "", "dim")])
         say(*(text for line in lines if line.status != "known" for text in _outcome_lines(line)), "")
     for proposal in run.other_proposals:
         say(*proposal_lines(proposal), "")
@@ -182,24 +187,31 @@ def show_run(run: RunDocument, ledger: str, *, diff: bool = True) -> None:
     for reconciliation in run.accounts:
         say(*reconciliation_lines(reconciliation, reconciliation.account in waiting), "")
     skipped = ", ".join(f"{count:,} {kind}" for kind, count in run.skipped.items())
-    say(*run.notes, *[f"Rows that are not booked lines: {skipped}."] * bool(skipped), *_next_steps(run, ledger))
+    say(*run.notes)
+    if skipped:
+        say(f"Rows that are not booked lines: {skipped}.")
+    say(*_next_steps(run, ledger))
 
 
 def _next_steps(run: RunDocument, ledger: str) -> list[str]:
     statuses = [line.status for line in run.lines]
     tally = ", ".join(f"{statuses.count(status):,} {status}" for status in dict.fromkeys(statuses))
-    open_ones = {"waiting", "blocked"} & {*statuses, *(proposal.status for proposal in run.other_proposals)}
+    undecided = {"waiting", "blocked"} & {*statuses, *(proposal.status for proposal in run.other_proposals)}
     steps = [f"Lines: {tally or 'none'}. Transcript: ledger-agents audit show {run.run}"]
     steps.append(
         f"Written. To take it back: ledger-agents undo {ledger} {run.commit}" if run.commit else "Nothing was written."
     )
     steps += answer_hint([*run.lines, *run.other_proposals], ledger)
-    return steps + [f"To decide what waits: ledger-agents review {ledger}"] * bool(open_ones)
+    if undecided:
+        steps.append(f"To decide what waits: ledger-agents review {ledger}")
+    return steps
 
 
 def show_decision(decision: DecisionDocument) -> None:
     say(*(line for proposal in decision.proposals for line in proposal_lines(proposal)))
     show_diff(decision.diff)
-    say(*decision.notes, *[f"Written as commit {decision.commit}."] * bool(decision.commit))
+    say(*decision.notes)
+    if decision.commit:
+        say(f"Written as commit {decision.commit}.")
     if not (decision.proposals or decision.notes or decision.commit):
         say("Nothing to do.")

@@ -34,7 +34,7 @@ MODULES = {
 
 
 def build_app(only: str = "") -> typer.Typer:
-    """With every command, unless `only` names one: Typer takes a millisecond or two to prepare each."""
+    """Returns the Typer app with every command, or `only` the named one: each takes a millisecond or two."""
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
     @app.callback()

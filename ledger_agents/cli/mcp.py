@@ -1,4 +1,4 @@
-"""`mcp`: one ledger, offered to an AI assistant."""
+"""`mcp`: serves one ledger to an AI assistant."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`nightly`: every added ledger's inbox, once."""
+"""`nightly`: runs one night over every added ledger."""
 
 import sys
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""`propose`: Beancount text before the reviewer."""
+"""`propose`: has the reviewer check Beancount text."""
 
 import shlex
 import sys
@@ -51,7 +51,9 @@ def _for_people(document: "ProposeDocument", ledger: str) -> None:
 
     show_diff(document.diff)
     for finding in document.findings:
-        say(*[finding.entry] * bool(finding.entry), *finding_lines([finding]))
+        if finding.entry:
+            say(finding.entry)
+        say(*finding_lines([finding]))
     if document.applied:
         ending = f"Written as commit {document.commit}."
     elif document.proposal:

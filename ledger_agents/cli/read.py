@@ -6,6 +6,7 @@ import typer
 
 from ledger_agents.cli import statement_options as options
 from ledger_agents.cli.common import JsonOption, open_ledger, plain, show, warn
+from ledger_agents.domain.plural import counted
 
 if TYPE_CHECKING:
     from ledger_agents.service.read import ReadDocument, ReadStatement
@@ -66,7 +67,7 @@ def _print(document: "ReadDocument", limit: int | None) -> None:
 def _heading(statement: "ReadStatement") -> str:
     balances = {"opening": statement.opening_balance, "closing": statement.closing_balance}
     parts = [statement.account, statement.number, statement.currency]
-    parts += [f"{len(statement.lines):,} line{'s' * (len(statement.lines) != 1)}"]
+    parts += [counted(len(statement.lines), "line")]
     parts += [f"{name} balance {balance:f}" for name, balance in balances.items() if balance is not None]
     return ", ".join(filter(None, parts))
 

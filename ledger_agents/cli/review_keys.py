@@ -49,13 +49,14 @@ class InteractiveReview:
         say(f"{queue.total:,} still waiting." if queue.total else "Nothing waits.")
 
     def _ask(self, proposal: ProposalDocument, left: int) -> bool:
+        """Shows a proposal, and does what the user types. Returns False to quit."""
         keys = _KEYS.replace("[a]pprove", "[1] or [2] to answer") if proposal.question else _KEYS
         say("", [(f"{left:,} left", "bold")], *proposal_lines(proposal), [(keys, "dim")])
         if proposal.edited_by:
             say([("[t]ake the edits back", "dim")])
         default = "c" if proposal.needs_account else "s" if proposal.status == "blocked" else "a"
         key = str(typer.prompt("What now?", default="1" if proposal.question else default)).strip().lower()
-        if len(key) > 1:  # "undo" must not pass for u, nor "always" for a
+        if len(key) > 1:  # "undo" must not be taken for u, nor "always" for a
             say([("Type just the letter in brackets.", "red")])
         try:
             decision = self._steps[key](proposal) if key in self._steps else None
@@ -63,7 +64,9 @@ class InteractiveReview:
             say([(refusal.message, "red")])
             return True
         if decision:
-            say(*decision.notes, *[[("Written.", "green")]] * bool(decision.commit))
+            say(*decision.notes)
+            if decision.commit:
+                say([("Written.", "green")])
             answered = proposal.id if proposal.question and key in ("1", "2", "a") else None
             if decision.commit or answered:
                 self._done.append((decision.commit, answered))
@@ -121,7 +124,7 @@ class InteractiveReview:
 
 
 def _choose(choices: list[str], question: str) -> str:
-    """The choice whose number is typed, or else what is typed."""
+    """Prompts with numbered choices. Returns the chosen one, or the typed text if that is no number."""
     numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
     say(*(f"  {number}. {choice}" for number, choice in numbered.items()))
     typed = str(typer.prompt(question, default="", show_default=False)).strip()

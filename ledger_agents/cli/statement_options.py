@@ -39,7 +39,7 @@ Importers = Annotated[Path | None, _override("importers", "FILE", "A Python file
 
 
 def answers_from(**options: str | None) -> dict[str, str]:
-    """The overrides that were given, by topic."""
+    """Returns the options that were given, by the topic of the question that each answers."""
     return {topic: value for topic, value in options.items() if value is not None}
 
 
@@ -55,11 +55,12 @@ def sources_from(arguments: list[str], answers: dict[str, str]) -> "list[Source]
 
 
 def _label(name: str) -> str:
-    """A file's name need not be UTF-8, but what is stored and shown must be."""
+    """Returns a file's name as valid UTF-8, which the database and the output need."""
     return name.encode(errors="replace").decode()
 
 
 def _split(argument: str) -> tuple[str, str]:
+    """Splits `[ACCOUNT=]FILE` into the account, which may be empty, and the file's name."""
     account, equals, name = argument.partition("=")
     if not equals or _exists(argument) or not (_ACCOUNT.fullmatch(account) or _exists(name)):
         return "", argument
@@ -87,7 +88,7 @@ def _content(name: str) -> bytes:
 
 
 def asking(job: "Callable[[list[Source]], Result]", sources: "list[Source]") -> Result:
-    """Runs the job. In a terminal, puts each question that it raises to the user, and runs it again."""
+    """Runs the job and returns its result. In a terminal, asks the user each question raised, and tries again."""
     while True:
         try:
             return job(sources)

@@ -11,7 +11,7 @@ import pytest
 
 from ledger_agents.commit.lock import ledger_lock
 from ledger_agents.domain.errors import Refusal
-from ledger_agents_api.middleware import MAX_BODY_BYTES, MAX_UPLOAD_BYTES, Guard
+from ledger_agents_api.middleware import MAX_BODY_BYTES, MAX_UPLOAD_BYTES, SecurityMiddleware
 from ledger_agents_api.state import MOST_WAITING, LedgerQueue
 from tests.api.books import STATEMENT, Served, ok, refusal, write_ledger
 from tests.server import PROGRAM, environment, serving
@@ -113,7 +113,7 @@ def test_a_crash_is_logged_without_its_text(caplog):
         raise ValueError(payee)
 
     async def ask():
-        async with httpx.AsyncClient(transport=httpx.ASGITransport(Guard(crashing, ()))) as caller:
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(SecurityMiddleware(crashing, ()))) as caller:
             return await caller.get("http://localhost/")
 
     response = asyncio.run(ask())

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger_agents.domain.reconciliation import DailyBalance
-from ledger_agents_api.web.reconciliation import plot_of
+from ledger_agents_api.web.plot import plot_of
 
 MAY = [dt.date(2026, 5, day) for day in range(1, 11)]
 amounts = st.decimals(-(10**9), 10**9, places=2)

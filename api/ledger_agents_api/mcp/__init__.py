@@ -1,1 +1,1 @@
-"""The MCP server, through which an AI assistant reads a ledger and proposes to it."""
+"""The MCP server, through which an AI assistant reads a ledger and proposes to it. Start with `tools.py`."""

@@ -1,4 +1,4 @@
-"""The statements that an assistant can hand in: files of one folder, or text that it holds itself."""
+"""Lists and reads the statement files that an assistant may hand in, which are those of one folder."""
 
 import os
 from pathlib import Path
@@ -8,7 +8,7 @@ from ledger_agents.service.inputs import check_size
 
 
 def files_in(folder: Path) -> dict[str, Path]:
-    """By their names within the folder. Links and hidden files are left out, so nothing else can be reached."""
+    """Returns the folder's files by relative name. Links and hidden files are left out, so nothing else is reached."""
     found = {}
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]

@@ -120,7 +120,7 @@ class Tools:
         return Proposed(**dict(document), next_step=_next_step(document))
 
     def _writes(self) -> bool:
-        """A ledger that wants a second person has everything wait, whatever the server was started with."""
+        """Returns whether passed proposals are written at once. They never are under `separate_approver`."""
         return self.apply and not self.ledger.rules().separate_approver
 
     def _source(self, file: StatementFile) -> Source:
@@ -132,6 +132,7 @@ class Tools:
 
 
 def _attention(line: LineOutcome) -> tuple[int, bool, bool, float]:
+    """Returns a sort key that puts first the lines that most need a person."""
     return _ATTENTION.index(line.status), not line.question, line.sure, line.confidence or 0
 
 

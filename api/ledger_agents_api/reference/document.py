@@ -38,7 +38,7 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
 
 @cache
 def examples() -> dict[str, Any]:
-    """By the schema's name, and for refusals by the status."""
+    """Returns the examples by schema name, and those of refusals by HTTP status."""
     found: dict[str, Any] = yaml.safe_load(Path(__file__).with_name("examples.yaml").read_text(encoding="utf-8"))
     return found
 

@@ -1,4 +1,4 @@
-"""The audit log, as far as the caller may see it."""
+"""Routes that search and verify the audit log, within the ledgers that the caller may see."""
 
 from typing import Annotated
 

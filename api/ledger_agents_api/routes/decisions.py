@@ -1,4 +1,4 @@
-"""What only an approver may do: decide proposals, and take commits back."""
+"""Routes that decide proposals and undo commits, which only an approver may do, and the list of commits."""
 
 import datetime as dt
 from typing import Annotated, Literal, Self

@@ -1,4 +1,4 @@
-"""What a ledger holds."""
+"""Routes that read ledgers: their status, accounts, entries and rules."""
 
 import datetime as dt
 from typing import Annotated

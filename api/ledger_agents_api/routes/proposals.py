@@ -1,4 +1,4 @@
-"""Looking at what waits, changing it, and proposing more."""
+"""Routes that list and edit proposals, and propose Beancount text."""
 
 from typing import Annotated
 
@@ -49,7 +49,7 @@ class CandidateList(Document):
 
 
 async def _bring_up_to_date(call: LedgerRequest) -> None:
-    """Planning again takes the ledger's lock. Reading a queue that still holds need not wait for it."""
+    """Plans the queue again if it is outdated. Only that takes the lock, so other reads need not wait."""
     if await call.read(is_outdated):
         await call.work(lambda ledger: review.refresh(ledger, call.caller.name))
 

@@ -1,4 +1,4 @@
-"""Handing statements in, and following what becomes of them."""
+"""Routes that upload statements, and follow the runs that reconcile them."""
 
 import json
 from collections.abc import AsyncIterator
@@ -22,7 +22,7 @@ from ledger_agents_api.routes.upload import Upload
 
 router = APIRouter(prefix="/ledgers/{name}/runs", tags=["Runs"])
 
-_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.05, 0.5  # seconds between looks at a run, which another process may be doing
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.05, 0.5  # seconds between polls; the run may be in another process
 _EVENTS = 'event: turn\ndata: {"agent": "reader", ...}\nid: 41\n\nevent: end\ndata: {"state": "done", ...}\n\n'
 
 
@@ -121,7 +121,7 @@ async def _still_allowed(request: Request) -> bool:
 
 
 def _progress(call: LedgerRequest, run: str, after: int) -> tuple[RunStatus, list[Turn]]:
-    """The state is read first, so that a run which has ended has no turn still to come."""
+    """Returns the run's status and its new turns. The status is read first, so an ended run misses no turn."""
     status = RunStatus.of(run_history.find_run(call.store, call.main, run))
     return status, turns_after(call.store, run, after)
 

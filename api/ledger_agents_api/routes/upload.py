@@ -50,7 +50,7 @@ class Upload(BaseModel):
         return self
 
     def sources(self) -> list[Source]:
-        """Reads the files, which wait on disk until then."""
+        """Reads the uploaded files, which are on disk until now, and returns them with their accounts and answers."""
         names = [file_name(file.filename) for file in self.files]
         accounts = self.account if len(self.account) > 1 else (self.account or [""]) * len(names)
         for_all = {topic: value for topic in get_args(Topic)[1:] if (value := getattr(self, topic))}

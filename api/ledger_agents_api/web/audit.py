@@ -25,7 +25,10 @@ def search(
 
 @router.get("/audit/chain")
 async def chain(request: Request, caller: Viewer, state: CurrentState) -> Response:
-    """A part of its own, because it reads the whole log. That runs through every ledger, so not everyone may."""
+    """Renders the check of the hash chain. It reads the whole log, so the page fetches it separately.
+
+    The chain covers every ledger, so a caller who is limited to some gets no check.
+    """
     check = await state.reading.run("", lambda: audit.verify(state.store)) if caller.ledgers is None else None
     return page(request, "chain.html", check=check)
 
@@ -38,4 +41,5 @@ def transcript(request: Request, run: str, caller: Viewer, state: CurrentState) 
 
 
 def _names(state: AppState, caller: Caller) -> dict[str, str]:
+    """Returns the name of each visible ledger, by its main file."""
     return {main: name for name, main in visible_ledgers(state, caller).items()}

@@ -1,4 +1,4 @@
-"""The review's rows for a spreadsheet."""
+"""Exports the review page's rows as CSV."""
 
 import csv
 import io
@@ -16,15 +16,15 @@ def as_csv(rows: Iterable[ReviewRow]) -> str:
     table = []
     for row in rows:
         proposal, findings = (row.item.proposal, row.item.findings) if row.item else (None, ())
-        fate = (
+        outcome = (
             row.state,
             ", ".join(entry.payee for entry in row.entries if entry.payee),
-            ", ".join(leg.account for entry in row.entries for leg in row.other_postings(entry)),
+            ", ".join(posting.account for entry in row.entries for posting in row.other_postings(entry)),
             proposal.reason if proposal else "",
             " ".join(finding.message for finding in findings),
         )
         table += [
-            (line.account, line.date, f"{line.amount:f}", *map(_text, (line.currency, line.description, *fate)))
+            (line.account, line.date, f"{line.amount:f}", *map(_text, (line.currency, line.description, *outcome)))
             for line in row.lines
         ]
     out = io.StringIO()
@@ -33,5 +33,5 @@ def as_csv(rows: Iterable[ReviewRow]) -> str:
 
 
 def _text(value: str) -> str:
-    """The apostrophe keeps a spreadsheet from running it as a formula."""
+    """Returns the value with an apostrophe wherever a spreadsheet would start a formula."""
     return _FORMULA.sub(r"\1'", value)

@@ -1,4 +1,4 @@
-"""How the pages spell amounts, dates and names."""
+"""The template filters that format amounts, dates and names."""
 
 import datetime as dt
 import os
@@ -26,7 +26,7 @@ def full_day(date: dt.date) -> str:
 
 
 def moment(when: str | dt.datetime) -> str:
-    """In the server's time zone, which it names."""
+    """Formats a time in the server's time zone, with the zone's name."""
     try:
         local = (dt.datetime.fromisoformat(when) if isinstance(when, str) else when).astimezone()
     except ValueError:  # an audit row that was tampered with must still be readable
@@ -35,12 +35,12 @@ def moment(when: str | dt.datetime) -> str:
 
 
 def percent(confidence: float) -> str:
-    """A guess is never rounded up to a certainty."""
+    """Formats a confidence, and never rounds it up to 100%."""
     return f"{min(confidence, _NEARLY_CERTAIN):.0%}"
 
 
 def short(account: str) -> str:
-    """Without its root."""
+    """Returns an account's name without its root."""
     return account.partition(":")[2] or account
 
 
@@ -49,12 +49,12 @@ def file_name(path: str) -> str:
 
 
 def title_or(title: str, name: str) -> str:
-    """A ledger's own title, if it has one."""
+    """Returns the ledger's own title, or `name` if it has none."""
     return name if title in ("", _DEFAULT_TITLE) else title
 
 
 def json(value: object, indent: int = -1) -> str:
-    """Plain text, which the template escapes like any other."""
+    """Returns the value as JSON text, which the template escapes like any other text."""
     return msgspec.json.format(msgspec.json.encode(value), indent=indent).decode()
 
 

@@ -1,4 +1,4 @@
-"""The first page: where each ledger stands, and a place to drop statements. Also last night's digest."""
+"""The home page, with each ledger's status and a place to drop statements, and the page of the last digest."""
 
 from fastapi import Request, Response
 

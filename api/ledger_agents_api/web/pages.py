@@ -1,4 +1,4 @@
-"""Puts the pages on the app."""
+"""Adds the pages, their static files and the 404 page to the app."""
 
 from collections.abc import Awaitable, Callable
 from typing import cast

@@ -1,4 +1,4 @@
-"""From a template to a page, and from a refusal to one."""
+"""Renders templates, and refusals, as pages."""
 
 from collections.abc import Callable, Coroutine
 from pathlib import Path
@@ -50,13 +50,13 @@ def page(request: Request, template: str, status: int = 200, **context: Any) -> 
 
 
 def refusal_page(request: Request, refusal: Refusal) -> HTMLResponse:
-    """Signing in happens at the address that was asked for, so there is no redirect to trust."""
+    """Renders a refusal, or the sign-in form in place of the page, so that no redirect address has to be trusted."""
     template = "sign_in.html" if isinstance(refusal, Unauthorized) else "refusal.html"
     return page(request, template, status_of(refusal), refusal=refusal)
 
 
 class _PageRoute(APIRoute):
-    """A page that is refused gets a page. The script's own requests get the usual document."""
+    """A route that renders a refused GET as a page. A script's other requests get the refusal document."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()

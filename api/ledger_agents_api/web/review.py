@@ -28,7 +28,7 @@ async def review(request: Request, call: Viewing) -> Response:
 
 @router.post("/ledgers/{name}/changes")
 async def changes(request: Request, call: Viewing, stamps: Annotated[dict[str, str], Body()]) -> Response:
-    """What a page that shows the rows with these stamps must change."""
+    """Renders the parts of the page that have changed. `stamps` identifies the version of each row that it shows."""
     return await call.work(lambda ledger: page(request, "review/changes.html", **_context(call, ledger, stamps)))
 
 
@@ -56,7 +56,7 @@ def _context(call: LedgerRequest, ledger: Ledger, stamps: Mapping[str, str]) -> 
 
 
 def _chart(books: Books, rules: Rules, sheet: Sheet) -> list[str]:
-    """The accounts to offer. One that is closed by now may still suit an old line."""
+    """Returns the accounts to offer, including closed ones that were still open on the oldest row's date."""
     first = min((row.date for row in sheet.rows), default=dt.date.max)
     usable = (account for account in books.accounts.values() if not account.closed or account.closed >= first)
     return [account.name for account in usable if rules.postable(account.name)]

@@ -1,4 +1,4 @@
-"""Who is signed in. Sessions live in the server's memory, so a restart signs everyone out."""
+"""Browser sessions. They live in the server's memory, so a restart signs everyone out."""
 
 import secrets
 import threading
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ledger_agents_api.auth import Caller
 
 Identify = Callable[[], "Caller | None"]
-"""Asked on every request, so that a revoked token ends its sessions."""
+"""Returns a session's caller. It is called on every request, so that a revoked token ends its sessions."""
 
 CSRF_HEADER = "X-CSRF-Token"
 IDLE_SECONDS = 12 * 3600
@@ -41,7 +41,7 @@ class Sessions:
         return self._link
 
     def redeem(self, secret: str) -> bool:
-        """A link works once, so the copy that a browser's history keeps is worthless."""
+        """Uses up the sign-in link, and returns whether the secret was right. A browser's history then holds no key."""
         with self._guard:
             if self._link is None or not _same(secret, self._link):
                 return False
@@ -74,7 +74,7 @@ def sessions_of(app: FastAPI) -> Sessions:
 
 
 def sign_in_link(app: FastAPI, base_url: str) -> str:
-    """The secret is in the fragment, which a browser sends neither to a server nor in a Referer."""
+    """Returns a new sign-in link. Its secret is in the fragment, which a browser never sends in a URL or Referer."""
     return f"{base_url.rstrip('/')}/sign-in#{sessions_of(app).new_link()}"
 
 
@@ -83,6 +83,7 @@ def session_of(request: Request) -> Session | None:
 
 
 def caller_of(request: Request) -> "Caller | None":
+    """Returns the signed-in caller, if there is one. A request that changes anything must carry the CSRF token."""
     session = session_of(request)
     if session is None:
         return None
@@ -105,7 +106,7 @@ def sign_out(request: Request, response: Response) -> None:
 
 
 def _cookie_name(request: Request) -> str:
-    """Browsers keep one set of cookies for all of a host's ports."""
+    """Returns a cookie name that includes the port, because browsers share cookies among a host's ports."""
     return f"ledger_agents_{request.url.port or 0}"
 
 

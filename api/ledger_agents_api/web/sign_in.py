@@ -22,7 +22,7 @@ def form(request: Request) -> Response:
 
 @router.get("/session")
 def is_signed_in(request: Request) -> bool:
-    """A link from another site arrives without the cookie, so the sign-in page asks again."""
+    """Tells the sign-in page whether a session exists, since a link from another site comes without the cookie."""
     return session.caller_of(request) is not None
 
 

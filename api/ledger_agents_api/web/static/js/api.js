@@ -17,7 +17,7 @@ export class Refused extends Error {
   }
 }
 
-/** Gives JSON as an object and a page as text, or throws `Refused`. A retry with the same `key` is done only once. */
+/** Returns JSON as an object and a page as text, or throws `Refused`. A retry with the same `key` is done only once. */
 export async function request(method, url, body, key) {
   const headers = { "X-CSRF-Token": $("meta[name=csrf]").content };
   if (key) headers["Idempotency-Key"] = key;

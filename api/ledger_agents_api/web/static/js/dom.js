@@ -3,7 +3,7 @@
 export const $ = (selector, within = document) => within.querySelector(selector);
 export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
 
-/** A new element. Strings among the children become text, never markup. */
+/** Creates an element. Strings among the children become text, never markup. */
 export function h(tag, attributes, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -14,7 +14,7 @@ export function h(tag, attributes, ...children) {
   return element;
 }
 
-/** For HTML that this server's templates made, and nothing else. */
+/** Parses HTML. Use it only for the output of this server's templates. */
 export const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
 export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;

@@ -1,4 +1,4 @@
-// One file's way through the agents: their turns as they arrive, the reader's questions, and the result.
+// Uploads one file, and shows the agents' turns as they arrive, the reader's questions, and the result.
 import { apiOf, request } from "./api.js";
 import { $, counted, h } from "./dom.js";
 

@@ -14,13 +14,13 @@ function show(message, attributes, ...more) {
   return notice;
 }
 
-/** It goes by itself. */
+/** Shows a notice that disappears by itself. */
 export function tell(message) {
   const notice = show(message, {});
   setTimeout(() => notice.remove(), SHOWN_MS);
 }
 
-/** It stays until it is dismissed. */
+/** Shows a notice that stays until it is dismissed. */
 export const warn = (message, ...more) => show(message, { role: "alert" }, ...more);
 
 export const dismiss = () => $("#notices").replaceChildren();

@@ -14,7 +14,7 @@ async function redraw(card) {
   if (focused) $(".review", card).focus();
 }
 
-/** Each file is a run of its own, so that one which cannot be read holds up no other. */
+/** Uploads each file as its own run, so that an unreadable file stops no other. */
 async function take(card, files) {
   const account = $("select", card).value;
   $("select", card).value = ""; // the next file is probably another account's
@@ -25,7 +25,7 @@ async function take(card, files) {
   await Promise.all(jobs).catch((error) => warn(error.message));
 }
 
-/** It needs the ledger loaded, so it waits until someone looks at the card. */
+/** Fetches a card's accounts. That loads the ledger, so it waits until the card is used. */
 async function listAccounts(card) {
   const { accounts } = await request("GET", `${apiOf(card.dataset.ledger)}/accounts?limit=${MOST_ACCOUNTS}`);
   const own = accounts.filter(({ kind, closed }) => !closed && ["assets", "liabilities"].includes(kind));

@@ -18,7 +18,7 @@ function fit(name, word) {
   return [...word].every((letter) => (at = name.indexOf(letter, at) + 1)) ? SCATTERED : NO_MATCH;
 }
 
-/** The best fits first. Among equals, the reconciler's suggestions lead, and then accounts of their kind. */
+/** Returns matching accounts, best first. Ties go to the reconciler's suggestions, then to accounts of their kind. */
 function found(typed, suggestions) {
   const chart = chartOf();
   const hints = new Map(

@@ -4,13 +4,13 @@ import { Mistake } from "./dialog.js";
 const PLACES = 18;
 const GROUPED = { ".": /^\d{1,3}(,\d{2,3})*,\d{3}$/, ",": /^\d{1,3}(\.\d{3})+$/ };
 
-/** From the server's spelling. */
+/** Parses an amount as the server writes it. */
 export function exact(text) {
   const [whole, fraction = ""] = text.split(".");
   return BigInt(whole + fraction.padEnd(PLACES, "0").slice(0, PLACES));
 }
 
-/** With at least as many decimals as `like` has. */
+/** Formats an amount with at least as many decimals as `like` has. */
 export function spelt(amount, like) {
   const digits = (amount < 0n ? -amount : amount).toString().padStart(PLACES + 1, "0");
   const fraction = digits
@@ -20,7 +20,7 @@ export function spelt(amount, like) {
   return (amount < 0n ? "-" : "") + digits.slice(0, -PLACES) + (fraction && `.${fraction}`);
 }
 
-/** As people type it: 12.5, 12,50, 1,250.00 or 1.250,00. `like` tells whether three decimals are usual. */
+/** Parses a typed amount: 12.5, 12,50, 1,250.00 or 1.250,00. `like` tells whether three decimals are usual. */
 export function typed(text, like) {
   const plain = text.replace(/[\s'’\p{Sc}]/gu, "").replace("−", "-");
   const [, sign, whole, mark, fraction] = plain.match(/^([-+]?)([\d.,]*?)(?:([.,])(\d*))?$/) ?? [];

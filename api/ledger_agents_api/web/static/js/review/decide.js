@@ -23,7 +23,7 @@ const DOUBTED = ["held", "question"];
 
 /** A row that is being edited may be approved ahead. The approval is dropped if the reviewer objects. */
 export const canApprove = (row, busy) => waits(row, busy) && (isApprovable(row) || busy.has(idOf(row)));
-/** A rejection, or an approved answer that had nothing to write. */
+/** Whether a row can be reopened: a rejection, or an approved answer that had nothing to write. */
 export const canReopen = ({ dataset: { state, commit } }) => state === "rejected" || (state === "written" && !commit);
 export const isSure = (row, busy) => row.dataset.state === "sure" && !busy.has(idOf(row));
 
@@ -70,7 +70,7 @@ export function approveSure() {
   else tell("Nothing that is shown here is sure.");
 }
 
-/** What the reviewer holds is approved only where it is the current row. */
+/** A held proposal is approved only if it is the current row. */
 export function approvePayee() {
   const [{ current }, busy] = [view, underWay()];
   if (!canApprove(current, busy)) return tell(whyNot(current));
@@ -91,7 +91,7 @@ export function reject() {
   else tell("This row is already decided.");
 }
 
-/** This tab's last decision. */
+/** Takes back this tab's last decision. */
 export function undo() {
   const job = jobs.findLast((each) => !each.undone && !each.undoing);
   if (!job) return tell("There is nothing to undo in this tab. To take back a settled row, press t on it.");
@@ -122,7 +122,7 @@ function reverse({ key, kind, seen, back }) {
 
 const isEdited = (row) => row.dataset.detail && (detailOf(row).edited || underWay().get(idOf(row))?.kind === "edit");
 
-/** The decision on the current row, whoever made it and when. */
+/** Takes back the decision on the current row, whoever made it and when. */
 export function takeBack() {
   const { id, commit } = view.current.dataset;
   if (canReopen(view.current)) return submit({ kind: "reopen", seen: { [id]: "" }, undoing: true });

@@ -7,7 +7,7 @@ import { seenOf, underWay, unfinished, waits } from "./jobs.js";
 import { submit } from "./outbox.js";
 import { detailOf, idOf, nameOf, view } from "./rows.js";
 
-/** The current row with what it says, counting edits that are on their way. Nothing, if it cannot be edited. */
+/** Returns the current row and its values, with pending edits applied, or nothing if it cannot be edited. */
 export function editable() {
   const row = view.current;
   if (!waits(row, underWay())) return tell("This row is already decided. Take it back first, with t.");
@@ -21,7 +21,7 @@ export function editable() {
   return { row, ...detail };
 }
 
-/** The edit that would take `body` back, if there is one. */
+/** Returns the edit that would take `body` back, if there is one. */
 function inverse(body, { action, edit, edited }) {
   if (body.reset) return null;
   if (!edited) return { reset: true };
@@ -64,13 +64,13 @@ export function changeAccount() {
   const options = offerAccounts(form.elements.account, target.suggestions, () => form.requestSubmit(), opening);
 }
 
-/** The account that the current row names and the chart lacks, if there is one. */
+/** Returns the account that the current row names and the chart lacks, if there is one. */
 function lacking() {
   const legs = view.current?.dataset.detail ? (detailOf(view.current).edit.splits ?? []) : [];
   return legs.find(({ account }) => !chartOf().includes(account))?.account ?? "";
 }
 
-/** With a target, its line is then booked to the new account. */
+/** Opens an account. With a target, also books the target's line to that account. */
 export function openAccount(name = lacking(), target = null) {
   const open = ({ account, date }) => {
     account = account.trim();

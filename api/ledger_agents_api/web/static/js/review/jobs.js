@@ -1,7 +1,7 @@
-// This tab's decisions, oldest first. Those that are done stay for undo. All outlive a reload.
+// This tab's decisions, oldest first. Finished jobs are kept for undo, and all jobs survive a reload.
 //
 // A job is { key, kind, seen, body, status }. `seen` has the version of each row as it was shown, and `status` goes
-// from "queued" through "sent" to "done". A job that follows from another names it in `of`, and falls with it.
+// from "queued" through "sent" to "done". A job that follows from another names it in `of`, and is dropped if that job fails.
 import { newKey } from "../api.js";
 import { caller, ledger } from "./rows.js";
 

@@ -87,7 +87,7 @@ filter.addEventListener("keydown", (event) => {
   else goTo(view.shown[0]);
 });
 
-// Only on coming back: rows that changed while someone is deciding could be approved unseen.
+// Sync only when the user returns to the tab: rows that changed while someone is deciding could be approved unseen.
 addEventListener("focus", () => send(true));
 addEventListener("beforeunload", (event) => {
   if (unfinished().some((job) => job.status === "queued")) event.preventDefault();

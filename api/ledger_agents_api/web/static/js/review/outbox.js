@@ -22,7 +22,7 @@ export function submit(job) {
   return added;
 }
 
-/** With `looking`, it first asks what has changed elsewhere. */
+/** Sends the queued jobs. With `looking`, first fetches the changes made elsewhere. */
 export async function send(looking = false) {
   if (outbox.running) return;
   outbox.running = true;
@@ -71,7 +71,7 @@ function finish(batch, { commit, proposals, notes }) {
   if (notes.length) (job.kind === "approve" ? warn : tell)(notes.join("\n"));
 }
 
-/** An approval typed right after an edit is meant for its result, unless the reviewer has something to say. */
+/** Moves an approval typed right after an edit to the edit's result, unless the reviewer has a finding. */
 function carryApproval(edit, result) {
   if (!result || result.findings.length) return;
   for (const later of unfinished()) {
@@ -79,7 +79,7 @@ function carryApproval(edit, result) {
   }
 }
 
-/** One write may hold several approvals, and an undo is meant for one of them. */
+/** Approves the rest of an undone commit again, because the undo was meant for only one of its approvals. */
 function restoreTheRest(undo) {
   const commit = undo.undoes ?? jobWith(undo.of).commit;
   for (const job of jobs.filter((each) => each.commit === commit)) {
@@ -92,12 +92,12 @@ function restoreTheRest(undo) {
 function refuse(batch, error) {
   const ids = idsOf(...batch);
   if (batch.some((job) => idsOf(job).some((id) => isStale(job, id)))) {
-    for (const job of batch) job.status = "queued"; // they go again, without the rows that have changed
+    for (const job of batch) job.status = "queued"; // they are sent again, without the rows that have changed
     return;
   }
   for (const job of batch) drop(job);
   for (const later of unfinished().filter((job) => job.kind !== "undo")) {
-    const mine = idsOf(later).filter((id) => ids.includes(id)); // these counted on what has just failed
+    const mine = idsOf(later).filter((id) => ids.includes(id)); // these depended on the failed request
     for (const id of mine) delete later.seen[id];
     if (mine.length && !idsOf(later).length) drop(later);
   }

@@ -24,7 +24,7 @@ function whyStale(id) {
   return `${nameOf(row)} has changed since you saw it. Look at it again.`;
 }
 
-/** Takes out what can no longer be done, and says so. */
+/** Removes the jobs that can no longer be done, and tells the user. */
 function prune(batch) {
   const stale = [];
   for (const job of batch) {
@@ -39,7 +39,7 @@ function prune(batch) {
   warn([`${counted(stale.length, "decision was", "decisions were")} not carried out.`, ...reasons].join("\n"));
 }
 
-/** Approvals that piled up during the last write go in as one. So do rejections. */
+/** Approvals that were queued during the last write are sent as one request, and so are rejections. */
 function nextBatch() {
   const queued = unfinished();
   const end = queued.findIndex((job) => job.kind !== queued[0].kind);
@@ -68,7 +68,7 @@ function requestFor(batch) {
   }
 }
 
-/** The jobs that are on their way. The first holds the request, which is kept so that a retry is the very same. */
+/** Returns the jobs being sent. The first keeps the request, so that a retry is identical. */
 export function dispatch() {
   const sent = unfinished().filter((job) => job.status === "sent");
   if (sent.length) return sent;

@@ -40,7 +40,7 @@ function passes(row, words) {
   return words.every((word) => texts.get(row).includes(word));
 }
 
-/** Dozens of thinned batches can be in view. If they filled up again, all their rows would be laid out at once. */
+/** A filter can bring dozens of nearly empty batches into view. Refilling them would lay out every row at once. */
 function restThinned() {
   const near = batches.indexOf(view.current?.parentNode);
   const thinned = batches.filter((batch, index) => Math.abs(index - near) > 1 && !batch.hidden && $("[hidden]", batch));
@@ -93,7 +93,7 @@ export function step(by) {
   goTo(view.shown[Math.max(0, Math.min(index, view.shown.length - 1))]);
 }
 
-/** To the next row that passes a test, going round from the last to the first. */
+/** Moves to the next row that passes a test, wrapping from the last to the first. */
 export function advance(test) {
   const index = view.shown.indexOf(view.current);
   goTo(view.shown.slice(index).find(test) ?? view.shown.find(test) ?? view.current);
@@ -111,5 +111,5 @@ export function clearSelection() {
   for (const id of selected) select(rows.get(id), false);
 }
 
-/** What a key acts on: the selection, or else the current row. */
+/** Returns the rows that a key acts on: the selection, or else the current row. */
 export const targets = () => (selected.size ? [...selected].map((id) => rows.get(id)) : [view.current].filter(Boolean));

@@ -5,7 +5,7 @@ import { arrange, batches, groups, idOf, ledger, rows, select, selected, setCurr
 
 const rankOf = (row) => groups.findIndex((group) => group.dataset.states.split(" ").includes(row.dataset.state));
 
-/** Gives the number of rows that changed. One whose entry did is marked, unless its id is `expected`. */
+/** Returns how many rows changed. A row whose entry changed is marked, unless its id is `expected`. */
 export async function sync(expected = new Set()) {
   const stamps = Object.fromEntries([...rows].map(([id, row]) => [id, row.dataset.stamp]));
   const fresh = parse(await request("POST", `/ledgers/${ledger}/changes`, stamps));
@@ -22,7 +22,7 @@ export async function sync(expected = new Set()) {
 async function rowsIn(fresh) {
   const found = [];
   for (const batch of $$("#changed script", fresh)) {
-    if (found.length && !document.hidden) await new Promise((done) => setTimeout(done)); // lets a key in
+    if (found.length && !document.hidden) await new Promise((done) => setTimeout(done)); // lets key presses be handled
     found.push(...$$("tr", parse(batch.textContent)));
   }
   return found;
