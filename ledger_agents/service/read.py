@@ -2,7 +2,7 @@
 
 import datetime as dt
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.findings import Finding
@@ -38,7 +38,7 @@ class ReadLine(_Document):
     row: int
     corrects: str
     broken_off: bool
-    doubts: list[Finding]
+    doubts: list[Finding] = Field(validation_alias="findings")
 
 
 class ReadStatement(_Document):
@@ -50,7 +50,7 @@ class ReadStatement(_Document):
     closing_date: dt.date | None
     broken_off: bool
     deletes: list[str]
-    doubts: list[Finding]
+    doubts: list[Finding] = Field(validation_alias="findings")
     lines: list[ReadLine]
 
 
