@@ -78,7 +78,7 @@ def _paddings(books: Books) -> dict[tuple[dt.date, str, str], Transaction]:
 
 def _next_assertion(books: Books, since: dt.date, account: str, currency: str) -> dt.date:
     later = (d for d in books.of_kind(Balance) if d.account == account and d.date > since)
-    return next((d.date for d in later if d.amount and d.amount.currency == currency), dt.date.max)
+    return next((d.date for d in later if d.amount.currency == currency), dt.date.max)
 
 
 def check_plugin_changes(trial: Trial) -> Iterator[Blame]:

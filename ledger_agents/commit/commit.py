@@ -32,7 +32,10 @@ def commit(
     undoes: str | None = None,
     disk: Disk = DISK,
 ) -> Receipt:
-    """A receipt means that every file is durably written. A `Refusal` means that none is, unless it says otherwise."""
+    """Writes the draft durably, and returns a receipt.
+
+    After a `Refusal` no file is written, unless its message says so.
+    """
     if draft.digest != review_pass.draft:
         raise Forbidden("not-cleared", "The reviewer has not passed this draft, so it cannot be written.")
     with ledger_lock(review_pass.ledger):
@@ -54,7 +57,7 @@ def commit(
 
 
 def _check_writable(edit: FileEdit) -> int | None:
-    """Replacing a file would get past its own protection, so that is checked here. Gives its owner."""
+    """Returns the file's owner, and refuses a read-only or hard-linked file, since a rename would ignore both."""
     if edit.before is None:
         return None
     try:
@@ -75,7 +78,7 @@ def _check_writable(edit: FileEdit) -> int | None:
 
 
 def _write(disk: Disk, plan: WritePlan, swaps: Sequence[Swap], contents: Sequence[bytes], basis: Basis) -> None:
-    """All that needs space comes first, so that a full disk stops the write before any file has changed."""
+    """Stages all new files and then swaps them in, so that a full disk stops the write before any file has changed."""
     journal.write(disk, plan)
     for folder in plan.folders:
         disk.make_folder(folder)
@@ -92,6 +95,7 @@ def _write(disk: Disk, plan: WritePlan, swaps: Sequence[Swap], contents: Sequenc
 
 
 def _give_up(store: Store, disk: Disk, plan: WritePlan, swaps: Sequence[Swap], failure: BaseException) -> NoReturn:
+    """Takes a failed write back, and raises the error for the user."""
     paths = ", ".join(file.path for file in plan.files)
     reason = f"{paths} could not be written: {failure.strerror}." if isinstance(failure, OSError) else str(failure)
     try:
@@ -115,7 +119,7 @@ def _give_up(store: Store, disk: Disk, plan: WritePlan, swaps: Sequence[Swap], f
 
 
 def _finish(store: Store, disk: Disk, plan: WritePlan, swaps: list[Swap]) -> list[str]:
-    """The entries are in the ledger by now, so a failure here is a note, and is left to the next run's recovery."""
+    """Removes the spare files and records the commit. The ledger is written, so a failure is only a note."""
     try:
         notes = recovery.tidy(disk, plan, swaps)
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Every step that the writer takes on a disk. The fault simulation puts its own disk in this one's place."""
+"""The disk operations of a commit, in one class that the fault simulation replaces."""
 
 import errno
 import os
@@ -30,7 +30,7 @@ class Disk:
         write.create(path, data, like)
 
     def append(self, path: str, data: bytes) -> None:
-        """All of it, or none."""
+        """Appends all of the data or none of it."""
         with open(path, "ab", buffering=0) as file:
             if (written := file.write(data)) < len(data):
                 file.truncate(file.tell() - written)
@@ -58,14 +58,14 @@ class Disk:
         os.replace(source, target)
 
     def move(self, source: str, target: str) -> None:
-        """Never over another file."""
+        """Renames a file, and raises `FileExistsError` if the target exists."""
         if not native.rename(source, target, "no-replace"):
             if os.path.lexists(target):
                 raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), target)
             os.rename(source, target)
 
     def exchange(self, source: str, target: str) -> bool:
-        """False, with nothing done, where two files cannot trade places in one step."""
+        """Swaps two files atomically. Returns False, with nothing done, where the system cannot."""
         return native.rename(source, target, "exchange")
 
     def link(self, source: str, target: str) -> None:
@@ -77,7 +77,7 @@ class Disk:
             shutil.copy2(source, target)
 
     def writers_finish(self, path: str) -> bool:
-        """Waits a moment for programs that have the file open for writing. False if one keeps it open."""
+        """Waits a moment for programs that have the file open for writing. Returns False if the file stays open."""
         for _ in range(_WRITER_POLLS):
             if not native.open_for_writing(path):
                 return True

@@ -1,4 +1,4 @@
-"""The plan of the commit under way. It lies beside the ledger, so that a run with any database can recover it."""
+"""The journal: the plan of the commit under way, kept beside the ledger so that a run with any database can recover."""
 
 import os
 import secrets
@@ -40,7 +40,7 @@ class WritePlan(Record, frozen=True):
     id: str
     main: str  # with symbolic links followed
     files: tuple[FilePlan, ...]
-    folders: tuple[str, ...]  # those that it creates, outermost first
+    folders: tuple[str, ...]  # the folders that the commit creates, outermost first
     undoes: str | None = None
 
     @classmethod
@@ -50,7 +50,7 @@ class WritePlan(Record, frozen=True):
 
     @classmethod
     def decode(cls, data: bytes) -> Self:
-        """Raises `zlib.error` if the data was cut short."""
+        """Reads a stored plan. Raises `zlib.error` if the data was cut short."""
         return msgspec.msgpack.decode(zlib.decompress(data), type=cls)
 
     def encode(self) -> bytes:
@@ -61,11 +61,11 @@ class WritePlan(Record, frozen=True):
         return {file.path: file.new.hash if file.new else None for file in self.files}
 
     def tagged(self) -> list[tuple[str, FilePlan]]:
-        """Each file, with the tag of its spare files."""
+        """Returns each file's plan with the tag that names its spare files."""
         return [(f"{self.id}-{index}", file) for index, file in enumerate(self.files)]
 
     def moved_to(self, main: str) -> Self:
-        """The plan for a ledger whose folder was copied, moved or mounted elsewhere."""
+        """Returns the plan for a ledger whose folder was copied, moved or mounted elsewhere."""
         if main == self.main:
             return self
 

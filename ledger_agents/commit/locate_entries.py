@@ -18,6 +18,8 @@ _LEAD = 160
 
 
 class Trace(Record, frozen=True):
+    """The record of a commit's change to one entry, by which the entry can be found again."""
+
     day: bytes
     old: bytes  # empty: the commit added the entry
     new: bytes  # empty: the commit removed it
@@ -39,6 +41,7 @@ class _Placed(NamedTuple):
 
 
 def inverse(splices: Sequence[Splice]) -> tuple[Splice, ...]:
+    """Returns the splices that undo these splices."""
     shift, reversed_splices = 0, []
     for splice in splices:
         reversed_splices.append(Splice(splice.start + shift, splice.new, splice.old))
@@ -47,6 +50,7 @@ def inverse(splices: Sequence[Splice]) -> tuple[Splice, ...]:
 
 
 def traces_of(before: bytes, splices: Sequence[Splice], after: bytes) -> Traces:
+    """Returns the traces of the entries that the splices add, change or remove."""
     undone, outline = inverse(splices), Outline(after)
     olds, news = dict(_touched(Outline(before), splices)), dict(_touched(outline, undone))
     changed = [(olds.get(key), new) for key, new in news.items()]
@@ -75,7 +79,7 @@ def traces_of(before: bytes, splices: Sequence[Splice], after: bytes) -> Traces:
 
 
 def _touched(outline: Outline, splices: Sequence[Splice]) -> Iterator[tuple[tuple[int, Hashable], _Placed]]:
-    """The blocks that the splices reach, under keys that are the same before and after the splices are made."""
+    """Yields the blocks that the splices reach, under keys that are the same before and after the splices are made."""
     starts, ends = [s.start for s in splices], [s.start + len(s.old) for s in splices]
     blocks = sorted({block for start, end in zip(starts, ends, strict=True) for block in outline.around(start, end)})
     ordinals: Counter[tuple[int, bytes]] = Counter()
@@ -102,7 +106,10 @@ _FURTHER_MARK = re.compile(rb"\s+(?:date|source_desc|ofx_fitid|bank_id)_\d+:")
 
 
 class EntryLocator:
-    """`since` are the traces that later commits left in the file, and `gone` those of undone earlier commits."""
+    """Finds a commit's entries in one file.
+
+    `since` are the traces of later commits, and `gone` those of undone earlier commits.
+    """
 
     def __init__(
         self, path: str, content: bytes, traces: Traces, since: Iterable[Trace] = (), gone: Iterable[Trace] = ()
@@ -129,11 +136,14 @@ class EntryLocator:
         self._taken: set[int] = set()
 
     def shows_commit(self) -> bool:
-        """Whether any of the commit's work is there."""
+        """Whether the file has any of the commit's changes."""
         return any(map(self._shows, self._traces.entries))
 
     def splices(self, keep_includes: bool = False) -> tuple[Splice, ...]:
-        """Raises `Conflict` if an entry cannot be told apart, or would take a later edit with it."""
+        """Returns the splices that undo the commit.
+
+        Raises `Conflict` if an entry is ambiguous, or a later edit would be lost.
+        """
         traces = [trace for trace in self._traces.entries if not (keep_includes and trace.day == b"include")]
         return tuple(_without_overlap(sorted(map(self._reverse, traces), key=lambda s: (s.start, len(s.old)))))
 
@@ -147,7 +157,10 @@ class EntryLocator:
         return len(self._days[trace.day]) >= len(self._traces.days[trace.day]) and bool(self._edited(trace))
 
     def _unedited(self, trace: Trace) -> Block | None:
-        """Among identical entries, one that is missing or edited might be the commit's, so none is chosen then."""
+        """Returns the commit's entry if it is unchanged.
+
+        Returns None if an identical entry is missing, which may be the commit's.
+        """
         identical = self._by_fingerprint[fingerprint(trace.new)]
         if len(identical) < self._expected[fingerprint(trace.new)]:
             return None
@@ -159,7 +172,9 @@ class EntryLocator:
         return min(free, key=distance)[1] if free else None
 
     def _edited(self, trace: Trace) -> list[Block]:
-        """What this entry may have become: new to the day, with most of its lines and one that is its alone."""
+        """Returns the blocks that may be edited versions of the entry: new to the day, with most of its lines and a
+        line unique to it.
+        """
         lines, own = set(_squeezed_lines(trace.new)), fingerprint(trace.new)
         telling = lines - self._known_lines[trace.day]
         return [
@@ -201,7 +216,9 @@ class EntryLocator:
         return Splice(start, self._content[start:end], b"")
 
     def _reinsertion(self, trace: Trace) -> Splice:
-        """Where it stood, if the text above is still there and no entry goes on below. Else by its date."""
+        """Returns the splice that restores a removed entry: in its old place if that can be found, and otherwise by
+        date.
+        """
         if not self._shows(trace):
             raise Conflict(
                 "cannot-undo", f"{self._path}: the entry `{_head(trace.old)}` is in the ledger again already."
@@ -221,7 +238,7 @@ def _head(entry: bytes) -> str:
 
 
 def _without_overlap(splices: Iterable[Splice]) -> Iterator[Splice]:
-    """Two entries may both claim the blank line between them."""
+    """Trims splices that overlap, since two entries may both claim the blank line between them."""
     done = 0
     for splice in splices:
         shared = max(done - splice.start, 0)
@@ -234,7 +251,7 @@ def _squeezed_lines(text: bytes) -> list[bytes]:
 
 
 def _unmerged(trace: Trace, current: bytes, newline: bytes) -> bytes | None:
-    """The entry as it is now, without the commit's change to it. None if a later edit touches the same lines."""
+    """Returns the current entry without the commit's change, or None if a later edit touches the same lines."""
     old, new, lines = (BytesIO(text).readlines() for text in (trace.old, trace.new, current))
     matcher = SequenceMatcher(None, _squeezed_lines(trace.new), _squeezed_lines(current), autojunk=False)
     now = {block.a + step: block.b + step for block in matcher.get_matching_blocks() for step in range(block.size)}

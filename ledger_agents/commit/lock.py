@@ -1,4 +1,4 @@
-"""One job at a time for each ledger, whatever the thread, process, user or database."""
+"""The lock that lets one job at a time work on a ledger, across threads, processes, users and databases."""
 
 import errno
 import os
@@ -30,7 +30,7 @@ _states_guard = threading.Lock()
 
 @contextmanager
 def ledger_lock(main: str, wait: float = WAIT_SECONDS) -> Iterator[None]:
-    """Re-entrant within a thread. The system releases it when its process dies."""
+    """Holds the ledger's lock. The lock is re-entrant within a thread, and is released if the process dies."""
     path, deadline = hidden_sibling(main, "lock"), time.monotonic() + wait
     with _states_guard:
         state = _states.setdefault(path, _LockState())
@@ -57,7 +57,7 @@ def _busy(main: str) -> Refusal:
 
 
 def _acquire(main: str, path: str, deadline: float) -> int | None:
-    """None where this user can make no file beside the ledger. Without a journal there, it cannot write either."""
+    """Returns the locked descriptor, or None if the user cannot create files beside the ledger and so cannot commit."""
     while True:
         try:
             descriptor = _try_once(path)

@@ -14,7 +14,7 @@ _FINGERPRINT = 12
 
 
 def squeezed(text: bytes) -> bytes:
-    """The same after a formatter has realigned the text or changed its line ends."""
+    """Returns the text with single spaces, so that realigning it or changing its line ends makes no difference."""
     return b" ".join(text.split())
 
 
@@ -44,7 +44,7 @@ class Outline:
         self._blocks: dict[int, Block] = {}
 
     def around(self, start: int, end: int) -> list[Block]:
-        """The blocks that begin in this range, and the one above, which it may continue."""
+        """Returns the blocks that begin in the range, and the block above, which the range may continue."""
         first, stop = bisect_left(self._starts, start), bisect_left(self._starts, end)
         return [self._block(index) for index in range(max(first - 1, 0), stop)]
 
@@ -56,7 +56,7 @@ class Outline:
         return found
 
     def after_day(self, day: bytes) -> int:
-        """Where the last entry up to that day ends. Without such an entry, the end of the file."""
+        """Returns the offset where the last entry up to the day ends, or else the end of the file."""
         earlier = [(other, index) for index, other in enumerate(self._days) if other <= day]
         return self._block(max(earlier)[1]).end if earlier else len(self.content)
 

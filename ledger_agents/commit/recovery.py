@@ -22,14 +22,14 @@ _ATTEMPTS = 5  # to take a file back while an editor keeps saving it
 
 
 def recover(store: Store, main: str, disk: Disk = DISK) -> list[str]:
-    """Gives notes for the user. With nothing to do, it costs one query and one look for a file."""
+    """Ends any interrupted commit, and returns notes for the user. Without such a commit, the cost is one query."""
     prepared = {plan.id: plan for plan in map(WritePlan.decode, commits.plans(store, main, State.PREPARED))}
     if not prepared and not os.path.lexists(journal.path_of(main)):
         return []
     with ledger_lock(main):
         try:
             notes = _from_journal(store, main, disk)
-            # Their files are settled: the crash came before the journal or after it, or another database saw to them.
+            # These have no journal: the crash came before or after it, or a run with another database recovered them.
             for plan in map(WritePlan.decode, commits.plans(store, main, State.PREPARED)):
                 notes += _conclude(store, plan, all(_is_written(disk, file) for file in plan.files), [])
         except OSError as error:
@@ -74,7 +74,7 @@ def _outcome(plan: WritePlan, stands: bool) -> str:
 
 
 def tidy(disk: Disk, plan: WritePlan, swaps: list[Swap]) -> list[str]:
-    """The journal goes last, because it is how the spare files are found."""
+    """Removes the spare files, and then the journal, by which the spare files are found."""
     notes = [note for swap in swaps for note in swap.clear()]
     for folder in sorted({os.path.dirname(file.target) for file in plan.files}):
         if os.path.isdir(folder):
@@ -84,7 +84,7 @@ def tidy(disk: Disk, plan: WritePlan, swaps: list[Swap]) -> list[str]:
 
 
 def take_back(disk: Disk, plan: WritePlan) -> list[str]:
-    """In reverse order, so that each state between is one that the commit passed through."""
+    """Undoes the files in reverse order, so that the ledger passes through the same states as in the commit."""
     swaps, notes = _left_behind(disk, plan), []
     written = _written(disk, plan, swaps)
     for tag, file in reversed(plan.tagged()):
@@ -133,12 +133,12 @@ def _left_behind(disk: Disk, plan: WritePlan) -> list[Swap]:
 
 
 def _is_first_swap(swap: Swap, file: FilePlan) -> bool:
-    """Whether it is the commit's own, and not one that takes it back."""
+    """Whether the swap wrote the commit, rather than took it back."""
     return swap.spare == Swap(swap.disk, swap.tag, file.target, file.old, file.new).spare
 
 
 def _written(disk: Disk, plan: WritePlan, swaps: list[Swap]) -> set[str]:
-    """The tags of the files that the commit reached. The same text in any other was typed by someone."""
+    """Returns the tags of the files that the commit reached. The same text in any other file was typed by a person."""
     waiting = {swap.spare: swap.still_waiting() for swap in swaps}
     written: set[str] = set()
     for index, (tag, file) in enumerate(plan.tagged()):

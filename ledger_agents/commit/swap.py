@@ -64,6 +64,7 @@ class Swap:
         return os.path.join(self.folder, f"{_PREFIX}{self.tag}-{old}-{new}")
 
     def stage(self, data: bytes, like: str) -> None:
+        """Writes the new bytes durably to the spare file."""
         if self.new is not None:
             self.disk.create(self.spare + _PARTIAL, data, like)
             self.disk.sync(self.spare + _PARTIAL)
@@ -71,7 +72,7 @@ class Swap:
             self.disk.sync_folder(self.folder)
 
     def publish(self) -> None:
-        """If it raises, the files may have traded places already. `put_back` finds out."""
+        """Swaps the spare file with the target. After an error they may be swapped already; `put_back` checks that."""
         try:
             if self.old is None:
                 self.disk.move(self.spare, self.target)
@@ -90,7 +91,7 @@ class Swap:
         return is_version(self.disk.read(self.spare), self.old)
 
     def still_waiting(self) -> bool:
-        """Proof that the new bytes were never published."""
+        """Whether the spare file still has the new bytes, which proves that they were never published."""
         return self.new is not None and is_version(self.disk.read(self.spare), self.new)
 
     def put_back(self) -> None:
@@ -115,7 +116,7 @@ class Swap:
         return displaced is not None and not is_version(displaced, self.old) and self._base(displaced) != self.new
 
     def clear(self) -> list[str]:
-        """Removes the spare files, and saves any edit that is in them. Gives notes for the user."""
+        """Removes the spare files, saves any edit that is in them, and returns notes for the user."""
         self.disk.remove(self.spare + _PARTIAL)
         self._finish_exchange()
         if (data := self.disk.read(self.spare)) is None:
@@ -132,7 +133,10 @@ class Swap:
         ]
 
     def _exchange(self) -> bool:
-        """False if a program keeps the displaced file open, so that what it writes would be lost."""
+        """Swaps the two files.
+
+        Returns False if a program keeps the displaced file open, so that its writes would be lost.
+        """
         if self.disk.exchange(self.spare, self.target):
             return self.disk.writers_finish(self.spare)
         self.disk.link(self.target, self.spare + _LINKED)
@@ -141,7 +145,7 @@ class Swap:
         return True
 
     def _finish_exchange(self) -> None:
-        """An interrupted exchange by link is completed if it replaced the target, and otherwise forgotten."""
+        """Completes an interrupted exchange by link if it replaced the target, and otherwise discards it."""
         linked = self.spare + _LINKED
         if self.disk.read(linked) is None:
             return
@@ -151,12 +155,15 @@ class Swap:
             self.disk.remove(linked)
 
     def _base(self, data: bytes) -> Version | None:
-        """The version that `data` is, perhaps with more at its end."""
+        """Returns the version that `data` starts with."""
         longest_first = sorted((version for version in (self.old, self.new) if version), reverse=True)
         return next((version for version in longest_first if version.begins(data)), None)
 
     def _carry_over(self, data: bytes, base: Version | None) -> bool:
-        """Appends to the target what was appended to the spare. Whether the target now has all of the edit."""
+        """Copies text that was appended to the spare file to the target.
+
+        Returns whether the target has the whole edit.
+        """
         current = self.disk.read(self.target)
         if current is None or base is None:
             return current == data

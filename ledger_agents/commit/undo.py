@@ -1,4 +1,4 @@
-"""The draft that takes a commit back. It goes before the reviewer and through the door like any other."""
+"""Drafts the undo of a commit. The draft is reviewed and committed like any other."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -13,7 +13,7 @@ from ledger_agents.store.database import Store
 
 
 def reversal(store: Store, commit_id: str, files: Mapping[str, bytes]) -> Draft:
-    """`files` are the ledger's, as they are now. Later edits and later commits stay."""
+    """Returns the draft that undoes a commit in the ledger's current `files`. Later edits and commits stay."""
     commit = commits.get(store, commit_id)
     check_undoable(commit)
     plan, *later = map(WritePlan.decode, commits.plans(store, commit.ledger, State.COMMITTED, since=commit.seq))
@@ -56,7 +56,7 @@ def reverse_file(
 
 
 def _work_since(file: FilePlan, later: Sequence[WritePlan]) -> tuple[list[Trace], list[Trace]]:
-    """What later commits did that still stands, and what later undos took back of earlier commits."""
+    """Returns the traces of later commits that still stand, and of later undos of earlier commits."""
     ids, undone = {plan.id for plan in later}, {plan.undoes for plan in later}
 
     def traces(plans: Iterator[WritePlan]) -> list[Trace]:

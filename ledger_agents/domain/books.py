@@ -65,7 +65,7 @@ class Books(msgspec.Struct, frozen=True, dict=True):
     infers_currencies: bool = False  # some number has no currency, so booking takes it from the account's balance
 
     def with_errors(self, errors: tuple[LoadError, ...]) -> Self:
-        """The indexes do not depend on the errors, and are kept."""
+        """Returns the books with these errors. The indexes do not depend on the errors, and are kept."""
         checked = msgspec.structs.replace(self, errors=errors)
         checked.__dict__.update(self.__dict__)
         return checked
@@ -97,7 +97,7 @@ class Books(msgspec.Struct, frozen=True, dict=True):
 
     @cached_property
     def postings(self) -> dict[str, list[tuple[Transaction, int]]]:
-        """Each account's written postings by date, as their transaction and their index in it."""
+        """Each account's written postings by date, as a transaction and an index into its postings."""
         found: dict[str, list[tuple[Transaction, int]]] = defaultdict(list)
         for transaction in self.transactions:
             for index, posting in enumerate(transaction.postings):
@@ -105,15 +105,15 @@ class Books(msgspec.Struct, frozen=True, dict=True):
         return dict(found)
 
     def funds_of(self, account: str) -> tuple[str, ...]:
-        """The sub-accounts that a statement for the account covers, because they share out its money."""
+        """Returns the sub-accounts that a statement for the account covers, because they share its money."""
         if account not in self.known_funds:
             self.known_funds[account] = find_funds(self, account)
         return self.known_funds[account]
 
     def bank_postings(self, account: str) -> list[tuple[Transaction, int]]:
-        """The written postings that a statement for the account reports, by date.
+        """Returns the written postings that a statement for the account reports, by date.
 
-        Those of its funds are among them, except for moves between funds. One line may clear several of an entry's.
+        Its funds' postings are included, except for moves between funds. A line may clear several postings of an entry.
         """
         if not (funds := self.funds_of(account)):
             return self.postings.get(account, [])
@@ -123,7 +123,7 @@ class Books(msgspec.Struct, frozen=True, dict=True):
         return self._bank_postings[account]
 
     def bank_balance(self, account: str, currency: str, before: dt.date) -> Decimal:
-        """The booked balance of the account and its funds at the start of a day."""
+        """Returns the booked balance of the account and its funds at the start of a day."""
         return sum((self.balance(name, currency, before) for name in (account, *self.funds_of(account))), Decimal(0))
 
     @cached_property
@@ -133,12 +133,12 @@ class Books(msgspec.Struct, frozen=True, dict=True):
 
     @cached_property
     def known_funds(self) -> dict[str, tuple[str, ...]]:
-        """The answers of `funds_of` so far. Books that are derived from these take them over."""
+        """The cache of `funds_of`. Books that are derived from these books take the cache over."""
         return {}
 
     @cached_property
     def combined(self) -> dict[tuple[str, ...], "Books"]:
-        """These books with the funds of some accounts combined, by those accounts, as far as they were asked for."""
+        """A cache of these books with some accounts' funds combined, by those accounts."""
         return {}
 
     @cached_property
@@ -161,7 +161,7 @@ class Books(msgspec.Struct, frozen=True, dict=True):
         return self.kind_of(account) in ("assets", "liabilities")
 
     def balance(self, account: str, currency: str, before: dt.date, *, children: bool = False) -> Decimal:
-        """The booked balance at the start of a day. With `children`, it is what a `balance` assertion checks."""
+        """Returns the booked balance at the start of a day. A `balance` assertion counts the `children`."""
         names = [name for name in self._movements if within(name, account)] if children else [account]
         total = Decimal(0)
         for name in names:
@@ -174,7 +174,7 @@ class Books(msgspec.Struct, frozen=True, dict=True):
         return {currency: its.at_end_of(day) for currency, its in self._running(account).items() if its.dates[0] <= day}
 
     def is_exact(self, account: str) -> bool:
-        """Whether Beancount's own sum for an assertion on the account is `balance` to the last digit."""
+        """Whether Beancount's own sum for an assertion on the account equals `balance` to the last digit."""
         return not any(within(name, account) for name in self._inexact)
 
     @cached_property

@@ -21,7 +21,7 @@ def _unsigned(number: Decimal) -> Decimal:
 
 @lru_cache(maxsize=4096)
 def _as_bank_text(pattern: str) -> str:
-    """A pattern copied from a statement may have runs of spaces, which a line's description has not."""
+    """Returns the pattern in lower case with single spaces, as a line's description has them."""
     return " ".join(pattern.casefold().split())
 
 
@@ -53,7 +53,7 @@ class _Strict(BaseModel):
 
 
 class Split(_Strict):
-    """A part of the line. A negative one goes the other way, like the tax on a pay slip."""
+    """A part of a line's amount. A negative part goes the other way, like the tax on a pay slip."""
 
     account: AccountName
     amount: Decimal | None = None
@@ -90,7 +90,7 @@ class CategoryRule(_Strict):
         return self
 
     def tests(self) -> dict[str, object]:
-        """What the rule asks of a line."""
+        """Returns the conditions that the rule puts on a line."""
         return self.model_dump(include=_TESTS, exclude_none=True)
 
     def accounts(self) -> set[str]:

@@ -1,10 +1,10 @@
-"""Exact byte edits, and the reviewer's permission to write them."""
+"""Exact byte edits to a ledger's files, and the receipt for writing them."""
 
 from ledger_agents.domain.record import Record, digest, sha256
 
 
 class Splice(Record, frozen=True):
-    """Replaces whole lines: `old` stands at byte `start` of the file as it was."""
+    """A replacement of whole lines: `old` stands at byte `start` of the unedited file."""
 
     start: int
     old: bytes
@@ -35,7 +35,7 @@ class Draft(Record, frozen=True):
 
 
 class Basis(Record, frozen=True):
-    """Everything on disk that a verdict rests on."""
+    """The state of the files on which a verdict was given."""
 
     hashes: dict[str, str | None]  # the ledger's files and the rules file; None where a file must not exist
     includes: tuple[str, ...]  # glob patterns that must match no other file

@@ -25,7 +25,7 @@ class Money(Record, frozen=True):
 
 
 class Mark(Record, frozen=True):
-    """What a cleared posting records of the bank line that cleared it. Other tools' marks may lack any field."""
+    """A posting's record of the bank line that cleared it. Other tools' marks may lack any field."""
 
     date: dt.date | None = None
     text: str = ""
@@ -53,12 +53,12 @@ class Posting(Record, frozen=True):
     cost: Cost | None = None  # as written; every posting with a lot has a cost
     price: PostingPrice | None = None  # as written
     elided: bool = False  # Beancount worked the amount out
-    inexact: bool = False  # and has it wrong in the 28th digit, which `number` leaves out
+    inexact: bool = False  # Beancount's amount is off in the 28th digit; `number` is rounded
     row: int = 0  # lines below the entry's first; 0 for a posting that is not written yet
 
     @property
     def uncleared(self) -> Decimal:
-        """How much of the posting no mark accounts for."""
+        """The part of the posting's amount that no mark accounts for."""
         if any(mark.part is None for mark in self.marks):
             return Decimal(0)
         return self.number - sum(mark.part for mark in self.marks if mark.part is not None)
@@ -91,7 +91,7 @@ class Transaction(Record, frozen=True, tag=True):
     line: int = 0
 
     def content(self) -> Self:
-        """What the entry says, wherever and however it is written."""
+        """Returns the transaction without its place and the details of how it is written."""
         return self.replace(
             postings=tuple(p.content() for p in self.postings), meta=_by_key(self.meta), file="", line=0
         )
@@ -222,7 +222,7 @@ def _by_key(meta: Meta) -> Meta:
 
 
 def successors(before: Transaction, after: Transaction) -> tuple[list[Posting | None], tuple[Posting, ...]]:
-    """What becomes of each posting of `before` (None if it is removed), and the postings that `after` adds.
+    """Returns the new version of each posting of `before` (None if removed), and the postings that `after` adds.
 
     A posting is recognised by its row. A posting without a row takes the place in which it stands.
     """

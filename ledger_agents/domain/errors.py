@@ -5,7 +5,7 @@ from typing import Any
 
 
 class Refusal(Exception):
-    """Nothing was changed. `code` is stable, for scripts."""
+    """An error after which nothing was changed. `code` is stable, for scripts."""
 
     file: str | None = None  # the name of the statement file that was refused, if one was
 
@@ -26,11 +26,11 @@ class NotFound(Refusal):
 
 
 class Conflict(Refusal):
-    """What the caller saw has since changed or been decided."""
+    """The proposal, commit or file has changed or been decided since the caller saw it."""
 
 
 class Forbidden(Refusal):
-    """This caller may not do that."""
+    """The caller lacks the permission for this action."""
 
 
 class Stale(Conflict):
@@ -53,7 +53,7 @@ class Question:
 
 
 class Ambiguous(Refusal):
-    """Only the user can know the answer."""
+    """A statement can be read in several ways, and the user must choose."""
 
     def __init__(self, question: Question, message: str) -> None:
         super().__init__("ambiguous", message)

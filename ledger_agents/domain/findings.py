@@ -1,4 +1,4 @@
-"""What the reviewer says."""
+"""The reviewer's findings and verdicts."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ class Finding:
     message: str  # the evidence
     remedy: str
     entry: str = ""  # the entry's date and payee, with its place if it is written
-    account: str = ""  # the account at fault, if one is
+    account: str = ""  # the account that the finding is about, if any
 
 
 def verdict_of(findings: Iterable[Finding]) -> Verdict:

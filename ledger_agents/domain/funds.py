@@ -25,7 +25,7 @@ _OTHER_ACCOUNT = re.compile(r"saving|deposit|card|broker|tagesgeld|festgeld|spar
 
 
 def declared(books: "Books", account: str, sub_account: str) -> bool | None:
-    """What the nearest `fund` on the sub-account's `open` or above it says, or else `funds` on the account's."""
+    """Returns the nearest `fund` flag on the sub-account's `open` or above it, or else the account's `funds` flag."""
     name = sub_account
     while name != account:
         if (said := _flag(books, name, "fund")) is not None:
@@ -45,7 +45,7 @@ def sub_accounts(books: "Books", account: str) -> list[str]:
 
 
 def find_funds(books: "Books", account: str) -> tuple[str, ...]:
-    """The sub-accounts that a statement for the account covers."""
+    """Returns the sub-accounts that a statement for the account covers."""
     names = sub_accounts(books, account) if books.is_own(account) else []
     said = {name: declared(books, account, name) for name in names}
     inferred = _inferred(books, account, said) if None in said.values() else set()
@@ -72,14 +72,14 @@ def _inferred(books: "Books", account: str, said: dict[str, bool | None]) -> set
 
 
 def only_groups(books: "Books", account: str, funds: Iterable[str]) -> bool:
-    """Whether the account has no postings of its own, apart from strays."""
+    """Whether the account only groups its funds: it has few postings of its own, and none of them has cleared."""
     own = books.postings.get(account, ())
     theirs = sum(len(books.postings.get(name, ())) for name in funds)
     return len(own) <= STRAY_SHARE * theirs and not any(entry.postings[index].marks for entry, index in own)
 
 
 def _groups(books: "Books", account: str, names: Iterable[str]) -> Iterator[list[Posting]]:
-    """The postings within the account, of each entry that has them in several of its parts."""
+    """Yields the postings within the account, for each entry that posts to several of its sub-accounts."""
     entries = {id(entry): entry for name in names for entry, _ in books.postings.get(name, ())}
     for entry in entries.values():
         postings = [posting for posting in entry.postings if within(posting.account, account)]
@@ -98,7 +98,7 @@ def _share_a_line(postings: list[Posting]) -> bool:
 
 
 def _seen_moving(postings: list[Posting]) -> list[Posting]:
-    """The cleared postings of a move within the account. No bank sees a move between funds."""
+    """Returns the postings if they are a cleared move within the account. No bank sees a move between funds."""
     is_move = len(postings) == 2 and postings[0].number == -postings[1].number
     return postings if is_move and any(posting.marks for posting in postings) else []
 
@@ -119,7 +119,7 @@ def _has_own_statements(books: "Books", account: str) -> bool:
 
 
 def find_bank_account(books: "Books", account: str) -> str:
-    """The parent whose statements are known to cover the account, or else the account itself."""
+    """Returns the parent whose statements are known to cover the account, or else the account itself."""
     parent = account.rpartition(":")[0]
     while parent:
         if parent in books.accounts and account in (funds := books.funds_of(parent)):
@@ -131,7 +131,7 @@ def find_bank_account(books: "Books", account: str) -> str:
 
 
 def reported(entry: Transaction, accounts: frozenset[str]) -> list[int]:
-    """The indexes of an entry's postings in the accounts, without those that only move money among the accounts."""
+    """Returns the indexes of an entry's postings in the accounts, leaving out moves among those accounts."""
     inside = {index: posting for index, posting in enumerate(entry.postings) if posting.account in accounts}
     unmarked = [posting for posting in inside.values() if not posting.marks]
     moved = {

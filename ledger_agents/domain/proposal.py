@@ -1,4 +1,4 @@
-"""What the reconciler wants done to the ledger."""
+"""Proposals: the changes to the ledger that the reconciler suggests."""
 
 import datetime as dt
 from dataclasses import dataclass
@@ -11,11 +11,11 @@ from ledger_agents.domain.record import Record
 from ledger_agents.domain.statement import Line
 
 Action = Literal["match", "amend", "transfer", "new", "known", "remove", "opening", "balance", "text"]
-"""The first four book bank lines. `known` leaves out a line that seems to repeat an earlier one, and `remove` takes
+"""The first four write bank lines. `known` leaves out a line that seems to repeat an earlier one, and `remove` takes
 out a line that the bank no longer lists. The others are an opening balance, assertions alone, and proposed text."""
 
 Part = Literal["words", "accounts", "shares", "amounts", "date", "occurrence"]
-"""What an author can write of an entry. `shares` divide a given amount; `occurrence` says that the entry is new."""
+"""The parts of an entry that an author can write. `shares` divide an amount; `occurrence` says that it is new."""
 
 Answer = Literal["same", "different", "remove", "keep"]
 DOUBTFUL_LINE = "doubtful-line"  # the finding that holds a proposal with a question
@@ -32,7 +32,7 @@ class Change(Record, frozen=True):
     before: Entry | None
     after: Entry | None
     text: str = ""  # a new entry's own spelling, where someone wrote it
-    owners: tuple[str, ...] = ()  # in a draft: the proposals that want it; none for the upkeep of assertions
+    owners: tuple[str, ...] = ()  # in a draft: the proposals that want it; none for changes to assertions
 
     @property
     def entry(self) -> Entry:
@@ -62,19 +62,19 @@ class Candidate:
 
 
 class LineQuestion(Record, frozen=True):
-    """What only a person can say of a bank line: whether it repeats another, or whether the bank took it back."""
+    """A question for a person: whether a bank line repeats another, or whether the bank took it back."""
 
     key: str  # the answer is kept under it
     text: str  # the question, and the evidence
-    answers: tuple[Answer, ...]  # the likelier first; the proposal carries that one out
+    answers: tuple[Answer, ...]  # the likelier first; the proposal applies the first
     other_line: Line | None = None  # the line that it may repeat
     entry: Transaction | None = None  # the written entry in question, if there is one
 
 
 class Proposal(Record, frozen=True):
-    """Approved or rejected as a whole."""
+    """Changes that are approved or rejected together, with the bank lines that they account for."""
 
-    id: str  # for the lines that it books: the least of their keys
+    id: str  # for its own lines: the least of their keys
     action: Action
     lines: tuple[Line, ...]
     changes: tuple[Change, ...]
@@ -86,11 +86,11 @@ class Proposal(Record, frozen=True):
     findings: tuple[Finding, ...] = ()  # what reading found; the reviewer adds them to its own findings
     needs_account: bool = False  # the new entry has only the bank's posting, so a person must finish it
     edited_by: str = ""  # a person's choice outlasts later plans
-    edited_parts: tuple[Part, ...] = ()  # what that person wrote, besides the words
+    edited_parts: tuple[Part, ...] = ()  # the parts that this person wrote, besides the words
     unmatched: bool = False  # that person says that the line matches nothing
     parted_from: tuple[Line, ...] = ()  # the lines that were in one proposal with this line until then
     question: LineQuestion | None = None
-    awaits: tuple[str, ...] = ()  # the ids of waiting texts whose entries it changes; those are written first
+    awaits: tuple[str, ...] = ()  # the ids of waiting texts whose entries it changes, which are written first
 
     @property
     def is_new(self) -> bool:
@@ -139,17 +139,17 @@ class Proposal(Record, frozen=True):
 
     @property
     def own_lines(self) -> tuple[Line, ...]:
-        """The lines that it books. It has none if it corrects or removes a line that another proposal booked."""
+        """The lines that the proposal accounts for. A correction or removal of another proposal's line has none."""
         return self.lines if any(line.key == self.id for line in self.lines) else ()
 
     @property
     def new_entry(self) -> Transaction | None:
-        """The transaction that it adds, if it adds one."""
+        """The transaction that the proposal adds, if any."""
         return next((c.after for c in self.changes if c.before is None and isinstance(c.after, Transaction)), None)
 
     @property
     def corrects_a_mark(self) -> bool:
-        """Whether it is the bank's correction of a line that has cleared, and so adds no mark."""
+        """Whether the proposal applies the bank's correction to a cleared line, and so adds no mark."""
         marks = (
             sum(len(posting.marks) for entry in entries if isinstance(entry, Transaction) for posting in entry.postings)
             for entries in ([c.before for c in self.changes], [c.after for c in self.changes])
@@ -158,7 +158,7 @@ class Proposal(Record, frozen=True):
 
     @property
     def is_editable(self) -> bool:
-        """Whether it books bank lines to entries, other than by a correction that is still in question."""
+        """Whether a person can edit the proposal: it writes bank lines, and is no correction still in question."""
         books_lines = self.action in ("match", "amend", "transfer", "new") and bool(self.changes)
         return books_lines and not (self.question and self.corrects_a_mark)
 

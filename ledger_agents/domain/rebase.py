@@ -1,4 +1,4 @@
-"""Finds the entries that proposals mean in the ledger as it is now. They may have moved since, or gained marks."""
+"""Applies proposals to the ledger as it is now, where their entries may have moved or gained marks."""
 
 import datetime as dt
 from bisect import bisect_left, bisect_right
@@ -25,6 +25,7 @@ class Rebased:
 
 
 def rebase(proposals: Iterable[Proposal], books: Books) -> Rebased:
+    """Returns the proposals' changes against the current books, merged into one change for each entry."""
     added: list[Change] = []
     edited: dict[_Place, Change] = {}
     lost, equal_entries = [], _EqualEntries(books)
@@ -43,14 +44,14 @@ def rebase(proposals: Iterable[Proposal], books: Books) -> Rebased:
 
 
 class _EqualEntries:
-    """The written entries that say the same as a given one, marks apart. Each day is indexed when first asked for."""
+    """Finds the written entries that equal a given entry apart from marks. A day is indexed on first use."""
 
     def __init__(self, books: Books) -> None:
         self._books = books
         self._days: dict[dt.date, dict[Hashable, list[Entry]]] = {}
 
     def of(self, entry: Entry) -> list[Entry]:
-        """The one in its old place first."""
+        """Returns the equal entries, starting with any that stands in the entry's old place."""
         if entry.date not in self._days:
             day = self._days[entry.date] = defaultdict(list)
             for written in (self._books.transactions, self._books.directives):
@@ -78,11 +79,11 @@ def _rebased(
 
 
 class _ClashError(Exception):
-    """Two changes want the same part of an entry."""
+    """Two changes alter the same part of an entry."""
 
 
 def _merged(change: Change, written: Entry, now: Entry | None) -> Entry | None:
-    """`now` with the change applied. `now` is the written entry as earlier changes of the draft leave it."""
+    """Returns `now` with the change applied. `now` is the written entry after the draft's earlier changes."""
     before, after = change.before, change.after
     assert before
     if now is None:
@@ -103,7 +104,7 @@ def _merged(change: Change, written: Entry, now: Entry | None) -> Entry | None:
 
 
 def _either(was: _T, meant: _T, present: _T) -> _T:
-    """The version that differs from `was`. Only one of the two may."""
+    """Returns the version that differs from `was`. Raises `_ClashError` if both differ."""
     if meant == was:
         return present
     if present == was:
@@ -135,7 +136,7 @@ def _identity(entry: Entry) -> Hashable:
 
 
 def _as_loaded(posting: Posting, was: Posting) -> Posting:
-    """The posting as the ledger will show it, where its marks and its metadata share a key.
+    """Returns the posting as Beancount will load it, where its marks and its metadata share a key.
 
     A cheque's number may have been typed in advance, so it outlasts a mark. It is a part of the first mark, if there is
     a mark. Another tool's `cleared` is a mark of its own, and goes with the last mark.

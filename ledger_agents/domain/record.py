@@ -12,7 +12,7 @@ import msgspec
 
 class Record(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     def replace(self, **changes: Any) -> Self:
-        """A copy with some fields changed."""
+        """Returns a copy with some fields changed."""
         return msgspec.structs.replace(self, **changes)
 
 
@@ -21,10 +21,10 @@ def sha256(data: bytes) -> str:
 
 
 def digest(value: object) -> str:
-    """A hash of records and plain values that is the same in every process."""
+    """Returns a hash of records and plain values that is the same in every process."""
     return sha256(msgspec.msgpack.encode(value, order="deterministic"))
 
 
 def short_id(value: object) -> str:
-    """A digest that is short enough to type."""
+    """Returns a digest that is short enough to type."""
     return digest(value)[:12]

@@ -1,4 +1,4 @@
-"""What a bank says. Amounts are signed as the posting on the statement's account."""
+"""Bank statements and their lines. Amounts have the sign of the posting on the statement's account."""
 
 import datetime as dt
 from collections.abc import Mapping
@@ -11,11 +11,11 @@ from ledger_agents.domain.record import Record
 
 Period = tuple[dt.date, dt.date]
 Relation = Literal["first", "continues", "overlaps", "corrects", "separate"]
-"""How a statement stands to the lines seen before it. `separate` is another part of the account: a second card."""
+"""How a statement relates to the lines seen before it. `separate` is another part of the account: a second card."""
 
 
 class Suspicion(Record, frozen=True):
-    """A suspicion about the line with this key."""
+    """The key of a line that may be repeated or dropped, and the chance that this is so."""
 
     key: str
     chance: float
@@ -39,14 +39,14 @@ class Line(Record, frozen=True):
     corrects: str = ""  # the bank's id of an earlier line that this one replaces
     broken_off: bool = False  # the file ends inside this line, so its amount or text may be cut short
     findings: tuple[Finding, ...] = ()  # each holds this line for a person
-    typed: bool = False  # an assistant wrote its statement, so it is no bank's word
+    typed: bool = False  # an assistant wrote its statement, so the bank has not confirmed it
     key: str = ""  # its identity within a ledger; set when statements are merged
     copies: tuple[str, ...] = ()  # other keys that it has had
-    repeats: Suspicion | None = None  # the earlier line that it may be
+    repeats: Suspicion | None = None  # the earlier line that it may repeat
     revises: bool = False  # the bank has changed the line since it was last seen
 
     def flipped(self) -> "Line":
-        """The line with money in and out the other way round."""
+        """Returns the line with money in and money out swapped."""
         original = self.original and self.original.replace(number=-self.original.number)
         return self.replace(amount=-self.amount, original=original)
 
@@ -71,7 +71,7 @@ class Statement(Record, frozen=True):
     source: str = ""  # the SHA-256 of the file
     deletes: tuple[str, ...] = ()  # the bank's ids of lines in earlier statements that this one takes back
     broken_off: bool = False  # the download stopped early, so it may lack lines of its period
-    typed: bool = False  # an assistant wrote it, so its balances are no bank's word
+    typed: bool = False  # an assistant wrote it, so the bank has not confirmed its balances
     in_place: bool = False  # its file was saved over any earlier file of that name
     # What was decided when the statement was handed in:
     order: int = 0  # above that of each earlier statement of about the same days

@@ -1,4 +1,4 @@
-"""Proposed text that still waits, laid into the books so that a bank line can match its entries."""
+"""Adds the entries of waiting text proposals to the books, so that bank lines can match those entries."""
 
 from collections.abc import Iterable, Sequence
 
@@ -11,11 +11,11 @@ from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.domain.rebase import rebase
 
 RULE = "waiting-text"
-_FILE = "proposal "  # with the text's id, it stands for the file of an entry that is laid in
+_FILE = "proposal "  # with the text's id, it stands for the file of an entry that waits
 
 
 def with_waiting_entries(books: Books, texts: Iterable[Proposal]) -> Books:
-    """The books with the texts' transactions, as if they were typed in."""
+    """Returns the books with the texts' transactions added, as if they had been typed in."""
     added = [
         change.after.replace(file=_FILE + text.id, line=number)
         for text in texts
@@ -34,7 +34,7 @@ def with_waiting_entries(books: Books, texts: Iterable[Proposal]) -> Books:
 
 
 def with_awaited(proposals: Sequence[Proposal], typed: Books, texts: Sequence[Proposal]) -> list[Proposal]:
-    """Tells each proposal which texts it needs, because it changes their entries. `typed` has the texts laid in."""
+    """Sets `awaits` on each proposal that changes an entry of a text. `typed` are the books with those entries."""
     awaited: dict[str, set[str]] = {}
     for change in rebase(proposals, typed).changes if texts else ():
         if change.before and change.before.file.startswith(_FILE):
@@ -46,7 +46,7 @@ def with_awaited(proposals: Sequence[Proposal], typed: Books, texts: Sequence[Pr
 
 
 def finding_on(text: Proposal) -> Finding:
-    """What holds a line that awaits the text. The text's `findings` are all that holds the text itself."""
+    """Returns the finding that holds a line while its text waits. The finding repeats those on the text."""
     others = len(text.changes) - 1
     more = f" and {others:,} more {'entry' if others == 1 else 'entries'}" if others else ""
     held = "".join(f" The text is held: {finding.message}" for finding in text.findings)
@@ -58,7 +58,7 @@ def finding_on(text: Proposal) -> Finding:
 
 
 def together(proposal: Proposal, books: Books, texts: Iterable[Proposal]) -> Proposal:
-    """The proposal and the texts that it awaits as one change to the books, for showing what approval would write."""
+    """Returns the proposal merged with the texts that it awaits, to show all that approval would write."""
     awaited = [text for text in texts if text.id in proposal.awaits]
     if not awaited:
         return proposal

@@ -17,7 +17,7 @@ def _check(result: int, path: str) -> None:
 
 
 def rename(source: str, target: str, how: Rename) -> bool:
-    """In one atomic step. False, with nothing done, where the system or the file system has no such step."""
+    """Renames atomically. Returns False, with nothing done, where the system lacks this kind of rename."""
     try:
         _rename(source, target, how)
     except OSError as error:

@@ -26,6 +26,7 @@ _ASSERTED = re.compile(r"\S+\s+balance\s+\S+(?P<gap>\s+)(?P<amount>[-+]?[\d,.]+)
 
 
 def amendment(file: FileText, before: Entry, after: Entry, style: Style) -> list[Splice]:
+    """Returns the splices that turn the written entry `before` into `after`."""
     if isinstance(before, Balance) and isinstance(after, Balance):
         return [_new_assertion(file, after, style), *_new_metadata(file, before, after)]
     if not isinstance(before, Transaction) or not isinstance(after, Transaction):
@@ -64,7 +65,7 @@ def _posting_splices(
 
 
 def _posting_edits(was: Posting, meant: Posting) -> _Edits:
-    """A value that stays keeps its spelling, which may be another tool's."""
+    """Returns the edits to a posting's metadata and marks. An unchanged value keeps its spelling."""
     edits = _meta_edits(was.meta, meant.meta)
     for position, (old, new) in enumerate(zip_longest(was.marks, meant.marks), 1):
         if old != new:
@@ -106,6 +107,7 @@ def _meta_splices(file: FileText, owner: int, stop: int, edits: _Edits, indent: 
 
 
 def _reworded(text: str, was: Posting, meant: Posting, style: Style) -> str:
+    """Returns a posting's line with its new account and amount."""
     same_amount = (was.number, was.currency, was.weight) == (meant.number, meant.currency, meant.weight)
     same_lot = not (was.cost or meant.cost) or (was.cost, was.price) == (meant.cost, meant.price)
     if same_amount and same_lot and was.account == meant.account:
@@ -124,7 +126,7 @@ def _reworded(text: str, was: Posting, meant: Posting, style: Style) -> str:
 
 
 def _in_place(head: str, amount: str, old: re.Match[str]) -> str:
-    """The new number ends where the old one did, if there is room."""
+    """Joins an account and its amount so that the new number ends in the old number's column, if there is room."""
     if "\t" in old["gap"] or len(old["gap"]) <= 2:
         return head + old["gap"] + amount
     end = old.start("amount") + len(old["amount"].split()[0])

@@ -21,7 +21,7 @@ _SPACED_LABEL = re.compile(rf"[ \t]*({_LABEL})")
 
 
 def heading_splices(file: FileText, before: Transaction, after: Transaction, stop: int) -> Iterator[Splice]:
-    """`stop` is the line of the first posting. Tags and links may stand on lines of their own above that line."""
+    """Yields the splices for a transaction's first line, and for any lines of tags above the posting at line `stop`."""
     if _heading(before) == _heading(after):
         return
     (first, below), *others = file.logical_lines(before.line, stop)
@@ -57,7 +57,7 @@ def _without(labels: str, dropped: set[str]) -> str:
 
 
 def _texts(old: re.Match[str], before: Transaction, after: Transaction) -> str:
-    """The payee and the narration. A single string is a narration, so a payee needs a second string."""
+    """Returns the payee and the narration as text. A single string is a narration, so a payee needs two strings."""
     payee, narration = old["payee"] or "", old["narration"] or ""
     if before.payee != after.payee:
         payee = f" {render.quoted(after.payee)}" if after.payee else ""

@@ -1,4 +1,4 @@
-"""Whether the files on disk are still the ones that were reviewed."""
+"""Checks that the files on disk are still the files that were reviewed."""
 
 from pathlib import Path
 
@@ -15,7 +15,7 @@ def hash_on_disk(path: str) -> str | None:
 
 
 def first_change(basis: Basis) -> str | None:
-    """A file that was edited, removed or newly included since `basis` was taken."""
+    """Returns the path of a file that was edited, removed or newly included since `basis` was taken."""
     for path, expected in basis.hashes.items():
         if hash_on_disk(path) != expected:
             return path

@@ -1,4 +1,4 @@
-"""Beancount's objects to our compact records."""
+"""Converts Beancount's entries and errors to the domain's records."""
 
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
@@ -93,7 +93,7 @@ def _with_cost_and_price(plain: Posting, booked: Any, parser: Parser) -> Posting
 
 
 def _is_complete(posting: Any) -> bool:
-    """Booking leaves placeholders in a posting that it could not work out, and reports an error."""
+    """Whether the posting has an amount. Where booking fails, it leaves a placeholder and reports an error."""
     return isinstance(posting.units, Amount) and isinstance(posting.units.number, Decimal)
 
 

@@ -1,4 +1,4 @@
-"""A draft as a unified diff. It is made from the splices, so its cost does not grow with the ledger."""
+"""Shows a draft as a unified diff. The diff is made from the splices, so its cost does not grow with the ledger."""
 
 import os
 from collections.abc import Iterator

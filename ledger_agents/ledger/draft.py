@@ -20,7 +20,7 @@ from ledger_agents.ledger.style import Style, style_of
 
 
 def draft_of(changes: Sequence[Change], text: LedgerText) -> tuple[Draft, list[tuple[Change, Refusal]]]:
-    """The draft, and the changes that cannot be written."""
+    """Returns the draft for the changes, and the changes that cannot be written, each with its reason."""
     drafter, failed = _Drafter(text), []
     for change in sorted(changes, key=_reading_order):
         try:
@@ -31,12 +31,12 @@ def draft_of(changes: Sequence[Change], text: LedgerText) -> tuple[Draft, list[t
 
 
 def _reading_order(change: Change) -> tuple[object, ...]:
-    """Beancount checks a day's assertions before its transactions."""
+    """Returns a sort key that puts a day's directives first, as Beancount checks assertions before transactions."""
     return change.entry.date, isinstance(change.entry, Transaction)
 
 
 def root_options(options: Options) -> list[str]:
-    """Renamed roots do not reach another file, so each needs these lines."""
+    """Returns the `option` lines that rename root accounts. Beancount needs them again in each file."""
     renamed = zip(KINDS, options.roots, Options().roots, strict=True)
     return [f'option "name_{kind}" {render.quoted(root)}' for kind, root, usual in renamed if root != usual]
 
@@ -48,7 +48,7 @@ class _Drafter:
         self._blocks: dict[str, list[tuple[int, bytes]]] = defaultdict(list)  # new entries, by the line they precede
         self._removed: dict[str, list[int]] = defaultdict(list)  # entries, by their first lines
         self._resumes: dict[tuple[str, int], int] = {}  # where removed lines begin: the line that follows them
-        self._models: dict[str, str] = {}  # for a new file: the one that it continues
+        self._models: dict[str, str] = {}  # for a new file: the file whose style it copies
         self._styles: dict[str, Style] = {}
         self._line_choosers: dict[str, LineChooser] = {}
 
@@ -108,7 +108,7 @@ class _Drafter:
         )
 
     def _remove(self, path: str, firsts: list[int]) -> dict[int, int]:
-        """Removes the entries. Returns where a new entry goes instead, if it was to precede one of their lines."""
+        """Removes the entries. Returns, for each removed line, the line before which a new entry goes instead."""
         file = self._text[path]
         runs = _removed_lines(file, firsts)
         self._splices[path] += [file.replacing(run.start, run.stop, b"") for run in runs]
@@ -125,7 +125,10 @@ class _Drafter:
         return file.replacing(line, line, above + blank.join(blocks) + below)
 
     def _include(self, path: str) -> str | None:
-        """Adds the line that includes a new file, beside the one that includes its model. Returns where."""
+        """Adds an `include` for a new file, below the `include` of the file that it continues.
+
+        Returns the edited file.
+        """
         if any(includes.covers(pattern, path) for pattern in self._text.books.options.includes):
             return None
         parent, line = self._including(self._models[path])
@@ -149,7 +152,7 @@ class _Drafter:
 
 
 def _removed_lines(file: FileText, firsts: Iterable[int]) -> list[range]:
-    """The entries that begin on these lines, each with a blank line if two blank lines would otherwise meet."""
+    """Returns the lines of the entries that begin at `firsts`, plus a blank line where two blank lines would meet."""
     runs: list[range] = []
     for first in sorted(firsts):
         start = runs.pop().start if runs and not file.lines(runs[-1].stop, first).strip() else first
@@ -166,7 +169,7 @@ def _with_blank_line(file: FileText, run: range) -> range:
 
 
 def _whole_lines(file: FileText, splices: Iterable[Splice]) -> tuple[Splice, ...]:
-    """In order. What follows a last line that has no line end gives it one, or the two would merge."""
+    """Sorts the splices, and adds a line end to the file's last line if text is appended after it."""
     ordered = sorted(splices, key=lambda splice: (splice.start, len(splice.old)))
     size = len(file.content)
     if not size or file.content.endswith(b"\n") or ordered[-1].start < size:

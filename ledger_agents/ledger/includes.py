@@ -1,4 +1,4 @@
-"""Which files an `include` names, on disk or in a draft."""
+"""Finds the files that an `include` names, on disk or in a draft."""
 
 import glob
 import os

@@ -1,7 +1,7 @@
 """A trial load that parses, books and validates only what changed.
 
-It only ever finds that an edit is clean. At any error, and wherever costs, pads or plugins could carry an effect
-beyond the edited entries, it gives way to the full load. tests/ledger/test_incremental_load.py holds the two equal.
+The result is only used for a clean edit. At any error, and wherever costs, pads or plugins could carry an effect
+beyond the edited entries, a full load runs instead. A property test checks that both loads give the same books.
 """
 
 import datetime as dt
@@ -23,7 +23,7 @@ from ledger_agents.ledger.subprocess_messages import Overlay
 
 @dataclass
 class Window:
-    """Edited lines with the entry before them. It begins and ends where Beancount saw an entry begin."""
+    """A range of edited lines, widened to the entry above. The range begins and ends where an entry begins."""
 
     first: int
     stop: int
@@ -51,7 +51,7 @@ def windows_of(file: FileText, edit: FileEdit) -> list[Window]:
 
 
 class Shifts:
-    """Where the lines of one file go."""
+    """Maps the lines of one file to their numbers after the edit."""
 
     def __init__(self, windows: list[Window]) -> None:
         self._firsts = [window.first for window in windows]
@@ -59,7 +59,7 @@ class Shifts:
         self._shifts = [window.shift + window.growth for window in windows]
 
     def of(self, line: int) -> int | None:
-        """None for a line inside a window."""
+        """Returns how far a line moves, or None for a line inside a window."""
         index = bisect_right(self._firsts, line) - 1
         if index < 0:
             return 0
@@ -67,7 +67,7 @@ class Shifts:
 
 
 def skeleton(file: FileText, windows: list[Window]) -> bytes:
-    """The windows as edited, the undated lines and the chart, each on the line that it has in the edited file."""
+    """Returns the edited file with only its windows, undated lines, opens and closes, each on its own line number."""
     shifts = Shifts(windows)
     chart = [e.line for e in file.entries if isinstance(e, Open | Close)]
     kept = [(line, line + 1, file.lines(line)) for line in (*file.keyword_lines, *chart) if shifts.of(line) is not None]
@@ -89,6 +89,7 @@ _Earliest = Mapping[tuple[str, str], dt.date]  # by account and currency
 
 
 def load_incrementally(text: LedgerText, draft: Draft, load: Callable[[Overlay], Books]) -> Books | None:
+    """Returns the books with the draft applied, or None if only a full load can tell."""
     books = text.books
     if not _is_plain(books, draft):
         return None
@@ -132,7 +133,7 @@ def _is_plain(books: Books, draft: Draft) -> bool:
 
 
 def _outside(things: Iterable[_Placed], shifts: Mapping[str, Shifts]) -> Iterator[_Placed]:
-    """What no window holds, at its new line."""
+    """Yields the entries or errors that lie outside all windows, with their new line numbers."""
     for thing in things:
         shift = shifts[thing.file].of(thing.line) if thing.file in shifts else 0
         if shift is not None:
@@ -148,7 +149,7 @@ def _in_edited_windows(small: LedgerText, windows: Mapping[str, list[Window]]) -
 
 
 def _stays_local(changed: list[Entry], books: Books) -> bool:
-    """No lot is touched, and no known plugin would add or move anything."""
+    """Whether the changes touch no lot, and make no known plugin add or move an entry."""
     changed = [entry for entry in changed if not _opens_unused_account(entry, books)]
     uses = [(e.date, p.account) for e in changed if isinstance(e, Transaction) for p in e.postings]
     uses += [(e.date, e.account) for e in changed if isinstance(e, Directive)]
@@ -180,7 +181,7 @@ def _earliest_movements(old: list[Entry], new: list[Entry]) -> _Earliest:
 
 
 def _pads_stay(books: Books, moved: _Earliest, assertions: list[Balance]) -> bool:
-    """A pad reaches as far as its account's next assertion in each currency."""
+    """Whether every pad keeps its amount. A pad reaches its account's next assertion in each currency."""
     touched = [*moved.items(), *(((a.account, a.amount.currency), a.date) for a in assertions)]
     pads = books.of_kind(Pad)
     balances = books.of_kind(Balance) if pads else []
@@ -193,7 +194,7 @@ def _pads_stay(books: Books, moved: _Earliest, assertions: list[Balance]) -> boo
 
 
 def _assertions_hold(after: Books, moved: _Earliest, assertions: list[Balance]) -> bool:
-    """Each assertion that could notice the edit holds exactly, and did not fail before."""
+    """Whether each assertion that the edit affects holds exactly, and did not fail before."""
     failing = {(error.file, error.line) for error in after.errors}
     edited = {(assertion.account, assertion.date) for assertion in assertions}
     counted: dict[str, list[tuple[str, dt.date]]] = {}

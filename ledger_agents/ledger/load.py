@@ -41,9 +41,9 @@ def load_books(main: str, overlay: Overlay | None = None) -> Books:
 def load_unchecked(
     main: str, overlay: Overlay, plugins: Collection[str] | None = None, starting: Callable[[str], object] = str
 ) -> tuple[Books, Callable[[], tuple[LoadError, ...]]]:
-    """The books without their errors, and the rest of the load, which finds those. Planning need not wait for it.
+    """Returns the books without their errors, and a function that finds the errors. Planning can start before it.
 
-    `plugins` are the only ones that may run. `starting` hears of each file and stage, to place a crash.
+    Only `plugins` may run. `starting` is called with each file and stage, so that a crash can be located.
     """
     parser = Parser()
     files, entries, errors, options, patterns = _parse_all(main, overlay, parser, starting)
@@ -104,11 +104,11 @@ def _parse_all(
             continue
         starting(path)
         files[path] = drafted if (drafted := overlay.get(path)) is not None else _read(path)
-        its_entries, its_errors, its_options = parser.parse(_disarmed(files[path]), path)
-        entries += its_entries
-        errors += its_errors
-        options.append(its_options)
-        for include in its_options["include"]:
+        file_entries, file_errors, file_options = parser.parse(_disarmed(files[path]), path)
+        entries += file_entries
+        errors += file_errors
+        options.append(file_options)
+        for include in file_options["include"]:
             patterns.append(os.path.join(os.path.dirname(path), include))
             found = [p for p in includes.expand(patterns[-1], overlay) if overlay.get(p, b"") is not None]
             queue += found
@@ -132,6 +132,7 @@ def _read(path: str) -> bytes:
 
 
 def _disarmed(content: bytes) -> bytes:
+    """Renames the metadata keys `filename` and `lineno`, which would replace an entry's real place."""
     if b"filename:" in content or b"lineno:" in content:
         return _PLACE_KEY.sub(rb"\1" + convert.DISARMED.encode() + b":", content)
     return content
@@ -147,7 +148,9 @@ def _run_plugins(entries: list[Any], errors: list[Any], options: Any) -> tuple[l
 
 
 def _plugins_work(written: Iterable[_E], final: list[_E]) -> tuple[list[_E], frozenset[int]]:
-    """The entries that only `final` has, without a place, and the indexes of those that it lacks."""
+    """Returns the entries that plugins added, without a place, and the indexes of the written entries that they
+    removed.
+    """
     shared = {id(entry) for entry in final}
     rest = [(index, entry) for index, entry in enumerate(written) if id(entry) not in shared]
     shared &= {id(entry) for entry in written}

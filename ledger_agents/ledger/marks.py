@@ -19,13 +19,13 @@ def _suffix(position: int) -> str:
 
 @cache
 def _keys(position: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Those that say that a posting's first, second, ... mark is there, and all of that mark's keys."""
+    """Returns the keys that show that a posting has its nth mark, and all keys of that mark."""
     keys = tuple(key + _suffix(position) for key in _CLEARING + _OTHER)
     return keys[: len(_CLEARING)], keys
 
 
 def mark_keys(position: int) -> tuple[str, ...]:
-    """Every key that a posting's first, second, ... mark can have."""
+    """Returns every key that a posting's nth mark can have."""
     return _keys(position)[1]
 
 
@@ -56,7 +56,7 @@ def _mark(*values: object) -> Mark:
 
 
 def _date(value: object) -> dt.date | None:
-    """Some importers write it in quotes."""
+    """Returns a mark's date, which some importers write in quotes."""
     try:
         return dt.date.fromisoformat(value) if isinstance(value, str) else value if isinstance(value, dt.date) else None
     except ValueError:
@@ -64,7 +64,7 @@ def _date(value: object) -> dt.date | None:
 
 
 def mark_meta(mark: Mark, position: int) -> Iterator[tuple[str, str | dt.date | Decimal]]:
-    """The metadata for a posting's first, second, ... mark."""
+    """Yields the metadata for a posting's nth mark."""
     # beancount-import keeps a cheque's number as a number.
     plain_number = mark.cheque.isascii() and mark.cheque.isdigit() and not mark.cheque.startswith("0")
     values: dict[str, str | dt.date | Decimal | None] = {

@@ -21,7 +21,7 @@ _Load = Callable[[Books, Overlay], Books]
 
 
 def parse_proposal(proposed: str, text: LedgerText, load_over: _Load) -> tuple[tuple[Change, ...], tuple[Finding, ...]]:
-    """Its entries, booked and each with its own spelling, and what is wrong with it as text."""
+    """Returns the text's entries, booked and with their spelling, and the findings on its syntax."""
     content = _content(proposed)
     # Only Beancount can tell whether a line is inside a string. So each keyword line is first made a comment with a
     # label of its own, and is harmless if that label turns up in an entry.
@@ -68,7 +68,10 @@ def check_size(content: bytes) -> bytes:
 
 
 def _changes(loaded: LedgerText, first: int) -> Iterator[Change]:
-    """Comments go with the entry below them, and the last ones with the entry above."""
+    """Yields a change for each entry.
+
+    Comments go with the entry below them, and trailing comments with the last entry.
+    """
     file = loaded[loaded.books.main]
     entries = file.entries_between(first, file.end)
     for entry in entries:

@@ -1,4 +1,4 @@
-"""Which file a new entry goes to, and which written entry it belongs beside."""
+"""Chooses the file and the line for a new entry."""
 
 import contextlib
 import datetime as dt
@@ -44,7 +44,7 @@ class FileChooser:
         return Placement(self._period_file(neighbour, entry.date) if neighbour else self._books.main, neighbour)
 
     def _insert_rule(self, accounts: list[str], date: dt.date) -> Custom | None:
-        """As in Fava: the last posting's account first, and the latest rule that is dated before the entry."""
+        """Returns Fava's `insert-entry` rule: the latest before the date, trying the last posting's account first."""
         for account in reversed(accounts):
             for rule in self._insert_rules:
                 with contextlib.suppress(re.error):
@@ -53,7 +53,7 @@ class FileChooser:
         return None
 
     def _directive_like(self, entry: Entry) -> Directive | None:
-        """The last directive of the same kind, where the user keeps them apart from transactions."""
+        """Returns the last directive of the same kind, if the user keeps that kind apart from transactions."""
         if not isinstance(entry, Directive):
             return None
         alike = [d for d in self._books.of_kind(type(entry)) if d.file]
@@ -64,7 +64,9 @@ class FileChooser:
         return None if any(isinstance(e, Transaction) for e in self._text[last.file].entries) else last
 
     def _transaction_near(self, account: str, date: dt.date) -> Transaction | None:
-        """The account's last transaction by that date. A transfer may stand in the other account's file."""
+        """Returns the account's last transaction up to the date, avoiding transfers, which may be in another account's
+        file.
+        """
         postings = self._books.postings.get(account)
         if not postings:
             everything = self._books.transactions
@@ -82,7 +84,7 @@ class FileChooser:
         return next((path for path in self._books.files if PurePath(path).stem.casefold() == leaf), None)
 
     def _period_file(self, neighbour: Entry, date: dt.date) -> str:
-        """The neighbour's file, with the new date's year and month where its name has the neighbour's."""
+        """Returns the neighbour's file, with any year and month in its name changed to those of the new date."""
         folder, old = os.path.dirname(self._books.main), neighbour.date
         if neighbour.file == self._books.main or (old.year, old.month) == (date.year, date.month):
             return neighbour.file
@@ -106,7 +108,7 @@ _MOSTLY = 0.9
 
 
 class LineChooser:
-    """Keeps the file's date order. Ask for the entries oldest first."""
+    """Chooses lines for new entries that keep a file's date order. Ask for the entries oldest first."""
 
     def __init__(self, file: FileText) -> None:
         self._file = file
@@ -151,7 +153,7 @@ class LineChooser:
         return self._before(entries[index]) if index < len(entries) else self._after(entries[-1])
 
     def _after(self, entry: Entry) -> int:
-        """A comment that touches an entry stays with it."""
+        """Returns the line after an entry and the comments directly below it."""
         line = stop = self._file.after_entry(entry.line)
         while self._file.lines(line).startswith(b";"):
             line += 1
@@ -165,7 +167,7 @@ class LineChooser:
 
     @cached_property
     def _pushed(self) -> list[tuple[int, int, int]]:
-        """Where a pushed tag or metadata would leak onto a new entry, and the nearest line at which it would not."""
+        """The ranges under a `pushtag` or `pushmeta`, each with the nearest line outside it."""
         regions, depth, first = [], 0, 0
         for line in self._file.keyword_lines:
             text = self._file.lines(line)

@@ -1,4 +1,4 @@
-"""Entries as Beancount text. Beancount's own printer can round, and turns `@@` into `@`."""
+"""Writes entries as Beancount text. Beancount's own printer rounds, turns `@@` into `@`, and does not escape labels."""
 
 import datetime as dt
 import re
@@ -40,6 +40,7 @@ _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def word(kind: str, text: str) -> str:
+    """Returns text that is written without quotes, and refuses text that is no valid word of that kind."""
     if not _WORDS[kind].fullmatch(text):
         raise Refusal("syntax", f"{text!r} is not a valid {kind} in Beancount.")
     return text
@@ -52,7 +53,7 @@ def quoted(text: str) -> str:
 
 
 def number(value: Decimal, currency: str, style: Style) -> str:
-    """Padded to the currency's usual places, and never rounded."""
+    """Returns the number padded to the currency's usual decimal places. A number is never rounded."""
     places = max(style.places.get(currency, 0), -int(value.as_tuple().exponent), 0)
     return f"{value + 0 if value.is_zero() else value:{',' if style.thousands else ''}.{places}f}"
 

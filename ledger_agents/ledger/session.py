@@ -1,4 +1,4 @@
-"""One ledger, kept loaded. It reads and tries edits, and never writes."""
+"""Keeps one ledger loaded, and runs trial loads of drafts. It never writes."""
 
 import os
 import threading
@@ -17,7 +17,10 @@ _MOST_RELOADS = 5
 
 
 def main_path(path: str | os.PathLike[str]) -> str:
-    """A ledger's identity. The file itself may be a link: Beancount resolves includes beside the link."""
+    """Returns the path that identifies a ledger.
+
+    A linked file is not followed: Beancount resolves includes beside the link.
+    """
     folder, name = os.path.split(os.path.abspath(path))
     main = os.path.join(os.path.realpath(folder), name)
     if (shown := main.encode(errors="replace").decode()) != main:
@@ -49,7 +52,10 @@ class LedgerSession:
             return text.books
 
     def text(self) -> LedgerText:
-        """The ledger as it is on disk now. Beancount may still be looking for its errors; a trial waits for them."""
+        """Returns the ledger as it is on disk now.
+
+        Beancount may still be looking for errors; a trial waits for them.
+        """
         with self._lock:
             for _ in range(_MOST_RELOADS):
                 if self._text and not first_change(basis_of(self._text.books)):
@@ -74,7 +80,7 @@ class LedgerSession:
             self._text = text
 
     def trial(self, text: LedgerText, draft: Draft) -> Books:
-        """The ledger as it would be with the draft written."""
+        """Returns the books as they would be with the draft written."""
         with self._lock:
             self._finish_checking()
             if not text.checked:
@@ -95,7 +101,10 @@ class LedgerSession:
             return self._process.load(Load(self.main, {**books.files, **overlay}, books.options.plugins))
 
     def close_if_idle(self) -> None:
-        """A job that is between two steps just starts another child."""
+        """Closes the session unless a load is under way.
+
+        A job that is between two steps starts another child process.
+        """
         if self._lock.acquire(blocking=False):
             try:
                 if not self._process.busy:

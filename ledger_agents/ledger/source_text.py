@@ -50,22 +50,23 @@ class FileText:
         return self.lines(first, stop).decode(errors="surrogateescape")  # a comment may be in any encoding
 
     def after_logical_line(self, line: int) -> int:
+        """Returns the next line that does not continue a string from this line."""
         found = _LOGICAL_LINE.match(self.content, self.offset(line))
         assert found
         return max(self.line_at(found.end()), line + 1)
 
     def logical_lines(self, first: int, stop: int) -> Iterator[tuple[int, int]]:
-        """Each logical line's first line, and the line that follows it."""
+        """Yields each logical line's first line and the line that follows it."""
         while first < stop:
             yield first, (first := self.after_logical_line(first))
 
     def above_comments(self, first: int, stop: int) -> int:
-        """The line that follows the last line in the range which is neither blank nor a comment."""
+        """Returns the line after the range's last line that is neither blank nor a comment."""
         lines = self.logical_lines(first, stop)
         return max(after for line, after in lines if self.lines(line).lstrip()[:1] not in (b";", b""))
 
     def after_entry(self, first: int) -> int:
-        """The line that follows the entry's last indented line."""
+        """Returns the line after the entry's last indented line."""
         stop = line = self.after_logical_line(first)
         while line < self.end:
             text = self.lines(line)
@@ -101,7 +102,7 @@ class FileText:
 
 
 class LedgerText:
-    """The files of one load."""
+    """The text of the files of one load."""
 
     def __init__(self, books: Books, *, checked: bool = True) -> None:
         self.books = books
@@ -116,18 +117,18 @@ class LedgerText:
         return by_file
 
     def __getitem__(self, path: str) -> FileText:
-        """A file that does not exist yet is empty."""
+        """Returns a file's text, which is empty if the file does not exist yet."""
         if path not in self._files:
             self._files[path] = FileText(self.books.files.get(path, b""), self._entries[path])
         return self._files[path]
 
     def source(self, entry: Entry) -> str:
-        """The entry as its author wrote it."""
+        """Returns the entry as its author wrote it."""
         file = self[entry.file]
         return file.lines(entry.line, file.after_entry(entry.line)).decode(errors="replace")
 
 
 def with_newlines(text: bytes, newline: bytes) -> bytes:
-    """Whole lines with another line end. Line breaks inside strings are content, and stay."""
+    """Returns whole lines with another line end. Line breaks inside strings are content, and stay."""
     lines = (found.group() for found in _LOGICAL_LINE.finditer(text))
     return b"".join(line.rstrip(b"\r\n") + newline for line in lines if line)

@@ -1,4 +1,4 @@
-"""The parent's handle on a Beancount child process."""
+"""Sends loads to a Beancount child process, and reads its answers."""
 
 import contextlib
 import re
@@ -18,7 +18,7 @@ _BY_ZERO = re.compile(rb'^[^";\n]*[\d)]\s*/\s*(?:\(|[-+]?0+\.?0*(?![\d.,]))', re
 
 
 class BeancountProcess:
-    """Loads one thing at a time. A child that crashed is replaced on the next request."""
+    """Runs one load at a time. A child that crashed is replaced on the next request."""
 
     def __init__(self) -> None:
         self._child: subprocess_start.Child | None = None
@@ -42,14 +42,14 @@ class BeancountProcess:
             messages.send(self._child.stdin, messages.LOAD, request)
 
     def books(self) -> Books:
-        """The first part of the answer."""
+        """Waits for the books, which arrive before their errors."""
         reply = self._reply()
         books = msgspec.msgpack.decode(reply, type=Books)
         self._reusable &= not books.options.plugins and len(reply) < _SMALL_LEDGER_BYTES
         return books
 
     def errors(self) -> tuple[LoadError, ...]:
-        """The second part."""
+        """Waits for the errors of the load."""
         reply, self._asked = self._reply(), None
         return msgspec.msgpack.decode(reply, type=tuple[LoadError, ...])
 

@@ -31,7 +31,7 @@ def send(pipe: IO[bytes], kind: int, value: object) -> None:
 
 
 def receive(pipe: IO[bytes]) -> tuple[int, bytes]:
-    """Raises EOFError when the other side is gone."""
+    """Returns the next message's kind and body. Raises EOFError when the other process is gone."""
     header = pipe.read(_HEADER.size)
     if len(header) == _HEADER.size:
         kind, size = _HEADER.unpack(header)

@@ -1,4 +1,4 @@
-"""Starting and stopping Beancount's child processes. It imports little, so that one can start before all else."""
+"""Starts and stops Beancount's child processes. The module imports little, so that a child can start early."""
 
 import contextlib
 import subprocess

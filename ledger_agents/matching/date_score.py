@@ -210,7 +210,7 @@ class Timing:
         """The last day before the statements on which an assertion says that nothing was outstanding."""
         dates = [dt.date.min]
         for assertion in self.books.of_kind(Balance):
-            if assertion.amount and (assertion.account, assertion.amount.currency) == self.account_currency:
+            if (assertion.account, assertion.amount.currency) == self.account_currency:
                 banks = dict(assertion.meta).get("bank_balance", str(assertion.amount))
                 if assertion.date <= self.start and banks == str(assertion.amount):
                     dates.append(assertion.date)
