@@ -1,11 +1,10 @@
-"""Finds each statement's account: from the user, from its number, or from what the ledger knows of its lines."""
+"""Finds each statement's account: from the user, from its number, or from what the ledger has of its lines."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 
 from ledger_agents.domain.errors import Ambiguous, Choice, Refusal
-from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.funds import NUMBER_KEY
 from ledger_agents.domain.statement import Line, Source, Statement
 from ledger_agents.statements.ledger_evidence import LedgerEvidence, sampled
@@ -22,7 +21,7 @@ _OFFERED = 20
 
 
 def _same_number(one: str, other: str) -> bool:
-    """An IBAN ends in the account's own number, and a masked number shows only its end."""
+    """Returns whether two account numbers agree. An IBAN ends in the number, and a mask shows only the end."""
     shorter, longer = sorted(
         (re.sub(r"[\W_]", "", _MASK.split(number)[-1]).upper() for number in (one, other)), key=len
     )
@@ -30,9 +29,9 @@ def _same_number(one: str, other: str) -> bool:
 
 
 def given_accounts(source: Source) -> dict[str, str]:
-    """What the user said, by account number. The account for the file as a whole has an empty one."""
-    items = (item.rpartition("=") for item in source.answers.get("account", "").split(",") if item)
-    named = {number.strip(): name.strip() for number, _, name in items}
+    """Returns the accounts that the user named, by account number. The whole file's account is under ""."""
+    pairs = (pair.rpartition("=") for pair in source.answers.get("account", "").split(",") if pair)
+    named = {number.strip(): name.strip() for number, _, name in pairs}
     return named | ({"": source.account} if source.account else {})
 
 
@@ -40,10 +39,12 @@ def _lines(statements: Sequence[Statement]) -> Sequence[Line]:
     return sampled([line for statement in statements for line in statement.lines])
 
 
-class Accounts:
-    def __init__(self, source: Source, history: LedgerEvidence, memory: SavedAnswers) -> None:
-        self._source, self._memory, self._books = source, memory, history.books
-        self.history = history
+class AccountFinder:
+    """Finds the accounts of a file's statements, and refuses a named account that the ledger lacks."""
+
+    def __init__(self, source: Source, evidence: LedgerEvidence, saved: SavedAnswers) -> None:
+        self._source, self._saved, self._books = source, saved, evidence.books
+        self.evidence = evidence
         self.own = [name for name in self._books.accounts if self._books.is_own(name)]
         self.given = given_accounts(source)
         for number, account in self.given.items():
@@ -54,16 +55,16 @@ class Accounts:
         from difflib import get_close_matches
 
         if account in self._books.accounts:
-            fault = f"{account} cannot have a statement. Name the bank's or card's account, an asset or a liability."
+            problem = f"{account} cannot have a statement. Name the bank's or card's account, an asset or a liability."
         else:
             names = {name.lower(): name for name in self.own}
             near = [names[name] for name in get_close_matches(excerpt(account).lower(), names, cutoff=0.4)]
             remedy = f"Did you mean {' or '.join(near)}?" if near else "Open it first."
-            fault = f"the ledger has no account {excerpt(account)}. {remedy}"
-        return Refusal("unknown-account", f"{self._source.name}: {fault}")
+            problem = f"the ledger has no account {excerpt(account)}. {remedy}"
+        return Refusal("unknown-account", f"{self._source.name}: {problem}")
 
     def assign(self, statements: Sequence[Statement], layout: str) -> list[str]:
-        """Each statement's account, or SKIP."""
+        """Returns each statement's account, or SKIP. The user is asked about an account that cannot be found."""
         groups: dict[tuple[str, str], list[Statement]] = {}
         for statement in statements:
             groups.setdefault((statement.number, statement.currency), []).append(statement)
@@ -83,19 +84,19 @@ class Accounts:
             return self.given[number]
         if len(owners := self.owners(number, currency)) == 1:
             return owners[0]
-        found = self._by_overlap(lines) or self._by_payees(lines, self._memory.accounts_with(layout))
+        found = self._by_overlap(lines) or self._by_payees(lines, self._saved.accounts_with(layout))
         return found if found in self.own and self._takes(found, currency) else ""
 
     def _takes(self, account: str, currency: str) -> bool:
         return not currency or self._books.accounts[account].takes(currency)
 
     def owners(self, number: str, currency: str) -> list[str]:
-        """The accounts whose `open` entry has the number, or else the one that is remembered for it."""
+        """Returns the accounts whose `open` entry has the number, or else the account saved for the number."""
         if not number:
             return []
         usable = [name for name in self.own if self._takes(name, currency)]
         declared = [name for name in usable if self._declares(name, number)]
-        remembered = self._memory.numbers().get(number, "")
+        remembered = self._saved.numbers().get(number, "")
         return declared or ([remembered] if remembered in (SKIP, *usable) else [])
 
     def _declares(self, account: str, number: str) -> bool:
@@ -103,9 +104,9 @@ class Accounts:
         return any(NUMBER_KEY.search(key) and _same_number(value, number) for key, value in meta)
 
     def _by_overlap(self, lines: Sequence[Line]) -> str:
-        """The account that already has clearly the most of the lines. A card's may be written flipped."""
-        counts = self.history.overlap(lines)
-        flipped = self.history.overlap(lines, or_flipped=True)
+        """Returns the account that has clearly the most of the lines. A card's lines may be written flipped."""
+        counts = self.evidence.overlap(lines)
+        flipped = self.evidence.overlap(lines, or_flipped=True)
         # A bank account's payments to a card are the card's postings flipped, but they are few of its lines.
         cards = (name for name, count in flipped.items() if 2 * count > len(lines) >= FEWEST_POSTINGS)
         counts |= Counter({name: flipped[name] for name in cards if self._books.kind_of(name) == "liabilities"})
@@ -113,17 +114,17 @@ class Accounts:
         return best if most >= max(min(FEWEST_POSTINGS, len(lines)), 2, CLEAR_LEAD * second) else ""
 
     def _by_payees(self, lines: Sequence[Line], candidates: Sequence[str]) -> str:
-        """An account that has had files of this layout, if it knows most payees, and far more than any other."""
+        """Returns the candidate that knows most of the payees, if it knows far more than any other account."""
         if not candidates or not lines:
             return ""
-        counts = Counter({name: self.history.familiar(name, lines) for name in self.own})
+        counts = Counter({name: self.evidence.familiar(name, lines) for name in self.own})
         (best, most), (_, second) = [*counts.most_common(2), ("", 0), ("", 0)][:2]
         return best if best in candidates and 2 * most >= len(lines) and most > 2 * second else ""
 
     def _question(self, group: Sequence[Statement], several: bool) -> Ambiguous:
         number, lines = group[0].number, _lines(group)
         usable = [n for n in self.own if self._takes(n, group[0].currency) and not self._books.accounts[n].closed]
-        ranked = sorted(usable, key=lambda name: -self.history.familiar(name, lines))[:_OFFERED]
+        ranked = sorted(usable, key=lambda name: -self.evidence.familiar(name, lines))[:_OFFERED]
         if several:
             earlier = self._source.answers.get("account", "")
             text = f"The file holds several accounts. Which of yours is {number}? It can be left out with {SKIP}."
@@ -132,52 +133,3 @@ class Accounts:
             text = "Which account is this statement for?"
             choices = [Choice(name, name, preview(lines)) for name in ranked]
         return ask(self._source.name, "account", text, choices)
-
-
-WRONG_ACCOUNT = "wrong-account"
-_FEWEST_PAYEES = 8
-_ESTABLISHED = 20  # postings; a newer account has had no time to meet its payees
-_STRANGE, _FAMILIAR = 0.1, 0.75  # shares of the payees
-_PAYEE_LETTERS = 8
-
-
-def wrong_account(statements: Sequence[Statement], accounts: Accounts) -> Finding | None:
-    """`statements` are those of one account."""
-    file, account = statements[0].file, statements[0].account
-    lines = sampled([line for statement in statements for line in statement.lines])
-
-    def finding(other: str, why: str, otherwise: str = "approve its lines") -> Finding:
-        message = f"{file} was given to {account}, but {why} {other}."
-        remedy = f"If it is that account's, give {other}=FILE. Otherwise {otherwise}."
-        return Finding(WRONG_ACCOUNT, "hold", message, remedy, account=account)
-
-    for number, currency in dict.fromkeys((statement.number, statement.currency) for statement in statements):
-        owners = [name for name in accounts.owners(number, currency) if name != SKIP]
-        if owners and account not in owners and number not in accounts.given:
-            return finding(owners[0], f"its number, {number}, is that of", f"give --account '{number}={account}'")
-    if other := _holder_of_postings(account, lines, accounts.history):
-        return finding(other, "most of its lines are already in")
-    if other := _holder_of_payees(account, lines, accounts):
-        return finding(other, "its payees are those of")
-    return None
-
-
-def _holder_of_postings(account: str, lines: Sequence[Line], history: LedgerEvidence) -> str:
-    holders = history.holders(lines)
-    for other in sorted(set().union(*holders)):
-        amounts = [line.amount for line, names in zip(lines, holders, strict=True) if other in names]
-        own = sum(account in names for names in holders)
-        if len(set(amounts)) >= FEWEST_POSTINGS and 2 * len(amounts) >= len(lines) and len(amounts) > CLEAR_LEAD * own:
-            return other
-    return ""
-
-
-def _holder_of_payees(account: str, lines: Sequence[Line], accounts: Accounts) -> str:
-    history = accounts.history
-    payees = list({line.description[:_PAYEE_LETTERS]: line for line in lines}.values())
-    if len(payees) < _FEWEST_PAYEES or len(history.books.bank_postings(account)) < _ESTABLISHED:
-        return ""
-    if history.familiar(account, payees) > _STRANGE * len(payees):
-        return ""
-    count, other = max((history.familiar(name, payees), name) for name in accounts.own)
-    return other if count >= _FAMILIAR * len(payees) else ""

@@ -1,4 +1,4 @@
-"""Amounts as banks write them. The decimal mark is settled for a whole column, never cell by cell."""
+"""Reads amounts as banks write them. `decimal_mark.py` decides the decimal mark for a whole column."""
 
 import re
 import unicodedata
@@ -35,8 +35,8 @@ _SIMPLE = {
 _NO_GROUPS = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
 
 
-class Written(NamedTuple):
-    """An amount taken apart."""
+class AmountParts(NamedTuple):
+    """The parts of an amount as it is written."""
 
     digits: str  # with its separators
     sign: str  # -, + or none
@@ -45,7 +45,8 @@ class Written(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def written(cell: str) -> Written | None:
+def amount_parts(cell: str) -> AmountParts | None:
+    """Returns the parts of the amount in a cell, or None if the cell is not an amount."""
     if len(cell) > _LONGEST:
         return None
     if not cell.isascii():
@@ -67,7 +68,7 @@ def written(cell: str) -> Written | None:
             return None
     bracketed = "(" in found[1] and ")" in found[3]
     negative = (bracketed or "-" in around) and found[1] != "--"  # some exports negate by adding another minus
-    return Written(found[2], "-" if negative else "+" * ("+" in around), side, currency)
+    return AmountParts(found[2], "-" if negative else "+" if "+" in around else "", side, currency)
 
 
 def _currency(word: str) -> str | None:
@@ -76,10 +77,10 @@ def _currency(word: str) -> str | None:
 
 
 def amount(cell: str, mark: str) -> Decimal | None:
-    """The cell's value with its written sign, or None if it has none under this decimal mark."""
+    """Returns the cell's value with its written sign, or None if it is no amount under this decimal mark."""
     if _SIMPLE[mark](cell):
         return Decimal(cell.replace(",", "") if mark == "." else cell.replace(".", "").replace(",", "."))
-    parts = written(cell)
+    parts = amount_parts(cell)
     if not parts or not _SHAPES[mark].fullmatch(parts.digits):
         return None
     digits = parts.digits.translate(_NO_GROUPS[mark])
@@ -89,14 +90,14 @@ def amount(cell: str, mark: str) -> Decimal | None:
 
 
 def is_simple(cells: Iterable[str], mark: str) -> bool:
-    """Whether the cells are bare numbers, with no currency or side to look for."""
+    """Returns whether the cells are bare numbers, with no currency or side to look for."""
     return all(map(_SIMPLE[mark], filter(None, cells)))
 
 
 def proved_mark(cells: Iterable[str]) -> str:
-    """The decimal mark that most of the cells need, if any needs one."""
+    """Returns the decimal mark that most of the cells need, or an empty string if no cell needs either."""
     votes: Counter[str] = Counter()
-    for parts in filter(None, map(written, cells)):
+    for parts in filter(None, map(amount_parts, cells)):
         fitting = [mark for mark, shape in _SHAPES.items() if shape.fullmatch(parts.digits)]
         if len(fitting) == 1:
             votes[fitting[0]] += 1
@@ -104,10 +105,11 @@ def proved_mark(cells: Iterable[str]) -> str:
 
 
 def lone_amount(cell: str, mark: str = ".") -> Decimal | None:
-    """An amount outside a column, where its own spelling comes before the mark that is expected."""
+    """Returns an amount outside a column, read with the other decimal mark if the expected mark does not fit."""
     value = amount(cell, mark)
     return amount(cell, "," if mark == "." else ".") if value is None else value
 
 
 def has_mark(cells: Sequence[str]) -> bool:
-    return any("." in parts.digits or "," in parts.digits for parts in filter(None, map(written, cells)))
+    """Returns whether any amount among the cells has a point or a comma."""
+    return any("." in parts.digits or "," in parts.digits for parts in filter(None, map(amount_parts, cells)))

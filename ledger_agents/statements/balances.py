@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -12,50 +12,20 @@ from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.broken_off import without_cut_balances
 from ledger_agents.statements.vocabulary import header_meanings
 
-Numbers = Sequence[Decimal | None]
-
-
-def links(amounts: Numbers, balances: Numbers) -> tuple[int, int]:
-    """How many steps of the balance the amounts explain, in any one order and sign, and how many steps there are."""
-    totals = list(accumulate((amount or 0 for amount in amounts), initial=Decimal(0)))
-    known = [(index, balance) for index, balance in enumerate(balances) if balance is not None]
-    held: Counter[tuple[int, int]] = Counter()
-    steps = 0
-    for (one, before), (other, after) in pairwise(known):
-        moves = (totals[other + 1] - totals[one + 1], totals[other] - totals[one])
-        steps += after != before or all(moves)
-        held.update(
-            (way, sign) for way, move in enumerate(moves) for sign in (1, -1) if move and sign * move == after - before
-        )
-    return max(held.values(), default=0), steps
-
-
-def steps_by_size(sizes: Numbers, balances: Numbers, opening: Decimal | None = None) -> list[Decimal | None]:
-    """For amounts without signs: each one's step of the balance, where that step is of its size."""
-
-    def steps(sizes: Numbers, balances: Numbers) -> list[Decimal | None]:
-        moves = (None if old is None or new is None else new - old for old, new in pairwise([opening, *balances]))
-        return [
-            move if move is not None and abs(move) == size else None for move, size in zip(moves, sizes, strict=True)
-        ]
-
-    return min(steps(sizes, balances), steps(sizes[::-1], balances[::-1])[::-1], key=lambda way: way.count(None))
-
-
 _SAMPLE = 200
 _BY_CHANCE = 2  # so few lines can add up against the order of their dates by accident
 _DATE = attrgetter("date")
 _REMEDY = "Check that the file is a whole download, with no filter on it and no row changed."
 
 
-class _Chain(NamedTuple):
-    """One way to read a running balance."""
+class _BalanceReading(NamedTuple):
+    """A way to read a running balance: an order of the lines, and a sign."""
 
     lines: Sequence[Line]  # in the order of booking
     sign: int  # -1 if the balance is what is owed, and so rises with spending
 
     def breaks(self) -> list[tuple[Line, Decimal]]:
-        """The lines whose balance does not follow from the one before, with the balance that would."""
+        """Returns each line whose balance does not follow from the line before, with the expected balance."""
         found, running = [], None
         for line in self.lines:
             if running is not None:
@@ -67,30 +37,30 @@ class _Chain(NamedTuple):
 
 
 def _trend(lines: Sequence[Line]) -> int:
-    """Positive if the dates mostly rise."""
+    """Returns a positive number if the dates mostly rise, and a negative number if they mostly fall."""
     return sum((one.date < other.date) - (one.date > other.date) for one, other in pairwise(lines))
 
 
-def _chains(lines: Sequence[Line]) -> Iterator[_Chain]:
-    """The ways in which banks write a running balance, the commonest first."""
+def _balance_readings(lines: Sequence[Line]) -> Iterator[_BalanceReading]:
+    """Yields the ways in which banks write a running balance, the commonest first."""
     trend = _trend(lines)
     natural, reverse = (lines[::-1], lines) if trend < 0 else (lines, lines[::-1])
     for sign in (1, -1):
-        yield _Chain(natural, sign)
+        yield _BalanceReading(natural, sign)
         if not trend:
-            yield _Chain(reverse, sign)
-    yield _Chain(
+            yield _BalanceReading(reverse, sign)
+    yield _BalanceReading(
         [line if line.balance is None else line.replace(balance=line.balance + line.amount) for line in natural], 1
     )
     for sign in (1, -1):
-        yield _Chain(sorted(reverse, key=_DATE), sign)
-        yield _Chain(list(_at_day_ends(sorted(natural, key=_DATE))), sign)
+        yield _BalanceReading(sorted(reverse, key=_DATE), sign)
+        yield _BalanceReading(list(_at_day_ends(sorted(natural, key=_DATE))), sign)
     if len(lines) > _BY_CHANCE:
-        yield _Chain(reverse, 1)
+        yield _BalanceReading(reverse, 1)
 
 
 def _at_day_ends(lines: Sequence[Line]) -> Iterator[Line]:
-    """For files that give each day one balance, on any or all of its lines."""
+    """Yields the lines with each day's balance on its last line, where a day has a single balance."""
     for _, group in groupby(lines, _DATE):
         day = list(group)
         balances = {line.balance for line in day} - {None}
@@ -103,25 +73,25 @@ def _steps(lines: Sequence[Line]) -> int:
     return sum(line.balance is not None for line in lines) - 1
 
 
-def _best_chain(lines: Sequence[Line]) -> tuple[_Chain, int]:
-    """The chain, and how many of its steps hold. A broken one is read in the usual way unless most do."""
-    tried: list[tuple[_Chain, int]] = []
-    for chain in _chains(lines):
-        steps, broken = _steps(chain.lines), len(chain.breaks())
+def _best_reading(lines: Sequence[Line]) -> tuple[_BalanceReading, int]:
+    """Returns the best reading and how many of its steps add up. If under half do, the commonest is used."""
+    tried: list[tuple[_BalanceReading, int]] = []
+    for reading in _balance_readings(lines):
+        steps, broken = _steps(reading.lines), len(reading.breaks())
         if not broken and (steps or not tried):
-            return chain, steps
-        tried.append((chain, steps - broken))
+            return reading, steps
+        tried.append((reading, steps - broken))
     best = max(tried, key=lambda attempt: attempt[1])
     return best if 2 * best[1] >= _steps(lines) else (tried[0][0], 0)
 
 
 def balance_direction(statement: Statement) -> int:
-    """1 if the file's balances move with its amounts, -1 if against them, and 0 if it does not show."""
+    """Returns 1 if the balances move with the amounts, -1 if against them, and 0 if that does not show."""
     sample = statement.lines[:_SAMPLE]
     if _steps(sample) > 0:
-        chain, held = _best_chain(sample)
+        reading, held = _best_reading(sample)
         if held:
-            return chain.sign
+            return reading.sign
     opening, closing = statement.opening_balance, statement.closing_balance
     closing = statement.lines[0].balance if closing is None and len(statement.lines) == 1 else closing
     total = sum(line.amount for line in statement.lines)
@@ -130,9 +100,12 @@ def balance_direction(statement: Statement) -> int:
     return 1 if closing - opening == total else -1 if opening - closing == total else 0
 
 
-def settled(statement: Statement, *, card: bool, signed: bool) -> Statement:
-    """`signed` says that the format writes a debt as a negative balance. Tables often do not."""
-    if _stands_still(statement.lines):
+def with_balances_checked(statement: Statement, *, card: bool, signed: bool) -> Statement:
+    """Returns the statement oldest first, with a finding if its lines and balances disagree.
+
+    `signed` says that the format writes a debt as a negative balance. Tables often do not.
+    """
+    if _repeats_one_balance(statement.lines):
         statement = statement.replace(lines=tuple(line.replace(balance=None) for line in statement.lines))
     if not signed and _counts_debt(statement, card):
         statement = _negated_balances(statement)
@@ -142,12 +115,13 @@ def settled(statement: Statement, *, card: bool, signed: bool) -> Statement:
     return _checked(statement.replace(lines=tuple(sorted(lines, key=_DATE))))
 
 
-def _stands_still(lines: Sequence[Line]) -> bool:
-    """Whether the balance column repeats one figure, such as the balance on the day of the download."""
+def _repeats_one_balance(lines: Sequence[Line]) -> bool:
+    """Returns whether the balance column repeats a figure, such as the balance on the day of the download."""
     return len(lines) > 2 and lines[0].balance is not None and all(line.balance == lines[0].balance for line in lines)
 
 
 def _counts_debt(statement: Statement, card: bool) -> bool:
+    """Returns whether the balances state what is owed, so that a positive balance is a debt."""
     if direction := balance_direction(statement):
         return direction < 0
     stated = (statement.opening_balance, statement.closing_balance, *(line.balance for line in statement.lines))
@@ -166,21 +140,24 @@ def _negated_balances(statement: Statement) -> Statement:
 
 
 def _with_running_balance(statement: Statement) -> Statement:
-    chain = _Chain(_best_chain(statement.lines)[0].lines, 1)
-    if _adds_up_both_ways(chain):
-        orders = [lines for lines in (chain.lines, chain.lines[::-1]) if _is_borne_out(lines, statement)]
+    """Returns the statement oldest first, with the balances that its running balance implies."""
+    reading = _BalanceReading(_best_reading(statement.lines)[0].lines, 1)
+    if _adds_up_both_ways(reading):
+        orders = [lines for lines in (reading.lines, reading.lines[::-1]) if _is_confirmed(lines, statement)]
         if len(orders) != 1:
             return statement.replace(lines=tuple(line.replace(balance=None) for line in statement.lines))
-        chain = _Chain(orders[0], 1)
-    breaks = chain.breaks()
-    opening, closing = _ends(sorted(chain.lines, key=_DATE) if breaks else chain.lines)
-    if breaks and (shuffled := _opening_in_any_order(chain.lines)) is not None:
-        breaks, opening, closing = [], shuffled, shuffled + sum(line.amount for line in chain.lines)
-    lines = sorted(chain.lines, key=_DATE)
+        reading = _BalanceReading(orders[0], 1)
+    breaks = reading.breaks()
+    opening, closing = _ends(sorted(reading.lines, key=_DATE) if breaks else reading.lines)
+    if breaks and (shuffled := _opening_in_any_order(reading.lines)) is not None:
+        breaks, opening, closing = [], shuffled, shuffled + sum(line.amount for line in reading.lines)
+    lines = sorted(reading.lines, key=_DATE)
     if breaks:
         line, expected = breaks[0]
-        fault = f"row {line.row} has a balance of {line.balance}, but the lines before it lead to {expected}"
-        statement = _doubted(statement, fault + (f" ({len(breaks) - 1} more like it)" if len(breaks) > 1 else ""))
+        problem = f"row {line.row} has a balance of {line.balance}, but the lines before it lead to {expected}"
+        statement = _with_finding(
+            statement, problem + (f" ({len(breaks) - 1} more like it)" if len(breaks) > 1 else "")
+        )
     else:
         lines = list(_rebalanced(lines, opening))
     return statement.replace(
@@ -190,15 +167,15 @@ def _with_running_balance(statement: Statement) -> Statement:
     )
 
 
-def _adds_up_both_ways(chain: _Chain) -> bool:
-    """One day's lines can, as +x and -x do. The closing balance then hangs on which came first."""
-    lines, reverse = chain.lines, _Chain(chain.lines[::-1], 1)
+def _adds_up_both_ways(reading: _BalanceReading) -> bool:
+    """Returns whether a single day's lines add up in both orders, as +x and -x do, to different balances."""
+    lines, reverse = reading.lines, _BalanceReading(reading.lines[::-1], 1)
     one_day = all(line.date == lines[0].date for line in lines)
-    return one_day and not chain.breaks() and not reverse.breaks() and _ends(lines) != _ends(reverse.lines)
+    return one_day and not reading.breaks() and not reverse.breaks() and _ends(lines) != _ends(reverse.lines)
 
 
-def _is_borne_out(lines: Sequence[Line], statement: Statement) -> bool:
-    """Whether the stated balances show this order. Without any: a fee is charged before it is refunded."""
+def _is_confirmed(lines: Sequence[Line], statement: Statement) -> bool:
+    """Returns whether the stated balances show this order. If none are stated, a fee precedes its refund."""
     stated = (statement.opening_balance, statement.closing_balance)
     if stated != (None, None):
         return all(balance in (None, end) for balance, end in zip(stated, _ends(lines), strict=True))
@@ -208,6 +185,7 @@ def _is_borne_out(lines: Sequence[Line], statement: Statement) -> bool:
 
 
 def _ends(lines: Sequence[Line]) -> tuple[Decimal, Decimal]:
+    """Returns the opening and closing balances that the lines' running balance implies."""
     known = [(index, line.balance) for index, line in enumerate(lines) if line.balance is not None]
     (first, after_first), (last, after_last) = known[0], known[-1]
     return (
@@ -217,7 +195,10 @@ def _ends(lines: Sequence[Line]) -> tuple[Decimal, Decimal]:
 
 
 def _opening_in_any_order(lines: Sequence[Line]) -> Decimal | None:
-    """If the rows were sorted after their balances were worked out, each still starts where another ends, bar one."""
+    """Returns the opening balance of rows that were sorted after their balances were worked out.
+
+    Each such row starts at the balance where another row ends, except the first.
+    """
     if len(lines) <= _BY_CHANCE or any(line.balance is None for line in lines):
         return None
     starts = Counter(line.balance - line.amount for line in lines if line.balance is not None)
@@ -233,16 +214,17 @@ def _rebalanced(lines: Sequence[Line], running: Decimal) -> Iterator[Line]:
 
 
 def _checked(statement: Statement) -> Statement:
+    """Returns the statement, with a finding if its lines do not lead from its opening to its closing balance."""
     opening, closing = statement.opening_balance, statement.closing_balance
-    if opening is None or closing is None or any(doubt.rule == "statement-balance" for doubt in statement.findings):
+    if opening is None or closing is None or any(finding.rule == "statement-balance" for finding in statement.findings):
         return statement
     reached = opening + sum(line.amount for line in statement.lines)
     if reached == closing:
         return statement
-    return _doubted(statement, f"its lines lead from {opening} to {reached}, but its closing balance is {closing}")
+    return _with_finding(statement, f"its lines lead from {opening} to {reached}, but its closing balance is {closing}")
 
 
-def _doubted(statement: Statement, fault: str) -> Statement:
-    message = f"{statement.file} does not add up: {fault}."
-    doubt = Finding("statement-balance", "hold", message, _REMEDY, account=statement.account)
-    return statement.replace(findings=(*statement.findings, doubt))
+def _with_finding(statement: Statement, problem: str) -> Statement:
+    message = f"{statement.file} does not add up: {problem}."
+    finding = Finding("statement-balance", "hold", message, _REMEDY, account=statement.account)
+    return statement.replace(findings=(*statement.findings, finding))

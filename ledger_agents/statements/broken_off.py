@@ -1,4 +1,4 @@
-"""Marks what a download that stopped early leaves in doubt. Each format's reader finds the signs of it."""
+"""Marks the lines and balances that may be wrong because a download stopped early. The formats find the signs."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -27,14 +27,14 @@ def cut_short(line: Line, file: str, evidence: str) -> Line:
 
 
 def is_cut(line: Line) -> bool:
-    return any(doubt.rule == BROKEN_OFF for doubt in line.findings)
+    return any(finding.rule == BROKEN_OFF for finding in line.findings)
 
 
 def with_last_text_checked(statement: Statement, books: Books | None) -> Statement:
-    """Judges a last line whose text has nothing to end it, by the account's other texts.
+    """Returns the statement with a possibly cut last text judged by the account's other texts.
 
-    A text that only starts a known text is held. A known text is whole. Any other text may be either, so its line stays
-    `broken_off` and is not held: its date and amount are whole, and most files that end so are complete.
+    A text that only starts a known text is held. A known text is whole. Any other text may be either, so its line
+    stays `broken_off` and is not held: its date and amount are whole, and most files that end so are complete.
     """
     last = next((line for line in statement.lines if line.broken_off and not line.findings), None)
     if last is None:
@@ -63,7 +63,7 @@ def without_cut_balances(stated: Statement, derived: Statement) -> Statement:
     lines: Sequence[Line] = derived.lines
     if (cut := next((place for place, line in enumerate(lines) if is_cut(line)), None)) is None:
         return derived
-    # The cut line is the file's last, so it is the oldest or the newest. A stated balance rests on no line.
+    # The cut line is the file's last, so it is the oldest or the newest. A stated balance is always kept.
     oldest = cut < len(lines) - 1 - cut
     own = {line.row: line.balance for line in stated.lines}
     return derived.replace(

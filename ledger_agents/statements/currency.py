@@ -1,4 +1,4 @@
-"""Gives every line its currency."""
+"""Gives every line its currency: from the file, the user or the ledger."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _TYPED_ABROAD = 0.1  # a currency this rare, which no bank has cleared, is that 
 
 
 def by_currency(statement: Statement) -> list[Statement]:
-    """The balances stay with the lines in the statement's own currency."""
+    """Returns a statement for each currency of the lines. The balances stay with the statement's own currency."""
     groups: dict[str, list[Line]] = {}
     for line in statement.lines:
         groups.setdefault(line.currency, []).append(line)
@@ -57,6 +57,7 @@ def with_currencies(statements: Sequence[Statement], file: StatementFile, books:
 
 
 def _from_ledger(statement: Statement, books: Books, file: str) -> str:
+    """Returns the currency that the account allows or usually has, or asks if there are several."""
     account = books.accounts[statement.account]
     if len(account.currencies) == 1:
         return account.currencies[0]
@@ -73,6 +74,7 @@ def _from_ledger(statement: Statement, books: Books, file: str) -> str:
 
 
 def _check_taken(statements: Sequence[Statement], books: Books, file: str) -> None:
+    """Refuses a file that has no statement in a currency which its account allows."""
     filled = [statement for statement in statements if statement.lines]
     if filled and not any(books.accounts[s.account].takes(s.currency) for s in filled):
         account = books.accounts[filled[0].account]

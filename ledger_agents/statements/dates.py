@@ -1,4 +1,4 @@
-"""Dates as banks write them. The order of day and month is settled for a whole file, never cell by cell."""
+"""Reads dates as banks write them. `date_order.py` decides the order of day and month for a whole file."""
 
 import datetime as dt
 import re
@@ -36,7 +36,7 @@ _CLOCK_BEFORE_YEAR = re.compile(r" \d\d:\d\d:\d\d(?: [A-Z]{3,4})?(?= \d{4}$)")
 _IN_TEXT = (re.compile(r"(?<![\d.,])\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}"), re.compile(rf"(?<!\w){_NAMED}"))
 
 
-class Parts(NamedTuple):
+class DateParts(NamedTuple):
     """A date's three numbers as they are written, and the orders that its spelling allows."""
 
     numbers: tuple[int, int, int]
@@ -44,7 +44,7 @@ class Parts(NamedTuple):
     dotted: bool = False
 
     def on(self, order: str) -> dt.date | None:
-        """The date under the file's order. A spelling that allows one order only is read in that."""
+        """Returns the date under the file's order, or None. A spelling that allows a single order is read in that."""
         if len(self.orders) == 1:
             order = self.orders[0]
         elif order not in self.orders:
@@ -58,6 +58,7 @@ class Parts(NamedTuple):
 
 
 def full_year(year: int) -> int:
+    """Returns the Gregorian year for a two-digit, Taiwanese or Buddhist year."""
     if year < 100:
         return year + (1900 if year >= _PIVOT else 2000)
     if year < 200:
@@ -66,57 +67,60 @@ def full_year(year: int) -> int:
 
 
 @lru_cache(maxsize=8192)
-def parts_of(cell: str) -> Parts | None:
-    """Takes apart what is surely meant as a date, even one that does not exist."""
+def date_parts(cell: str) -> DateParts | None:
+    """Returns the parts of a cell that is clearly meant as a date, even if no such day exists."""
     if not 5 <= len(cell) <= _LONGEST:
         return None
     cell = _CLOCK_BEFORE_YEAR.sub("", " ".join(unicodedata.normalize("NFKC", cell).split()))
     if found := _COMPACT_CELL.fullmatch(cell):
-        return Parts((int(found[1]), int(found[2]), int(found[3])), (YEAR_FIRST,))
+        return DateParts((int(found[1]), int(found[2]), int(found[3])), (YEAR_FIRST,))
     if found := _NUMERIC_CELL.fullmatch(cell):
         return _numeric(*found.groups())
     if (found := _NAMED_CELL.fullmatch(cell)) and (month := month_of(found[2] or found[3])):
         first, last = found[1] or found[4], found[5]
-        return Parts((int(first), month, int(last)), (YEAR_FIRST if len(first) == 4 else DAY_FIRST,))
+        return DateParts((int(first), month, int(last)), (YEAR_FIRST if len(first) == 4 else DAY_FIRST,))
     return None
 
 
-def _numeric(first: str, separator: str, second: str, third: str) -> Parts | None:
+def _numeric(first: str, separator: str, second: str, third: str) -> DateParts | None:
     numbers = (int(first), int(second), int(third))
     if len(third) == 3 or (separator == " " and 4 not in (len(first), len(third))):
         return None
     if len(first) > 2:
-        return Parts(numbers, (YEAR_FIRST,)) if len(third) <= 2 else None
-    return Parts(numbers, ORDERS if len(first) == len(third) == 2 else ORDERS[:2], separator == ".")
+        return DateParts(numbers, (YEAR_FIRST,)) if len(third) <= 2 else None
+    return DateParts(numbers, ORDERS if len(first) == len(third) == 2 else ORDERS[:2], separator == ".")
 
 
-def loose_parts(cell: str, latest: dt.date | None = None) -> Parts | None:
-    """Also takes the spellings that only a column's header shows to be dates. `latest` lends a missing year."""
-    if found := parts_of(cell):
+def loose_date_parts(cell: str, latest: dt.date | None = None) -> DateParts | None:
+    """Returns the parts of a cell in a column of dates, where bare numbers and dates without a year count too.
+
+    A missing year is taken from `latest`.
+    """
+    if found := date_parts(cell):
         return found
     if not re.fullmatch(r"\d{5,8}|\d{5}[.,]\d+", cell):
         return _without_year(cell, latest) if latest else None
     if len(cell) == 6:
-        return Parts((int(cell[:2]), int(cell[2:4]), int(cell[4:])), ORDERS)
+        return DateParts((int(cell[:2]), int(cell[2:4]), int(cell[4:])), ORDERS)
     if len(cell) > 6 and cell.isdecimal():
-        return Parts((int(cell[:-6]), int(cell[-6:-4]), int(cell[-4:])), ORDERS[:2])
+        return DateParts((int(cell[:-6]), int(cell[-6:-4]), int(cell[-4:])), ORDERS[:2])
     if int(cell[:5]) not in _SPREADSHEET_DAYS:
         return None
     date = _SPREADSHEET_EPOCH + dt.timedelta(int(cell[:5]))
-    return Parts((date.year, date.month, date.day), (YEAR_FIRST,))
+    return DateParts((date.year, date.month, date.day), (YEAR_FIRST,))
 
 
-def _in_year(cell: str, year: int) -> Parts | None:
+def _in_year(cell: str, year: int) -> DateParts | None:
     if cell.endswith("日"):
-        return parts_of(f"{year}年{cell}")
-    return parts_of(f"{cell.rstrip('.')}{'.' if '.' in cell else '/'}{year}")
+        return date_parts(f"{year}年{cell}")
+    return date_parts(f"{cell.rstrip('.')}{'.' if '.' in cell else '/'}{year}")
 
 
 def lacks_year(cell: str) -> bool:
-    return not parts_of(cell) and bool((parts := _in_year(cell, _LEAP_YEAR)) and readings(parts))
+    return not date_parts(cell) and bool((parts := _in_year(cell, _LEAP_YEAR)) and readings(parts))
 
 
-def _without_year(cell: str, latest: dt.date) -> Parts | None:
+def _without_year(cell: str, latest: dt.date) -> DateParts | None:
     for year in (latest.year, latest.year - 1, latest.year + 1):
         found = _in_year(cell, year)
         if found and any((date - latest).days in _NEAR_TITLE for date in readings(found)):
@@ -124,23 +128,23 @@ def _without_year(cell: str, latest: dt.date) -> Parts | None:
     return None
 
 
-def readings(parts: Parts) -> set[dt.date]:
-    """Every date that the spelling could mean, leaving aside a two-digit year in front."""
+def readings(parts: DateParts) -> set[dt.date]:
+    """Returns every date that the spelling could mean, except with a two-digit year in front."""
     orders = (DAY_FIRST,) if parts.dotted and parts.on(DAY_FIRST) else parts.orders[:2]
     return {date for order in orders if (date := parts.on(order))}
 
 
 def is_date(cell: str) -> bool:
-    parts = parts_of(cell)
+    parts = date_parts(cell)
     return parts is not None and any(map(parts.on, parts.orders))
 
 
-def dates_in(texts: Iterable[str]) -> Iterator[Parts]:
-    """The dates within titles and labels."""
+def dates_in(texts: Iterable[str]) -> Iterator[DateParts]:
+    """Yields the dates within titles and labels."""
     for text in texts:
         for pattern in _IN_TEXT:
             yield from (
-                parts for found in pattern.finditer(text[:200]) if is_date(found[0]) and (parts := parts_of(found[0]))
+                parts for found in pattern.finditer(text[:200]) if is_date(found[0]) and (parts := date_parts(found[0]))
             )
 
 

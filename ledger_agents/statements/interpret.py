@@ -9,7 +9,7 @@ from ledger_agents.statements.file import FileContext, StatementFile, Unreadable
 from ledger_agents.statements.formats.registry import read_file
 from ledger_agents.statements.ledger_evidence import LedgerEvidence, sampled
 from ledger_agents.statements.parsed import FROM_LEDGER, Decision, OpenPoint, Parsed
-from ledger_agents.statements.questions import ask, checked, preview
+from ledger_agents.statements.questions import ask, checked_answers, preview
 from ledger_agents.statements.saved_answers import SavedAnswers
 
 _CLEAR_LEAD = 3
@@ -18,7 +18,7 @@ _MOST_QUESTIONS = 8
 
 def with_saved_answers(file: StatementFile, saved: SavedAnswers, layout: str, account: str) -> StatementFile:
     """Returns the file with the answers that are saved for its layout and account."""
-    return replace(file, remembered=checked(saved.answers(layout, account), str(saved.path)))
+    return replace(file, remembered=checked_answers(saved.answers(layout, account), str(saved.path)))
 
 
 @dataclass(frozen=True, slots=True)

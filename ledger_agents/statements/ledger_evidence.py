@@ -1,4 +1,4 @@
-"""What the ledger already knows of a statement's lines: their postings and their payees."""
+"""Looks up a statement's lines in the ledger, as evidence for their account, sign and spelling."""
 
 import datetime as dt
 import re
@@ -16,7 +16,7 @@ from ledger_agents.history.combined_funds import Combined
 from ledger_agents.history.postings import payee_of
 from ledger_agents.history.text import plain
 
-SAMPLE = 200  # lines enough for any verdict
+SAMPLE = 200  # enough lines for any decision
 _LAG = dt.timedelta(4)
 _RECENT_POSTINGS = 600
 _ONE_SIDED = 0.8
@@ -24,6 +24,7 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 
 
 def sampled(lines: Sequence[Line]) -> Sequence[Line]:
+    """Returns at most SAMPLE lines, evenly spread."""
     return lines[:: len(lines) // SAMPLE + 1]
 
 
@@ -34,7 +35,7 @@ class LedgerEvidence:
         self._payees: dict[str, dict[str, int]] = {}
 
     def holders(self, lines: Sequence[Line]) -> list[set[str]]:
-        """For each line, the accounts that have a posting of its amount within a few days of it."""
+        """Returns, for each line, the accounts that have a posting of its amount within a few days."""
         if not lines:
             return []
         transactions, by_date = self.books.transactions, attrgetter("date")
@@ -51,24 +52,25 @@ class LedgerEvidence:
 
     @cached_property
     def _combined(self) -> Combined:
-        """A fund's lines count for its bank account."""
+        """The view of the books in which a fund's postings count for its bank account."""
         return Combined(self.books, {*self.given, *(find_bank_account(self.books, x) for x in self.books.accounts)})
 
     def overlap(self, lines: Sequence[Line], *, or_flipped: bool = False) -> Counter[str]:
-        """How many of the lines each account has. With `or_flipped`, in whichever sign it has more."""
+        """Returns how many of the lines each account has; with `or_flipped`, under the better sign."""
         counts = Counter(account for accounts in self.holders(lines) for account in accounts)
         return counts | self.overlap([line.flipped() for line in lines]) if or_flipped else counts
 
     def usual_side(self, account: str, line: Line) -> int | None:
-        """1 or -1 if the line's payee is known to pay in or to be paid, 0 if it does both, None if it is unknown."""
+        """Returns 1 if the line's payee usually pays in, -1 if it is paid, 0 if both, and None if unknown."""
         payees = self._payees_of(account)
         return next((payees[word] for word in _WORD.findall(plain(line.description)) if word in payees), None)
 
     def familiar(self, account: str, lines: Sequence[Line]) -> int:
+        """Returns how many of the lines have a payee that the account knows."""
         return sum(self.usual_side(account, line) is not None for line in lines)
 
     def _payees_of(self, account: str) -> dict[str, int]:
-        """Payees by the first word of their name, or of the bank's text for them."""
+        """Returns each payee's usual side, by the first word of its name or of the bank's text."""
         if self._combined.banks.get(account, account) != account:
             return {}
         if account not in self._payees:

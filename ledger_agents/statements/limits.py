@@ -1,4 +1,4 @@
-"""How much a statement may hold. The limits are far above any real file; past them it is refused at once."""
+"""Refuses files that are too large. The limits are far above any real statement."""
 
 from ledger_agents.domain.errors import Refusal
 

@@ -24,8 +24,8 @@ def joined_pages(pages: Sequence[Page]) -> list[Statement]:
     for page in pages:
         distinct.setdefault(_content(page), page)
     places = {page: place for place, page in enumerate(distinct.values())}
-    runs = sorted(_Pages(list(places)).runs(), key=lambda run: places[run[0]])
-    return with_unique_references([_statement(run) for run in runs])
+    sequences = sorted(_Pages(list(places)).sequences(), key=lambda sequence: places[sequence[0]])
+    return with_unique_references([_statement(sequence) for sequence in sequences])
 
 
 def _content(page: Page) -> Hashable:
@@ -66,7 +66,7 @@ def _keys_of_successor(page: Page) -> Iterator[Hashable]:
 
 
 class _Pages:
-    """The pages that no statement has taken yet."""
+    """Puts pages in sequence, using each page once."""
 
     def __init__(self, pages: Sequence[Page]) -> None:
         closings = {(page.statement.number, page.statement.closing_balance) for page in pages if not page.last}
@@ -84,16 +84,16 @@ class _Pages:
             if not page.first:
                 self._by_key[_series(page)].append(page)
 
-    def runs(self) -> Iterator[list[Page]]:
+    def sequences(self) -> Iterator[list[Page]]:
         """Yields each statement's pages, in order."""
         for start in self._pages:
-            run, page = [], start if start in self._free else None
+            sequence, page = [], start if start in self._free else None
             while page:
                 self._free.remove(page)
-                run.append(page)
+                sequence.append(page)
                 page = next(filter(None, map(self._first_free, _keys_of_successor(page))), None) or self._later(page)
-            if run:
-                yield run
+            if sequence:
+                yield sequence
 
     def _first_free(self, key: Hashable) -> Page | None:
         queue = self._by_key[key]
@@ -107,16 +107,16 @@ class _Pages:
         return later if later and later.number > page.number else None
 
 
-def _statement(run: Sequence[Page]) -> Statement:
-    head, tail = run[0], run[-1]
+def _statement(sequence: Sequence[Page]) -> Statement:
+    head, tail = sequence[0], sequence[-1]
     statement = head.statement.replace(
-        lines=tuple(line for page in run for line in page.statement.lines),
+        lines=tuple(line for page in sequence for line in page.statement.lines),
         closing_balance=tail.statement.closing_balance,
         closing_date=tail.statement.closing_date,
         end=tail.statement.end,
-        broken_off=any(page.statement.broken_off for page in run),
+        broken_off=any(page.statement.broken_off for page in sequence),
     )
-    if not (lacking := list(_lacking(run))):
+    if not (lacking := list(_lacking(sequence))):
         return statement
     # Some banks repeat the whole statement's balances on every page. Those are not the balances of these lines.
     own = None in (statement.opening_balance, statement.closing_balance) or adds_up(statement)
@@ -131,11 +131,11 @@ def _statement(run: Sequence[Page]) -> Statement:
     return statement.replace(broken_off=True, findings=(Finding(BROKEN_OFF, "hold", message, remedy),))
 
 
-def _lacking(run: Sequence[Page]) -> Iterator[str]:
-    if not run[0].first:
-        yield f"the pages before page {run[0].number}" if run[0].number > 2 else "its first page"
-    for before, after in pairwise(page.number for page in run):
+def _lacking(sequence: Sequence[Page]) -> Iterator[str]:
+    if not sequence[0].first:
+        yield f"the pages before page {sequence[0].number}" if sequence[0].number > 2 else "its first page"
+    for before, after in pairwise(page.number for page in sequence):
         if before and after > before + 1:
             yield f"page {before + 1}" if after == before + 2 else f"pages {before + 1} to {after - 1}"
-    if not run[-1].last:
-        yield f"the pages after page {run[-1].number}" if run[-1].number else "its last page"
+    if not sequence[-1].last:
+        yield f"the pages after page {sequence[-1].number}" if sequence[-1].number else "its last page"

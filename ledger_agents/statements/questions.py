@@ -1,4 +1,4 @@
-"""The answers that a user can give, and the questions that ask for them."""
+"""Checks the answers that a user gives, and words the questions that ask for them."""
 
 import re
 import shlex
@@ -8,7 +8,7 @@ from ledger_agents.domain.errors import Ambiguous, Choice, Question, Refusal
 from ledger_agents.domain.statement import Line
 from ledger_agents.statements.amounts import MARKS
 from ledger_agents.statements.dates import ORDERS
-from ledger_agents.statements.table.columns import ROLES
+from ledger_agents.statements.table.roles import ROLES
 from ledger_agents.statements.text import ENCODINGS, excerpt
 
 AS_WRITTEN, FLIPPED = SIGNS = ("as-written", "flipped")
@@ -20,19 +20,22 @@ _PREVIEWED = 3
 _NAMED_IN_MESSAGE = 4
 
 
-def checked(answers: Mapping[str, str], place: str) -> dict[str, str]:
-    """The answers in their standard spelling. They come from requests and from an edited file, too."""
-    return {topic: _checked(topic, value.strip(), place) for topic, value in answers.items() if value.strip()}
+def checked_answers(answers: Mapping[str, str], place: str) -> dict[str, str]:
+    """Returns the answers in their standard spelling, and refuses a bad answer. `place` says where they are from."""
+    return {topic: _checked_answer(topic, value.strip(), place) for topic, value in answers.items() if value.strip()}
 
 
 def check_one_accounts(topics: Iterable[str], accounts: Sequence[str], remedy: str) -> None:
-    """`accounts` has one for each file that the answers reach. They would be remembered for another bank's too."""
+    """Refuses answers about a layout if they reach files of several accounts. `accounts` has each file's.
+
+    Such answers would also be saved for another bank's files.
+    """
     about_layout = set(topics) - {"account"}
     if about_layout and len(accounts) > 1 and (len(set(accounts)) > 1 or "" in accounts):
         raise Refusal("bad-answer", f"An answer on {min(about_layout)} is about one account's files. {remedy}")
 
 
-def _checked(topic: str, value: str, place: str) -> str:
+def _checked_answer(topic: str, value: str, place: str) -> str:
     def refusal(remedy: str) -> Refusal:
         return Refusal("bad-answer", f'{place}: "{excerpt(value)}" is no answer to --{excerpt(topic)}. {remedy}')
 
@@ -47,18 +50,20 @@ def _checked(topic: str, value: str, place: str) -> str:
             raise refusal("Give a code such as EUR.")
         return value.upper()
     if topic == "columns":
-        items = [item.partition("=") for item in value.split(",")]
-        if not all(equals and role.strip().lower() in ROLES for role, equals, _ in items):
+        pairs = [pair.partition("=") for pair in value.split(",")]
+        if not all(equals and role.strip().lower() in ROLES for role, equals, _ in pairs):
             raise refusal(f"Give ROLE=COLUMN pairs, with commas between them. The roles are {', '.join(ROLES)}.")
     return value
 
 
 def preview(lines: Iterable[Line]) -> tuple[str, ...]:
+    """Returns the first few lines as text, to show the effect of a choice."""
     first = [line for _, line in zip(range(_PREVIEWED), lines, strict=False)]
     return tuple(f"{x.date}  {x.amount:>12f} {x.currency}  {excerpt(x.description)}".rstrip() for x in first)
 
 
 def ask(file: str, topic: str, text: str, choices: Sequence[Choice]) -> Ambiguous:
+    """Returns the refusal that puts a question to the user."""
     options = [f"--{topic} {shlex.quote(choice.value)}" for choice in choices[:_NAMED_IN_MESSAGE]]
     # The first line that the choices read differently shows what is at stake.
     for lines in zip(*(choice.preview for choice in choices), strict=False):

@@ -1,4 +1,4 @@
-"""From a file to its statements, each with its account and currency, signed, oldest first and checked."""
+"""Turns a file into statements, each with its account and currency, signed, oldest first and checked."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -9,8 +9,8 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.record import sha256
 from ledger_agents.domain.statement import Source, Statement
-from ledger_agents.statements.account import SKIP, WRONG_ACCOUNT, Accounts, given_accounts, wrong_account
-from ledger_agents.statements.balances import settled
+from ledger_agents.statements.account import SKIP, AccountFinder, given_accounts
+from ledger_agents.statements.balances import with_balances_checked
 from ledger_agents.statements.broken_off import with_last_text_checked
 from ledger_agents.statements.currency import by_currency, currency_answer, with_currencies
 from ledger_agents.statements.file import StatementFile
@@ -18,43 +18,46 @@ from ledger_agents.statements.interpret import Interpreter, with_saved_answers
 from ledger_agents.statements.ledger_evidence import LedgerEvidence
 from ledger_agents.statements.limits import check_size
 from ledger_agents.statements.parsed import FROM_LEDGER, ColumnRole, Decision, Parsed, SkippedRow
-from ledger_agents.statements.questions import FLIPPED, checked
+from ledger_agents.statements.questions import FLIPPED, checked_answers
 from ledger_agents.statements.saved_answers import NewAnswers, SavedAnswers
-from ledger_agents.statements.sign import SignVerdict, settle_sign
+from ledger_agents.statements.sign import SignDecision, decide_sign
+from ledger_agents.statements.wrong_account import WRONG_ACCOUNT, wrong_account
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
+    """A file's statements, and how the file was understood."""
+
     statements: tuple[Statement, ...]
     warnings: tuple[str, ...] = ()
     skipped: Mapping[str, int] = field(default_factory=dict)  # by kind
     format: str = ""
     columns: tuple[ColumnRole, ...] = ()
     date_format: str = ""
-    decisions: tuple[Decision, ...] = ()  # the sign, and whatever else had to be settled
+    decisions: tuple[Decision, ...] = ()  # the sign, and whatever else had to be decided
     skipped_rows: tuple[SkippedRow, ...] = ()
     new_answers: tuple[NewAnswers, ...] = ()  # for the caller to save
 
 
 def read_sources(
-    sources: Sequence[Source], books: Books, memory: SavedAnswers, importers: Path | None = None
+    sources: Sequence[Source], books: Books, saved: SavedAnswers, importers: Path | None = None
 ) -> list[Reading]:
     """Reads the files in order. The answers that an earlier file proves also serve the later files."""
     readings = []
     for source in sources:
         try:
-            readings.append(read_source(source, books, memory, importers))
+            readings.append(read_source(source, books, saved, importers))
         except Refusal as refusal:
             refusal.file = source.name
             raise
-        memory = memory.including(readings[-1].new_answers)
+        saved = saved.including(readings[-1].new_answers)
     return readings
 
 
-def read_source(source: Source, books: Books | None, memory: SavedAnswers, importers: Path | None = None) -> Reading:
+def read_source(source: Source, books: Books | None, saved: SavedAnswers, importers: Path | None = None) -> Reading:
     """Returns a file's statements, or raises a `Refusal` or a question. Nothing is saved or changed."""
     check_size(source.name, len(source.data))
-    source = source.replace(answers=checked(source.answers, source.name))
+    source = source.replace(answers=checked_answers(source.answers, source.name))
     file, imported = StatementFile(source.name, source.data, source.answers), Parsed()
     if importers:
         from ledger_agents.statements.formats.beangulp import read_with_importers
@@ -62,7 +65,7 @@ def read_source(source: Source, books: Books | None, memory: SavedAnswers, impor
         imported = read_with_importers(importers, source)
         if imported.statements and not given_accounts(source):
             source = source.replace(account=imported.statements[0].account)
-    reader = _SourceReader(source, books, memory)
+    reader = _SourceReader(source, books, saved)
     reading = reader.finish(file, imported) if imported.statements else reader.finish(*reader.parse(file))
     if source.typed:
         reading = _as_typed(reading, source.name)
@@ -84,26 +87,28 @@ def _as_typed(reading: Reading, name: str) -> Reading:
 class _SourceReader:
     """Completes a format's statements from the ledger, the saved answers and the user's answers."""
 
-    def __init__(self, source: Source, books: Books | None, memory: SavedAnswers) -> None:
-        self._source, self._books, self._memory = source, books, memory
+    def __init__(self, source: Source, books: Books | None, saved: SavedAnswers) -> None:
+        self._source, self._books, self._saved = source, books, saved
         self._given = given_accounts(source)
-        self._history = LedgerEvidence(books, self._given.values()) if books else None
-        self._accounts = Accounts(source, self._history, memory) if self._history else None
+        self._evidence = LedgerEvidence(books, self._given.values()) if books else None
+        self._accounts = AccountFinder(source, self._evidence, saved) if self._evidence else None
 
     def parse(self, file: StatementFile) -> tuple[StatementFile, Parsed]:
-        return Interpreter(self._memory, self._history).read(file, self._given.get("", ""), self._likely_account)
+        return Interpreter(self._saved, self._evidence).read(file, self._given.get("", ""), self._likely_account)
 
     def _likely_account(self, parsed: Parsed) -> str:
+        """Returns the account of the first statement, to look up its saved answers."""
         try:
             return next((s.account for s in self._assigned(parsed) if s.account != SKIP), "")
         except Refusal:
-            # While points are open, the lines may not show their account. It is asked for first, as its
-            # remembered answers may close them, unless the ledger can still do so.
-            if not parsed.open_points or self._memory.accounts_with(parsed.layout):
+            # While points are open, the lines may not show their account. If an account's saved answers could
+            # decide the points, ask for the account now. Otherwise let the ledger decide them first.
+            if not parsed.open_points or self._saved.accounts_with(parsed.layout):
                 raise
             return ""
 
     def _assigned(self, parsed: Parsed) -> list[Statement]:
+        """Returns the statements, split by currency, each with its account or SKIP."""
         statements = [part for statement in parsed.statements for part in by_currency(statement)]
         if self._accounts:
             names = self._accounts.assign(statements, parsed.layout)
@@ -145,12 +150,12 @@ class _SourceReader:
 
     def _checked(
         self, file: StatementFile, parsed: Parsed, statements: list[Statement]
-    ) -> tuple[list[Statement], SignVerdict]:
+    ) -> tuple[list[Statement], SignDecision]:
         """Returns a single account's statements signed, oldest first and with their findings, and the sign used."""
         account = statements[0].account
         card = self._books.kind_of(account) == "liabilities" if self._books else account.startswith("Liabilities:")
-        file = with_saved_answers(file, self._memory, parsed.layout, account)
-        sign = settle_sign(file, parsed, statements, card, self._history)
+        file = with_saved_answers(file, self._saved, parsed.layout, account)
+        sign = decide_sign(file, parsed, statements, card, self._evidence)
         if sign.value == FLIPPED:
             statements = [s.replace(lines=tuple(line.flipped() for line in s.lines)) for s in statements]
         misplaced = wrong_account(statements, self._accounts) if self._accounts else None
@@ -158,15 +163,17 @@ class _SourceReader:
         statements = [
             with_last_text_checked(s.replace(findings=(*s.findings, *findings)), self._books) for s in statements
         ]
-        return [settled(statement, card=card, signed=parsed.balances_signed) for statement in statements], sign
+        return [
+            with_balances_checked(statement, card=card, signed=parsed.balances_signed) for statement in statements
+        ], sign
 
-    def _new_answers(self, parsed: Parsed, statements: Sequence[Statement], sign: SignVerdict) -> NewAnswers | None:
+    def _new_answers(self, parsed: Parsed, statements: Sequence[Statement], sign: SignDecision) -> NewAnswers | None:
         """Returns the user's answers and, with a ledger, those that the file proved. The next file may prove less."""
         account = statements[0].account
         answers = {topic: value for topic, value in self._source.answers.items() if topic != "account"}
         if not self._books:
             return NewAnswers(parsed.layout, account, answers) if answers else None
-        if any(doubt.rule == WRONG_ACCOUNT for doubt in statements[0].findings):
+        if any(finding.rule == WRONG_ACCOUNT for finding in statements[0].findings):
             return None
         proved = {d.topic: d.value for d in parsed.decisions.values() if d.topic == "dates" or d.reason == FROM_LEDGER}
         if sign.firm:

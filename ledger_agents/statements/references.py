@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ledger_agents.domain.statement import Line, Statement
 
-_TELLING = re.compile("[1-9]")  # NONREF, NOTPROVIDED, N/A and 000000 have no such digit
+_NONZERO_DIGIT = re.compile("[1-9]")  # NONREF, NOTPROVIDED, N/A and 000000 have no such digit
 
 
 def with_unique_references(statements: Sequence[Statement]) -> list[Statement]:
@@ -17,11 +17,12 @@ def with_unique_references(statements: Sequence[Statement]) -> list[Statement]:
     for statement in statements:
         counts = Counter(line.bank_id for line in statement.lines)
         unique = {name for name, count in counts.items() if count == 1 and in_file[statement.number, name] == 1}
-        lines = (x if x.bank_id in unique and _is_telling(x) else x.replace(bank_id="") for x in statement.lines)
+        lines = (x if x.bank_id in unique and _is_meaningful(x) else x.replace(bank_id="") for x in statement.lines)
         checked.append(statement.replace(lines=tuple(lines)))
     return checked
 
 
-def _is_telling(line: Line) -> bool:
+def _is_meaningful(line: Line) -> bool:
+    """Returns whether the line's id is neither a placeholder nor the line's date."""
     day = line.date.isoformat().replace("-", "")
-    return bool(_TELLING.search(line.bank_id)) and line.bank_id.replace("-", "") not in (day, day[2:])
+    return bool(_NONZERO_DIGIT.search(line.bank_id)) and line.bank_id.replace("-", "") not in (day, day[2:])

@@ -1,4 +1,4 @@
-"""A bank's text: decoded, made safe to show, and folded for comparing."""
+"""Decodes a bank's text, makes it safe to show, and folds it for lookups in the vocabulary."""
 
 import re
 import unicodedata
@@ -16,6 +16,7 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID\b)")
 
 
 def decode(data: bytes, encoding: str = "") -> str:
+    """Returns the text of a file, in the given encoding or else the detected encoding."""
     if encoding:
         return data.decode(encoding, errors="replace").lstrip("\ufeff")
     if data.isascii() and b"\0" not in data:  # nothing to detect, which saves the import
@@ -27,13 +28,13 @@ def decode(data: bytes, encoding: str = "") -> str:
 
 
 def clean(text: str) -> str:
-    """Collapses white space and takes out control characters."""
+    """Returns the text with its white space collapsed and without control characters."""
     text = " ".join((text if text.isascii() else unicodedata.normalize("NFC", text)).split())
     return text if text.isprintable() else " ".join("".join(filter(str.isprintable, text)).split())
 
 
 def joined(*parts: str) -> str:
-    """The parts as one description, without those that an earlier or later one repeats."""
+    """Returns the parts as a single description, leaving out each part that another part contains."""
     kept: list[str] = []
     for part in map(clean, filter(None, parts)):
         if part and not any(part in other for other in kept):
@@ -42,11 +43,12 @@ def joined(*parts: str) -> str:
 
 
 def excerpt(text: str) -> str:
+    """Returns the cleaned text, shortened for a message."""
     text = clean(text[: _EXCERPT * 4])
     return text if len(text) <= _EXCERPT else text[: _EXCERPT - 1] + "…"
 
 
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
-    """Plain words, without punctuation."""
+    """Returns the text's words in lower case, without accents or punctuation, and with camel case split."""
     return " ".join(_PUNCTUATION.sub(" ", plain(_CAMEL_HUMP.sub(" ", text))).split())

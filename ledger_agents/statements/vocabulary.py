@@ -1,4 +1,4 @@
-"""The words of statements in many languages. They are kept in `data/`."""
+"""Looks up the words of statements in many languages. The words are kept in `data/`."""
 
 import re
 import tomllib
@@ -38,12 +38,12 @@ def _currencies() -> dict[str, str]:
 
 
 def currency_of(word: str) -> str | None:
-    """The code for a currency's code or sign; empty for a sign that several share, None for any other word."""
+    """Returns the code for a currency's code or sign; empty for a shared sign, and None for any other word."""
     return _currencies().get(word.lower())
 
 
 def currency_in(text: str) -> str:
-    """The one currency that a header or a title names."""
+    """Returns the currency that a header or a title names, or an empty string unless there is exactly one."""
     words = _CURRENCY_WORD.findall(text.replace("''", '"').replace("״", '"'))
     codes = {currency_of(word) for word in words if word not in ("ALL", "TOP")} - {None, ""}  # also English words
     return str(codes.pop()) if len(codes) == 1 else ""
@@ -51,6 +51,7 @@ def currency_in(text: str) -> str:
 
 @cache
 def _months() -> dict[str, int]:
+    """Returns the months by each start of a name that only a single month has."""
     found: dict[str, set[int]] = {}
     for month, names in enumerate(data("locales")["months"], 1):
         for name in plain(names).split():
@@ -63,8 +64,8 @@ def month_of(word: str) -> int | None:
     return _months().get(plain(word))
 
 
-def _needle(phrase: str) -> str:
-    """What to look for in a text that is padded as `^ text $`."""
+def _search_string(phrase: str) -> str:
+    """Returns the substring that finds a phrase in a text which is padded as `^ text $`."""
     if phrase.startswith("="):
         return f"^ {phrase[1:]} $"
     if phrase >= _UNSPACED:
@@ -73,19 +74,19 @@ def _needle(phrase: str) -> str:
 
 
 @cache
-def _needles(name: str) -> dict[str, list[str]]:
+def _search_strings(name: str) -> dict[str, list[str]]:
     lists = data("headers") if name == "headers" else data("cells")[name]
-    return {meaning: [_needle(phrase) for phrase in phrases(listed)] for meaning, listed in lists.items()}
+    return {meaning: [_search_string(phrase) for phrase in phrases(listed)] for meaning, listed in lists.items()}
 
 
 def _found(words: str, name: str) -> frozenset[str]:
     holds = f"^ {words} $".__contains__
-    return frozenset(meaning for meaning, needles in _needles(name).items() if any(map(holds, needles)))
+    return frozenset(meaning for meaning, strings in _search_strings(name).items() if any(map(holds, strings)))
 
 
 @lru_cache(maxsize=2048)
 def header_meanings(header: str) -> frozenset[str]:
-    """The keys of `data/headers.toml` that apply."""
+    """Returns the keys of `data/headers.toml` that apply to a header."""
     if len(header) > LONGEST_LABEL:
         return frozenset()
     words = _DIGITS.sub(" ", fold(_SPACED_OUT.sub("", header))).split()
@@ -97,7 +98,7 @@ def header_meanings(header: str) -> frozenset[str]:
 
 
 def hints(text: str) -> frozenset[str]:
-    """The keys under `within` in `data/cells.toml` that apply."""
+    """Returns the keys under `within` in `data/cells.toml` that apply to a text."""
     return _found(fold(text), "within")
 
 
@@ -114,7 +115,7 @@ def _listed(key: str) -> frozenset[str]:
 
 
 def is_summary(*texts: str) -> bool:
-    """Whether a dated entry with these texts states a balance or a total, and is no payment to a shop of that name."""
+    """Returns whether a dated row with these texts states a balance or a total, and names no shop."""
     return any(texts) and all(map(_is_summary_label, filter(None, texts)))
 
 
@@ -126,7 +127,7 @@ def _is_summary_label(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def cell_meaning(cell: str) -> str:
-    """The key under `whole` in `data/cells.toml` that applies, if one does."""
+    """Returns the key under `whole` in `data/cells.toml` that applies to a cell, or an empty string."""
     if cell in ("+", "-"):
         return "money_in" if cell == "+" else "money_out"
     if len(cell) > LONGEST_LABEL:
@@ -147,5 +148,5 @@ def _label_starts() -> frozenset[str]:
 
 @lru_cache(maxsize=16384)
 def may_start_label(start: str) -> bool:
-    """A quick test on a cell's first letters, which spares most cells `cell_meaning`."""
+    """Returns whether a cell's first letters may start a known label, as a quick test before `cell_meaning`."""
     return fold(start)[:3].strip() in _label_starts()

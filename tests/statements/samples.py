@@ -6,7 +6,7 @@ import io
 import openpyxl
 import xlwt
 
-from tests.statements.support import zipped
+from tests.statements.helpers import zipped
 
 CSV = """\
 Account:;77-120034

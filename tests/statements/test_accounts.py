@@ -1,7 +1,7 @@
 import pytest
 
+from tests.statements.helpers import BANK, CARD, read, refusal, rules, statement
 from tests.statements.samples import MT940, OFX
-from tests.statements.support import BANK, CARD, read, refusal, rules, statement
 from tests.support import books_from
 
 SHOPS = ("Larch", "Tidewater", "Orbit", "Cedar", "Northgate", "Juniper", "Harbour", "Meadow")

@@ -9,7 +9,7 @@ import pytest
 
 from ledger_agents.domain.errors import Refusal
 from tests.statements import samples
-from tests.statements.support import amounts, numbers, read, refusal, statement
+from tests.statements.helpers import amounts, numbers, read, refusal, statement
 
 SHOPS = ["Larch Bakery", "Café Jardín", "Orbit Books 24", "Tern Cycles"]
 

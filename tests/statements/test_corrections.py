@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from tests.statements.support import amounts, numbers, read, statement
+from tests.statements.helpers import amounts, numbers, read, statement
 
 
 def transaction(name, day, amount, corrects="", action=""):

@@ -1,14 +1,19 @@
 import datetime as dt
 from decimal import Decimal
+from types import SimpleNamespace
 
 import pytest
 
 from ledger_agents.domain.entries import Money
 from ledger_agents.domain.record import sha256
+from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements import limits
+from ledger_agents.statements.file import FileContext
+from ledger_agents.statements.formats import registry
+from ledger_agents.statements.parsed import Parsed
 from tests.statements import samples
+from tests.statements.helpers import amounts, days, numbers, read, refusal, rules, statement, zipped
 from tests.statements.samples import CAMT, MT940, OFX, QIF, camt, camt_entry
-from tests.statements.support import amounts, days, numbers, read, refusal, rules, statement, zipped
 
 
 @pytest.mark.parametrize("name", samples.FILES)
@@ -48,6 +53,23 @@ def test_ofx_with_positive_debits_is_held():
     assert rules(statement(OFX.replace("CREDIT", "DEBIT").replace("CHECK<", "DEBIT<").replace("-18", "18"))) == [
         "statement-sign"
     ]
+
+
+def test_ofx_with_positive_debits_is_held_inside_an_archive_too():
+    positive = OFX.replace("CREDIT", "DEBIT").replace("CHECK<", "DEBIT<").replace("-18", "18")
+    assert rules(statement(zipped({"may.ofx": positive}))) == ["statement-sign"]
+
+
+def test_a_format_needs_only_its_two_functions_and_a_place_in_the_registry(monkeypatch):
+    def read_tally(file):
+        line = Line(dt.date(2025, 5, 14), Decimal(file.text.split()[1]), "EUR", "Tally")
+        parsed = Parsed(statements=(Statement(file.name, "", "EUR", (line,)),))
+        return FileContext(file, "Tally", layout="Tally").result(parsed)
+
+    tally = SimpleNamespace(recognises=lambda file: file.data.startswith(b"TALLY"), read=read_tally)
+    monkeypatch.setattr(registry, "FORMATS", (tally, *registry.FORMATS))
+    reading = read(zipped({"a": "TALLY -4.50"}))
+    assert (reading.format, amounts(reading.statements[0])) == ("Tally, zipped", numbers("-4.50"))
 
 
 def test_a_camt_reversal_keeps_its_side_a_batch_is_one_line_and_pending_entries_are_counted():

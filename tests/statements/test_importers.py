@@ -2,8 +2,8 @@ import datetime as dt
 
 import pytest
 
+from tests.statements.helpers import BANK, amounts, numbers, read, refusal, statement
 from tests.statements.samples import OFX
-from tests.statements.support import BANK, amounts, numbers, read, refusal, statement
 
 SCRIPT = '''
 import datetime

@@ -3,7 +3,7 @@
 import pytest
 
 from ledger_agents.domain.entries import Money
-from tests.statements.support import CARD, amounts, numbers, read, refusal, rules, statement
+from tests.statements.helpers import CARD, amounts, numbers, read, refusal, rules, statement
 
 TRANSFERS = (
     "Status,Direction,Date,Source fee amount,Source fee currency,Source name,Source amount (after fees),"

@@ -4,8 +4,8 @@ import datetime as dt
 
 import pytest
 
+from tests.statements.helpers import BANK, CARD, amounts, days, numbers, read, refusal, rules, statement
 from tests.statements.samples import CAMT, OFX, QIF, xlsx
-from tests.statements.support import BANK, CARD, amounts, days, numbers, read, refusal, rules, statement
 from tests.support import books_from
 
 HEADER = "Date,Text,Amount\n"

@@ -5,7 +5,7 @@ from itertools import permutations
 
 import pytest
 
-from tests.statements.support import amounts, numbers, read, rules, statement, zipped
+from tests.statements.helpers import amounts, numbers, read, rules, statement, zipped
 
 BALANCES = [500, 580, 660, 740]  # each of the three pages has two payments of 40.00 on one day
 

@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ledger_agents.domain.errors import Ambiguous, Refusal
+from tests.statements.helpers import read, statement
 from tests.statements.samples import FILES
-from tests.statements.support import read, statement
 
 HEADERS = [
     ("Date", "Description", "Amount", "Debit", "Credit", "Dr/Cr", "Balance"),

@@ -8,7 +8,7 @@ import pytest
 from ledger_agents.domain.statement import Source
 from ledger_agents.statements.read import read_sources
 from ledger_agents.statements.saved_answers import NewAnswers, SavedAnswers
-from tests.statements.support import BANK, CARD, amounts, days, memory, numbers, read, refusal, rules, statement
+from tests.statements.helpers import BANK, CARD, amounts, days, memory, numbers, read, refusal, rules, statement
 from tests.support import books_from
 
 LEDGER = """

@@ -6,7 +6,7 @@ from ledger_agents.domain.entries import Money
 from ledger_agents.statements.amounts import amount
 from ledger_agents.statements.text import fold
 from ledger_agents.statements.vocabulary import data, phrases
-from tests.statements.support import CARD, amounts, days, numbers, read, refusal, rules, statement
+from tests.statements.helpers import CARD, amounts, days, numbers, read, refusal, rules, statement
 
 # In each, 900.00 comes in on 14 May 2025 and 18.40 goes out the next day. A slash with spaces ends a row.
 LAYOUTS = {

@@ -1,4 +1,7 @@
-"""A user's own beangulp importers as a source of lines. They are code, so only the operator may name them."""
+"""Reads a file with the user's own beangulp importers. Importers are code, so only the operator may name them.
+
+They are not in the registry: they are tried before every format, and only when they are named.
+"""
 
 import contextlib
 import runpy
@@ -29,7 +32,7 @@ class _Configured(Exception):
 
 
 def read_with_importers(script: Path, source: Source) -> Parsed:
-    """It has no statements if none of the script's importers knows the file."""
+    """Returns the statements from the first of the script's importers that knows the file, if any does."""
     context = FileContext(StatementFile(source.name, source.data, source.answers))
     with _ONE_AT_A_TIME, contextlib.redirect_stdout(sys.stderr), tempfile.TemporaryDirectory() as folder:
         try:
@@ -42,9 +45,9 @@ def read_with_importers(script: Path, source: Source) -> Parsed:
             account, entries = importer.account(str(path)), importer.extract(str(path), [])
         except Refusal:
             raise
-        except (Exception, SystemExit) as fault:
+        except (Exception, SystemExit) as error:
             message = (
-                f"The importers in {script} failed on {source.name}: {type(fault).__name__}: {excerpt(str(fault))}."
+                f"The importers in {script} failed on {source.name}: {type(error).__name__}: {excerpt(str(error))}."
             )
             raise Refusal("importer-failed", f"{message} Correct them, or leave out --importers.") from None
     context.format = context.layout = f"importer {clean(str(importer.name))}"
@@ -55,13 +58,13 @@ def read_with_importers(script: Path, source: Source) -> Parsed:
 def _knows(importer: Any, path: Path, context: FileContext) -> bool:
     try:
         return bool(importer.identify(str(path)))
-    except Exception as fault:  # many choke on another bank's file
-        context.warn(f"The importer {importer.name} could not look at {context.name}: {excerpt(str(fault))}")
+    except Exception as error:  # many choke on another bank's file
+        context.warn(f"The importer {importer.name} could not look at {context.name}: {excerpt(str(error))}")
         return False
 
 
 def _load(script: Path) -> list[Any]:
-    """The importers that the script hands to `beangulp.Ingest`, or else those in its lists."""
+    """Returns the importers that the script hands to `beangulp.Ingest`, or else the importers in its lists."""
 
     def ingest(importers: Iterable[Any], *_: object, **__: object) -> None:
         raise _Configured(*importers)
@@ -69,13 +72,13 @@ def _load(script: Path) -> list[Any]:
     try:
         with mock.patch("beangulp.Ingest", ingest), mock.patch("sys.path", [str(script.parent), *sys.path]):
             names = runpy.run_path(str(script), run_name="__main__")
-        listed = [item for value in names.values() if isinstance(value, list | tuple) for item in value]
+        listed = [each for value in names.values() if isinstance(value, list | tuple) for each in value]
     except _Configured as configured:
         listed = list(configured.args)
-    found = [item for item in listed if not isinstance(item, type) and hasattr(item, "identify")]
+    found = [each for each in listed if not isinstance(each, type) and hasattr(each, "identify")]
     if not found:
         raise Refusal("importer-failed", f"{script} has no importers. Put them in a list, as for beangulp or Fava.")
-    return [item if hasattr(item, "account") else beangulp.Adapter(item) for item in found]
+    return [each if hasattr(each, "account") else beangulp.Adapter(each) for each in found]
 
 
 def _statements(entries: list[Any], account: str, context: FileContext) -> Iterator[Statement]:

@@ -1,4 +1,4 @@
-"""ISO 20022 CAMT.052, .053 and .054, of any version. A batch is one line, as it is one movement of the account."""
+"""Reads ISO 20022 CAMT.052, .053 and .054, of any version. A batch moves the account once, so it is a single line."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ledger_agents.domain.entries import Money
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.amounts import lone_amount
-from ledger_agents.statements.dates import YEAR_FIRST, parts_of
+from ledger_agents.statements.dates import YEAR_FIRST, date_parts
 from ledger_agents.statements.file import FileContext, StatementFile
 from ledger_agents.statements.formats.markup import xml_root
 from ledger_agents.statements.limits import check_count
@@ -38,13 +38,13 @@ def read(file: StatementFile) -> Parsed:
 
 
 def _text(element: Element, *paths: str) -> str:
-    """The text at the first of the paths that has any."""
+    """Returns the text at the first of the paths that has any."""
     return next((text for path in paths if (text := clean(element.findtext(path) or ""))), "")
 
 
 def _date(element: Element, *paths: str) -> dt.date | None:
     text = _text(element, *(path + ending for path in paths for ending in ("/Dt", "/DtTm", "")))
-    return parts.on(YEAR_FIRST) if (parts := parts_of(text[:10])) else None
+    return parts.on(YEAR_FIRST) if (parts := date_parts(text[:10])) else None
 
 
 def _row(element: Element) -> int:
@@ -52,7 +52,7 @@ def _row(element: Element) -> int:
 
 
 def _money(element: Element, context: FileContext) -> Money:
-    """The side alone gives the sign: a reversal's side is already the reverse."""
+    """Returns an element's signed amount. The side alone gives the sign, as a reversal's side is already reversed."""
     written, side = _text(element, "Amt"), _text(element, "CdtDbtInd").upper()
     if (number := lone_amount(written)) is None:
         raise context.bad_value(_row(element), written, "an amount")
@@ -160,6 +160,7 @@ def _line(entry: Element, currency: str, context: FileContext) -> Line:
 
 
 def _original(element: Element, booked: Money) -> Money | None:
+    """Returns the instructed amount, if it is in another currency than the booked amount."""
     instructed = element.find("AmtDtls/InstdAmt/Amt")
     number: Decimal | None = lone_amount(_text(element, "AmtDtls/InstdAmt/Amt"))
     if not number or _currency(instructed) in ("", booked.currency):

@@ -1,4 +1,4 @@
-"""CSV with any separator."""
+"""Reads CSV with any separator, and text in blocks of `label: value` rows."""
 
 import csv
 import io
@@ -7,7 +7,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from ledger_agents.statements.amounts import written
+from ledger_agents.statements.amounts import amount_parts
 from ledger_agents.statements.dates import is_date
 from ledger_agents.statements.file import FileContext, StatementFile
 from ledger_agents.statements.limits import MAX_COLUMNS, check_count
@@ -38,6 +38,7 @@ def read(file: StatementFile) -> Parsed:
 
 
 def _grid(text: str, context: FileContext) -> tuple[Grid, Ending | None]:
+    """Returns the text's rows under the separator that fits best, and how the last row ends."""
     check_count(context.name, max(text.count("\n"), text.count("\r")) - 1)
     text = _unwrapped(_DECLARED.sub("", text.replace("\0", "").rstrip("\x1a")))
     sample = text.lstrip()[:_SAMPLE_CHARACTERS]
@@ -55,7 +56,10 @@ def _grid(text: str, context: FileContext) -> tuple[Grid, Ending | None]:
 
 
 def _unwrapped(text: str) -> str:
-    """A spreadsheet that expects another separator takes each row for one cell, and saves it in quotation marks."""
+    """Returns the text without quotation marks around whole rows.
+
+    A spreadsheet that expects another separator takes each row for a single cell, and saves it so.
+    """
     rows = text[:_SAMPLE_CHARACTERS].splitlines()[:_SAMPLE_ROWS]
     wrapped = [found[1] for row in rows if (found := _WRAPPED_ROW.fullmatch(row))]
     if not any(
@@ -69,7 +73,7 @@ def _unwrapped(text: str) -> str:
 
 
 def _labelled_blocks(text: str) -> tuple[list[NumberedCells], Ending] | None:
-    """A table from text in which each transaction is a block of `label: value` rows."""
+    """Returns a header and rows if each transaction is a block of `label: value` rows, and the ending."""
     blocks: list[tuple[int, dict[str, str]]] = []
     for row, line in enumerate(text.splitlines(), 1):
         label, colon, value = (part.strip() for part in line.partition(":"))
@@ -90,14 +94,14 @@ def _reader(text: str, separator: str, quote: str) -> "csv._reader._reader":  # 
 
 
 def _fit(sample: str, separator: str, quote: str) -> tuple[int, int, int]:
-    """How many rows then hold a date and an amount, how many are headers, and how many have the usual width."""
+    """Scores a separator by the rows with a date and an amount, the known headers, and the cells in usual rows."""
     try:
         rows = [[c.strip(" \t'=\"") for c in row] for row in islice(_reader(sample, separator, quote), _SAMPLE_ROWS)]
     except csv.Error:
         return 0, 0, 0
     rows = [row[:MAX_COLUMNS] for row in rows if len(row) > 1]
     dated = [row for row in rows if any(map(is_date, row))]
-    records = [row for row in dated if any(written(cell) and not is_date(cell) for cell in row)]
+    records = [row for row in dated if any(amount_parts(cell) and not is_date(cell) for cell in row)]
     widths = Counter(map(len, records or rows)).most_common(1)
     headers = 0 if records else sum(bool(header_meanings(cell)) for row in rows[:20] for cell in row)
     return len(records), headers, widths[0][1] * widths[0][0] if widths else 0
@@ -132,7 +136,7 @@ def _ending(text: str, row: int, cells: list[str], separator: str, quote: str) -
 
 
 def _check_quotes(cells: list[str], separator: str, row: int, context: FileContext) -> None:
-    """A stray quotation mark swallows the rows after it into one cell."""
+    """Refuses a row in which a stray quotation mark has pulled the following rows into a cell."""
     for cell in cells:
         for line in cell.split("\n")[1:]:
             parts = [part.strip(' "') for part in line.split(separator, MAX_COLUMNS)]

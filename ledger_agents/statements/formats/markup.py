@@ -1,4 +1,7 @@
-"""XML and HTML. Entities are never expanded, and nothing is fetched."""
+"""Reads the tables of web pages and XML workbooks, which banks often name .xls.
+
+Entities are never expanded, and nothing is fetched.
+"""
 
 from __future__ import annotations
 
@@ -31,7 +34,7 @@ def read(file: StatementFile) -> Parsed:
 
 
 def xml_root(text: str, context: FileContext) -> Element:
-    """The document, with its tags out of their namespaces."""
+    """Returns the root of an XML document, with the namespaces taken off its tags."""
     from lxml import etree
 
     if "<!ENTITY" in text:
@@ -39,15 +42,15 @@ def xml_root(text: str, context: FileContext) -> Element:
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(_DECLARATION.sub("", text), parser)
-    except (etree.XMLSyntaxError, ValueError) as fault:
-        raise context.refusal(f"is damaged XML: {clean(str(fault))}", "Download it again.") from None
+    except (etree.XMLSyntaxError, ValueError) as error:
+        raise context.refusal(f"is damaged XML: {clean(str(error))}", "Download it again.") from None
     for element in root.iter("*"):
         element.tag = element.tag.rpartition("}")[2]
     return root
 
 
 def _grids(text: str, context: FileContext) -> list[Grid]:
-    """The tables of a web page or an XML workbook, which banks often name .xls."""
+    """Returns a grid for each sheet of an XML workbook, or a single grid of all the rows of a web page."""
     from lxml import etree
 
     if _SHEET.strip("{}") in text and "Worksheet" in text and "<td" not in text:

@@ -1,4 +1,4 @@
-"""SWIFT MT940 and MT942. Banks bend the standard in many ways, so only what a line needs is asked of a field."""
+"""Reads SWIFT MT940 and MT942. Banks bend the standard in many ways, so only what a line needs is checked."""
 
 import calendar
 import datetime as dt
@@ -55,7 +55,7 @@ class _Message:
 
     @property
     def is_past_entries(self) -> bool:
-        """Whether its closing balance, or an MT942's totals, have been read."""
+        """Whether the message's closing balance, or an MT942's totals, have been read."""
         return not self.fields.keys().isdisjoint({"62", "90"})
 
 
@@ -158,6 +158,7 @@ def _statement(message: _Message, number: str, usual_currency: str, context: Fil
 
 
 def _balance(stated: _Field | None, context: FileContext) -> tuple[Decimal | None, dt.date | None, str]:
+    """Returns a balance field's amount, date and currency."""
     if not stated:
         return None, None, ""
     if not (found := _BALANCE.match(stated.text.strip())):
@@ -171,7 +172,7 @@ def _amount(found: re.Match[str]) -> Decimal:
 
 
 def _date(digits: str) -> dt.date | None:
-    """Interest is reckoned in months of 30 days, so 30 February occurs."""
+    """Returns the date for YYMMDD. 30 February becomes the month's last day: interest is reckoned in 30-day months."""
     year, month, day = full_year(int(digits[:2])), int(digits[2:4]), int(digits[4:])
     if not (1 <= month <= 12 and 1 <= day <= 31):
         return None
@@ -179,7 +180,7 @@ def _date(digits: str) -> dt.date | None:
 
 
 def _booking_date(value: dt.date, month_and_day: str) -> dt.date:
-    """It has no year, so it is the one nearest to the value date."""
+    """Returns the booking date, which is written without a year, in the year nearest to the value date."""
     dates = (_date(f"{(value.year + step) % 100:02}{month_and_day}") for step in (0, -1, 1) if month_and_day)
     return min(filter(None, dates), key=lambda date: abs(date - value), default=value)
 
@@ -203,7 +204,7 @@ def _line(found: re.Match[str], details: list[str], currency: str, row: int) -> 
 
 
 def _described(rows: list[str]) -> tuple[str, str]:
-    """The counterparty and the text. Coded fields are cut at a fixed width, in the middle of words."""
+    """Returns the counterparty and the text. Rows of coded fields are joined, as banks cut them mid-word."""
     whole = "".join(rows)
     if not (first := _FIRST_SUBFIELD.match(whole)):
         name = _NAME.search(whole)

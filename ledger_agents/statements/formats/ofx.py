@@ -1,4 +1,4 @@
-"""OFX and QFX, both as SGML and as XML. Real files keep to neither, so this reads the tags as they come."""
+"""Reads OFX and QFX, as SGML or XML. Real files follow neither standard, so tags are read as they come."""
 
 import datetime as dt
 import html
@@ -11,11 +11,11 @@ from typing import NamedTuple
 from ledger_agents.domain.entries import Money
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.amounts import lone_amount
-from ledger_agents.statements.dates import YEAR_FIRST, parts_of, readings
+from ledger_agents.statements.dates import YEAR_FIRST, date_parts, readings
+from ledger_agents.statements.decimal_mark import decimal_mark
 from ledger_agents.statements.file import FileContext, StatementFile
 from ledger_agents.statements.formats.ofx_corrections import corrected
 from ledger_agents.statements.limits import check_count
-from ledger_agents.statements.locale import decimal_mark
 from ledger_agents.statements.parsed import Parsed
 from ledger_agents.statements.text import clean, joined
 from ledger_agents.statements.vocabulary import currency_of, is_summary
@@ -74,7 +74,7 @@ def read(file: StatementFile) -> Parsed:
 
 
 def _fields(text: str) -> Fields:
-    """The first value of each tag."""
+    """Returns the first value of each tag."""
     fields = {tag: value.strip() for tag, value in reversed(_FIELD.findall(text))}
     if "&" not in text:
         return fields
@@ -120,7 +120,7 @@ def _block(block: str, before: int, context: FileContext) -> _Block:
 
 
 def _mark(entries: list[Fields], context: FileContext) -> str:
-    """The standard allows either decimal mark and no grouping, so 1.250 alone is one and a quarter."""
+    """Returns the decimal mark. The standard allows either mark and no grouping, so 1.250 is one and a quarter."""
     cells = [fields.get("TRNAMT", "") for fields in entries[:_SAMPLE]]
     return decimal_mark(context, cells, ["0,00" if any("," in cell for cell in cells) else "0.00"])
 
@@ -154,14 +154,17 @@ def _lines(entries: list[Fields], before: int, currency: str, mark: str, context
 
 
 def _corrected_id(fields: Fields) -> str:
-    """Some banks fill CORRECTFITID on every line, with zeros or the line's own id, and name no action."""
+    """Returns the id that a transaction corrects, or an empty string if CORRECTFITID is only filler.
+
+    Some banks fill it on every line, with zeros or the line's own id, and name no action.
+    """
     name = clean(fields["CORRECTFITID"])
     filler = not name.strip("0") or name == clean(fields.get("FITID", ""))
     return "" if filler and not fields.get("CORRECTACTION") else name
 
 
 def _with_currency(line: Line, fields: Fields) -> Line:
-    """Under ORIGCURRENCY the amount has been converted to the statement's currency. Under CURRENCY it has not."""
+    """Returns the line with its foreign currency. Only under ORIGCURRENCY is the amount already converted."""
     code, rate = _currency(fields["CURSYM"]), lone_amount(fields.get("CURRATE", ""))
     if not code or code == line.currency:
         return line
@@ -177,12 +180,12 @@ def _currency(text: str) -> str:
 
 
 def _date(text: str) -> dt.date | None:
-    """The day as written: moving it to another time zone would part it from the bank's other exports."""
+    """Returns the day as written. In another time zone it could differ from the day in the bank's other exports."""
     return _day(text[:8] if text[:8].isdigit() else text[:10])
 
 
 @lru_cache(maxsize=4096)
 def _day(text: str) -> dt.date | None:
-    parts = parts_of(text)
+    parts = date_parts(text)
     days = readings(parts) if parts else set()
     return days.pop() if len(days) == 1 else None

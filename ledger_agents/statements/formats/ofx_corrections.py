@@ -24,7 +24,7 @@ def corrected(statements: Sequence[Statement], actions: Mapping[int, str], conte
 
 
 class _Corrections:
-    """What becomes of the transactions of one account."""
+    """Works out which of a single account's transactions remain lines, and which ids are deleted."""
 
     def __init__(self, statements: Sequence[Statement], actions: Mapping[int, str], context: FileContext) -> None:
         self._actions, self._context = actions, context
@@ -38,16 +38,16 @@ class _Corrections:
             if count > 1
         }
         for chain in _chains([line for statement in statements for line in statement.lines]):
-            self._settle(chain)
+            self._apply_chain(chain)
 
-    def _settle(self, chain: Sequence[Line]) -> None:
+    def _apply_chain(self, chain: Sequence[Line]) -> None:
         corrections = [line for line in chain if line.corrects]
         if unclear := next(filter(None, map(self._unclear, corrections)), ""):
             remedy = "Compare these lines with the bank's own list, and reject those that it does not show."
-            doubt = Finding("statement-correction", "hold", f"{self._context.name}, {unclear}.", remedy)
+            finding = Finding("statement-correction", "hold", f"{self._context.name}, {unclear}.", remedy)
             for line in chain:
                 is_line = self._actions.get(line.row) != DELETE
-                self._outcomes[line.row] = line.replace(corrects="", findings=(doubt,)) if is_line else None
+                self._outcomes[line.row] = line.replace(corrects="", findings=(finding,)) if is_line else None
             return
         superseded = {line.corrects for line in corrections if line.corrects != line.bank_id}
         final = max(corrections, key=lambda line: (line.bank_id not in superseded, line.date, line.row))
@@ -61,6 +61,7 @@ class _Corrections:
         self._deletes[final.row] = [name for name in names if name not in kept]
 
     def _unclear(self, line: Line) -> str:
+        """Returns why a correction cannot be applied, or an empty string."""
         if self._actions[line.row] not in (REPLACE, DELETE):
             return f"row {line.row}: it corrects {line.corrects}, but says neither {REPLACE} nor {DELETE}"
         if line.corrects in self._shared:

@@ -1,4 +1,4 @@
-"""QIF. Splits are the exporting program's own categories, so a record is one line."""
+"""Reads QIF. Splits are the exporting program's own categories, so a record is a single line."""
 
 import re
 from dataclasses import dataclass, field
@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.amounts import amount
 from ledger_agents.statements.broken_off import cut_short
-from ledger_agents.statements.dates import Parts, loose_parts
+from ledger_agents.statements.date_order import date_order
+from ledger_agents.statements.dates import DateParts, loose_date_parts
+from ledger_agents.statements.decimal_mark import decimal_mark
 from ledger_agents.statements.file import FileContext, StatementFile
 from ledger_agents.statements.limits import check_count
-from ledger_agents.statements.locale import date_order, decimal_mark
 from ledger_agents.statements.parsed import Parsed
 from ledger_agents.statements.text import clean, joined
 from ledger_agents.statements.vocabulary import is_summary
@@ -95,8 +96,8 @@ def _records(text: str, context: FileContext) -> list[_Record]:
     return records
 
 
-def _date_parts(record: _Record, context: FileContext) -> Parts:
+def _date_parts(record: _Record, context: FileContext) -> DateParts:
     written = record.fields.get("D", "")
-    if not (parts := loose_parts(re.sub(r"' ?(\d)$", r"'0\1", written))):
+    if not (parts := loose_date_parts(re.sub(r"' ?(\d)$", r"'0\1", written))):
         raise context.bad_value(record.row, written, "a date")
     return parts

@@ -1,4 +1,4 @@
-"""XLSX, XLS and ODS workbooks, as rows of text."""
+"""Reads XLSX, XLS and ODS workbooks as tables of text."""
 
 import datetime as dt
 import io
@@ -50,9 +50,9 @@ def _grids(data: bytes, context: FileContext) -> list[Grid]:
         return [_grid(workbook.get_sheet_by_name(name, load_merged_cells=False), context) for name in names]
     except (Refusal, KeyboardInterrupt, SystemExit):
         raise
-    except BaseException as fault:  # a panic in the library's Rust is no Exception
+    except BaseException as error:  # a panic in the library's Rust is no Exception
         remedy = "If it has a password, save a copy without one. Otherwise download it again."
-        raise context.refusal(f"cannot be opened as a spreadsheet: {excerpt(str(fault))}", remedy) from None
+        raise context.refusal(f"cannot be opened as a spreadsheet: {excerpt(str(error))}", remedy) from None
 
 
 def _grid(sheet: "CalamineSheet", context: FileContext) -> Grid:
@@ -74,7 +74,7 @@ def _text(cell: object, mark: str) -> str:
 
 
 def _check_extent(members: dict[str, bytes], context: FileContext) -> None:
-    """The library lays out the whole rectangle around a sheet's cells, so two far corners could exhaust memory."""
+    """Refuses a sheet whose cells lie so far apart that the rectangle around them could exhaust memory."""
     check_count(context.name, _repeated_cells(members.get(_ODS_CONTENT, b"")), MAX_CELLS, "cells")
     for content in members.values():
         letters = max(set(_CELL_COLUMN.findall(content)), key=lambda found: (len(found), found), default=b"")
@@ -84,7 +84,7 @@ def _check_extent(members: dict[str, bytes], context: FileContext) -> None:
 
 
 def _repeated_cells(content: bytes) -> int:
-    """The rectangle of an ODS file, whose rows and cells say how often they repeat. Empty ones at the end are free."""
+    """Returns the cells in an ODS file's rectangle, counting repeats but not empty cells at the end."""
     height = width = rows = 0
     for row in content.split(b"<table:table-row")[1:]:
         head, *cells = row.split(b"<table:table-cell")

@@ -1,119 +1,28 @@
-"""Each row's signed amount and balance, once the columns are known."""
+"""Reads each row's signed amount and balance, once the columns are known."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from ledger_agents.statements.amounts import BLANKS, amount, proved_mark, written
-from ledger_agents.statements.balances import Numbers, links, steps_by_size
+from ledger_agents.statements.amounts import BLANKS, proved_mark
 from ledger_agents.statements.file import FileContext
-from ledger_agents.statements.table.columns import Column, Roles
+from ledger_agents.statements.table.balance_steps import Numbers, explained_steps, steps_by_size
+from ledger_agents.statements.table.columns import Column
 from ledger_agents.statements.table.grid import Row
+from ledger_agents.statements.table.roles import Roles
+from ledger_agents.statements.table.sides import (
+    IN,
+    OUT,
+    direction_column,
+    netted,
+    numbers,
+    own_sides,
+    sided,
+    sides_of,
+    usual_sign,
+)
 from ledger_agents.statements.text import excerpt
-from ledger_agents.statements.vocabulary import cell_meaning, hints
-
-IN, OUT = "money_in", "money_out"
-_OPPOSITE = {IN: OUT, OUT: IN}
-_MOST_KINDS = 40
-_LETTER_OR_PLUS = re.compile(r"[^\W\d]|\+")
-
-
-def numbers(cells: Sequence[str], mark: str) -> list[Decimal | None]:
-    """Where some cells are marked CR or + and none is negative, the bare ones are the other side."""
-    values = [amount(cell, mark) if cell else None for cell in cells]
-    if own_sides(cells) != {IN} or any(value and value < 0 for value in values):
-        return values
-    return [value and (value if _own_side(cell) else -value) for cell, value in zip(cells, values, strict=True)]
-
-
-def _own_side(cell: str) -> str:
-    parts = written(cell)
-    return parts.side or (IN if parts.sign == "+" else "") if parts else ""
-
-
-def own_sides(cells: Sequence[str]) -> set[str]:
-    return set(map(_own_side, cells)) - {""} if _LETTER_OR_PLUS.search("".join(cells)) else set()
-
-
-def usual_sign(values: Numbers) -> int:
-    """A column of one side is written all positive or all negative. The few others in it are reversals."""
-    return -1 if sum(1 if value < 0 else -1 for value in values if value) > 0 else 1
-
-
-def netted(debits: Numbers, credits: Numbers) -> list[Decimal | None]:
-    out, into = usual_sign(debits), usual_sign(credits)
-    return [
-        None if debit is None and credit is None else (credit or 0) * into - (debit or Decimal(0)) * out
-        for debit, credit in zip(debits, credits, strict=True)
-    ]
-
-
-def sided(values: Numbers, sides: Sequence[str]) -> list[Decimal | None]:
-    """Amounts that have no side keep their written sign."""
-    debits, credits = ([v if s == side else None for v, s in zip(values, sides, strict=True)] for side in (OUT, IN))
-    return [net if side else value for net, value, side in zip(netted(debits, credits), values, sides, strict=True)]
-
-
-def sides_of(column: Column, rows: Sequence[Row]) -> list[str]:
-    """The side that each cell names, or nothing."""
-    cells = column.cells(rows)
-    distinct = set(cells)
-    sides = {cell: _side(cell, loosely=column.means("kind")) for cell in distinct}
-    if {"D", "W"} <= distinct:  # deposit and withdrawal
-        sides["D"] = IN
-    named = {side for cell, side in sides.items() if cell}
-    if named <= {IN, OUT} and len(named) == 1 and not column.means("kind"):
-        sides[""] = _OPPOSITE[named.pop()]
-    return [sides[cell] for cell in cells]
-
-
-def _side(cell: str, loosely: bool) -> str:
-    if (meaning := cell_meaning(cell)) in (IN, OUT):
-        return meaning
-    hinted = hints(cell) if loosely else frozenset()
-    if hinted & {"receipt", "card_payment"}:
-        return "" if "spending" in hinted else IN
-    return OUT if hinted else ""
-
-
-def direction_column(roles: Roles, rows: Sequence[Row], values: Numbers) -> Column | None:
-    """The column that says which way each amount goes, if the amounts need one or it confirms their signs."""
-    if roles.settled("direction"):
-        return roles.one("direction")
-    unsigned = not any(value and value < 0 for value in values)
-    pool = [*roles.free("text", "empty"), *roles.all("type")]
-    for column in sorted(pool, key=lambda column: (not _names_sides(column), column.means("kind"))):
-        distinct = {cell for cell, value in zip(column.cells(rows), values, strict=True) if value is not None}
-        if len(distinct) > _MOST_KINDS or (column.means("unrelated", "identifier") and not column.means("kind")):
-            continue
-        strict = {cell_meaning(cell) for cell in distinct if cell}
-        plain = strict == {IN, OUT} or (strict in ({IN}, {OUT}) and _one_side_will_do(column, distinct, unsigned))
-        if plain and (unsigned or "" not in distinct):
-            return column
-        if unsigned and distinct - BLANKS and _may_hold_sides(column, distinct, rows):
-            return column
-    return None
-
-
-def _may_hold_sides(column: Column, distinct: set[str], rows: Sequence[Row]) -> bool:
-    """Not all of its words are known, yet amounts without signs cannot be read without it."""
-    two_letters = len(distinct) == 2 and all(len(cell) == 1 and cell.isalpha() for cell in distinct)
-    return two_letters or _names_sides(column) or (column.means("kind") and {IN, OUT} <= set(sides_of(column, rows)))
-
-
-def _names_sides(column: Column) -> bool:
-    return column.means("direction") or {"debit", "credit"} <= column.meanings
-
-
-def _one_side_will_do(column: Column, distinct: set[str], unsigned: bool) -> bool:
-    """A column that only ever says Credit may name the kind of card, and one that says C a cleared line."""
-    if _names_sides(column):
-        return True
-    if not unsigned or column.means("status", "account") or (column.meanings and not column.means("kind")):
-        return False
-    return distinct <= {"D", "-"} or all(len(cell) != 1 for cell in distinct)
-
+from ledger_agents.statements.vocabulary import cell_meaning
 
 _SIDE_REMEDY = "Give the amounts that go out a minus sign, or download the statement in another format."
 
@@ -130,7 +39,7 @@ class AmountReader:
     sides_unnamed: bool = False
 
     def of(self, column: Column | None) -> Numbers:
-        """The column's values. A cell that is neither blank nor an amount refuses the file."""
+        """Returns the column's values. A cell that is neither blank nor an amount refuses the file."""
         if not column:
             return [None] * len(self.rows)
         cells = column.cells(self.rows)
@@ -143,6 +52,7 @@ class AmountReader:
         return [value and value.scaleb(-2) for value in values] if column.means("cents") else values
 
     def amounts(self, balances: Numbers, opening: Decimal | None) -> Numbers:
+        """Returns each row's amount, with its sign where the table shows it, and with its fees."""
         debit, credit, single = map(self.roles.one, ("debit", "credit", "amount"))
         if single:
             return self._with_fees(self._single(single, balances, opening), balances)
@@ -153,7 +63,7 @@ class AmountReader:
         return self._with_fees(netted(debits, credits), balances)
 
     def sided_balances(self, balances: Numbers, amounts: Numbers) -> Numbers:
-        """A column of DR and CR after the balance is the balance's own, unless it may be the lines' only one."""
+        """Returns the balances signed by a DR/CR column after them, unless that signs the lines."""
         place = column.index + 1 if (column := self.roles.one("balance")) else None
         marks = next((c for c in self.roles.free("text") if c.index == place), None)
         if not marks or not marks.mostly(lambda cell: cell_meaning(cell) in (IN, OUT), 1):
@@ -163,9 +73,10 @@ class AmountReader:
         if follows_lines and not self.roles.all("direction"):
             return balances
         signed = [-abs(balance) if balance and out else balance for balance, out in zip(balances, owed, strict=True)]
-        return signed if links(amounts, signed)[0] >= links(amounts, balances)[0] else balances
+        return signed if explained_steps(amounts, signed)[0] >= explained_steps(amounts, balances)[0] else balances
 
     def _single(self, column: Column, balances: Numbers, opening: Decimal | None) -> Numbers:
+        """Returns the amounts of a table with no debit and credit columns."""
         values = self.of(column)
         for other in self.roles.all("amount")[1:]:
             values = [one if one is not None else two for one, two in zip(values, self.of(other), strict=True)]
@@ -186,14 +97,21 @@ class AmountReader:
         self.sides_unnamed |= not column.header and any(beside)
         steps = steps_by_size(values, balances, opening or Decimal(0))
         falls = any(step and step < 0 for step in steps)
-        if falls and sum(map(bool, steps)) > links(values, balances)[0] and 2 * steps.count(None) <= len(steps) + 1:
+        if (
+            falls
+            and sum(map(bool, steps)) > explained_steps(values, balances)[0]
+            and 2 * steps.count(None) <= len(steps) + 1
+        ):
             return self._by_steps(values, steps, sides)
-        if not direction or (links(values, balances)[0] and len(set(direction.sample)) != 2):
+        if not direction or (explained_steps(values, balances)[0] and len(set(direction.sample)) != 2):
             return values
         return self._by_unknown_words(values, direction, sides, unknown[0])
 
     def _by_steps(self, sizes: Numbers, steps: Numbers, sides: Sequence[str]) -> Numbers:
-        """The balance shows each line's side, but often not the oldest's. A column that follows the sides does."""
+        """Signs the amounts by the balance's steps, or by a column that agrees with the steps.
+
+        The oldest line often has no step.
+        """
         amounts = []
         for row, size, step, learnt, named in zip(
             self.rows, sizes, steps, self._learnt_sides(steps), sides, strict=True
@@ -204,6 +122,7 @@ class AmountReader:
         return amounts
 
     def _learnt_sides(self, steps: Numbers) -> list[str]:
+        """Returns each row's side from a column whose words always agree with the balance's steps."""
         for column in (*self.roles.free("text", "number"), *self.roles.all("type", "description")):
             cells = column.cells(self.rows)
             seen = {(cell, IN if step > 0 else OUT) for cell, step in zip(cells, steps, strict=True) if step}
@@ -212,19 +131,19 @@ class AmountReader:
         return [""] * len(steps)
 
     def _by_unknown_words(self, values: Numbers, column: Column, sides: Sequence[str], unknown: int) -> Numbers:
-        """Two words that tell the sides apart leave one thing open: which is which."""
+        """Signs the amounts by a column of two unknown words. Which is money out is decided later."""
         cells = column.cells(self.rows)
         words = sorted(set(cells))
         if len(words) > 2:
-            fault = f'"{excerpt(cells[unknown])}" ({column.name}) does not say whether the amount went in or out'
-            raise self.context.bad_row(self.rows[unknown].number, fault, _SIDE_REMEDY)
+            problem = f'"{excerpt(cells[unknown])}" ({column.name}) does not say whether the amount went in or out'
+            raise self.context.bad_row(self.rows[unknown].number, problem, _SIDE_REMEDY)
         self.roles.give("direction", [column])
         self.sides_unnamed = True
         return sided(values, [OUT if cell == words[0] else IN for cell in cells])
 
     def _with_fees(self, amounts: Numbers, balances: Numbers) -> Numbers:
-        """A fee in a column of its own may be part of the amount, or come on top of it."""
-        given = self.roles.settled("fee")
+        """Returns the amounts less the fees in other columns, if those fees come on top of the amounts."""
+        given = self.roles.is_assigned("fee")
         moving = self.roles.all("amount", "debit", "credit")
         for column in self.roles.all("fee") if given else self.roles.free("number"):
             if not given and (not column.means("fee") or column.means("aside", "period", "identifier")):
@@ -234,7 +153,7 @@ class AmountReader:
                 continue
             sign = usual_sign(fees)
             charged = [(a or 0) - sign * fee if fee else a for a, fee in zip(amounts, fees, strict=True)]
-            gain = links(charged, balances)[0] - links(amounts, balances)[0]
+            gain = explained_steps(charged, balances)[0] - explained_steps(amounts, balances)[0]
             if given or gain > 0:
                 self.roles.give("fee", [column])
                 amounts = charged
@@ -243,6 +162,6 @@ class AmountReader:
         return amounts
 
     def _ask_about_fee(self, column: Column, likely: bool) -> None:
-        """A running balance leaves this open only for the oldest line."""
+        """Asks whether a fee comes on top. A running balance leaves this open only for the oldest line."""
         choices = {f"fee={column.index + 1}": "It comes on top", "fee=": "The amounts include it"}
         self.context.ask_about_columns(f"Does the fee in {column.name} come on top?", choices, likely=likely)

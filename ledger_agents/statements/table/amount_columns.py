@@ -1,16 +1,17 @@
-"""Finds the columns that move the account, and its running balance: by their values first, and their headers second."""
+"""Finds the columns of amounts and the running balance: by their values first, and by their headers second."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 from ledger_agents.statements.amounts import BLANKS, proved_mark
-from ledger_agents.statements.balances import Numbers, links, steps_by_size
 from ledger_agents.statements.file import FileContext
-from ledger_agents.statements.table.amount_cells import netted, numbers
-from ledger_agents.statements.table.columns import SAMPLE, Column, Roles
+from ledger_agents.statements.table.balance_steps import Numbers, explained_steps, steps_by_size
+from ledger_agents.statements.table.columns import SAMPLE, Column
 from ledger_agents.statements.table.find_tables import MONEY, TEXTS
 from ledger_agents.statements.table.grid import Row
+from ledger_agents.statements.table.roles import Roles
+from ledger_agents.statements.table.sides import netted, numbers
 from ledger_agents.statements.vocabulary import cell_meaning, currency_in
 
 _MOST_CANDIDATES = 12
@@ -19,7 +20,7 @@ _NEARLY_ALL = 0.9
 
 @dataclass(frozen=True, slots=True)
 class _Formula:
-    """A way to get each row's amount."""
+    """A way to get each row's amount: from a single column, or from a debit and a credit column."""
 
     roles: dict[str, Column]
     amounts: Numbers  # of the sample
@@ -39,20 +40,21 @@ class _Formula:
 
 
 def find_money(roles: Roles, rows: Sequence[Row], context: FileContext) -> None:
+    """Assigns the roles amount, debit, credit and balance."""
     pool = sorted(filter(_may_be_money, roles.free()), key=lambda column: not column.meanings)[:_MOST_CANDIDATES]
     given = {role: column for role in ("amount", "debit", "credit") if (column := roles.one(role))}
     values = {column: _sample(column, rows) for column in (*pool, *given.values())}
     movers = [column for column in pool if not column.means("balance", "fee")]
     formulas = [_formula(given, values, 1)] if given else list(_formulas(movers, values))
-    formulas = [f for f in formulas if given or not roles.settled(*f.roles)]  # the user can rule a role out
+    formulas = [f for f in formulas if given or not roles.is_assigned(*f.roles)]  # the user can rule a role out
     if not formulas:
         raise context.refusal("has no column of amounts", "Name it with --columns amount=NAME, if there is one.")
     # Pending rows, which are gone by now, may have had words in place of a balance.
     numeric = [c for c in pool if c.kind == "number" or (values[c] and None not in values[c])]
     balances = [c for c in numeric if c.means("balance") or not c.means(*MONEY, "fee")]
-    balances = [column for column in balances if not _stands_apart(column, formulas, values)]
+    balances = [column for column in balances if not _is_not_running(column, formulas, values)]
     balances.sort(key=lambda c: (not c.means("balance"), c.means("available"), cell_meaning(c.header) == "opening"))
-    chosen, balance = _chained(formulas, balances, values) or _unchained(formulas, balances, values, roles, context)
+    chosen, balance = _by_balance(formulas, balances, values) or _by_headers(formulas, balances, values, roles, context)
     for role, column in chosen.roles.items():
         roles.give(role, [column])
     roles.give("balance", [balance])
@@ -61,7 +63,7 @@ def find_money(roles: Roles, rows: Sequence[Row], context: FileContext) -> None:
 
 
 def _in_other_currency(column: Column, amount: Column, rows: Sequence[Row]) -> bool:
-    """Some files have a column of amounts for each currency, and fill one of them in each row."""
+    """Returns whether the column holds another currency's amounts, in the rows that `amount` leaves empty."""
     codes = {currency_in(column.header), currency_in(amount.header)}
     if len(codes) < 2 or "" in codes or column.meanings != amount.meanings:
         return False
@@ -82,8 +84,8 @@ def _may_be_money(column: Column) -> bool:
     return column.kind == "number" and not column.holds_codes and column.mostly(lambda cell: cell not in BLANKS)
 
 
-def _stands_apart(column: Column, formulas: Sequence[_Formula], values: dict[Column, Numbers]) -> bool:
-    """An opening or closing balance on a row of its own is no running balance."""
+def _is_not_running(column: Column, formulas: Sequence[_Formula], values: dict[Column, Numbers]) -> bool:
+    """Returns whether the column has only an opening or closing balance, on rows without amounts."""
     beside = (b is not None and a is not None for f in formulas for a, b in zip(f.amounts, values[column], strict=True))
     return cell_meaning(column.header) in ("opening", "closing") and not any(beside)
 
@@ -112,6 +114,7 @@ def _rank(column: Column, usual: float) -> float:
 
 
 def _formulas(columns: Sequence[Column], values: dict[Column, Numbers]) -> Iterator[_Formula]:
+    """Yields every plausible way to get the amounts from the columns."""
     sided = {role: [c for c in columns if c.meanings & {"debit", "credit"} == {role}] for role in ("debit", "credit")}
     for debit in sided["debit"]:
         for credit in sided["credit"]:
@@ -139,17 +142,17 @@ def _formulas(columns: Sequence[Column], values: dict[Column, Numbers]) -> Itera
             yield _formula({"debit": debit, "credit": credit}, values, rank)
 
 
-def _chained(
+def _by_balance(
     formulas: Sequence[_Formula], balances: Sequence[Column], values: dict[Column, Numbers]
 ) -> tuple[_Formula, Column] | None:
-    """The formula and the column of which most steps add up."""
+    """Returns the formula and the balance column under which the most steps add up, if half of them do."""
     named = [column for column in balances if column.means("balance")]
     best: tuple[tuple[int, int, float, bool], _Formula, Column] | None = None
     for formula in formulas:
         for column in named or balances:
             if column in formula.roles.values() or not (named or _could_prove(formula, column)):
                 continue
-            held, steps = links(formula.amounts, values[column])
+            held, steps = explained_steps(formula.amounts, values[column])
             if "amount" in formula.roles:
                 held = max(held, sum(map(bool, steps_by_size(formula.amounts, values[column]))))
             score = (held, formula.filled, formula.rank, formula.has_negatives)
@@ -159,23 +162,24 @@ def _chained(
 
 
 def _could_prove(formula: _Formula, balance: Column) -> bool:
-    """A column of ones and the rows' numbers add up too."""
+    """Returns whether agreement would mean anything. A column of ones also agrees with the rows' numbers."""
     return balance.spelled_as_money or any(amount and abs(amount) != 1 for amount in formula.amounts)
 
 
 def _in_many_currencies(formula: _Formula, roles: Roles) -> bool:
-    """Of two columns with the same header, the one beside varying currencies holds the prices abroad."""
+    """Returns whether the formula's columns are beside varying currencies, and so hold foreign prices."""
     places = {column.index + step for column in formula.roles.values() for step in (-1, 1)}
     return any(column.index in places and len(set(column.sample)) > 1 for column in roles.free("currency"))
 
 
-def _unchained(
+def _by_headers(
     formulas: Sequence[_Formula],
     balances: Sequence[Column],
     values: dict[Column, Numbers],
     roles: Roles,
     context: FileContext,
 ) -> tuple[_Formula, Column | None]:
+    """Returns the formula and balance column that headers and spelling suggest, and asks if formulas tie."""
     named = [formula for formula in formulas if formula.rank]
     spelled = [f for f in formulas if all(c.spelled_as_money or not any(values[c]) for c in f.roles.values())]
     left = named or spelled or list(formulas)

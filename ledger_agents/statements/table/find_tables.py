@@ -1,11 +1,11 @@
-"""Finds the tables in a grid: each one's header, its rows, and the titles above it."""
+"""Finds the tables in a grid, each with its header, its rows and the titles above it."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from ledger_agents.statements.amounts import written
-from ledger_agents.statements.dates import is_date, parts_of
+from ledger_agents.statements.amounts import amount_parts
+from ledger_agents.statements.dates import date_parts, is_date
 from ledger_agents.statements.table.grid import Grid, Row
 from ledger_agents.statements.text import clean
 from ledger_agents.statements.vocabulary import cell_meaning, header_meanings
@@ -34,7 +34,7 @@ class Table:
 
 
 def _is_value(cell: str) -> bool:
-    return bool(cell) and bool(parts_of(cell) or written(cell))
+    return bool(cell) and bool(date_parts(cell) or amount_parts(cell))
 
 
 def has_values(row: Row) -> bool:
@@ -42,12 +42,13 @@ def has_values(row: Row) -> bool:
 
 
 def looks_like_line(row: Row) -> bool:
-    """It has a date, and apart from that a number."""
+    """Returns whether the row has a date, and a number in another cell."""
     dated = next((index for index, cell in enumerate(row.cells) if is_date(cell)), None)
-    return dated is not None and any(written(cell) for index, cell in enumerate(row.cells) if index != dated)
+    return dated is not None and any(amount_parts(cell) for index, cell in enumerate(row.cells) if index != dated)
 
 
 def _names_columns(cells: list[str]) -> bool:
+    """Returns whether the cells name a column of dates and a column of money."""
     named = [header_meanings(cell) for cell in cells if cell]
     return any("date" in meanings for meanings in named) and any(m & MONEY and "date" not in m for m in named)
 
@@ -58,7 +59,7 @@ def _is_subheader(row: Row) -> bool:
 
 
 def _header_at(grid: Grid, index: int) -> tuple[list[str], int]:
-    """The header that starts at this row, if one does, and how many rows it takes."""
+    """Returns the header that starts at this row, if any, and how many rows it takes."""
     cells = grid[index].cells
     if grid[index].filled < 2:
         return [], 0
@@ -88,7 +89,7 @@ def tables_in(grid: Grid) -> list[Table]:
 
 
 def _with_titles(found: list[Table]) -> list[Table]:
-    """What precedes a table is its titles. So is a small table of totals, which has no column of text."""
+    """Returns the tables with the rows before each as its titles. A small table of totals counts as titles."""
     described = any(table.meanings & TEXTS for table in found)
     tables: list[Table] = []
     titles: list[Row] = []
@@ -106,7 +107,10 @@ def _with_titles(found: list[Table]) -> list[Table]:
 
 
 def _take_trailing_titles(table: Table) -> list[Row]:
-    """Between two tables, the rows from the first that opens with a word and is no total belong to the second."""
+    """Removes and returns the rows at a table's end that are the next table's titles.
+
+    They start at the first row after the lines that opens with a word and is not a total.
+    """
     rows, start = table.rows, len(table.rows)
     while start and not looks_like_line(rows[start - 1]) and not _is_partial_line(rows[start - 1], table.header):
         start -= 1
@@ -120,16 +124,16 @@ def _take_trailing_titles(table: Table) -> list[Row]:
 
 
 def _is_partial_line(row: Row, header: list[str]) -> bool:
-    """It lacks its date or its amount, as a pending or a damaged line does, but has the other in the right column."""
+    """Returns whether the row has a date or an amount in the right column, as a pending or damaged line has."""
     cells = list(zip(map(header_meanings, header), row.cells, strict=False))
     dated = any("date" in meanings and is_date(cell) for meanings, cell in cells)
-    priced = row.filled > 2 and any(meanings & MONEY and written(cell) for meanings, cell in cells)
+    priced = row.filled > 2 and any(meanings & MONEY and amount_parts(cell) for meanings, cell in cells)
     labelled = row.cells[0].endswith(":") or bool(header_meanings(row.cells[0]) & {"account", "balance", "period"})
     return (dated or priced) and not labelled
 
 
 def _by_shape(grid: Grid) -> list[Table]:
-    """With no header in a known language, the table starts at the first row of the commonest shape."""
+    """Finds a table with no header in a known language. It starts at the first row of the commonest shape."""
 
     def shape(row: Row) -> int:
         return next(index for index, cell in enumerate(row.cells) if is_date(cell))
@@ -145,12 +149,12 @@ def _by_shape(grid: Grid) -> list[Table]:
         if not has_values(row) and row.cell(usual) and row.filled >= filled:
             return [Table([clean(name) for name in row.cells], grid[:index], grid[index + 1 :])]
     # A first line whose date is damaged must not pass for a title.
-    while first and _same_build(grid[first - 1], example):
+    while first and _same_shape(grid[first - 1], example):
         first -= 1
     return [Table([], grid[:first], grid[first:])]
 
 
-def _same_build(row: Row, example: Row) -> bool:
+def _same_shape(row: Row, example: Row) -> bool:
     if len(row.cells) != len(example.cells):
         return False
     return any(_is_value(one) and _is_value(other) for one, other in zip(row.cells, example.cells, strict=True))

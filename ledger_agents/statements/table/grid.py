@@ -1,4 +1,4 @@
-"""Rows of text, wherever they came from."""
+"""A grid holds the rows of text that a CSV file, a spreadsheet or a web page yields."""
 
 import re
 from collections.abc import Iterable
@@ -41,7 +41,7 @@ class Ending(NamedTuple):
 
 
 def grid_of(rows: Iterable[NumberedCells], context: FileContext) -> Grid:
-    """The rows that are not empty, with their cells bare."""
+    """Returns the rows that are not empty, with padding and spreadsheet guards taken off their cells."""
     grid, widest = [], 0
     for number, written in rows:
         cells = [_bare(cell) if cell[:1] in "='`" and cell else cell for cell in [c.strip(_PADDING) for c in written]]

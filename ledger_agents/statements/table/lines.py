@@ -1,4 +1,4 @@
-"""Makes lines of a table's rows."""
+"""Turns a table's rows into lines."""
 
 import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,22 +7,25 @@ from functools import cached_property
 
 from ledger_agents.domain.entries import Money
 from ledger_agents.domain.statement import Line
-from ledger_agents.statements.amounts import BLANKS, is_simple, lone_amount, written
-from ledger_agents.statements.balances import Numbers, links
-from ledger_agents.statements.dates import lacks_year, parts_of
+from ledger_agents.statements.amounts import BLANKS, amount_parts, is_simple, lone_amount
+from ledger_agents.statements.dates import date_parts, lacks_year
 from ledger_agents.statements.file import FileContext
-from ledger_agents.statements.table.columns import Column, Roles, is_commodity
+from ledger_agents.statements.table.balance_steps import Numbers, explained_steps
+from ledger_agents.statements.table.columns import Column, is_commodity
 from ledger_agents.statements.table.grid import Row
+from ledger_agents.statements.table.roles import Roles
 from ledger_agents.statements.text import clean, excerpt, joined
 from ledger_agents.statements.vocabulary import cell_meaning, currency_in, currency_of, header_meanings
 
 Dates = Sequence[dt.date | None]
 
 _MOST_WRAPPED_ROWS = 50
-_LONGEST_TOTAL = 6  # the labels that `sift` leaves to be checked here, since shops have such names too
+_LONGEST_TOTAL = 6  # the labels that `split_rows` keeps, as shops have such names too, are checked here
 
 
-class Assembly:
+class LineBuilder:
+    """Dates the draft lines, joins wrapped text to the line above, and leaves out sums and notices."""
+
     def __init__(self, roles: Roles, dates: Dates, amounts: Numbers, balances: Numbers, context: FileContext) -> None:
         self._date_column, self._context = roles.all("date")[0], context
         self._money = roles.all("amount", "debit", "credit")
@@ -48,7 +51,7 @@ class Assembly:
 
     def _has_bad_date(self, row: Row) -> bool:
         written = row.cell(self._date_column.index)
-        return row.filled > 1 and bool(parts_of(written) or lacks_year(written))
+        return row.filled > 1 and bool(date_parts(written) or lacks_year(written))
 
     def _leave_out(self, row: Row, kind: str) -> None:
         self._context.skip(row.number, kind, str(row))
@@ -57,17 +60,18 @@ class Assembly:
     @cached_property
     def _adds_up(self) -> bool:
         """Whether a running balance shows that every row with an amount is a line."""
-        held, steps = links(self._amounts, self._balances)
+        held, steps = explained_steps(self._amounts, self._balances)
         return 0 < steps == held and self._balances[-1] is not None
 
     @cached_property
     def _accounted_for(self) -> range:
         """The rows between the first balance and the last, if no step between them lacks an amount."""
-        held, steps = links(self._amounts, self._balances)
+        held, steps = explained_steps(self._amounts, self._balances)
         known = [index for index, balance in enumerate(self._balances) if balance is not None]
         return range(known[0] + 1, known[-1]) if 0 < steps == held else range(0)
 
     def _is_sum(self, draft: Line, date: dt.date | None) -> bool:
+        """Returns whether the row's amount is a total of the lines above it."""
         if date:
             labelled = len(draft.description) <= _LONGEST_TOTAL and cell_meaning(draft.description) == "total"
             possible = labelled and len(self._lines) > 1
@@ -76,7 +80,7 @@ class Assembly:
         return possible and abs(draft.amount) in map(abs, (*self._sums, sum(self._sums)))
 
     def _missing_date(self, row: Row, other: dt.date | None) -> dt.date:
-        """Some banks date only each day's first row."""
+        """Returns the date for a row without one, or refuses it. Some banks date only a day's first row."""
         if (written := row.cell(self._date_column.index)) not in BLANKS:
             if lacks_year(written):
                 remedy = "Put a row with the statement's last day, in full, above the header."
@@ -87,7 +91,7 @@ class Assembly:
         return other or self._lines[-1].date
 
     def _without_amount(self, index: int, row: Row, draft: Line) -> None:
-        """Banks do put notices between the lines. It takes the balance to show that a row is one."""
+        """Leaves out a dated row with no amount if it is shown to be a notice, or else refuses it."""
         for column in self._money:
             if any(map(str.isalpha, cell := row.cell(column.index))):  # such as NaN
                 raise self._context.bad_value(row.number, cell, f"an amount ({column.name})")
@@ -100,7 +104,7 @@ class Assembly:
         self._leave_out(row, "note" if balance is None else "summary")
 
     def _without_either(self, row: Row, draft: Line) -> None:
-        """Text goes on from the row above if it stands in its column. A footer starts in the first."""
+        """Adds a row with no date or amount to the text of the line above, or leaves it out as a footer."""
         footer = row.cell(self._date_column.index) or (row.filled == 1 and row.cells[0])
         if draft.description and self._room_to_wrap and not footer:
             above = self._lines[-1]
@@ -115,13 +119,13 @@ def _cells(column: Column | None, rows: Sequence[Row]) -> list[str]:
 
 
 def currencies(roles: Roles, rows: Sequence[Row], mark: str, stated: str, context: FileContext) -> list[str]:
-    """Each row's currency: from its own column, the amount's cell, a header, or the titles."""
+    """Returns each row's currency: from its own column, the amount's cell, a header, or the titles."""
     money = roles.all("amount", "debit", "credit", "balance")
     usual = next(filter(None, (currency_in(column.header) for column in money)), stated)
     cells = _cells(roles.one("currency"), rows)
-    codes = {cell: currency_of(cell) or cell * (currency_of(cell) is None) for cell in set(cells)}
+    codes = {cell: cell if (known := currency_of(cell)) is None else known for cell in set(cells)}
     for row, cell in zip(rows, cells, strict=True):
-        if cell and not is_commodity(cell) and any(written(row.cell(column.index)) for column in money):
+        if cell and not is_commodity(cell) and any(amount_parts(row.cell(column.index)) for column in money):
             raise context.bad_value(row.number, cell, "a currency")
     found = [codes[cell] for cell in cells]
     if len(each := roles.all("amount")) > 1:
@@ -129,7 +133,8 @@ def currencies(roles: Roles, rows: Sequence[Row], mark: str, stated: str, contex
     for column in money:
         if not all(found) and not is_simple(cells := column.cells(rows), mark):
             found = [
-                code or (p.currency if (p := written(cell)) else "") for code, cell in zip(found, cells, strict=True)
+                code or (p.currency if (p := amount_parts(cell)) else "")
+                for code, cell in zip(found, cells, strict=True)
             ]
     seen = set(found) - {""}
     usual = seen.pop() if len(seen) == 1 else usual
@@ -137,7 +142,7 @@ def currencies(roles: Roles, rows: Sequence[Row], mark: str, stated: str, contex
 
 
 def _texts(roles: Roles, rows: Sequence[Row], amounts: Numbers) -> tuple[list[str], list[str]]:
-    """Each row's description and counterparty."""
+    """Returns each row's description and counterparty."""
     parties = _cells(roles.one("counterparty"), rows)
     if roles.all("payee", "payer"):
         sides = zip(_cells(roles.one("payee"), rows), _cells(roles.one("payer"), rows), amounts, strict=True)
@@ -150,12 +155,13 @@ def _texts(roles: Roles, rows: Sequence[Row], amounts: Numbers) -> tuple[list[st
 
 
 def _originals(roles: Roles, rows: Sequence[Row], mark: str) -> Iterator[Money | None]:
+    """Yields each row's amount in a foreign currency, or None."""
     column = roles.one("original")
     for cell, code in zip(_cells(column, rows), _cells(roles.one("original-currency"), rows), strict=True):
         if not column or not cell or not (number := lone_amount(cell, mark)):
             yield None
             continue
-        parts = written(cell)
+        parts = amount_parts(cell)
         currency = (parts and parts.currency) or currency_of(code) or currency_in(column.header)
         yield Money(number, currency) if currency else None
 
@@ -167,7 +173,7 @@ def _abroad(original: Money, amount: Decimal, currency: str) -> Money | None:
 def draft_lines(
     roles: Roles, rows: Sequence[Row], amounts: Numbers, balances: Numbers, codes: Sequence[str], mark: str
 ) -> Iterator[Line]:
-    """A line for each row, still without its dates. A row with no amount gets zero."""
+    """Yields a line for each row, still without its dates. A row with no amount gets zero."""
     texts, parties = _texts(roles, rows, amounts)
     ids, cheques = (_cells(roles.one(role), rows) for role in ("id", "cheque"))
     fields = zip(

@@ -1,31 +1,31 @@
-"""From grids of text to statements."""
+"""Turns grids of text into statements, by calling this package's steps in order."""
 
 import datetime as dt
 from collections.abc import Sequence
 
 from ledger_agents.domain.statement import Line, Statement
-from ledger_agents.statements.dates import dates_in, loose_parts, readings
+from ledger_agents.statements.date_order import date_order
+from ledger_agents.statements.dates import dates_in, loose_date_parts, readings
+from ledger_agents.statements.decimal_mark import decimal_mark
 from ledger_agents.statements.file import DOWNLOAD, FileContext
-from ledger_agents.statements.locale import date_order, decimal_mark
 from ledger_agents.statements.parsed import ColumnRole, Parsed
 from ledger_agents.statements.table import checks
 from ledger_agents.statements.table.amount_cells import AmountReader
 from ledger_agents.statements.table.amount_columns import find_money
-from ledger_agents.statements.table.columns import (
-    SAMPLE,
+from ledger_agents.statements.table.columns import SAMPLE, columns_of
+from ledger_agents.statements.table.find_tables import Table, tables_in
+from ledger_agents.statements.table.grid import Ending, Grid, Row
+from ledger_agents.statements.table.last_row import LastRow
+from ledger_agents.statements.table.lines import Dates, LineBuilder, currencies, draft_lines
+from ledger_agents.statements.table.roles import (
     Roles,
-    columns_of,
     find_currencies,
     find_dates,
     find_references,
     find_statuses,
     find_texts,
 )
-from ledger_agents.statements.table.ending import LastRow
-from ledger_agents.statements.table.find_tables import Table, tables_in
-from ledger_agents.statements.table.grid import Ending, Grid, Row
-from ledger_agents.statements.table.lines import Assembly, Dates, currencies, draft_lines
-from ledger_agents.statements.table.skipped_rows import sift, sift_again
+from ledger_agents.statements.table.skipped_rows import remaining_rows, split_rows
 from ledger_agents.statements.table.special_layouts import reshaped
 from ledger_agents.statements.table.stated_balances import (
     StatedBalance,
@@ -68,7 +68,7 @@ def read_tables(grids: Sequence[Grid], context: FileContext, ending: Ending | No
 
 
 def _pages_joined(tables: list[Table]) -> list[Table]:
-    """A header that is repeated goes on with the same table, unless titles name another account or currency."""
+    """Joins tables that repeat a header, unless their titles name another account or currency."""
     joined: list[Table] = []
     for table in tables:
         last = joined[-1] if joined else None
@@ -84,10 +84,11 @@ def _pages_joined(tables: list[Table]) -> list[Table]:
 
 
 def _read_table(written: Table, ending: Ending | None, context: FileContext) -> Parsed:
+    """Returns a single table's statements, columns and signs."""
     table = reshaped(written, context)
     titles = [cell for row in table.titles[:SAMPLE] for cell in row.cells if cell]
     latest = max((date for parts in dates_in(titles) for date in readings(parts)), default=None)
-    roles, rows, summaries = _understood(table, latest, context)
+    roles, rows, summaries = _roles_and_rows(table, latest, context)
     order, dates, others = _dates(roles, rows, latest, [*titles, *table.header, *map(str, summaries[:SAMPLE])], context)
     titled_currency = currency_stated(table.titles)
     mark = _mark(roles, titled_currency, context)
@@ -103,7 +104,7 @@ def _read_table(written: Table, ending: Ending | None, context: FileContext) -> 
     checks.check_one_currency(codes, amounts, balances, context)
 
     drafts = draft_lines(roles, rows, amounts, balances, codes, mark)
-    lines = Assembly(roles, dates, amounts, balances, context).lines(rows, drafts, others)
+    lines = LineBuilder(roles, dates, amounts, balances, context).lines(rows, drafts, others)
     statements = _statements(lines, rows, roles, table, stated, context)
     if ending and written.rows and written.rows[-1].number == ending.row:
         whole = stated_balances(table.titles, [r for r in summaries if r.number != ending.row], roles, mark, order)
@@ -118,32 +119,33 @@ def _read_table(written: Table, ending: Ending | None, context: FileContext) -> 
     )
 
 
-def _understood(table: Table, latest: dt.date | None, context: FileContext) -> tuple[Roles, list[Row], list[Row]]:
-    """The columns' roles, the rows that may be lines, and the summary rows."""
+def _roles_and_rows(table: Table, latest: dt.date | None, context: FileContext) -> tuple[Roles, list[Row], list[Row]]:
+    """Returns the columns' roles, the rows that may be lines, and the summary rows."""
     roles = Roles(columns_of(table, latest), context)
     find_dates(roles)
     if not roles.all("date"):
         raise context.refusal("has no column of dates", "Name it with --columns date=NAME, if there is one.")
     find_statuses(roles)
     find_texts(roles)
-    sifted = sift(table, roles)
-    find_money(roles, sifted.rows, context)
-    checks.check_no_line_astray(sifted.rows, roles, context)
-    rows = sift_again(sifted, roles, context)
+    split = split_rows(table, roles)
+    find_money(roles, split.rows, context)
+    checks.check_no_misplaced_line(split.rows, roles, context)
+    rows = remaining_rows(split, roles, context)
     checks.check_cells_in_place(table, rows, roles, context)
     checks.check_titles_hold_no_line(table, roles, context)
     date = roles.all("date")[0].index
     find_references(roles, [row for row in rows if row.cell(date)])
     find_currencies(roles)
-    return roles, rows, sifted.of_kind("summary")
+    return roles, rows, split.of_kind("summary")
 
 
 def _dates(
     roles: Roles, rows: Sequence[Row], latest: dt.date | None, titles: Sequence[str], context: FileContext
 ) -> tuple[str, Dates, Dates]:
+    """Returns the order of day and month, and each row's date and other date."""
     main = roles.all("date")[0].cells(rows)
     second = column.cells(rows) if (column := roles.one("other-date")) else [""] * len(rows)
-    parts = {cell: loose_parts(cell, latest) for cell in {*main, *second}}
+    parts = {cell: loose_date_parts(cell, latest) for cell in {*main, *second}}
     distinct = [found for cell in dict.fromkeys(main) if (found := parts[cell])]
     checks.check_dates_not_swapped(distinct, context)
     both = ((parts[one], parts[other]) for one, other in dict.fromkeys(zip(main, second, strict=True)))
@@ -172,7 +174,7 @@ def _statements(
     stated: Sequence[StatedBalance],
     context: FileContext,
 ) -> list[Statement]:
-    """One for each account and currency."""
+    """Returns a statement for each account and currency."""
     titled = number_in(table.titles)
     column = roles.one("account")
     numbers = {row.number: row.cell(column.index) for row in rows} if column else {}
@@ -181,7 +183,7 @@ def _statements(
         groups.setdefault((numbers.get(line.row) or titled, line.currency), []).append(line)
     groups = groups or {(titled, currency_stated(table.titles)): []}
     by_currency: dict[str, list[StatedBalance]] = {}
-    for balance in stated if len({number for number, _ in groups}) == 1 else ():  # otherwise, whose would they be?
+    for balance in stated if len({number for number, _ in groups}) == 1 else ():  # only a sole account's
         by_currency.setdefault(balance.currency, []).append(balance)
     unnamed = by_currency.pop("", []) if len(groups) == 1 else []
     return [

@@ -1,4 +1,4 @@
-"""Rewrites a few unusual layouts as the usual one: a date in one cell, and one signed amount to a row."""
+"""Rewrites a few unusual layouts as the usual layout: a date in a single cell, and a signed amount in each row."""
 
 import datetime as dt
 import re
@@ -8,19 +8,19 @@ from decimal import Decimal
 
 from ledger_agents.statements.amounts import BLANKS, amount
 from ledger_agents.statements.dates import full_year, is_date
+from ledger_agents.statements.decimal_mark import decimal_mark
 from ledger_agents.statements.file import FileContext
-from ledger_agents.statements.locale import decimal_mark
-from ledger_agents.statements.table.amount_cells import IN, OUT
 from ledger_agents.statements.table.columns import SAMPLE
 from ledger_agents.statements.table.find_tables import Table, looks_like_line
 from ledger_agents.statements.table.grid import Row
+from ledger_agents.statements.table.sides import IN, OUT
 from ledger_agents.statements.text import excerpt
 from ledger_agents.statements.vocabulary import cell_meaning, header_meanings, month_of
 
 _TIMESTAMP = re.compile(r"([1-9][0-9]{9})(?:[0-9]{3}|\.[0-9]+)?")  # in seconds or milliseconds, from 2001 on
 _DATE_AND_CLOCK = re.compile(r"\d\d(\d\d)?(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])([01]\d|2[0-3])([0-5]\d)?")
 _ENDS = ("source", "target")
-_LEG_HEADER = ["Counterparty", "Amount", "Currency", "Foreign amount", "Foreign currency"]
+_MOVEMENT_HEADER = ["Counterparty", "Amount", "Currency", "Foreign amount", "Foreign currency"]
 
 
 def reshaped(table: Table, context: FileContext) -> Table:
@@ -30,10 +30,10 @@ def reshaped(table: Table, context: FileContext) -> Table:
     return _Transfers(table, context).as_lines()
 
 
-def _place(table: Table, *meanings: str, but: str = "") -> int | None:
-    """The first column whose header has all the meanings."""
+def _place(table: Table, *meanings: str, without: str = "") -> int | None:
+    """Returns the index of the first column whose header has all the meanings."""
     named = enumerate(map(header_meanings, table.header))
-    return next((index for index, found in named if found.issuperset(meanings) and but not in found), None)
+    return next((index for index, found in named if found.issuperset(meanings) and without not in found), None)
 
 
 def _with_cells(row: Row, changed: dict[int, str]) -> Row:
@@ -42,7 +42,7 @@ def _with_cells(row: Row, changed: dict[int, str]) -> Row:
 
 
 def _with_header_aligned(table: Table) -> Table:
-    """A stray separator in front puts every header one column to the right of its cells."""
+    """Moves the header left if a stray separator put every name a column to the right of its cells."""
     if len(table.header) < 2 or table.header[0] or "date" not in header_meanings(table.header[1]):
         return table
     rows = table.rows[:SAMPLE]
@@ -51,6 +51,7 @@ def _with_header_aligned(table: Table) -> Table:
 
 
 def _with_date_joined(table: Table) -> Table:
+    """Joins columns of year, month and day into a single date."""
     year, month, day = (_place(table, part) for part in ("year", "month", "day"))
     if year is None or month is None or day is None:
         return table
@@ -69,7 +70,7 @@ def _date(year: str, month: str, day: str) -> str:
 
 
 def _with_timestamps_read(table: Table) -> Table:
-    """Ten digits may also spell a date and a time of day, as 2505140930 does. Those are left to be refused."""
+    """Turns Unix timestamps into dates, unless they could all spell a date and time, as 2505140930 does."""
     places = []
     for index, header in enumerate(table.header):
         stamps = [cell for row in table.rows[:SAMPLE] if _TIMESTAMP.fullmatch(cell := row.cell(index))]
@@ -85,7 +86,7 @@ def _day_in_utc(cell: str) -> str:
 
 
 class _Transfers:
-    """Rows with a source amount and a target amount, and a direction that says which of them is the account's."""
+    """Rewrites rows that have a source amount, a target amount, and a direction that says which is the account's."""
 
     def __init__(self, table: Table, context: FileContext) -> None:
         self._table, self._context = table, context
@@ -93,8 +94,8 @@ class _Transfers:
         for end in _ENDS:
             self._places |= {
                 f"{end} amount": _place(table, end, "amount", "after_fees"),
-                f"{end} currency": _place(table, end, "currency", but="fee"),
-                f"{end} fee": _place(table, end, "fee", "amount", but="after_fees"),
+                f"{end} currency": _place(table, end, "currency", without="fee"),
+                f"{end} fee": _place(table, end, "fee", "amount", without="after_fees"),
                 f"{end} fee currency": _place(table, end, "fee", "currency"),
                 f"{end} name": _place(table, end, "name"),
             }
@@ -112,14 +113,18 @@ class _Transfers:
         mark = decimal_mark(
             self._context, [self._cell(r, f"{end} amount") for r in table.rows[:SAMPLE] for end in _ENDS]
         )
-        rows = [Row(row.number, [*map(row.cell, kept), *leg]) for row in table.rows for leg in self._legs(row, mark)]
-        return Table([*(table.header[index] for index in kept), *_LEG_HEADER], table.titles, rows)
+        rows = [
+            Row(row.number, [*map(row.cell, kept), *movement])
+            for row in table.rows
+            for movement in self._movements(row, mark)
+        ]
+        return Table([*(table.header[index] for index in kept), *_MOVEMENT_HEADER], table.titles, rows)
 
     def _cell(self, row: Row, name: str) -> str:
         return "" if (place := self._places[name]) is None else row.cell(place)
 
-    def _legs(self, row: Row, mark: str) -> Iterator[list[str]]:
-        """An exchange between the holder's own currencies has two."""
+    def _movements(self, row: Row, mark: str) -> Iterator[list[str]]:
+        """Yields the cells of each movement in the row. An exchange between the holder's currencies has two."""
         state, direction = self._cell(row, "status"), self._cell(row, "direction")
         if cell_meaning(state) in ("pending", "cancelled") or not (direction or self._cell(row, "source amount")):
             if not any(map(row.cell, self._kept)):
@@ -128,16 +133,16 @@ class _Transfers:
                 yield [self._cell(row, name) for name in ("target name", "source amount", "source currency")]
             return
         if state and cell_meaning(state) != "booked":
-            fault = f'"{excerpt(state)}" does not say whether the money moved'
-            raise self._context.bad_row(row.number, fault, "Download the statement of each currency instead.")
+            problem = f'"{excerpt(state)}" does not say whether the money moved'
+            raise self._context.bad_row(row.number, problem, "Download the statement of each currency instead.")
         if (side := cell_meaning(direction)) not in (IN, OUT, "exchange"):
             raise self._context.bad_value(row.number, direction, "a direction")
         if side != IN:
-            yield self._leg(row, -self._number(row, "source amount", mark) - self._fee(row, mark), mark, *_ENDS)
+            yield self._movement(row, -self._number(row, "source amount", mark) - self._fee(row, mark), mark, *_ENDS)
         if side != OUT:
-            yield self._leg(row, self._number(row, "target amount", mark), mark, *reversed(_ENDS))
+            yield self._movement(row, self._number(row, "target amount", mark), mark, *reversed(_ENDS))
 
-    def _leg(self, row: Row, number: Decimal, mark: str, own: str, other: str) -> list[str]:
+    def _movement(self, row: Row, number: Decimal, mark: str, own: str, other: str) -> list[str]:
         name, *rest = (f"{other} name", f"{own} currency", f"{other} amount", f"{other} currency")
         return [self._cell(row, name), f"{number:f}".replace(".", mark), *(self._cell(row, each) for each in rest)]
 
@@ -147,7 +152,7 @@ class _Transfers:
         return number
 
     def _fee(self, row: Row, mark: str) -> Decimal:
-        """The source amount is what was left after it, so both went out."""
+        """Returns the source's fee. The source amount is what was left after the fee, so both went out."""
         fee = Decimal(0) if self._cell(row, "source fee") in BLANKS else self._number(row, "source fee", mark)
         if fee and (code := self._cell(row, "source fee currency")) not in ("", self._cell(row, "source currency")):
             raise self._context.bad_value(row.number, code, "the currency of the amount that the fee is on")

@@ -1,4 +1,4 @@
-"""What a table's titles and summary rows state: balances, the account's number and its currency."""
+"""Reads the balances, account number and currency that a table's titles and summary rows state."""
 
 import datetime as dt
 import re
@@ -8,9 +8,9 @@ from decimal import Decimal
 
 from ledger_agents.domain.statement import Statement
 from ledger_agents.statements.amounts import lone_amount
-from ledger_agents.statements.dates import dates_in, is_date, parts_of, without_dates
-from ledger_agents.statements.table.columns import Roles
+from ledger_agents.statements.dates import date_parts, dates_in, is_date, without_dates
 from ledger_agents.statements.table.grid import Row
+from ledger_agents.statements.table.roles import Roles
 from ledger_agents.statements.text import clean
 from ledger_agents.statements.vocabulary import cell_meaning, currency_in, currency_of, header_meanings
 
@@ -32,7 +32,7 @@ class StatedBalance:
 
 
 def _labelled(rows: Sequence[Row]) -> Iterator[tuple[str, list[str]]]:
-    """Each cell as a label, with the places where its value may be: after a colon, to its right, and below it."""
+    """Yields each cell as a label, with the places where its value may be: after a colon, to the right, below."""
     for row, below in zip(rows, [*rows[1:], Row(0, [])], strict=False):
         for index, cell in enumerate(row.cells):
             if cell:
@@ -67,6 +67,7 @@ def stated_balances(
 
 
 def _dates_balances(label: str) -> bool:
+    """Returns whether the label gives the day on which balances were taken."""
     return "as_of" in header_meanings(label) or {"date", "balance"} <= header_meanings(label)
 
 
@@ -80,13 +81,13 @@ def _in_titles(titles: Sequence[Row], mark: str, order: str) -> Iterator[StatedB
                 value for place in places if not is_date(place) and (value := lone_amount(place, mark)) is not None
             ]
             if values:
-                own = parts.on(order) if day and (parts := parts_of(day[0])) else None
+                own = parts.on(order) if day and (parts := date_parts(day[0])) else None
                 date = own or _date_in([label, *places[:-1], *(taken if kind == "balance" else ())], order)
                 yield StatedBalance(kind, values[0], date, "")
 
 
 def _in_rows(rows: Sequence[Row], roles: Roles, mark: str, order: str) -> Iterator[StatedBalance]:
-    """A summary row's balance is in the balance column, or else where amounts are, or else anywhere."""
+    """Yields the summary rows' balances: from the balance column, or else a column of amounts, or else any cell."""
     money, currency = roles.all("balance", "amount", "credit", "debit"), roles.one("currency")
     for row in rows:
         kind = next((m for cell in row.cells if (m := cell_meaning(_COLON.split(cell)[0])) in _BALANCES), "")
@@ -103,7 +104,7 @@ def _in_rows(rows: Sequence[Row], roles: Roles, mark: str, order: str) -> Iterat
 
 
 def _in_columns(roles: Roles, mark: str) -> Iterator[StatedBalance]:
-    """Some files have a column for each of the two balances, with one value in it."""
+    """Yields the balances from columns that repeat a single opening or closing balance."""
     for column in roles.free("number"):
         kind, value = cell_meaning(column.header), lone_amount(column.sample[0], mark)
         if kind in ("opening", "closing") and len(set(column.sample)) == 1 and value is not None:
@@ -115,7 +116,10 @@ def _date_in(cells: Sequence[str], order: str) -> dt.date | None:
 
 
 def with_balances(statement: Statement, stated: Sequence[StatedBalance]) -> Statement:
-    """A balance that is called neither opening nor closing counts by its date, if the lines have no running one."""
+    """Returns the statement with its stated opening and closing balances.
+
+    A balance that is called neither counts by its date, if the lines have no running balance.
+    """
     dates = [line.date for line in statement.lines]
     first, last = min(dates, default=dt.date.min), max(dates, default=dt.date.min)
     running = any(line.balance is not None for line in statement.lines)

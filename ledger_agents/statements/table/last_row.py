@@ -10,13 +10,14 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from ledger_agents.domain.statement import Statement
-from ledger_agents.statements.amounts import has_mark, proved_mark, written
+from ledger_agents.statements.amounts import amount_parts, has_mark, proved_mark
 from ledger_agents.statements.balances import balance_direction
 from ledger_agents.statements.broken_off import adds_up, cut_short
 from ledger_agents.statements.file import FileContext
-from ledger_agents.statements.table.columns import SAMPLE, Roles
+from ledger_agents.statements.table.columns import SAMPLE
 from ledger_agents.statements.table.find_tables import Table, looks_like_line
 from ledger_agents.statements.table.grid import Ending
+from ledger_agents.statements.table.roles import Roles
 from ledger_agents.statements.text import excerpt
 from ledger_agents.statements.vocabulary import cell_meaning, currency_of
 
@@ -42,11 +43,11 @@ class LastRow:
         self._cell, self._column = self._row.cell(index), [row.cell(index) for row in self._above]
         if reshaped.rows[-1:] == [self._row]:
             self._role = roles.of(roles.columns[index]) if index < len(roles.columns) else ""
-        else:  # its columns were rewritten, so the cell's spelling has to tell
-            self._role = "date" if self._cell.isdecimal() else "amount" if written(self._cell) else "description"
+        else:  # its columns were rewritten, so only the cell's spelling shows its role
+            self._role = "date" if self._cell.isdecimal() else "amount" if amount_parts(self._cell) else "description"
 
     def checked(self, statements: Sequence[Statement], without_row: Sequence[Statement]) -> list[Statement]:
-        """Returns the statements with what may be cut short marked. `without_row` take no balance from the row."""
+        """Returns the statements with a possibly cut line marked. `without_row` take no balance from the row."""
         number, lines = self._row.number, [line for statement in statements for line in statement.lines]
         last = max(lines, key=lambda line: line.row, default=None)
         skipped = self._context.is_skipped(number)
@@ -80,9 +81,9 @@ class LastRow:
         if not cell:
             return "its last cell is empty, unlike those above it" if self._lacks_cell(statements) else ""
         if role == "balance" and not has_mark([*self._row.cells, *self._amounts_above()]):  # no decimals to compare
-            short = any(map(self._starts_due_balance, statements)) and not any(map(self._is_borne_out, statements))
+            short = any(map(self._starts_due_balance, statements)) and not any(map(self._is_confirmed, statements))
         elif role in _MONEY:
-            short = self._is_short_amount() and not any(map(self._is_borne_out, statements))
+            short = self._is_short_amount() and not any(map(self._is_confirmed, statements))
         elif role in ("date", "other-date"):
             short = _is_short_date(cell, self._column)
         elif role in ("id", "cheque", "account"):
@@ -94,15 +95,16 @@ class LastRow:
         return f'the file ends with "{excerpt(cell)}", which may be the start of something longer' if short else ""
 
     def _lacks_cell(self, statements: Sequence[Statement]) -> bool:
+        """Returns whether the empty last cell should have held something."""
         if self._role in ("debit", "credit"):  # the line has its amount in the other column
             return not any(x.amount for each in statements for x in each.lines if x.row == self._row.number)
         if self._role == "fee":
-            return any(self._column) and not any(map(self._is_borne_out, statements))
+            return any(self._column) and not any(map(self._is_confirmed, statements))
         if self._above:
             return all(self._column)
         return any(column.means("direction", "status", "id", "description") for column in self._roles.columns[-1:])
 
-    def _is_borne_out(self, statement: Statement) -> bool:
+    def _is_confirmed(self, statement: Statement) -> bool:
         """Returns whether the balances show that the last cell's figure is whole."""
         if not statement.lines or (last := statement.lines[-1]).row != self._row.number:
             return False
@@ -128,7 +130,7 @@ class LastRow:
 
     def _amounts_above(self) -> list[str]:
         columns = [self._column, *(c.cells(self._above) for c in self._roles.all("amount", "debit", "credit"))]
-        return [cell for cells in columns for cell in cells if written(cell)]
+        return [cell for cells in columns for cell in cells if amount_parts(cell)]
 
     def _is_short_amount(self) -> bool:
         """Returns whether more decimals, or a sign or a mark such as CR, could follow the cell."""
@@ -145,7 +147,7 @@ class LastRow:
 
     def _is_cut_figure(self) -> bool:
         figure = self._cell.rpartition(":")[2].strip()
-        if self._ending.last_cell == "closed" or not written(figure):
+        if self._ending.last_cell == "closed" or not amount_parts(figure):
             return False
         return self._ending.last_cell == "open" or _decimals(figure) != max(
             map(_decimals, self._amounts_above() or [""])

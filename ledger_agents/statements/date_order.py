@@ -1,15 +1,13 @@
-"""Settles a file's date order and decimal mark from its own values, or leaves the point open."""
+"""Decides the order of day and month from a file's own dates, or leaves the point open."""
 
 import datetime as dt
 import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from ledger_agents.statements.amounts import MARKS, has_mark, proved_mark, written
-from ledger_agents.statements.dates import DAY_FIRST, MONTH_FIRST, ORDERS, YEAR_FIRST, Parts, dates_in
+from ledger_agents.statements.dates import DAY_FIRST, MONTH_FIRST, ORDERS, YEAR_FIRST, DateParts, dates_in
 from ledger_agents.statements.file import FileContext
-from ledger_agents.statements.text import excerpt, fold
-from ledger_agents.statements.vocabulary import data
+from ledger_agents.statements.text import fold
 
 _ORDER_LABELS = {DAY_FIRST: "Day first", MONTH_FIRST: "Month first", YEAR_FIRST: "Year first"}
 _ORDER_IN_HEADER = {
@@ -17,8 +15,6 @@ _ORDER_IN_HEADER = {
     MONTH_FIRST: r"\bmm ?dd ?y",
     YEAR_FIRST: r"\b(yy|jj|aa)+ ?mm ?dd",
 }
-_MARK_LABELS = {"point": "The point is the decimal mark", "comma": "The comma is the decimal mark"}
-_EAST_ASIAN = re.compile("[\u2e80-\ud7ff]")  # these scripts are not written with decimal commas
 _SORTED_BY_DESIGN = 4  # fewer dates than this can be in order by chance
 _BOOKING_LAG = dt.timedelta(10)
 _SCHEDULED_AHEAD = dt.timedelta(14)
@@ -26,9 +22,15 @@ _YEAR = dt.timedelta(366)
 
 
 def date_order(
-    context: FileContext, dates: Sequence[Parts], pairs: Sequence[tuple[Parts, Parts]] = (), titles: Sequence[str] = ()
+    context: FileContext,
+    dates: Sequence[DateParts],
+    pairs: Sequence[tuple[DateParts, DateParts]] = (),
+    titles: Sequence[str] = (),
 ) -> str:
-    """`dates` are the lines' dates in the file's order, and `pairs` the two dates of the lines that have two."""
+    """Returns the order of day, month and year in a file's dates.
+
+    `dates` are the lines' dates in the file's order, and `pairs` the two dates of the lines that have two.
+    """
     distinct = list(dict.fromkeys(dates))
     unsure = [parts for parts in distinct if len(parts.orders) > 1]
     if not unsure:
@@ -51,8 +53,8 @@ def date_order(
     return context.leave_open("dates", text, {order: _ORDER_LABELS[order] for order in orders})
 
 
-def _possible(dates: Sequence[Parts]) -> list[str]:
-    """The orders under which the most dates exist. The others then get their rows refused."""
+def _possible(dates: Sequence[DateParts]) -> list[str]:
+    """Returns the orders under which the most dates exist. Rows whose dates do not exist are refused later."""
     read = {order: [date for parts in dates if (date := parts.on(order))] for order in ORDERS}
     most = max(map(len, read.values()))
     orders = [order for order in ORDERS if len(read[order]) == most]
@@ -68,9 +70,9 @@ def _possible(dates: Sequence[Parts]) -> list[str]:
 
 
 def _evidence(
-    orders: list[str], dates: Sequence[Parts], pairs: Sequence[tuple[Parts, Parts]], titles: Sequence[str]
+    orders: list[str], dates: Sequence[DateParts], pairs: Sequence[tuple[DateParts, DateParts]], titles: Sequence[str]
 ) -> Iterable[tuple[str, list[str]]]:
-    """Tests in order of strength, each with the orders that pass it."""
+    """Yields tests from strongest to weakest, each as its reason and the orders that pass it."""
     words = fold(" ".join(titles))
     yield "a header says so", [order for order in orders if re.search(_ORDER_IN_HEADER[order], words)]
     dotted = dates[0].dotted
@@ -84,42 +86,10 @@ def _evidence(
     yield "any other order puts lines in the future", [order for order in orders if max(read[order]) <= horizon]
 
 
-def _close(order: str, one: Parts, other: Parts) -> bool:
+def _close(order: str, one: DateParts, other: DateParts) -> bool:
     first, second = one.on(order), other.on(order)
     return not first or not second or abs(first - second) <= _BOOKING_LAG
 
 
 def _in_order(dates: Sequence[dt.date]) -> bool:
     return len({earlier < later for earlier, later in pairwise(dates) if earlier != later}) <= 1
-
-
-def _check_fractions(context: FileContext, marked: Sequence[str], currency: str) -> None:
-    """1.250.000 shows that points group, but not that the comma in 250,000 does not."""
-    if has_mark(marked) and not proved_mark(marked) and currency not in data("locales")["three_decimals"].split():
-        fault = f'seems to group thousands with both points and commas, as in "{excerpt(marked[0])}"'
-        raise context.refusal(fault, "Write them in one way, or give --decimal if those are three decimals.")
-
-
-def decimal_mark(context: FileContext, cells: Sequence[str], others: Sequence[str] = (), currency: str = "") -> str:
-    """`cells` are amounts, and `others` the file's other numbers."""
-    if "decimal" in context.file.answers:
-        return MARKS[context.answer("decimal")]
-    if mark := proved_mark(cells) or proved_mark(others):
-        _check_fractions(context, [cell for cell in (*cells, *others) if mark in cell], currency)
-        return mark
-    if not has_mark(cells):
-        return "."
-    if remembered := context.answer("decimal"):
-        return MARKS[remembered]
-    # Every separator has three digits after it, as in 1,250.
-    digits = [parts.digits for parts in filter(None, map(written, cells))]
-    seen = "." if any("." in number for number in digits) else ","
-    other = "," if seen == "." else "."
-    if currency in data("locales")["three_decimals"].split():
-        return seen
-    whole = currency in data("locales")["no_decimals"].split() or any(n.isdigit() and int(n) for n in digits)
-    # Where commas are decimal marks, files have semicolons between their cells.
-    if whole or (seen == "," and (context.format == "CSV" or _EAST_ASIAN.search(context.layout))):
-        return other
-    example = next(number for number in digits if seen in number)
-    return MARKS[context.leave_open("decimal", f"Is the mark in {example} a decimal mark?", _MARK_LABELS)]
