@@ -17,15 +17,15 @@ from ledger_agents.statements.saved_answers import SavedAnswers
 BANK, CARD = "Assets:Bank", "Liabilities:Card"
 
 
-def memory(books=None):
+def saved_answers(books=None):
     return SavedAnswers(Path(os.environ["LEDGER_AGENTS_HOME"]), books.main if books else "")
 
 
 def read(content, account=BANK, books=None, importers=None, **answers):
     data = content if isinstance(content, bytes) else dedent(content).lstrip("\n").encode()
     answers = {topic.rstrip("_"): value for topic, value in answers.items()}
-    reading = read_source(Source("download", data, account, answers), books, memory(books), importers)
-    memory(books).save(reading.new_answers)
+    reading = read_source(Source("download", data, account, answers), books, saved_answers(books), importers)
+    saved_answers(books).save(reading.new_answers)
     return reading
 
 

@@ -1,4 +1,4 @@
-"""What a file leaves open is settled by the file itself, by memory, by the ledger, or by asking."""
+"""What a file leaves open is settled by the file itself, by saved answers, by the ledger, or by asking."""
 
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -8,7 +8,7 @@ import pytest
 from ledger_agents.domain.statement import Source
 from ledger_agents.statements.read import read_sources
 from ledger_agents.statements.saved_answers import NewAnswers, SavedAnswers
-from tests.statements.helpers import BANK, CARD, amounts, days, memory, numbers, read, refusal, rules, statement
+from tests.statements.helpers import BANK, CARD, amounts, days, numbers, read, refusal, rules, saved_answers, statement
 from tests.support import books_from
 
 LEDGER = """
@@ -93,7 +93,7 @@ def test_what_one_download_proved_settles_the_next(books):
 
 def test_the_user_can_edit_what_is_remembered():
     read(UNSURE, dates="day-first")
-    path = memory().path
+    path = saved_answers().path
     path.write_text(path.read_text().replace("day-first", "month-first"))
     assert days(statement(UNSURE)) == ["2025-03-04"]
     for broken in (path.read_text().replace("month-first", "moon-first"), "layouts: ["):
@@ -103,17 +103,17 @@ def test_the_user_can_edit_what_is_remembered():
 
 def test_nothing_is_written_when_nothing_is_new(books):
     read(UNSURE, books=books)
-    before = memory(books).path.stat()
+    before = saved_answers(books).path.stat()
     read(UNSURE, books=books)
-    assert memory(books).path.stat().st_mtime_ns == before.st_mtime_ns
+    assert saved_answers(books).path.stat().st_mtime_ns == before.st_mtime_ns
 
 
 def test_reading_saves_nothing_yet_a_later_file_gains_from_an_earlier_one(books):
     sources = [Source("a", (HEADER + "23/02/2025,Orbit,-1.00").encode(), BANK), Source("b", UNSURE.encode(), BANK)]
-    first, second = read_sources(sources, books, memory(books))
+    first, second = read_sources(sources, books, saved_answers(books))
     assert days(second.statements[0]) == ["2025-04-03"]
     assert [new.answers["dates"] for new in first.new_answers] == ["day-first"]
-    assert not memory(books).path.parent.exists()
+    assert not saved_answers(books).path.parent.exists()
 
 
 def test_processes_that_remember_at_once_lose_nothing(home):
@@ -186,4 +186,4 @@ def test_columns_can_be_named_and_are_remembered():
 )
 def test_a_bad_answer_is_refused_and_not_remembered(answers):
     assert refusal(UNSURE, **answers).code == "bad-answer"
-    assert not memory().path.exists()
+    assert not saved_answers().path.exists()
