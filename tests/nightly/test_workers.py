@@ -12,8 +12,9 @@ import psutil
 import pytest
 import sqlalchemy as sa
 
-from ledger_agents.commit.lock import beside, ledger_lock
+from ledger_agents.commit.lock import ledger_lock
 from ledger_agents.domain.statement import Source
+from ledger_agents.files.write import hidden_sibling
 from ledger_agents.jobs import queued_runs
 from ledger_agents.nightly.digest import last_digest
 from ledger_agents.store import commits, runs
@@ -151,7 +152,7 @@ def test_a_worker_frozen_in_mid_commit_and_woken_writes_nothing_twice(office, cl
     sleeper = start("SIGSTOP", moment)
     eventually(sleeper.is_frozen)
     if not keeps_its_lock:  # as a network volume drops the locks of a machine that has fallen silent
-        os.unlink(beside(str(client.main), "lock"))
+        os.unlink(hidden_sibling(str(client.main), "lock"))
     heir = start()
     heir.says("is taken over")
     if not keeps_its_lock:
