@@ -35,7 +35,7 @@ PARTLY = (0.5, 0.85, 0.98)  # one part of the account; a selection; only what is
 _SHARES = (0.94, 0.005, 0.005, 0.05)
 _SHARES_ON_ONE_DAY = (0.69, 0.005, 0.005, 0.3)  # "new since the last download" meets that download on a day
 _SHARES_AFTER = (0.4, 0.005, 0.005, 0.59)  # or begins after it, whatever period the file states
-_SHARES_NOTHING_NEW = (0.6, 0.3, 0.05, 0.05)  # such a file was most likely handed in before
+_SHARES_NOTHING_NEW = (0.6, 0.3, 0.05, 0.05)  # an old file, whose stored statement is gone
 _SHARES_IN_PARTS = (0.5, 0.01, 0.01, 0.48)
 TWIN_ODDS = 1.5  # equal lines come in bursts, so a day's second one adds little evidence
 CREDIBLE = 0.05  # the least odds of a pair whose row counts as seen before
@@ -156,7 +156,8 @@ class Weighing:
 
         due = [seen for seen in lines if coverage.reach(seen)]
         shares = _SHARES_IN_PARTS if in_parts else _SHARES if extent != "less" else coverage.shares(due)
-        shares = _SHARES_NOTHING_NEW if extent == "nothing new" else shares
+        if extent == "nothing new" and not any(seen.listed_by for seen in due):
+            shares = _SHARES_NOTHING_NEW
         self._listings = self._weigh(due, [shares[0] * VERY_LATE**very_late, *shares[1:]])
 
     def _weigh(self, due: Sequence[SeenLine], shares: Sequence[float]) -> dict[Place, list[Listing]]:
