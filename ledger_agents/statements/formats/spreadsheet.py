@@ -69,7 +69,9 @@ def _text(cell: object, mark: str) -> str:
         # A spreadsheet keeps 15 digits. What lies beyond is the noise of binary fractions.
         whole, _, fraction = f"{Decimal(f'{round(cell, 9):.15g}'):f}".partition(".")
         # One or three decimals get another, so that they look neither cut short nor like a group of thousands.
-        return whole + (mark + fraction + "0" * (len(fraction) in (1, 3)) if fraction else "")
+        if len(fraction) in (1, 3):
+            fraction += "0"
+        return whole + mark + fraction if fraction else whole
     return cell.isoformat() if isinstance(cell, dt.date) else str(getattr(cell, "value", cell))
 
 

@@ -103,14 +103,17 @@ def _formula(roles: dict[str, Column], values: dict[Column, Numbers], rank: floa
 
 
 def _rank(column: Column, usual: float) -> float:
+    """Returns how strongly a column's header says that the column holds the booked amounts."""
     if column.means("foreign") and not column.means("billed"):
         return 0.5
-    return (
-        usual
-        + 3 * column.means("billed", "net")
-        + 2.5 * bool(currency_in(column.header))
-        - 0.25 * column.means("purchase")
-    )
+    rank = usual
+    if column.means("billed", "net"):
+        rank += 3
+    if currency_in(column.header):
+        rank += 2.5
+    if column.means("purchase"):
+        rank -= 0.25
+    return rank
 
 
 def _formulas(columns: Sequence[Column], values: dict[Column, Numbers]) -> Iterator[_Formula]:
@@ -123,7 +126,7 @@ def _formulas(columns: Sequence[Column], values: dict[Column, Numbers]) -> Itera
     for column in columns:
         role = next((role for role in sided if column in sided[role]), "amount")
         signed = any(value and value < 0 for value in values[column])
-        rank = _rank(column, 2 + signed) if role == "amount" else min(_rank(column, 1), 1)
+        rank = _rank(column, 3 if signed else 2) if role == "amount" else min(_rank(column, 1), 1)
         if column.sample or column.means(*MONEY):
             yield _formula({role: column}, values, rank if column.means(*MONEY) else 0)
     sides = sided["debit"] + sided["credit"]
