@@ -17,7 +17,7 @@ from ledger_agents.categories.llm.advisor import configured_advisor
 from ledger_agents.categories.llm.search import search_history
 from ledger_agents.cli.main import build_app
 from ledger_agents.domain.errors import Refusal
-from tests.categories.ledgers import BANK, HABITS, account, categoriser, entry, ledger, line
+from tests.categories.helpers import BANK, HABITS, account, categoriser, entry, ledger, line
 
 LEARNT = categoriser(HABITS, entry("2020-02-02", "", "-40.00", "Expenses:Hobby", narration="Spare string for the kite"))
 REAL_SERVER = os.environ.get("LEDGER_AGENTS_TEST_LLAMA_URL")

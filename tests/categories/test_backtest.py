@@ -7,7 +7,7 @@ from ledger_agents.cli.main import build_app
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.service.backtest import backtest
-from tests.categories.ledgers import BANK, HABITS, books, entry, ledger, weekly
+from tests.categories.helpers import BANK, HABITS, books, entry, ledger, weekly
 
 JUNE = (
     entry("2024-06-20", "FENWICK LARDER 1", "-30.00", "Expenses:House")

@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 from ledger_agents.categories.categorize import Categoriser
 from ledger_agents.domain.rules import Rules
-from tests.categories.ledgers import BANK, HABITS, TODAY, account, categoriser, entry, legs, line, propose, weekly
+from tests.categories.helpers import BANK, HABITS, TODAY, account, categoriser, entry, line, others, propose, weekly
 from tests.support import books_from
 
 LEARNT = categoriser(HABITS)
 
 
-def test_a_proposal_has_the_marked_bank_leg_and_cites_a_past_entry():
+def test_a_proposal_has_the_marked_bank_posting_and_cites_a_past_entry():
     bank_line = line("FENWICK LARDER 99120", "-28.40", bank_id="77")
     (proposal,) = LEARNT.propose([bank_line])
     bank, other = proposal.new_entry.postings
@@ -74,7 +74,7 @@ def test_unknown_text_gets_a_weak_guess_that_says_so():
 
 def test_with_no_history_a_line_waits_or_goes_to_the_placeholder():
     waiting, parked = propose("", line("XYZZY")), propose("", line("XYZZY"), placeholder="Expenses:Unsorted")
-    assert (waiting.needs_account, legs(waiting), waiting.suggestions) == (True, {}, ())
+    assert (waiting.needs_account, others(waiting), waiting.suggestions) == (True, {}, ())
     assert (parked.needs_account, account(parked), parked.sure) == (False, "Expenses:Unsorted", False)
 
 
@@ -120,7 +120,7 @@ def test_a_refund_goes_to_its_purchases_account():
         "2024-05-02", "OMNISTORE", "-77.31", "Expenses:Hobby"
     )
     proposal = propose(HABITS + history, line("REFUND OMNISTORE", "77.31"))
-    assert legs(proposal) == {"Expenses:Hobby": "-77.31"} and proposal.reason.startswith("Pays back 2024-05-02")
+    assert others(proposal) == {"Expenses:Hobby": "-77.31"} and proposal.reason.startswith("Pays back 2024-05-02")
 
 
 def test_a_refund_follows_a_purchase_in_the_same_statement():
@@ -128,7 +128,7 @@ def test_a_refund_follows_a_purchase_in_the_same_statement():
     refund, _ = learnt.propose(
         [line("RETURN KITE LOFT", "45.00", TODAY + dt.timedelta(2)), line("KITE LOFT", "-45.00")]
     )
-    assert legs(refund) == {"Expenses:Hobby": "-45.00"} and not refund.sure
+    assert others(refund) == {"Expenses:Hobby": "-45.00"} and not refund.sure
 
 
 def test_an_importers_account_goes_first_unless_it_is_a_placeholder():

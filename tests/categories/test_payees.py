@@ -1,7 +1,7 @@
 import pytest
 
 from ledger_agents.categories.payees import tidy
-from tests.categories.ledgers import HABITS, entry, line, propose, weekly
+from tests.categories.helpers import HABITS, entry, line, propose, weekly
 
 
 def texts(history, text, **details):

@@ -4,7 +4,7 @@ import pytest
 from pydantic import ValidationError
 
 from ledger_agents.domain.category_rule import CategoryRule
-from tests.categories.ledgers import BANK, HABITS, account, categoriser, legs, line, propose
+from tests.categories.helpers import BANK, HABITS, account, categoriser, line, others, propose
 
 HOBBY = {"account": "Expenses:Hobby"}
 LEARNT = categoriser(HABITS)
@@ -61,8 +61,8 @@ def test_a_rule_sets_texts_tags_and_splits():
     paid, back, small = learnt.propose([line("KITE", "-10.01"), line("KITE", "10.01"), line("KITE", "-1.00")])
     made = paid.new_entry
     assert (made.payee, made.narration, made.tags, made.meta) == ("Kites", "Line", ("sky",), (("trip", "coast"),))
-    assert legs(paid) == {"Expenses:Hobby": "4.68", "Expenses:Tax": "3.33", "Expenses:Food": "2.00"}
-    assert legs(back) == {"Expenses:Hobby": "-4.68", "Expenses:Tax": "-3.33", "Expenses:Food": "-2.00"}
+    assert others(paid) == {"Expenses:Hobby": "4.68", "Expenses:Tax": "3.33", "Expenses:Food": "2.00"}
+    assert others(back) == {"Expenses:Hobby": "-4.68", "Expenses:Tax": "-3.33", "Expenses:Food": "-2.00"}
     assert paid.sure and not small.sure and "more than the line" in small.reason
 
 

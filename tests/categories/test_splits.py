@@ -1,6 +1,6 @@
 import datetime as dt
 
-from tests.categories.ledgers import HABITS, TODAY, entry, legs, line, propose, weekly
+from tests.categories.helpers import HABITS, TODAY, entry, line, others, propose, weekly
 
 
 def slip(date, net, gross, tax):
@@ -16,13 +16,13 @@ def instalment(date, interest):
 def test_an_unchanging_pay_slip_is_proposed_whole_and_is_sure():
     history = HABITS + weekly(30, "ACME PAY", "800.00", "Income:Wages -1000.00 EUR", "Expenses:Tax 200.00 EUR")
     same, other = propose(history, line("ACME PAY", "800.00")), propose(history, line("ACME PAY", "880.00"))
-    assert (legs(same), same.sure) == ({"Income:Wages": "-1000.00", "Expenses:Tax": "200.00"}, True)
-    assert (legs(other), other.sure) == ({"Income:Wages": "-1100.00", "Expenses:Tax": "220.00"}, False)
+    assert (others(same), same.sure) == ({"Income:Wages": "-1000.00", "Expenses:Tax": "200.00"}, True)
+    assert (others(other), other.sure) == ({"Income:Wages": "-1100.00", "Expenses:Tax": "220.00"}, False)
 
 
-def test_a_fixed_leg_stays_while_the_others_scale():
+def test_a_fixed_posting_stays_while_the_others_scale():
     history = slip("2024-05-01", "760.00", "1000.00", "200.00") + slip("2024-06-01", "840.00", "1100.00", "220.00")
-    assert legs(propose(history, line("ACME PAY", "920.00"))) == {
+    assert others(propose(history, line("ACME PAY", "920.00"))) == {
         "Income:Wages": "-1200.00",
         "Expenses:Tax": "240.00",
         "Expenses:Food": "40.00",
@@ -32,17 +32,17 @@ def test_a_fixed_leg_stays_while_the_others_scale():
 def test_a_loans_interest_goes_on_falling_and_is_never_sure():
     history = HABITS + "".join(instalment(f"2024-0{month}-01", 100 - 2 * month) for month in range(1, 7))
     july, august = (propose(history, line("LOAN 7", "-500.00", TODAY + dt.timedelta(days))) for days in (0, 31))
-    assert legs(july) == {"Liabilities:Loan": "414.00", "Expenses:Interest": "86"} and not july.sure
-    assert legs(august)["Expenses:Interest"] == "84"
+    assert others(july) == {"Liabilities:Loan": "414.00", "Expenses:Interest": "86"} and not july.sure
+    assert others(august)["Expenses:Interest"] == "84"
 
 
 def test_a_split_that_happened_once_is_not_repeated():
     once = entry("2024-06-29", "FENWICK LARDER", "-50.00", "Expenses:Food", "Expenses:House 8.00 EUR")
     proposal = propose(HABITS + once, line("FENWICK LARDER", "-33.00"))
-    assert (legs(proposal), proposal.sure) == ({"Expenses:Food": "33.00"}, False)
+    assert (others(proposal), proposal.sure) == ({"Expenses:Food": "33.00"}, False)
 
 
-def test_legs_in_other_units_are_repeated():
+def test_postings_in_other_units_are_repeated():
     leave = "Assets:Reserve 2 HOURS", "Income:Wages -2 HOURS"
     proposal = propose(weekly(3, "ACME PAY", "800.00", *leave, "Income:Wages -800.00 EUR"), line("ACME PAY", "810.00"))
     assert [f"{leg.number} {leg.currency}" for leg in proposal.new_entry.postings[1:]] == [
@@ -56,7 +56,7 @@ def test_a_split_with_a_closed_account_is_not_proposed():
     history = (
         weekly(3, "ACME PAY", "800.00", "Income:Wages", "Expenses:Tax 200.00 EUR") + "2024-06-30 close Expenses:Tax"
     )
-    assert legs(propose(history, line("ACME PAY", "800.00"))) == {"Income:Wages": "-800.00"}
+    assert others(propose(history, line("ACME PAY", "800.00"))) == {"Income:Wages": "-800.00"}
 
 
 def test_a_purchase_at_cost_is_not_repeated_as_money():
@@ -64,7 +64,7 @@ def test_a_purchase_at_cost_is_not_repeated_as_money():
     assert propose(history, line("FUND PLAN", "-100.00")).needs_account
 
 
-def test_pay_that_returns_to_an_earlier_amount_gets_the_earlier_legs():
+def test_pay_that_returns_to_an_earlier_amount_gets_the_earlier_postings():
     history = slip("2024-04-01", "760.00", "1000.00", "200.00")
     history += weekly(3, "ACME PAY", "800.00", "Income:Wages -1000.00 EUR", "Expenses:Tax 200.00 EUR")
-    assert legs(propose(history, line("ACME PAY", "760.00")))["Expenses:Food"] == "40.00"
+    assert others(propose(history, line("ACME PAY", "760.00")))["Expenses:Food"] == "40.00"

@@ -96,8 +96,8 @@ def verdicts(findings):
 def bank_line(name, date, amount, account="Expenses:Food:Market", source="Assets:Giro", **fields):
     """A proposal to book a payment that is on a statement."""
     line = Line(dt.date.fromisoformat(f"2023-{date}"), -Decimal(amount), "EUR", "QUAYSIDE MARKET 7", source)
-    legs = Posting(source, line.amount, "EUR", (line.mark(),)), Posting(account, -line.amount, "EUR")
-    new = Transaction(line.date, "*", "Quayside Market", "", legs)
+    postings = Posting(source, line.amount, "EUR", (line.mark(),)), Posting(account, -line.amount, "EUR")
+    new = Transaction(line.date, "*", "Quayside Market", "", postings)
     return Proposal(name, "new", (line,), (Change(None, new),), "", **fields)
 
 

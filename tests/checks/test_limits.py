@@ -35,19 +35,19 @@ def test_a_chart_rule_blocks_unless_it_says_hold(rule, broken, kept):
 
 
 @pytest.mark.parametrize(
-    "legs",
+    "postings",
     [
         "Expenses:Books 20.00 EUR\n  Expenses:Books 20.00 EUR",
         "Expenses:Books 44.00 USD @@ 40.00 EUR",
         "Expenses:Books -40.00 EUR",
     ],
 )
-def test_a_limit_counts_the_accounts_whole_movement(legs):
-    text = f'2023-06-05 * "Refund or not"\n  {legs}\n  Assets:Giro'
+def test_a_limit_counts_the_accounts_whole_movement(postings):
+    text = f'2023-06-05 * "Refund or not"\n  {postings}\n  Assets:Giro'
     assert verdicts_on(text, rules=chart("max_amount: 30 EUR"))["max-amount"] == "block"
 
 
-def test_required_metadata_may_be_on_the_entry_or_the_posting_but_not_blank_or_on_another_leg():
+def test_required_metadata_may_be_on_the_entry_or_the_posting_but_not_blank_or_on_another_posting():
     def judged(text):
         return verdicts_on(text, rules=chart("require_meta: isbn"))
 

@@ -18,7 +18,7 @@ FOLIO = ("Expenses:Books 9.00 EUR", "Assets:Giro")
 DRAWINGS = "".join(entry(f"0{month}-28", "Me", "100.00", "Equity:Drawings", "Assets:Giro") for month in (3, 4, 5))
 
 
-def legs(*postings, head='2023-06-05 * "Quayside Market" ""'):
+def postings(*postings, head='2023-06-05 * "Quayside Market" ""'):
     return "\n  ".join([head, *postings]) + "\n"
 
 
@@ -31,7 +31,7 @@ HARMLESS = {
     "next month's rent": (entry("06-02", *RENT), ""),
     "two months' rent": (entry("06-02", *RENT) + entry("07-02", *RENT), ""),
     "a roll on each of two days": (entry("06-05", "Kiosk", "1.20") + entry("06-06", "Kiosk", "1.20"), ""),
-    "a purchase abroad": (legs("Expenses:Food:Market 66.00 CHF @@ 61.00 EUR", "Liabilities:Visa"), ""),
+    "a purchase abroad": (postings("Expenses:Food:Market 66.00 CHF @@ 61.00 EUR", "Liabilities:Visa"), ""),
     "rent a few days early": (entry("05-28", *RENT), ""),
     "a rent rise": (entry("06-02", "Lindenhof Lettings", "905.00", "Expenses:Flat", "Assets:Giro"), ""),
     "a bonus": (entry("06-15", "Tramways Ltd", "-6000.00", "Income:Wages", "Assets:Giro"), ""),
@@ -41,7 +41,7 @@ HARMLESS = {
         "".join(entry(f"06-{day}", "Folio", n, "Expenses:Books") for day, n in TWO_REFUNDS),
         "",
     ),
-    "a narration with a line like an include": (legs(*FOLIO, head='2023-06-05 * "Prices\ninclude VAT"'), ""),
+    "a narration with a line like an include": (postings(*FOLIO, head='2023-06-05 * "Prices\ninclude VAT"'), ""),
     "a note with lines like options": ('2023-06-05 note Assets:Giro "Asked for an\noption, and a\nplugin too"', ""),
     "three months at once": (
         "".join(entry(f"0{n}-02", *RENT) + entry(f"0{n}-09", "Quayside Market", f"6{n}.15") for n in (6, 7, 8)),
@@ -53,10 +53,13 @@ HARMLESS = {
         "",
     ),
     "a voucher within a purchase": (
-        legs("Expenses:Food:Market 60.00 EUR", "Expenses:Books -5.00 EUR", "Liabilities:Visa"),
+        postings("Expenses:Food:Market 60.00 EUR", "Expenses:Books -5.00 EUR", "Liabilities:Visa"),
         "",
     ),
-    "a parent beside its child": (legs("Expenses:Food:Market 60.00 EUR", "Expenses:Food 5.00 EUR", "Assets:Giro"), ""),
+    "a parent beside its child": (
+        postings("Expenses:Food:Market 60.00 EUR", "Expenses:Food 5.00 EUR", "Assets:Giro"),
+        "",
+    ),
     "a move between categories": (entry("06-05", "Recode", "20.00", "Expenses:Books", "Expenses:Food:Market"), ""),
     "a card payment": (entry("06-05", "Visa payment", "300.00", "Liabilities:Visa", "Assets:Giro"), ""),
     "most of the money moved to savings": (entry("06-05", "Saving", "9000.00", "Assets:Reserve", "Assets:Giro"), ""),
@@ -66,10 +69,13 @@ HARMLESS = {
         entry("06-06", "Folio 2207", "30.00", "Expenses:Books"),
         entry("06-05", "Folio 2206", "30.00", "Expenses:Books"),
     ),
-    "an exchange whose rate does not end": (legs("Assets:Abroad 30.00 USD @@ 28.00 EUR", "Assets:Giro"), DOLLARS),
-    "a price that rounds": (legs("Assets:Abroad 33.33 USD @ 0.9137 EUR", "Assets:Giro -30.45 EUR"), DOLLARS),
-    "a first share": (legs("Assets:Depot 1.2345 KELP {40.00 EUR}", "Assets:Giro"), ""),
-    "a sale at a loss": (legs("Assets:Depot -1 KELP {} @ 31.00 EUR", "Assets:Giro 31.00 EUR", "Income:Gains"), LOTS),
+    "an exchange whose rate does not end": (postings("Assets:Abroad 30.00 USD @@ 28.00 EUR", "Assets:Giro"), DOLLARS),
+    "a price that rounds": (postings("Assets:Abroad 33.33 USD @ 0.9137 EUR", "Assets:Giro -30.45 EUR"), DOLLARS),
+    "a first share": (postings("Assets:Depot 1.2345 KELP {40.00 EUR}", "Assets:Giro"), ""),
+    "a sale at a loss": (
+        postings("Assets:Depot -1 KELP {} @ 31.00 EUR", "Assets:Giro 31.00 EUR", "Income:Gains"),
+        LOTS,
+    ),
     "the owner's usual drawing": (entry("06-18", "Me", "100.00", "Equity:Drawings", "Assets:Giro"), DRAWINGS),
     "a receipt from last quarter": (entry("02-17", "Folio", "9.00", "Expenses:Books"), ""),
     "a payment that is due soon": (entry("07-02", *RENT), ""),
@@ -90,15 +96,15 @@ HARMLESS = {
 
 INVALID = {
     "unbalanced": [
-        legs("Expenses:Books 12.00 EUR", "Assets:Giro -21.00 EUR"),
-        legs("Expenses:Books 10.54 EUR", "Assets:Giro -10.5 EUR"),
-        legs("Expenses:Books 10.5 EUR", "Expenses:Flat 1.04 EUR", "Assets:Giro"),
-        legs("Expenses:Books 12.00 EUR"),
-        legs(f"Assets:Giro {10**30} EUR", "Expenses:Books 12.00 EUR", f"Assets:Giro -{10**30} EUR"),
-        legs("Assets:Abroad 10.00 USD @ 0.90 EUR", "Assets:Giro -9.01 EUR"),
-        legs("Expenses:Books 12.00 USD", "Assets:Giro -12.00 EUR"),
+        postings("Expenses:Books 12.00 EUR", "Assets:Giro -21.00 EUR"),
+        postings("Expenses:Books 10.54 EUR", "Assets:Giro -10.5 EUR"),
+        postings("Expenses:Books 10.5 EUR", "Expenses:Flat 1.04 EUR", "Assets:Giro"),
+        postings("Expenses:Books 12.00 EUR"),
+        postings(f"Assets:Giro {10**30} EUR", "Expenses:Books 12.00 EUR", f"Assets:Giro -{10**30} EUR"),
+        postings("Assets:Abroad 10.00 USD @ 0.90 EUR", "Assets:Giro -9.01 EUR"),
+        postings("Expenses:Books 12.00 USD", "Assets:Giro -12.00 EUR"),
     ],
-    "no-postings": [legs()],
+    "no-postings": [postings()],
     "unknown-account": [
         entry("06-05", "Folio", "9.00", "Expenses:Boks"),
         entry("06-05", "Folio", "9.00", "Expenses:Bo\u200boks"),
@@ -112,16 +118,16 @@ INVALID = {
     "wrong-currency": [entry("06-05", "Folio", "9.00 USD"), "2023-06-01 balance Assets:Giro 0 USD"],
     "forged-location": [
         entry("06-05", "Folio", "9.00", more='  filename: "elsewhere"\n'),
-        legs("Expenses:Books 9.00 EUR", "  lineno: 1", "Assets:Giro"),
+        postings("Expenses:Books 9.00 EUR", "  lineno: 1", "Assets:Giro"),
         '2023-06-01 note Assets:Giro "x"\n  filename: "elsewhere"',
     ],
     "not-bookkeeping": [
         '2023-06-01 custom "fava-extension" "anything"',
         '2023-06-01 custom "fava-option" "import-config" "anything.py"',
         'option "title" "Mine"',
-        '* A heading with one "\ninclude "other.beancount"\n' + legs(*FOLIO),
-        '; A comment with one "\nplugin "os"\n' + legs(*FOLIO),
-        legs(*FOLIO, head='2023-06-05 * "Prices\ninclude VAT"') + "pushtag #mine",
+        '* A heading with one "\ninclude "other.beancount"\n' + postings(*FOLIO),
+        '; A comment with one "\nplugin "os"\n' + postings(*FOLIO),
+        postings(*FOLIO, head='2023-06-05 * "Prices\ninclude VAT"') + "pushtag #mine",
     ],
     "broken-assertion": ["2023-06-01 balance Assets:Giro 1.00 EUR"],
     "ledger-error": ["2023-06-01 open Assets:Giro", "2023-02-01 close Expenses:Flat"],
@@ -159,14 +165,14 @@ DOUBTFUL = {
         (entry("06-05", "Quayside Market", "0.61"), ""),
         (entry("06-05", "QUAYSIDE MARKET GENT 12", "612.00"), ""),
         (entry("06-05", "Quayside Market refund", "-586.60"), ""),
-        (legs(*["Expenses:Food:Market 61.20 EUR"] * 10, "Liabilities:Visa"), ""),
-        (legs("Expenses:Food:Market 670.00 USD @@ 612.00 EUR", "Liabilities:Visa"), ""),
+        (postings(*["Expenses:Food:Market 61.20 EUR"] * 10, "Liabilities:Visa"), ""),
+        (postings("Expenses:Food:Market 670.00 USD @@ 612.00 EUR", "Liabilities:Visa"), ""),
         (entry("06-02", "Lindenhof Lettings", "86.00", "Expenses:Flat", "Assets:Giro"), ""),
     ],
     "unusual-amount": [
         (entry("06-05", "Another bakery", "410.00", "Expenses:Food:Bakery"), ""),
         (entry("06-05", "Folio", "1900000.00", "Expenses:Books"), ""),
-        (legs("Assets:Abroad 110.00 USD @ 100.10 EUR", "Assets:Giro"), ""),
+        (postings("Assets:Abroad 110.00 USD @ 100.10 EUR", "Assets:Giro"), ""),
     ],
     "unusual-account": [
         (entry("06-02", "Lindenhof Lettings", "860.00", "Expenses:Books", "Assets:Giro"), ""),
@@ -175,15 +181,15 @@ DOUBTFUL = {
     ],
     "unusual-currency": [
         (entry("06-05", "Folio", "9.00 EURO", "Expenses:Books", "Assets:Purse"), ""),
-        (legs("Assets:Depot 1 KEPL {40.00 EUR}", "Assets:Giro"), LOTS),
+        (postings("Assets:Depot 1 KEPL {40.00 EUR}", "Assets:Giro"), LOTS),
     ],
     "unusual-price": [
-        (legs("Assets:Abroad 10.00 USD @ 9.10 EUR", "Assets:Giro"), DOLLARS),
+        (postings("Assets:Abroad 10.00 USD @ 9.10 EUR", "Assets:Giro"), DOLLARS),
         ("2023-06-01 price USD 91 EUR", DOLLARS),
         ("2023-06-01 price USD 0 EUR", ""),
-        (legs("Expenses:Food:Market 51.00 EUR @@ 61.00 EUR", "Assets:Giro"), ""),
-        (legs("Assets:Depot -1 KELP {} @ 41.00 EUR", "Assets:Giro 4100.00 EUR", "Income:Gains"), LOTS),
-        (legs("Assets:Depot -1 KELP @ 41.00 EUR", "Assets:Giro"), LOTS),
+        (postings("Expenses:Food:Market 51.00 EUR @@ 61.00 EUR", "Assets:Giro"), ""),
+        (postings("Assets:Depot -1 KELP {} @ 41.00 EUR", "Assets:Giro 4100.00 EUR", "Income:Gains"), LOTS),
+        (postings("Assets:Depot -1 KELP @ 41.00 EUR", "Assets:Giro"), LOTS),
     ],
     "excess-precision": [(entry("06-05", "Quayside Market", "61.205"), "")],
     "far-date": [
@@ -219,7 +225,7 @@ DOUBTFUL = {
         (f'2023-06-01 document Assets:Giro "{__file__.replace(chr(92), "/")}"', ""),
         (entry("06-05", "Folio", "9.00", more='  document: "../../private.txt"\n'), ""),
     ],
-    "claims-cleared": [(legs("Expenses:Books 9.00 EUR", "Assets:Giro", '  source_desc: "FOLIO"'), "")],
+    "claims-cleared": [(postings("Expenses:Books 9.00 EUR", "Assets:Giro", '  source_desc: "FOLIO"'), "")],
     "hidden-text": [
         ("; \x1b[8m" + entry("06-05", "Folio", "9.00"), ""),
         (entry("06-05", "Folio", "9.00") + "! Expenses:Books 5.00 EUR", ""),
@@ -260,7 +266,7 @@ def test_all_findings_come_at_once_each_with_its_entry_and_remedy():
 
 
 def test_text_that_was_cut_short_passes_only_where_it_still_says_the_same():
-    text = legs("Liabilities:Visa -61.25 EUR", "Expenses:Food:Market 61.25 EUR")
+    text = postings("Liabilities:Visa -61.25 EUR", "Expenses:Food:Market 61.25 EUR")
     passing = {text[:end].strip().split()[-1] for end in range(1, len(text)) if not findings_on(text[:end])}
     assert passing <= {"Expenses:Food:Market", "61.25", "EUR"}
     assert "EUR" in passing
@@ -280,8 +286,8 @@ def test_a_long_rest_of_the_ledger_holds_only_dates_that_are_far_from_today_too(
 
 def test_a_ledgers_own_tolerance_applies_to_prices_only():
     loose = 'option "inferred_tolerance_default" "EUR:0.05"\n'
-    assert verdicts_on(legs("Assets:Abroad 10 USD @ 0.903 EUR", "Assets:Giro -9 EUR"), loose) == {}
-    assert verdicts_on(legs("Expenses:Books 9.03 EUR", "Assets:Giro -9 EUR"), loose) == {"unbalanced": "block"}
+    assert verdicts_on(postings("Assets:Abroad 10 USD @ 0.903 EUR", "Assets:Giro -9 EUR"), loose) == {}
+    assert verdicts_on(postings("Expenses:Books 9.03 EUR", "Assets:Giro -9 EUR"), loose) == {"unbalanced": "block"}
 
 
 def test_renamed_roots_keep_their_meaning():

@@ -6,7 +6,7 @@ from benchmarks.invented_spending import CARD, invented_books
 from ledger_agents.categories.backtest import examples_on, periods
 from ledger_agents.categories.categorize import Categoriser
 from ledger_agents.domain.rules import Rules
-from tests.categories.ledgers import HABITS, TODAY, account, entry, line, propose, weekly
+from tests.categories.helpers import HABITS, TODAY, account, entry, line, propose, weekly
 
 
 def test_a_long_habit_is_sure():

@@ -22,17 +22,17 @@ CHART = [
 _keys = count()
 
 
-def entry(date, text, amount, *legs, payee="", narration="", flag="*", source=BANK):
-    """An entry that a bank line cleared, or with no `text` one that was typed. A leg may give its own amount."""
+def entry(date, text, amount, *others, payee="", narration="", flag="*", source=BANK):
+    """An entry that a bank line cleared, or with no `text` one that was typed. A posting may give its own amount."""
     mark = f'    source_desc: "{text}"\n' if text else ""
-    rest = "".join(f"  {leg}\n" for leg in legs)
+    rest = "".join(f"  {leg}\n" for leg in others)
     return f'{date} {flag} "{payee}" "{narration}"\n  {source} {amount} EUR\n{mark}{rest}\n'
 
 
-def weekly(times, text, amount, *legs, until=TODAY, **details):
+def weekly(times, text, amount, *others, until=TODAY, **details):
     """`{}` in the text becomes a reference that is never the same."""
     days = [until - dt.timedelta(weeks=back) for back in range(times, 0, -1)]
-    return "".join(entry(day, text.format(day.toordinal() * 7), amount, *legs, **details) for day in days)
+    return "".join(entry(day, text.format(day.toordinal() * 7), amount, *others, **details) for day in days)
 
 
 def ledger(*parts):
@@ -58,12 +58,12 @@ def propose(history, bank_line, **rules):
     return proposal
 
 
-def legs(proposal):
+def others(proposal):
     return {leg.account: str(leg.number) for leg in proposal.new_entry.postings[1:]}
 
 
 def account(proposal):
-    (name,) = legs(proposal)
+    (name,) = others(proposal)
     return name
 
 

@@ -215,8 +215,8 @@ RANDOM_LINKS = """
 RELABELS = """
     for e in found:
         account = "Assets:Reserve" if len(found) % 2 else "Assets:Giro"
-        legs = [p._replace(account=account) if p.account == "Assets:Giro" else p for p in e.postings]
-        yield e._replace(postings=legs)
+        postings = [p._replace(account=account) if p.account == "Assets:Giro" else p for p in e.postings]
+        yield e._replace(postings=postings)
 """
 DROPS_AN_OLD_ONE = "    return found[1:] if found[-1].payee == 'Folio' else found"
 FAILS = "    raise ValueError('no rates')"
