@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
 from ledger_agents.checks.authorship import typed_parts
@@ -15,7 +14,7 @@ from ledger_agents.checks.unusual_account import AccountCheck
 from ledger_agents.checks.unusual_date import DateCheck
 from ledger_agents.checks.usual import Usual
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Directive, Entry, Transaction
+from ledger_agents.domain.entries import Directive, Transaction
 from ledger_agents.domain.proposal import Change, Part, Proposal
 from ledger_agents.domain.rules import Rules
 
@@ -43,31 +42,16 @@ class Context:
         return TypedEntries(self._duplicates, self.limits, added)
 
 
-@dataclass(slots=True)
 class ProposedChange:
-    edit: Change
-    proposal: Proposal
-    context: Context
-    chart: ChartOfAccounts  # with the accounts that the proposal opens and closes
-    typed: TypedEntries  # the entries that its author typed along with this one
-
-    @property
-    def entry(self) -> Entry:
-        return self.edit.entry
-
-    @property
-    def is_new(self) -> bool:
-        return not self.edit.before
-
-    @property
-    def before(self) -> Transaction | None:
-        """Returns the written transaction, or None for a new entry or a directive."""
-        return self.edit.before if isinstance(self.edit.before, Transaction) else None
-
-    @property
-    def after(self) -> Transaction | None:
-        """Returns the transaction that would be written, or None for a removal or a directive."""
-        return self.edit.after if isinstance(self.edit.after, Transaction) else None
+    def __init__(
+        self, edit: Change, proposal: Proposal, context: Context, chart: ChartOfAccounts, typed: TypedEntries
+    ) -> None:
+        self.edit, self.proposal, self.context = edit, proposal, context
+        self.chart = chart  # with the accounts that the proposal opens and closes
+        self.typed = typed  # the entries that the same author typed along with this one
+        self.entry, self.is_new = edit.entry, not edit.before
+        self.before = edit.before if isinstance(edit.before, Transaction) else None  # None if new, or a directive
+        self.after = edit.after if isinstance(edit.after, Transaction) else None  # None if removed, or a directive
 
     def has_typed(self, part: Part) -> bool:
         """Returns whether an author typed this part. An amendment that keeps its figures has no typed figures."""
