@@ -80,7 +80,7 @@ class Reader(Agent):
             new_statements=len(new),
             skipped=sum((Counter(reading.skipped) for reading in readings), Counter()),
             warnings=[warning for reading in readings for warning in reading.warnings],
-            new_answers=[answers for reading in readings for answers in reading.new_answers],
+            readings=readings,
         )
         found = facts.statement_lines
         summary = f"{counted(len(found.lines), 'bank line')}, of which {len(found.known):,} cleared earlier."

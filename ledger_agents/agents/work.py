@@ -16,7 +16,7 @@ from ledger_agents.domain.waiting_text import with_waiting_entries
 from ledger_agents.ledger.source_text import LedgerText
 from ledger_agents.matching.deduplicate import Decided, StatementLines, deduplicate
 from ledger_agents.rules_file.load import RulesFile
-from ledger_agents.statements.saved_answers import NewAnswers
+from ledger_agents.statements.read import Reading
 
 Findings = Mapping[str, Sequence[Finding]]
 """By proposal id."""
@@ -55,7 +55,7 @@ class Facts:
     backlog: Backlog = Backlog()
     skipped: Mapping[str, int] = field(default_factory=dict)
     warnings: Sequence[str] = ()
-    new_answers: Sequence[NewAnswers] = ()  # about the statements, for the service to save after the chat
+    readings: Sequence[Reading] = ()  # of the request's files, for the service to keep after the chat
 
     @property
     def books(self) -> Books:

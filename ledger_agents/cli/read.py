@@ -40,8 +40,8 @@ def read(
     sources = options.sources_from([file], answers)
     settings = Settings.read()
     settings = settings.model_copy(update={"importers": importers or settings.importers})
-    books = open_ledger(ledger).books() if ledger else None
-    document = options.asking(lambda given: service.read(given[0], settings, books), sources)
+    opened = open_ledger(ledger) if ledger else None
+    document = options.asking(lambda given: service.read(given[0], settings, opened), sources)
     show(document, as_json, lambda _: _print(document, None if every else _SHOWN))
     for warning in document.warnings:
         warn(f"Warning: {warning}")

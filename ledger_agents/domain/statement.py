@@ -97,3 +97,4 @@ class Source(Record, frozen=True):
     answers: Mapping[str, str] = {}  # by a question's topic; they override what would be inferred
     typed: bool = False  # an assistant wrote the data
     in_place: bool = False  # it was saved over any earlier file of this name, as in an inbox
+    by_proposer: bool = False  # its sender may not approve, so its answers serve no later file yet

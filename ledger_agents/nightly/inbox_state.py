@@ -15,7 +15,7 @@ from ledger_agents.service.schemas import Apply
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.statements.saved_answers import SavedAnswers
 from ledger_agents.store import nightly as nights
-from ledger_agents.store import queue
+from ledger_agents.store import queue, readings
 
 _APPLY_ORDER = get_args(Apply)
 _VERSION = version("ledger-agents")
@@ -55,7 +55,8 @@ def circumstances(ledger: Ledger) -> str:
     """Returns a hash of the other inputs to a file's outcome: queue, rules, answers, importers and version."""
     waits = sorted(item.proposal.id for item in queue.with_status(ledger.store, ledger.main, queue.OPEN))
     helps = [SavedAnswers(ledger.store.home, ledger.main).path, ledger.settings.importers]
-    return digest([waits, load_rules(ledger.main).hash, [path and hash_on_disk(str(path)) for path in helps], _VERSION])
+    answers = [*(path and hash_on_disk(str(path)) for path in helps), readings.counting(ledger.store, ledger.main)]
+    return digest([waits, load_rules(ledger.main).hash, answers, _VERSION])
 
 
 def recall(ledger: Ledger) -> InboxState:

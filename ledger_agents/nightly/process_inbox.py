@@ -15,12 +15,12 @@ from ledger_agents.nightly.inbox import InboxFile
 from ledger_agents.nightly.inbox_state import InboxState, LeftFile, circumstances, remember
 from ledger_agents.nightly.overdue_statements import with_ends
 from ledger_agents.service.queue import Waiting, waiting
+from ledger_agents.service.readings import saved_answers
 from ledger_agents.service.reconcile import reconcile
 from ledger_agents.service.review import refresh
 from ledger_agents.service.schemas import Apply
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.statements.read import read_source
-from ledger_agents.statements.saved_answers import SavedAnswers
 from ledger_agents.store import nightly as nights
 
 ACTOR = "nightly"
@@ -42,15 +42,15 @@ class InboxProcessor:
         """Processes the files, and stores and returns the inbox's new state. The caller holds the ledger's lock.
 
         Each file is first read alone, so that a bad file stops no other. The reader agent reads the due files again,
-        with the answers that all the files have proved.
+        and what they prove is stored with their statements.
         """
         ledger = self.ledger
-        books, memory = ledger.books(), SavedAnswers(ledger.store.home, ledger.main)
+        books, memory = ledger.books(), saved_answers(ledger.store, ledger.main)
         for file in ready:
             with self._recording_failure(file):
                 source = file.source()
                 reading = read_source(source, books, memory, ledger.settings.importers)
-                memory.save(reading.new_answers)
+                memory = memory.including(reading.new_answers)
                 self._read[file] = source, reading.statements
         queued = _queued_files(waiting(ledger))
         self._reconcile_together([file for file in self._read if self._is_due(file, queued)])

@@ -15,6 +15,7 @@ from ledger_agents.domain.proposal import Answer, Proposal
 from ledger_agents.domain.record import short_id
 from ledger_agents.domain.statement import Source, Statement
 from ledger_agents.rules_file.load import load_rules
+from ledger_agents.service import readings
 from ledger_agents.service.record_status import record_statuses
 from ledger_agents.service.run import Outcome, Run
 from ledger_agents.service.workspace import Ledger
@@ -96,6 +97,7 @@ def plan_all(
     items = {name: item for name, item in before.items.items() if item.proposal.is_text}
     items |= {item.proposal.id: _as_shown(item, before) for item in _queued(outcome.review, received, run)}
     with run.ledger.store.writing() as session:
+        readings.keep(session, main, [*zip(sources, facts.readings, strict=True)], run.id, run.actor)
         for each in new:
             statements.receive(session, main, each)
         queue.remove(session, main, [name for name in before.items if name not in items])

@@ -1,10 +1,10 @@
 """Shows how a statement file is understood, without reconciling it."""
 
 import datetime as dt
+from typing import TYPE_CHECKING
 
 from pydantic import ConfigDict, Field
 
-from ledger_agents.domain.books import Books
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Source
 from ledger_agents.service.schemas import Amount, Document
@@ -12,6 +12,9 @@ from ledger_agents.settings import Settings
 from ledger_agents.statements.parsed import ColumnRole, Decision, SkippedRow
 from ledger_agents.statements.read import read_source
 from ledger_agents.statements.saved_answers import SavedAnswers
+
+if TYPE_CHECKING:
+    from ledger_agents.service.workspace import Ledger
 
 
 class _Document(Document):
@@ -66,11 +69,16 @@ class ReadDocument(_Document):
     statements: list[ReadStatement]
 
 
-def read(source: Source, settings: Settings, books: Books | None = None) -> ReadDocument:
+def read(source: Source, settings: Settings, ledger: "Ledger | None" = None) -> ReadDocument:
     """Returns the file's layout and lines. Findings that would hold lines in a reconciliation become warnings."""
-    saved = SavedAnswers(settings.home, books.main if books else "")
+    books, saved = None, SavedAnswers(settings.home, "")
+    if ledger:
+        from ledger_agents.service.readings import saved_answers  # without a ledger, no database is needed
+
+        books, saved = ledger.books(), saved_answers(ledger.store, ledger.main)
     reading = read_source(source, books, saved, settings.importers)
-    saved.save(reading.new_answers)
+    if source.answers:  # no statement is stored, so the user's answers go to the YAML file
+        saved.save(reading.new_answers)
     found = [
         *(s.findings for s in reading.statements),
         *(line.findings for s in reading.statements for line in s.lines),

@@ -26,9 +26,9 @@ from ledger_agents.domain.errors import Conflict, Refusal, Stale
 from ledger_agents.domain.plural import counted
 from ledger_agents.domain.statement import Source
 from ledger_agents.ledger.diff import unified
+from ledger_agents.service.readings import saved_answers
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.statements.read import Reading, read_sources
-from ledger_agents.statements.saved_answers import SavedAnswers
 from ledger_agents.store import audit, runs
 
 MOST_ATTEMPTS = 4  # an editor may save between the review and the write
@@ -66,8 +66,6 @@ class Run:
             Reviewer(self._log, session.trial),
         ]
         review, receipt = converse(agents, request)
-        facts = review.plan.facts
-        SavedAnswers(store.home, facts.books.main).save(facts.new_answers)
         said = [*review.plan.notes, *(receipt.notes if receipt else ())]
         self.notes += [note for note in said if note not in self.notes]
         return Outcome(review, receipt.commit if receipt else None)
@@ -93,8 +91,10 @@ class Run:
         self.progress(f"{reply.source}: {reply.said.splitlines()[0]}")
 
     def _read(self, sources: Sequence[Source], books: Books) -> list[Reading]:
+        if not sources:
+            return []
         return read_sources(
-            sources, books, SavedAnswers(self.ledger.store.home, books.main), self.ledger.settings.importers
+            sources, books, saved_answers(self.ledger.store, books.main), self.ledger.settings.importers
         )
 
     def _commit(self, review: Review) -> Receipt:

@@ -11,7 +11,7 @@ from ledger_agents.service.queue import replanned, waiting
 from ledger_agents.service.run import Run, perform
 from ledger_agents.service.schemas import DecisionDocument, ProposalDocument
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import answers, audit, commits, queue, statements
+from ledger_agents.store import answers, audit, commits, queue, readings, statements
 from ledger_agents.store.statements import Received
 
 
@@ -35,6 +35,7 @@ def discard(ledger: Ledger, of_run: str | None, actor: str) -> DecisionDocument:
             answers.forget(session, ledger.main, [a for a in given if a.proposal in ids or unused & set(a.statements)])
             queue.remove(session, ledger.main, ids)
             statements.remove(session, ledger.main, unused)
+            readings.remove(session, ledger.main, {each.reading for each in before.received if each.id in unused})
             for status in statuses:
                 statements.drop_account_status(session, ledger.main, status)
             audit.append_in(ledger.store, session, run.decision("discard", run.summary, {"proposals": ids}))

@@ -11,7 +11,7 @@ from ledger_agents.domain.rules import Rules
 from ledger_agents.service.queue import Waiting, answered, judged
 from ledger_agents.service.run import Outcome, Run
 from ledger_agents.service.schemas import Apply, is_sure
-from ledger_agents.store import answers, audit, queue
+from ledger_agents.store import answers, audit, queue, readings
 from ledger_agents.store.queue import Queued
 
 _ON_BALANCES = ("broken-assertion", "moved-assertion", "moved-pad", "min-balance")
@@ -59,6 +59,10 @@ def write(
         queue.put(session, run.ledger.main, stopped)
         queue.decide(session, run.ledger.main, left_out, "applied", run.actor, outcome.commit)
         answers.keep(session, run.ledger.main, given, outcome.commit)
+        if outcome.commit:
+            listing = {name for i in chosen if i.proposal.lines and i.proposal.id in written for name in i.statements}
+            confirmed = (each.reading for each in before.received if each.id in listing)
+            readings.confirm(session, run.ledger.main, confirmed, outcome.commit)
         still_holds = not stopped and not given and _leaves_the_rest_alone(review, items)
         state = state_of(review.after, review.plan.facts.rules_file) if still_holds else ""
         queue.set_planned_for(session, run.ledger.main, state)

@@ -17,7 +17,7 @@ from ledger_agents.statements.file import StatementFile
 from ledger_agents.statements.interpret import Interpreter, with_saved_answers
 from ledger_agents.statements.ledger_evidence import LedgerEvidence
 from ledger_agents.statements.limits import check_size
-from ledger_agents.statements.parsed import FROM_LEDGER, ColumnRole, Decision, Parsed, SkippedRow
+from ledger_agents.statements.parsed import FROM_LEDGER, REMEMBERED, ColumnRole, Decision, Parsed, SkippedRow
 from ledger_agents.statements.questions import FLIPPED, checked_answers
 from ledger_agents.statements.saved_answers import NewAnswers, SavedAnswers
 from ledger_agents.statements.sign import SignDecision, decide_sign
@@ -145,7 +145,7 @@ class _SourceReader:
             date_format=parsed.date_format,
             decisions=tuple(parsed.decisions.values()),
             skipped_rows=skipped,
-            new_answers=tuple(filter(None, new_answers)),
+            new_answers=tuple(map(self._saved.overriding, filter(None, new_answers))),
         )
 
     def _checked(
@@ -175,10 +175,14 @@ class _SourceReader:
             return NewAnswers(parsed.layout, account, answers) if answers else None
         if any(finding.rule == WRONG_ACCOUNT for finding in statements[0].findings):
             return None
-        proved = {d.topic: d.value for d in parsed.decisions.values() if d.topic == "dates" or d.reason == FROM_LEDGER}
+        # What was only remembered stays with the statement that it came from, so that it can go with that statement.
+        own = [decision for decision in parsed.decisions.values() if decision.reason != REMEMBERED]
+        proved = {d.topic: d.value for d in own if d.topic == "dates" or d.reason == FROM_LEDGER}
         if sign.firm:
             proved["sign"] = sign.value
         # A name such as "Checking" may stand for another account at another bank.
         numbers = {s.number: account for s in statements if any(map(str.isdigit, s.number))}
+        if not self._given:
+            numbers = {number: name for number, name in numbers.items() if number not in self._saved.numbers()}
         numbers |= {number: name for number, name in self._given.items() if number}
         return NewAnswers(parsed.layout, account, proved | answers, numbers)

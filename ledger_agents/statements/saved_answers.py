@@ -1,7 +1,8 @@
-"""Keeps the answers about a ledger's statements in a YAML file that the user may edit."""
+"""Looks up the answers about a ledger's files: those of its statements, and those in an editable YAML file."""
 
 import os
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -27,6 +28,7 @@ class NewAnswers:
     account: str
     answers: Mapping[str, str]  # by topic
     numbers: Mapping[str, str] = field(default_factory=dict)  # accounts, by the bank's number for them
+    overridden: Mapping[str, str] = field(default_factory=dict)  # the YAML file's values then, by topic or number
 
 
 class _Content(msgspec.Struct, forbid_unknown_fields=True):
@@ -59,6 +61,12 @@ class SavedAnswers:
         """Returns a copy that also knows the new answers, without saving them."""
         return replace(self, unsaved=(*self.unsaved, *new))
 
+    def overriding(self, new: NewAnswers) -> NewAnswers:
+        """Returns the answers with the file's values that they override. A later edit of such a value wins again."""
+        content = self._load()
+        written = content.layouts.get(new.layout, {}).get(new.account or _NO_ACCOUNT, {}) | content.numbers
+        return replace(new, overridden={key: written[key] for key in (*new.answers, *new.numbers) if key in written})
+
     def answers(self, layout: str, account: str) -> dict[str, str]:
         return self._load(self.unsaved).layouts.get(layout, {}).get(account or _NO_ACCOUNT, {})
 
@@ -70,6 +78,7 @@ class SavedAnswers:
 
     def save(self, new: Sequence[NewAnswers]) -> None:
         """Adds the new answers to the file, unless the file has them all."""
+        new = [self.overriding(each) for each in new]
         if not new or self._load(new) == self._load():
             return
         import yaml
@@ -87,11 +96,20 @@ class SavedAnswers:
     def _load(self, new: Sequence[NewAnswers] = ()) -> _Content:
         """Returns the file's content with the new answers added."""
         content = _read(self.path) if self.path.exists() else _Content()
+        written = deepcopy(content)
         for each in new:
-            accounts = content.layouts.setdefault(each.layout, {})
-            accounts.setdefault(each.account or _NO_ACCOUNT, {}).update(each.answers)
-            content.numbers.update(each.numbers)
+            account = each.account or _NO_ACCOUNT
+            its = written.layouts.get(each.layout, {}).get(account, {})
+            content.layouts.setdefault(each.layout, {}).setdefault(account, {}).update(
+                _unedited(each.answers, its, each)
+            )
+            content.numbers.update(_unedited(each.numbers, written.numbers, each))
         return content
+
+
+def _unedited(values: Mapping[str, str], written: Mapping[str, str], new: NewAnswers) -> dict[str, str]:
+    """Returns those of the new answers' values for which the file has not been given another value since."""
+    return {key: value for key, value in values.items() if written.get(key) in (None, new.overridden.get(key))}
 
 
 def _read(path: Path) -> _Content:

@@ -11,7 +11,7 @@ from sqlmodel import Session, SQLModel
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import LineQuestion, Proposal
 from ledger_agents.domain.record import Record
-from ledger_agents.store import answers
+from ledger_agents.store import answers, readings
 from ledger_agents.store.database import Store, timestamp
 from ledger_agents.store.queue_tables import ProposalRow, QueueState
 
@@ -108,6 +108,7 @@ def record_commit(
     decide(session, ledger, proposals, "applied", actor, commit)
     if undoes:
         answers.forget_those_of(session, undoes)
+        readings.unconfirm(session, undoes)
         taken_back = session.connection().execute(sa.select(_TABLE.c.id).where(_TABLE.c.commit == undoes))
         decide(session, ledger, taken_back.scalars().all(), "waiting", None)
 

@@ -7,7 +7,7 @@ import msgspec
 from sqlmodel import Session, col, delete, select
 
 from ledger_agents.domain.reconciliation import Reconciliation
-from ledger_agents.domain.record import Record, digest
+from ledger_agents.domain.record import Record, digest, short_id
 from ledger_agents.domain.statement import Statement, period_of
 from ledger_agents.store.database import Store
 from ledger_agents.store.queue_tables import AccountStatusRow, StatementRow
@@ -22,6 +22,10 @@ class Received(Record, frozen=True):
     statement: Statement
     run: str
     actor: str
+
+    @property
+    def reading(self) -> str:
+        return reading_id(self.statement.source or self.id, self.statement.account)
 
 
 class AccountStatus(Record, frozen=True):
@@ -38,10 +42,24 @@ def id_of(statement: Statement) -> str:
     return digest(identity)[:_ID_LENGTH]
 
 
+def reading_id(file: str, account: str) -> str:
+    """Returns the id by which a user names all that a file, given by its hash, holds for one account."""
+    return short_id([file, account])
+
+
 def received(store: Store, ledger: str, ids: Iterable[str]) -> list[Received]:
     with store.reading() as session:
         rows = [row for name in sorted(set(ids)) if (row := session.get(StatementRow, (ledger, name)))]
     return [Received(row.id, msgspec.json.decode(row.body, type=Statement), row.run, row.actor) for row in rows]
+
+
+def every(store: Store, ledger: str, account: str | None = None) -> list[Received]:
+    """Returns all of the ledger's statements, or those of one account, oldest first."""
+    query = select(StatementRow.id, StatementRow.body, StatementRow.run, StatementRow.actor)
+    query = query.where(StatementRow.ledger == ledger, *([StatementRow.account == account] if account else []))
+    with store.reading() as session:
+        rows = session.exec(query.order_by(StatementRow.last_date, StatementRow.id)).all()
+    return [Received(name, msgspec.json.decode(body, type=Statement), run, actor) for name, body, run, actor in rows]
 
 
 def behind(store: Store, ledger: str, statuses: Iterable[AccountStatus]) -> list[Statement]:

@@ -105,7 +105,8 @@ class Tools:
         files together, so that transfers pair. A file may be given again: no line is booked twice.
         If the error is `ambiguous`, put its question to the user, and call again with `answers`.
         A line's own `question` is different: only the user can settle it, with `ledger-agents review`. Tell them."""
-        run = reconcile(self.ledger, list(map(self._source, files)), "sure" if self._writes() else "none", self.actor)
+        sources = [self._source(file).replace(by_proposer=True) for file in files]
+        run = reconcile(self.ledger, sources, "sure" if self._writes() else "none", self.actor)
         counts = Counter(line.status for line in run.lines)
         if len(run.lines) > MOST_LINES or len(run.diff) > MOST_DIFF:
             lines = sorted(run.lines, key=_attention)[:MOST_LINES]

@@ -52,14 +52,14 @@ async def start_run(
 
 
 def _reconcile(call: LedgerRequest, retry: Idempotency, upload: Upload, ledger: Ledger) -> Response:
-    sources = upload.sources()
+    sources = upload.sources(by_proposer=not call.caller.may("approver"))
     return retry.respond(
         call, [sources, upload.apply], lambda: reconcile(ledger, sources, upload.apply, call.caller.name)
     )
 
 
 def _queue(call: LedgerRequest, retry: Idempotency, upload: Upload) -> Response:
-    sources = upload.sources()
+    sources = upload.sources(by_proposer=not call.caller.may("approver"))
 
     def submit() -> RunStatus:
         run = call.state.jobs.submit(call.main, sources, upload.apply, call.caller.name)

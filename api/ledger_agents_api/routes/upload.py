@@ -49,7 +49,7 @@ class Upload(BaseModel):
             raise ValueError(f"give `account` once, or once for each of the {len(self.files)} files")
         return self
 
-    def sources(self) -> list[Source]:
+    def sources(self, *, by_proposer: bool) -> list[Source]:
         """Reads the uploaded files, which are on disk until now, and returns them with their accounts and answers."""
         names = [file_name(file.filename) for file in self.files]
         accounts = self.account if len(self.account) > 1 else (self.account or [""]) * len(names)
@@ -63,7 +63,7 @@ class Upload(BaseModel):
         for name, answers in by_file.items():
             namesakes = [source.account for source in sources if source.name == name]
             check_one_accounts(answers, namesakes, f"Several are called {name!r}, so give each a name of its own.")
-        return sources
+        return [source.replace(by_proposer=by_proposer) for source in sources]
 
     def _answers_by_file(self, names: list[str]) -> dict[str, dict[Topic, str]]:
         try:
