@@ -18,7 +18,7 @@ _DATE = attrgetter("date")
 _REMEDY = "Check that the file is a whole download, with no filter on it and no row changed."
 
 
-class _BalanceReading(NamedTuple):
+class RunningBalance(NamedTuple):
     """A way to read a running balance: an order of the lines, and a sign."""
 
     lines: Sequence[Line]  # in the order of booking
@@ -41,22 +41,22 @@ def _trend(lines: Sequence[Line]) -> int:
     return sum((one.date < other.date) - (one.date > other.date) for one, other in pairwise(lines))
 
 
-def _balance_readings(lines: Sequence[Line]) -> Iterator[_BalanceReading]:
+def _balance_readings(lines: Sequence[Line]) -> Iterator[RunningBalance]:
     """Yields the ways in which banks write a running balance, the commonest first."""
     trend = _trend(lines)
     natural, reverse = (lines[::-1], lines) if trend < 0 else (lines, lines[::-1])
     for sign in (1, -1):
-        yield _BalanceReading(natural, sign)
+        yield RunningBalance(natural, sign)
         if not trend:
-            yield _BalanceReading(reverse, sign)
-    yield _BalanceReading(
+            yield RunningBalance(reverse, sign)
+    yield RunningBalance(
         [line if line.balance is None else line.replace(balance=line.balance + line.amount) for line in natural], 1
     )
     for sign in (1, -1):
-        yield _BalanceReading(sorted(reverse, key=_DATE), sign)
-        yield _BalanceReading(list(_at_day_ends(sorted(natural, key=_DATE))), sign)
+        yield RunningBalance(sorted(reverse, key=_DATE), sign)
+        yield RunningBalance(list(_at_day_ends(sorted(natural, key=_DATE))), sign)
     if len(lines) > _BY_CHANCE:
-        yield _BalanceReading(reverse, 1)
+        yield RunningBalance(reverse, 1)
 
 
 def _at_day_ends(lines: Sequence[Line]) -> Iterator[Line]:
@@ -73,9 +73,9 @@ def _steps(lines: Sequence[Line]) -> int:
     return sum(line.balance is not None for line in lines) - 1
 
 
-def _best_reading(lines: Sequence[Line]) -> tuple[_BalanceReading, int]:
+def best_running_balance(lines: Sequence[Line]) -> tuple[RunningBalance, int]:
     """Returns the best reading and how many of its steps add up. If under half do, the commonest is used."""
-    tried: list[tuple[_BalanceReading, int]] = []
+    tried: list[tuple[RunningBalance, int]] = []
     for reading in _balance_readings(lines):
         steps, broken = _steps(reading.lines), len(reading.breaks())
         if not broken and (steps or not tried):
@@ -89,7 +89,7 @@ def balance_direction(statement: Statement) -> int:
     """Returns 1 if the balances move with the amounts, -1 if against them, and 0 if that does not show."""
     sample = statement.lines[:_SAMPLE]
     if _steps(sample) > 0:
-        reading, held = _best_reading(sample)
+        reading, held = best_running_balance(sample)
         if held:
             return reading.sign
     opening, closing = statement.opening_balance, statement.closing_balance
@@ -113,6 +113,10 @@ def with_balances_checked(statement: Statement, *, card: bool, signed: bool) -> 
         return _checked(without_cut_balances(statement, _with_running_balance(statement)))
     lines = statement.lines[::-1] if _trend(statement.lines) < 0 else statement.lines
     return _checked(statement.replace(lines=tuple(sorted(lines, key=_DATE))))
+
+
+def has_running_balance(lines: Sequence[Line]) -> bool:
+    return any(line.balance is not None for line in lines) and not _repeats_one_balance(lines)
 
 
 def _repeats_one_balance(lines: Sequence[Line]) -> bool:
@@ -141,12 +145,12 @@ def _negated_balances(statement: Statement) -> Statement:
 
 def _with_running_balance(statement: Statement) -> Statement:
     """Returns the statement oldest first, with the balances that its running balance implies."""
-    reading = _BalanceReading(_best_reading(statement.lines)[0].lines, 1)
+    reading = RunningBalance(best_running_balance(statement.lines)[0].lines, 1)
     if _adds_up_both_ways(reading):
         orders = [lines for lines in (reading.lines, reading.lines[::-1]) if _is_confirmed(lines, statement)]
         if len(orders) != 1:
             return statement.replace(lines=tuple(line.replace(balance=None) for line in statement.lines))
-        reading = _BalanceReading(orders[0], 1)
+        reading = RunningBalance(orders[0], 1)
     breaks = reading.breaks()
     opening, closing = _ends(sorted(reading.lines, key=_DATE) if breaks else reading.lines)
     if breaks and (shuffled := _opening_in_any_order(reading.lines)) is not None:
@@ -155,21 +159,21 @@ def _with_running_balance(statement: Statement) -> Statement:
     if breaks:
         line, expected = breaks[0]
         problem = f"row {line.row} has a balance of {line.balance}, but the lines before it lead to {expected}"
-        statement = _with_finding(
-            statement, problem + (f" ({len(breaks) - 1} more like it)" if len(breaks) > 1 else "")
-        )
+        statement = with_finding(statement, problem + (f" ({len(breaks) - 1} more like it)" if len(breaks) > 1 else ""))
     else:
-        lines = list(_rebalanced(lines, opening))
+        lines = list(_with_balances_in_order(lines, opening))
+    # The bank has stated no balance after lines that follow its last one.
+    last = closing if reading.lines[-1].balance is not None else None
     return statement.replace(
         lines=tuple(lines),
         opening_balance=opening if statement.opening_balance is None else statement.opening_balance,
-        closing_balance=closing if statement.closing_balance is None else statement.closing_balance,
+        closing_balance=last if statement.closing_balance is None else statement.closing_balance,
     )
 
 
-def _adds_up_both_ways(reading: _BalanceReading) -> bool:
+def _adds_up_both_ways(reading: RunningBalance) -> bool:
     """Returns whether a single day's lines add up in both orders, as +x and -x do, to different balances."""
-    lines, reverse = reading.lines, _BalanceReading(reading.lines[::-1], 1)
+    lines, reverse = reading.lines, RunningBalance(reading.lines[::-1], 1)
     one_day = all(line.date == lines[0].date for line in lines)
     return one_day and not reading.breaks() and not reverse.breaks() and _ends(lines) != _ends(reverse.lines)
 
@@ -207,10 +211,11 @@ def _opening_in_any_order(lines: Sequence[Line]) -> Decimal | None:
     return unmatched[0] if len(unmatched) == 1 else None
 
 
-def _rebalanced(lines: Sequence[Line], running: Decimal) -> Iterator[Line]:
+def _with_balances_in_order(lines: Sequence[Line], running: Decimal) -> Iterator[Line]:
+    """Yields the lines without each balance that is wrong for the order of their dates."""
     for line in lines:
         running += line.amount
-        yield line if line.balance == running else line.replace(balance=running)
+        yield line if line.balance in (running, None) else line.replace(balance=None)
 
 
 def _checked(statement: Statement) -> Statement:
@@ -221,10 +226,10 @@ def _checked(statement: Statement) -> Statement:
     reached = opening + sum(line.amount for line in statement.lines)
     if reached == closing:
         return statement
-    return _with_finding(statement, f"its lines lead from {opening} to {reached}, but its closing balance is {closing}")
+    return with_finding(statement, f"its lines lead from {opening} to {reached}, but its closing balance is {closing}")
 
 
-def _with_finding(statement: Statement, problem: str) -> Statement:
+def with_finding(statement: Statement, problem: str) -> Statement:
     message = f"{statement.file} does not add up: {problem}."
     finding = Finding("statement-balance", "hold", message, _REMEDY, account=statement.account)
     return statement.replace(findings=(*statement.findings, finding))

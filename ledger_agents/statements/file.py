@@ -1,6 +1,6 @@
 """The file that a format is given, and the context through which the format takes notes and refuses the file."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -21,6 +21,7 @@ class StatementFile:
     answers: Mapping[str, str]  # by topic
     remembered: Mapping[str, str] = field(default_factory=dict)  # saved answers, which yield to proof in the file
     archived: bool = False  # the file was inside a ZIP archive
+    in_ledger: Callable[[Parsed], int] | None = None  # counts how many of a reading's lines the ledger has
 
     def answer(self, topic: str) -> Decision | None:
         """Returns the user's answer on the topic, or else the saved answer."""
@@ -67,7 +68,7 @@ class FileContext:
             layout=self.layout,
             decisions=dict(self._decisions),
             open_points=dict(self._open_points),
-            skipped=tuple(self._skipped),
+            skipped=(*self._skipped, *parsed.skipped),
             warnings=tuple(self._warnings),
         )
 

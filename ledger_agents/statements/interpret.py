@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ledger_agents.domain.errors import Choice, Refusal
 from ledger_agents.domain.findings import Finding
@@ -33,6 +34,7 @@ class Interpreter:
 
         Answers are saved by account, so `find_account` is called if no account is given.
         """
+        file = replace(file, in_ledger=partial(self._in_ledger, account=account))
         parsed = self._first_reading(file, account)
         account = account or find_account(parsed)
         file = with_saved_answers(file, self.saved, parsed.layout, account)
@@ -82,16 +84,20 @@ class Interpreter:
 
     def _by_ledger(self, readings: Mapping[str, Parsed], account: str) -> str:
         """Returns the choice under which the ledger has clearly the most of the lines, or an empty string."""
-        if not self.evidence or not readings:
+        if not readings:
             return ""
-        counts = {}
-        for value, reading in readings.items():
-            overlap = self.evidence.overlap(sampled(reading.lines), or_flipped=not reading.signed)
-            counts[value] = overlap[account] if account else max(overlap.values(), default=0)
+        counts = {value: self._in_ledger(reading, account) for value, reading in readings.items()}
         best = max(counts, key=counts.__getitem__)
         second = max((count for value, count in counts.items() if value != best), default=0)
         needed = 1 if len(readings[best].lines) <= 2 else 2
         return best if counts[best] >= max(needed, _CLEAR_LEAD * second) else ""
+
+    def _in_ledger(self, reading: Parsed, account: str) -> int:
+        """Returns how many of a sample of the lines the account has; without an account, the most that any has."""
+        if not self.evidence:
+            return 0
+        overlap = self.evidence.overlap(sampled(reading.lines), or_flipped=not reading.signed)
+        return overlap[account] if account else max(overlap.values(), default=0)
 
 
 def _answered(file: StatementFile, topic: str, value: str) -> StatementFile:

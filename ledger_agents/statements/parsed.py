@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Line, Statement
 
 GIVEN, REMEMBERED, FROM_LEDGER = "given", "remembered", "the ledger has the lines when they are read so"
+CONFIRMED = "confirmed"  # the topic of the saved answer that says how a person has agreed to read a layout
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,17 @@ class OpenPoint:
     likely: bool = False  # the first choice can stand unasked, if its lines are held
 
 
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    """How far the reading of a table or a PDF can be trusted, as `scoring/` judges it."""
+
+    outcome: Literal["proved", "plain", "held"]
+    reason: str
+    how: str  # the layout as it was read
+    confirmable: bool = False  # the reading rests on a guess, which a person can confirm for the layout
+    unchecked: frozenset[int] = frozenset()  # the rows of the lines whose amounts no arithmetic bears out
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Page:
     """An MT940 message or a CAMT report: a whole statement, or a part of a statement."""
@@ -72,6 +85,7 @@ class Parsed:
     open_points: Mapping[str, OpenPoint] = field(default_factory=dict)  # by topic
     skipped: tuple[SkippedRow, ...] = ()
     warnings: tuple[str, ...] = ()
+    assessments: tuple[Assessment, ...] = ()  # of each table or PDF; other formats say what their fields mean
 
     @property
     def lines(self) -> list[Line]:

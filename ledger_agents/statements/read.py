@@ -17,9 +17,10 @@ from ledger_agents.statements.file import StatementFile
 from ledger_agents.statements.interpret import Interpreter, with_saved_answers
 from ledger_agents.statements.ledger_evidence import LedgerEvidence
 from ledger_agents.statements.limits import check_size
-from ledger_agents.statements.parsed import FROM_LEDGER, REMEMBERED, ColumnRole, Decision, Parsed, SkippedRow
+from ledger_agents.statements.parsed import FROM_LEDGER, REMEMBERED, Assessment, ColumnRole, Decision, Parsed, SkippedRow
 from ledger_agents.statements.questions import FLIPPED, checked_answers
 from ledger_agents.statements.saved_answers import NewAnswers, SavedAnswers
+from ledger_agents.statements.scoring.confirmation import confirmation, overall, unconfirmed
 from ledger_agents.statements.sign import SignDecision, decide_sign
 from ledger_agents.statements.wrong_account import WRONG_ACCOUNT, wrong_account
 
@@ -37,6 +38,7 @@ class Reading:
     decisions: tuple[Decision, ...] = ()  # the sign, and whatever else had to be decided
     skipped_rows: tuple[SkippedRow, ...] = ()
     new_answers: tuple[NewAnswers, ...] = ()  # for the caller to save
+    assessment: Assessment | None = None  # of a table or a PDF
 
 
 def read_sources(
@@ -146,6 +148,7 @@ class _SourceReader:
             decisions=tuple(parsed.decisions.values()),
             skipped_rows=skipped,
             new_answers=tuple(map(self._saved.overriding, filter(None, new_answers))),
+            assessment=overall(parsed, next((finding for s in statements for finding in s.findings), None)),
         )
 
     def _checked(
@@ -159,7 +162,7 @@ class _SourceReader:
         if sign.value == FLIPPED:
             statements = [s.replace(lines=tuple(line.flipped() for line in s.lines)) for s in statements]
         misplaced = wrong_account(statements, self._accounts) if self._accounts else None
-        findings = tuple(filter(None, [*parsed.findings, sign.finding, misplaced]))
+        findings = tuple(filter(None, [*parsed.findings, sign.finding, misplaced, unconfirmed(parsed, file)]))
         statements = [
             with_last_text_checked(s.replace(findings=(*s.findings, *findings)), self._books) for s in statements
         ]
@@ -185,4 +188,4 @@ class _SourceReader:
         if not self._given:
             numbers = {number: name for number, name in numbers.items() if number not in self._saved.numbers()}
         numbers |= {number: name for number, name in self._given.items() if number}
-        return NewAnswers(parsed.layout, account, proved | answers, numbers)
+        return NewAnswers(parsed.layout, account, proved | confirmation(parsed) | answers, numbers)

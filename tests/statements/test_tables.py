@@ -177,7 +177,8 @@ def test_the_other_partys_account_does_not_split_a_statement():
 )
 def test_lines_come_oldest_first_with_the_balance_after_each(table):
     found = statement("Date,Text,Amount,Balance\n2025-05-" + table.replace(" / ", "\n2025-05-"))
-    assert [(line.description, line.balance) for line in found.lines] == [("a", 9), ("b", 7), ("c", 4)]
+    middle = 7 if ",7" in table else None  # only if the bank states it
+    assert [(line.description, line.balance) for line in found.lines] == [("a", 9), ("b", middle), ("c", 4)]
     assert (found.opening_balance, found.closing_balance, found.findings) == (10, 4, ())
 
 

@@ -69,6 +69,7 @@ def _merged(parts: Sequence[Parsed]) -> Parsed:
         },
         skipped=tuple(row for part in parts for row in part.skipped),
         warnings=tuple(warning for part in parts for warning in part.warnings),
+        assessments=tuple(each for part in parts for each in part.assessments),
     )
 
 

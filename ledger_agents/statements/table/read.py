@@ -9,6 +9,8 @@ from ledger_agents.statements.dates import dates_in, loose_date_parts, readings
 from ledger_agents.statements.decimal_mark import decimal_mark
 from ledger_agents.statements.file import DOWNLOAD, FileContext
 from ledger_agents.statements.parsed import ColumnRole, Parsed
+from ledger_agents.statements.scoring.candidate import Candidate
+from ledger_agents.statements.scoring.choose import choose
 from ledger_agents.statements.table import checks
 from ledger_agents.statements.table.amount_cells import AmountReader
 from ledger_agents.statements.table.amount_columns import find_money
@@ -63,6 +65,8 @@ def read_tables(grids: Sequence[Grid], context: FileContext, ending: Ending | No
         date_format=parts[0].date_format,
         columns=parts[0].columns,
         findings=(finding,) if finding else (),
+        skipped=tuple(row for part in parts for row in part.skipped),
+        assessments=tuple(each for part in parts for each in part.assessments),
     )
     return context.result(parsed)
 
@@ -110,13 +114,14 @@ def _read_table(written: Table, ending: Ending | None, context: FileContext) -> 
         whole = stated_balances(table.titles, [r for r in summaries if r.number != ending.row], roles, mark, order)
         without_row = statements if whole == stated else _statements(lines, rows, roles, table, whole, context)
         statements = LastRow(ending, written, table, roles, context).checked(statements, without_row)
-    return Parsed(
+    parsed = Parsed(
         statements=tuple(statements),
         signed=reader.signed,
         sides_unnamed=reader.sides_unnamed,
         date_format=order,
         columns=tuple(ColumnRole(c.index + 1, excerpt(c.header), roles.of(c)) for c in roles.columns),
     )
+    return choose([Candidate(parsed, table.layout)], context)
 
 
 def _roles_and_rows(table: Table, latest: dt.date | None, context: FileContext) -> tuple[Roles, list[Row], list[Row]]:
