@@ -17,7 +17,15 @@ from ledger_agents.statements.file import StatementFile
 from ledger_agents.statements.interpret import Interpreter, with_saved_answers
 from ledger_agents.statements.ledger_evidence import LedgerEvidence
 from ledger_agents.statements.limits import check_size
-from ledger_agents.statements.parsed import FROM_LEDGER, REMEMBERED, Assessment, ColumnRole, Decision, Parsed, SkippedRow
+from ledger_agents.statements.parsed import (
+    FROM_LEDGER,
+    REMEMBERED,
+    Assessment,
+    ColumnRole,
+    Decision,
+    Parsed,
+    SkippedRow,
+)
 from ledger_agents.statements.questions import FLIPPED, checked_answers
 from ledger_agents.statements.saved_answers import NewAnswers, SavedAnswers
 from ledger_agents.statements.scoring.confirmation import confirmation, overall, unconfirmed
