@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ledger_agents.cli.common import JsonOption, LedgerArgument, open_ledger, show, working
+from ledger_agents.cli.common import DiffOption, JsonOption, LedgerArgument, open_ledger, show, working
 from ledger_agents.service.user import user
 
 if TYPE_CHECKING:
@@ -14,13 +14,13 @@ if TYPE_CHECKING:
 Ids = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Proposals, as `review` lists them.")]
 
 
-def run_decision(job: "Callable[[], DecisionDocument]", as_json: bool) -> None:
+def run_decision(job: "Callable[[], DecisionDocument]", as_json: bool, diff: bool = False) -> None:
     """Runs a decision under a spinner, and prints its document."""
-    from ledger_agents.cli.display import show_decision
+    from ledger_agents.cli.summary import show_decision
 
     with working("Reviewing"):
         document = job()
-    show(document, as_json, show_decision)
+    show(document, as_json, lambda decided: show_decision(decided, diff=diff))
 
 
 def approve(
@@ -28,6 +28,7 @@ def approve(
     ids: Ids = None,
     sure: Annotated[bool, typer.Option("--sure", help="All that is sure.")] = False,
     everything: Annotated[bool, typer.Option("--all", help="All that is not blocked, held ones too.")] = False,
+    diff: DiffOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Write waiting proposals. The reviewer checks them again first."""
@@ -38,9 +39,9 @@ def approve(
     from ledger_agents.service import approve as service
 
     if ids:
-        run_decision(lambda: service.approve(opened, dict.fromkeys(ids), user()), as_json)
+        run_decision(lambda: service.approve(opened, dict.fromkeys(ids), user()), as_json, diff)
     else:
-        run_decision(lambda: service.approve_every(opened, "sure" if sure else "all", user()), as_json)
+        run_decision(lambda: service.approve_every(opened, "sure" if sure else "all", user()), as_json, diff)
 
 
 def answer(
@@ -107,6 +108,7 @@ def discard(
 def undo(
     ledger: LedgerArgument,
     commit: Annotated[str | None, typer.Argument(metavar="[COMMIT]", help="Default: the latest.")] = None,
+    diff: DiffOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Take a commit back, and keep later edits."""
@@ -114,4 +116,4 @@ def undo(
 
     from ledger_agents.service import undo as service
 
-    run_decision(lambda: service.undo(opened, commit, user()), as_json)
+    run_decision(lambda: service.undo(opened, commit, user()), as_json, diff)

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from ledger_agents.service.workspace import Ledger, Workspace
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+DiffOption = Annotated[bool, typer.Option(help="Show the exact edits.")]
+VerboseOption = Annotated[bool, typer.Option("--verbose", "-v", help="List the sure lines too.")]
 LedgerArgument = Annotated[
     str, typer.Argument(metavar="LEDGER", help="The main Beancount file, or a name given with `ledger add`.")
 ]

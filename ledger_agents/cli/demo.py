@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from ledger_agents.cli.common import JsonOption, open_ledger, open_workspace, show, working
+from ledger_agents.cli.common import DiffOption, JsonOption, VerboseOption, open_ledger, open_workspace, show, working
 from ledger_agents.cli.reconcile import ApplyOption
 from ledger_agents.cli.serve import LOOPBACK, PORT, PortOption
 from ledger_agents.service.user import user
@@ -14,7 +14,8 @@ from ledger_agents.service.user import user
 def demo(
     sample: Annotated[Literal["household", "bakery"], typer.Option(help="Which invented ledger.")] = "household",
     apply: ApplyOption = "none",
-    diff: Annotated[bool, typer.Option(help="Show the exact edits.")] = False,
+    diff: DiffOption = False,
+    verbose: VerboseOption = False,
     serve: Annotated[bool, typer.Option("--serve", help="Then serve the review pages on the copy.")] = False,
     port: PortOption = PORT,
     as_json: JsonOption = False,
@@ -27,13 +28,14 @@ def demo(
     main, sources = copy_sample(sample)
     ledger = open_ledger(str(main), to_serve=serve)
 
-    from ledger_agents.cli.display import say, show_run
+    from ledger_agents.cli.display import say
+    from ledger_agents.cli.summary import show_run
     from ledger_agents.service.reconcile import reconcile
     from ledger_agents.service.schemas import RunDocument
 
     def for_people(run: RunDocument) -> None:
         say(f"A copy of the sample is in {main.parent}", "", [("The agents", "bold underline")], *turns, "")
-        show_run(run, shlex.quote(str(main)), diff=diff)
+        show_run(run, shlex.quote(str(main)), diff=diff, verbose=verbose)
 
     turns: list[str] = []
     with working("Reconciling"):

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from ledger_agents.cli.display import Part, say
+from ledger_agents.cli.display import say
+from ledger_agents.cli.entry_lines import Part
 from ledger_agents.nightly.digest import Digest, DigestLine, FileOutcome, LedgerDigest
 from ledger_agents.nightly.digest_text import concerns, has_news, headline, summary
 

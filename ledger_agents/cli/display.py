@@ -1,23 +1,22 @@
-"""Prints runs, proposals and reconciliations in a terminal."""
+"""Prints proposals and reconciliations in a terminal."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from rich.text import Text
 
 from ledger_agents.cli.common import console, plain
-from ledger_agents.domain.findings import Finding
+from ledger_agents.cli.entry_lines import INDENT, Part, entry_lines
+from ledger_agents.domain.findings import Finding, without_entry
 from ledger_agents.domain.proposal import DOUBTFUL_LINE
 from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.service.proposal_state import state_of_document
 from ledger_agents.service.schemas import (
     BankLine,
-    DecisionDocument,
     LineOutcome,
     ProposalDocument,
     QuestionDocument,
-    RunDocument,
 )
 
 _STYLES = {
@@ -31,9 +30,9 @@ _STYLES = {
     "block": "red",
 }
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
-_INDENT = " " * 4
-_MOST_OUTSTANDING = 15
-Part = str | tuple[str, str]  # text, or text and its style
+_ORIGINS = {"opening": "Opening balance", "balance": "Balance assertions", "text": "Proposed as text"}
+_MOST_ENTRIES = 20
+Shown = LineOutcome | ProposalDocument
 
 
 def say(*lines: Sequence[Part] | str) -> None:
@@ -54,7 +53,7 @@ def show_diff(diff: str) -> None:
     say(*([(line.rstrip("\r"), _DIFF_STYLES.get(line[:1], "dim"))] for line in diff.split("\n")[:-1]))
 
 
-def finding_lines(findings: Iterable[Finding], indent: str = _INDENT) -> list[Sequence[Part]]:
+def finding_lines(findings: Iterable[Finding], indent: str = INDENT) -> list[Sequence[Part]]:
     return [
         [indent, (f"{f.verdict} {f.rule}: ", _STYLES[f.verdict]), f"{f.message} ", (f.remedy, "italic")]
         for f in findings
@@ -70,23 +69,26 @@ def _bank_line(line: BankLine) -> str:
     return f"{line.date} {line.amount:>12,f}  {line.description}"
 
 
-def _reason(item: LineOutcome | ProposalDocument) -> str:
-    return "" if item.question and item.reason in item.question.text else item.reason
+def _reason_lines(item: Shown) -> list[Sequence[Part]]:
+    """Returns the reason, unless the question, the heading or a finding says the same."""
+    has_no_account = not item.suggestions and any(finding.rule == "no-account" for finding in item.findings)
+    is_said = item.action == "text" or has_no_account or (item.question and item.reason in item.question.text)
+    return [[INDENT, (item.reason, "dim")]] if item.reason and not is_said else []
 
 
-def _details(item: LineOutcome | ProposalDocument) -> list[Sequence[Part]]:
+def _details(item: Shown, said: Collection[Finding]) -> list[Sequence[Part]]:
     """Returns the lines for corrections, findings and the question. The question replaces the finding that asks it."""
     findings = [finding for finding in item.findings if not item.question or finding.rule != DOUBTFUL_LINE]
     return [
-        *([_INDENT, str(correction)] for correction in item.corrections),
-        *finding_lines(findings),
+        *([INDENT, str(correction)] for correction in item.corrections),
+        *finding_lines(finding for finding in findings if without_entry(finding) not in said),
         *(_question_lines(item.question) if item.question else ()),
     ]
 
 
 def _question_lines(question: QuestionDocument) -> Iterator[Sequence[Part]]:
     """Yields a question's lines, with dates and amounts aligned below the bank line's for comparison."""
-    yield [_INDENT, (question.text, "yellow")]
+    yield [INDENT, (question.text, "yellow")]
     if question.other_line:
         yield [(f"{'  other':<9}", "dim"), _bank_line(question.other_line)]
     if entry := question.entry:
@@ -96,57 +98,45 @@ def _question_lines(question: QuestionDocument) -> Iterator[Sequence[Part]]:
         yield from ([f"{'':<20}{posting.amount:>12,f}  {posting.account}"] for posting in entry.postings)
     for number, each in enumerate(question.answers, 1):
         yield [
-            _INDENT,
+            INDENT,
             (f"{number}. {each.answer:<10}", "bold"),
             each.label,
             (" (likelier)" if number == 1 else "", "dim"),
         ]
 
 
-def answer_hint(items: Iterable[LineOutcome | ProposalDocument], ledger: str) -> list[str]:
+def answer_hint(items: Iterable[Shown], ledger: str) -> list[str]:
     count = sum(bool(item.question) for item in items)
     return [f"Questions: {count:,}. To settle one: ledger-agents answer {ledger} ID ANSWER"] if count else []
 
 
-def _outcome_lines(line: LineOutcome) -> list[Sequence[Part]]:
-    word, style = _state(line)
-    target = f" → {', '.join(line.accounts)}" if line.accounts else ""
-    name = f"  [{line.proposal}]" if line.status in ("waiting", "blocked") else ""
+def proposal_lines(item: Shown, said: Collection[Finding] = ()) -> list[Sequence[Part]]:
+    """Returns the lines for a bank line or a proposal. Findings in `said` stand elsewhere, and are only named."""
+    word, style = _state(item)
+    lines = [item] if isinstance(item, LineOutcome) else item.lines
+    name = item.proposal if isinstance(item, LineOutcome) else item.id
+    first, *more = [f"{_bank_line(line)}  ({line.account})" for line in lines] or [_ORIGINS.get(item.action, "")]
+    removed = item.removed if isinstance(item, ProposalDocument) else ()
+    named = "".join(f"  {finding.rule}" for finding in item.findings if without_entry(finding) in said)
     return [
-        [(f"{word:<8}", style), " ", _bank_line(line), (name, "dim")],
-        [_INDENT, (line.action + target, "bold"), "  ", (_reason(line), "dim")],
-        *_details(line),
-    ]
-
-
-def proposal_lines(proposal: ProposalDocument) -> list[Sequence[Part]]:
-    word, style = _state(proposal)
-    own = {line.account for line in proposal.lines[:1]}
-    accounts = dict.fromkeys(p.account for entry in proposal.entries for p in entry.postings if p.account not in own)
-    subjects = [f"{_bank_line(line)}  ({line.account})" for line in proposal.lines] or [
-        " ".join(f"{entry.date} {entry.payee} {entry.narration.removeprefix(str(entry.date))}".split())
-        for entry in [*proposal.entries, *proposal.removed][:5]
-    ]
-    first, *more = subjects or ["Balance assertions"]
-    return [
-        [(f"{word:<8}", style), " ", first, (f"  [{proposal.id}]", "dim")],
+        [(f"{word:<8}", style), " ", first, (f"  [{name}]" if name else "", "dim"), (named, style)],
         *([" " * 9, subject] for subject in more),
-        [
-            _INDENT,
-            (proposal.action + (f" → {', '.join(accounts)}" if accounts else ""), "bold"),
-            "  ",
-            (_reason(proposal), "dim"),
-        ],
-        *_details(proposal),
+        *(line for entry in item.entries[:_MOST_ENTRIES] for line in entry_lines(item.action, entry, lines)),
+        *([[INDENT, f"and {len(item.entries) - _MOST_ENTRIES:,} more"]] if item.entries[_MOST_ENTRIES:] else []),
+        *(line for entry in removed for line in entry_lines("remove", entry, ())),
+        *_reason_lines(item),
+        *_details(item, said),
     ]
 
 
-def reconciliation_lines(account: Reconciliation, some_wait: bool) -> list[Sequence[Part]]:
+def reconciliation_lines(
+    account: Reconciliation, some_wait: bool, most_outstanding: int | None = 15
+) -> list[Sequence[Part]]:
     def row(label: str, amount: Decimal | None, style: str = "") -> list[Part]:
         return [f"  {label[:46]:<46}", (f"{'not given' if amount is None else f'{amount:,f}':>14}", style)]
 
     items = account.outstanding
-    more = items[_MOST_OUTSTANDING:]
+    more = items[len(items[:most_outstanding]) :]
     return [
         [
             (f"{account.account} ({account.currency}) at {account.end}", "bold"),
@@ -155,7 +145,7 @@ def reconciliation_lines(account: Reconciliation, some_wait: bool) -> list[Seque
         row("Bank balance", account.bank_balance),
         *(
             row(f"{'Overdue' if item.stale else 'Outstanding'} {item.date} {item.payee or item.narration}", item.amount)
-            for item in items[:_MOST_OUTSTANDING]
+            for item in items[:most_outstanding]
         ),
         *([row(f"{len(more)} more outstanding", sum((item.amount for item in more), Decimal(0)))] if more else []),
         row("Book balance", account.book_balance),
@@ -170,48 +160,3 @@ def reconciliation_lines(account: Reconciliation, some_wait: bool) -> list[Seque
         *([f"  {reason}"] for reason in account.unproved),
         *([f"  {hint}"] for hint in account.hints),
     ]
-
-
-def show_run(run: RunDocument, ledger: str, *, diff: bool = True) -> None:
-    for account in dict.fromkeys(line.account for line in run.lines):
-        lines = [line for line in run.lines if line.account == account]
-        known = sum(line.status == "known" for line in lines)
-        say([(account, "bold underline"), (f"  {known:,} cleared earlier" if known else "", "dim")])
-        say(*(text for line in lines if line.status != "known" for text in _outcome_lines(line)), "")
-    for proposal in run.other_proposals:
-        say(*proposal_lines(proposal), "")
-    if diff and run.diff:
-        say([("Written:" if run.commit else "Approving everything would write:", "bold")])
-        show_diff(run.diff + "\n")
-    waiting = {line.account for line in run.lines if line.status == "waiting"}
-    for reconciliation in run.accounts:
-        say(*reconciliation_lines(reconciliation, reconciliation.account in waiting), "")
-    skipped = ", ".join(f"{count:,} {kind}" for kind, count in run.skipped.items())
-    say(*run.notes)
-    if skipped:
-        say(f"Rows that are not booked lines: {skipped}.")
-    say(*_next_steps(run, ledger))
-
-
-def _next_steps(run: RunDocument, ledger: str) -> list[str]:
-    statuses = [line.status for line in run.lines]
-    tally = ", ".join(f"{statuses.count(status):,} {status}" for status in dict.fromkeys(statuses))
-    undecided = {"waiting", "blocked"} & {*statuses, *(proposal.status for proposal in run.other_proposals)}
-    steps = [f"Lines: {tally or 'none'}. Transcript: ledger-agents audit show {run.run}"]
-    steps.append(
-        f"Written. To take it back: ledger-agents undo {ledger} {run.commit}" if run.commit else "Nothing was written."
-    )
-    steps += answer_hint([*run.lines, *run.other_proposals], ledger)
-    if undecided:
-        steps.append(f"To decide what waits: ledger-agents review {ledger}")
-    return steps
-
-
-def show_decision(decision: DecisionDocument) -> None:
-    say(*(line for proposal in decision.proposals for line in proposal_lines(proposal)))
-    show_diff(decision.diff)
-    say(*decision.notes)
-    if decision.commit:
-        say(f"Written as commit {decision.commit}.")
-    if not (decision.proposals or decision.notes or decision.commit):
-        say("Nothing to do.")

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from ledger_agents.cli import statement_options as options
-from ledger_agents.cli.common import JsonOption, LedgerArgument, open_ledger, show, working
+from ledger_agents.cli.common import DiffOption, JsonOption, LedgerArgument, VerboseOption, open_ledger, show, working
 from ledger_agents.service.user import user
 
 ApplyOption = Annotated[
@@ -23,7 +23,8 @@ def reconcile(
     ledger: LedgerArgument,
     files: Annotated[list[str], typer.Argument(metavar="[ACCOUNT=]FILE...", help="Statements, as downloaded.")],
     apply: ApplyOption = "none",
-    diff: Annotated[bool, typer.Option(help="Show the exact edits.")] = True,
+    diff: DiffOption = False,
+    verbose: VerboseOption = False,
     dates: options.Dates = None,
     sign: options.Sign = None,
     decimal: options.DecimalMark = None,
@@ -52,8 +53,8 @@ def reconcile(
             return service.reconcile(opened, given, apply, user(), progress=progress)
 
     def for_people(run: RunDocument) -> None:
-        from ledger_agents.cli.display import show_run
+        from ledger_agents.cli.summary import show_run
 
-        show_run(run, shlex.quote(ledger), diff=diff)
+        show_run(run, shlex.quote(ledger), diff=diff, verbose=verbose)
 
     show(options.asking(job, sources), as_json, for_people)

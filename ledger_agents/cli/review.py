@@ -36,13 +36,14 @@ def review(
 
 
 def _listing(document: "QueueDocument", ledger: str, status: str | None) -> None:
-    from ledger_agents.cli.display import answer_hint, proposal_lines, say
+    from ledger_agents.cli.display import answer_hint, say
+    from ledger_agents.cli.summary import listing
 
-    say(*(line for proposal in document.proposals for line in proposal_lines(proposal)))
+    say(*listing(document.proposals, fold=False))
     if status or not document.total:
         say(f"{document.total:,} {status}." if status else "Nothing waits.")
     else:
-        say("", f"{document.total:,} to decide: ledger-agents approve {ledger} ID... (or --sure, --all), edit, reject")
+        say(f"{document.total:,} to decide: ledger-agents approve {ledger} ID... (or --sure, --all), edit, reject")
         say(*answer_hint(document.proposals, ledger))
 
 

@@ -1,7 +1,8 @@
 """The reviewer's findings and verdicts."""
 
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Verdict = Literal["pass", "hold", "block"]
@@ -42,3 +43,13 @@ class Finding:
 def verdict_of(findings: Iterable[Finding]) -> Verdict:
     verdicts = {finding.verdict for finding in findings}
     return "block" if "block" in verdicts else "hold" if verdicts else "pass"
+
+
+def without_entry(finding: Finding) -> Finding:
+    return replace(finding, entry="") if finding.entry else finding
+
+
+def repeated(findings: Iterable[Iterable[Finding]]) -> dict[Finding, int]:
+    """Counts the findings that three or more proposals share, whatever entry each names. They are best said once."""
+    counts = Counter(finding for found in findings for finding in dict.fromkeys(map(without_entry, found)))
+    return {finding: count for finding, count in counts.items() if count > 2 and finding.rule != "no-account"}

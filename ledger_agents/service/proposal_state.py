@@ -1,6 +1,6 @@
 """The word for a proposal's state, as the terminal and the web page show it. JSON has the coarser `status`."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from ledger_agents.service.schemas import LineOutcome, ProposalDocument, is_sure
 from ledger_agents.store.queue import Queued, Status
@@ -9,6 +9,8 @@ State = Literal[
     "blocked", "missing", "question", "unfinished", "held", "unsure", "edited", "sure", "written", "rejected", "cleared"
 ]
 """Most in need of attention first. A `missing` line was cleared, and is no longer in the ledger."""
+
+RANKS: dict[State, int] = {state: rank for rank, state in enumerate(get_args(State))}
 
 
 def state_of_queued(item: Queued, missing: set[str]) -> State:

@@ -14,6 +14,7 @@ from ledger_agents.service.record_status import record_statuses
 from ledger_agents.service.run import Outcome, Run, perform
 from ledger_agents.service.schemas import (
     Apply,
+    EntryDocument,
     LineOutcome,
     ProposalDocument,
     QuestionDocument,
@@ -130,6 +131,7 @@ def _outcome(line: Line, by_key: Mapping[str, Queued], facts: Facts) -> LineOutc
         confidence=item.proposal.confidence,
         reason=item.proposal.reason,
         accounts=[account for account in other_accounts(item) if account != line.account],
+        entries=EntryDocument.after(item.proposal.changes),
         suggestions=item.proposal.suggestions,
         runners_up=item.proposal.runners_up,
         findings=item.findings,

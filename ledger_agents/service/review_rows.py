@@ -1,19 +1,19 @@
 """The review page's rows: every line of the latest statements, and every other proposal that waits."""
 
 import datetime as dt
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from typing import get_args
 
 from ledger_agents.domain.entries import Posting, Transaction
+from ledger_agents.domain.findings import Finding, repeated, without_entry
 from ledger_agents.domain.proposal import bank_posting
 from ledger_agents.domain.record import Record, digest
 from ledger_agents.domain.statement import Line
 from ledger_agents.matching.clear import total
 from ledger_agents.service.account_status import current_statuses, lines_behind
-from ledger_agents.service.proposal_state import State, state_of_queued
+from ledger_agents.service.proposal_state import RANKS, State, state_of_queued
 from ledger_agents.service.queue import waiting
 from ledger_agents.service.review import refresh
 from ledger_agents.service.save_rule import pattern_for
@@ -22,7 +22,6 @@ from ledger_agents.store import queue
 from ledger_agents.store.queue import Queued
 from ledger_agents.store.statements import AccountStatus
 
-_RANKS = {state: rank for rank, state in enumerate(get_args(State))}
 _STAMP_LENGTH = 10
 
 
@@ -74,7 +73,13 @@ class ReviewRow(Record, frozen=True):
         return (named or self.pattern).casefold()
 
     def other_postings(self, entry: Transaction) -> list[Posting]:
-        return [posting for posting in entry.postings if not self.lines or posting.account != self.lines[0].account]
+        """Returns the entry's postings, less the posting that only repeats the row's line."""
+        own = self.lines and (self.lines[0].account, self.amount, None, ())
+        return [each for each in entry.postings if (each.account, each.number, each.weight, each.meta) != own]
+
+    @property
+    def findings(self) -> Sequence[Finding]:
+        return self.item.findings if self.item and self.item.status in queue.OPEN else ()
 
 
 @dataclass(frozen=True)
@@ -96,9 +101,20 @@ class Sheet:
         return max((status.written.end.year for status in self.statuses), default=None)
 
     @cached_property
+    def shared_findings(self) -> dict[Finding, int]:
+        """The findings that many rows have, which the page shows once, each with its number of rows."""
+        return repeated(row.findings for row in self.rows if row.state != "question")
+
+    def is_shared(self, finding: Finding) -> bool:
+        return without_entry(finding) in self.shared_findings
+
+    def stamp_of(self, row: ReviewRow) -> str:
+        return row.stamp + str(sum(map(self.is_shared, row.findings)))
+
+    @cached_property
     def waits(self) -> bool:
         """Whether some row still needs a person."""
-        return any(_RANKS[row.state] < _RANKS["written"] for row in self.rows)
+        return any(RANKS[row.state] < RANKS["written"] for row in self.rows)
 
     @property
     def is_reconciled(self) -> bool:
@@ -116,7 +132,7 @@ def sheet_of(ledger: Ledger, actor: str, shown: Collection[str] = ()) -> Sheet:
     taken = {key for row in rows for line in row.lines for key in (line.key, *line.copies)}
     rest = [line for line in lines if line.key not in taken]
     rows += [ReviewRow(line.key, "missing" if line.key in missing else "cleared", (line,)) for line in rest]
-    return Sheet(sorted(rows, key=lambda row: (_RANKS[row.state], row.date, row.id)), statuses)
+    return Sheet(sorted(rows, key=lambda row: (RANKS[row.state], row.date, row.id)), statuses)
 
 
 def _items(ledger: Ledger, statuses: list[AccountStatus], keys: set[str], shown: Collection[str]) -> list[Queued]:

@@ -1,18 +1,20 @@
 """The JSON documents that the command line, the HTTP API and MCP all give."""
 
 import datetime as dt
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
 
-from ledger_agents.domain.entries import Entry, Transaction
+from ledger_agents.domain.entries import Entry, Posting, Transaction
 from ledger_agents.domain.errors import Question
 from ledger_agents.domain.findings import Finding, Verdict, verdict_of
-from ledger_agents.domain.proposal import Action, Answer, Candidate, Suggestion
+from ledger_agents.domain.proposal import Action, Answer, Candidate, Change, Suggestion
 from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.domain.statement import Line
 from ledger_agents.service.describe import Correction, answer_label, corrections, removed_entries
+from ledger_agents.service.entry_changes import differences, terms_of
 from ledger_agents.store.queue import OPEN as OPEN
 from ledger_agents.store.queue import Queued
 from ledger_agents.store.queue import Status as Status
@@ -51,10 +53,32 @@ class BankLine(Document):
         return cls.model_validate(fields | more)
 
 
+class MarkDocument(Document):
+    """The bank line that cleared a posting."""
+
+    date: dt.date | None
+    description: str
+    bank_id: str
+
+
 class PostingDocument(Document):
     account: str
     amount: Amount
     currency: str
+    terms: str = Field(default="", description="Its cost and price, as the ledger spells them.")
+    meta: dict[str, str] = Field(default_factory=dict)
+    marks: tuple[MarkDocument, ...] = Field(default=(), description="Empty while no bank has shown the posting.")
+
+    @classmethod
+    def of(cls, posting: Posting) -> Self:
+        return cls(
+            account=posting.account,
+            amount=posting.number,
+            currency=posting.currency,
+            terms=terms_of(posting),
+            meta=dict(posting.meta),
+            marks=tuple(MarkDocument(date=m.date, description=m.text, bank_id=m.bank_id) for m in posting.marks),
+        )
 
 
 class EntryDocument(Document):
@@ -66,12 +90,19 @@ class EntryDocument(Document):
     payee: str = ""
     narration: str = ""
     tags: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()
     meta: dict[str, str]
     postings: list[PostingDocument] = []
     place: str | None = Field(description="FILE:LINE of an entry that is already written.")
+    changes: tuple[str, ...] = Field(default=(), description="What the proposal alters in a written entry, in words.")
 
     @classmethod
-    def of(cls, entry: Entry) -> Self:
+    def after(cls, changes: Sequence[Change]) -> list[Self]:
+        """Returns the entries as the changes would leave them."""
+        return [cls.of(change.after, differences(change)) for change in changes if change.after]
+
+    @classmethod
+    def of(cls, entry: Entry, changes: Sequence[str] = ()) -> Self:
         place = f"{entry.file}:{entry.line}" if entry.file else None
         if not isinstance(entry, Transaction):
             return cls(kind=entry.kind, date=entry.date, narration=str(entry), meta=dict(entry.meta), place=place)
@@ -82,8 +113,10 @@ class EntryDocument(Document):
             payee=entry.payee,
             narration=entry.narration,
             tags=entry.tags,
+            links=entry.links,
+            changes=tuple(changes),
             meta=dict(entry.meta),
-            postings=[PostingDocument(account=p.account, amount=p.number, currency=p.currency) for p in entry.postings],
+            postings=[PostingDocument.of(posting) for posting in entry.postings],
             place=place,
         )
 
@@ -168,7 +201,7 @@ class ProposalDocument(Document):
             confidence=proposal.confidence,
             reason=proposal.reason,
             lines=[BankLine.of(line) for line in proposal.lines],
-            entries=[EntryDocument.of(change.after) for change in proposal.changes if change.after],
+            entries=EntryDocument.after(proposal.changes),
             removed=[EntryDocument.of(entry) for entry in removed_entries(proposal)],
             corrections=corrections(proposal),
             question=QuestionDocument.of(item),
@@ -192,6 +225,7 @@ class LineOutcome(BankLine):
     confidence: float | None = None
     reason: str
     accounts: list[str] = Field([], description="The entry's other accounts.")
+    entries: list[EntryDocument] = Field([], description="As its proposal would leave them.")
     suggestions: tuple[Suggestion, ...] = ()
     runners_up: tuple[Candidate, ...] = ()
     findings: tuple[Finding, ...] = ()

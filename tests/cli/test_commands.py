@@ -17,8 +17,8 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 def test_the_demo_shows_a_match_a_new_entry_a_block_and_a_revision(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
-    shown = run("demo").stdout
-    for expected in ("match → Expenses:Food:Groceries", "new → Expenses:Car:Fuel", "block max-amount", "Revises 1"):
+    shown = run("demo", "--verbose").stdout
+    for expected in ("    match ", "→ Expenses:Car:Fuel", "block max-amount", "Revises 1"):
         assert expected in shown
     assert len(re.findall(r"Difference +0\.00", shown)) == 2
 
@@ -33,7 +33,7 @@ def test_the_business_sample_reconciles_under_its_rules(tmp_path, monkeypatch):
 
 
 def test_a_month_end_from_preview_to_undo(folder):
-    preview = run(*JUNE).stdout
+    preview = run(*JUNE, "--diff").stdout
     assert '+    source_desc: "COMET FUEL 77"' in preview
     assert "Nothing was written" in preview
     coffee, fuel = (proposal["id"] for proposal in document("review", "main.beancount")["proposals"])
@@ -78,7 +78,7 @@ def test_bad_input_is_refused_by_place_and_nothing_is_written(folder, arguments,
 def test_names_that_are_not_utf8_and_a_pipe_that_is_ascii_cause_no_crash(folder, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     (folder / "june.csv").rename("caf\udce9.csv")
-    assert "new ? Expenses:Coffee" in run("reconcile", "main.beancount", "Assets:Bank=caf\udce9.csv").stdout
+    assert "Coffee ? Expenses:Coffee" in run("reconcile", "main.beancount", "Assets:Bank=caf\udce9.csv").stdout
     (folder / "main.beancount").rename("caf\udce9.beancount")
     assert "is not UTF-8" in run("review", "caf\udce9.beancount").stderr
 

@@ -19,10 +19,15 @@ parts:
     payee: Marlow Greengrocer
     narration: ""
     tags: []
+    links: []
+    changes: []
     meta: {}
     postings:
-      - {account: "Assets:Bank", amount: "-18.40", currency: USD}
-      - {account: "Expenses:Groceries", amount: "18.40", currency: USD}
+      - &posting {account: "Expenses:Groceries", amount: "18.40", currency: USD, terms: "", meta: {}, marks: []}
+      - <<: *posting
+        account: "Assets:Bank"
+        amount: "-18.40"
+        marks: [{date: "2026-10-05", description: MARLOW GREENGROCER 0412, bank_id: ""}]
     place: null
   - &judged
     action: new
@@ -35,13 +40,13 @@ parts:
     findings: []
     corrections: []
     question: null
+    entries: [*entry]
     version: 3e8a55c0d1f4
   - &proposal
     <<: *judged
     id: 9c41d7e02ab6
     verdict: pass
     lines: [*line]
-    entries: [*entry]
     removed: []
     needs_account: false
     text: null

@@ -17,6 +17,7 @@ from ledger_agents.domain.proposal import DOUBTFUL_LINE
 from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.service.audit import storable
 from ledger_agents.service.describe import answer_label, corrections, removed_entries
+from ledger_agents.service.entry_changes import differences, terms_of
 from ledger_agents_api.auth import Unauthorized
 from ledger_agents_api.errors import status_of
 from ledger_agents_api.web import formatting
@@ -39,7 +40,7 @@ templates = jinja2.Environment(
 )
 templates.filters |= {"counted": counted, **formatting.FILTERS}
 templates.globals |= {each.__name__: each for each in (statement_url, answer_label, corrections, removed_entries)}
-templates.globals["DOUBTFUL_LINE"] = DOUBTFUL_LINE
+templates.globals |= {"DOUBTFUL_LINE": DOUBTFUL_LINE, "differences": differences, "terms_of": terms_of}
 
 
 def page(request: Request, template: str, status: int = 200, **context: Any) -> HTMLResponse:

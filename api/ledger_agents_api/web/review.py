@@ -46,7 +46,7 @@ def _context(call: LedgerRequest, ledger: Ledger, stamps: Mapping[str, str]) -> 
         "name": call.name,
         "title": books.options.title,
         "sheet": sheet,
-        "rows": [row for row in rows if row.id not in stamps or stamps[row.id] != row.stamp],
+        "rows": [row for row in rows if row.id not in stamps or stamps[row.id] != sheet.stamp_of(row)],
         "gone": sorted(stamps.keys() - {row.id for row in rows}),
         "unshown": len(sheet.rows) - len(rows),
         "chart": _chart(books, ledger.rules(), sheet),
