@@ -1,4 +1,4 @@
-"""Statement files are kept, with how each was read and what is remembered from it."""
+"""Statement files are kept, with how each was read and what is remembered from it. Statuses are no longer stored."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -30,3 +30,11 @@ def upgrade() -> None:
         sa.Column("body", sa.String, nullable=False),
     )
     op.create_index("ix_remembered_answers_reading", "remembered_answers", ["ledger", "reading"])
+    op.drop_table("standings")
+    op.create_table(
+        "cache",
+        sa.Column("ledger", sa.String, primary_key=True),
+        sa.Column("name", sa.String, primary_key=True),
+        sa.Column("key", sa.String, nullable=False),
+        sa.Column("body", sa.String, nullable=False),
+    )

@@ -3,6 +3,10 @@
 import datetime as dt
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Literal
+
+MonthState = Literal["proved", "no-balance", "waiting", "differing", "missing"]
+"""With `no-balance`, the lines are proved and the bank gives no balance to prove. `missing` has no statement."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,3 +48,24 @@ class DailyBalance:
     bank: Decimal | None
     book: Decimal
     cleared: Decimal  # the book balance without that day's outstanding items: what the bank should show
+
+
+@dataclass(frozen=True, slots=True)
+class Month:
+    """How an account stands with its bank in one month."""
+
+    first_day: dt.date
+    state: MonthState
+    ends_in: dt.date | None = None  # the first day of the month in which its statements end
+
+
+@dataclass(frozen=True, slots=True)
+class ChangedEntry:
+    """A cleared entry whose amount is not that of its bank line."""
+
+    account: str
+    line: str  # the bank line's key
+    entry: str  # its date and payee
+    place: str
+    written: Decimal
+    at_bank: Decimal

@@ -11,8 +11,9 @@ from ledger_agents.nightly.inbox_state import InboxState
 from ledger_agents.nightly.overdue_statements import overdue_accounts, with_ends
 from ledger_agents.service.describe import corrections
 from ledger_agents.service.schemas import other_accounts
+from ledger_agents.service.status import account_statuses
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import commits, queue, statements
+from ledger_agents.store import commits, queue
 from ledger_agents.store.queue import Queued
 
 
@@ -23,7 +24,7 @@ def ledger_digest(name: str, ledger: Ledger, run: str, seen: InboxState) -> Ledg
     booked = queue.by_ids(store, main, [proposal for commit in written for proposal in commit.proposals]).values()
     still_open = sorted(queue.with_status(store, main, queue.OPEN), key=lambda item: not item.open_question)
     waiting, blocked = ([item for item in still_open if item.status == status] for status in queue.OPEN)
-    accounts = [standing.planned for standing in statements.account_statuses(store, main)]
+    accounts = [standing.planned for standing in account_statuses(ledger)]
     earlier = {
         each.account: seen.ends.get(each.account, ()) for each in accounts
     }  # drops the accounts of discarded statements

@@ -14,6 +14,7 @@ from ledger_agents.matching.deduplicate import AccountCurrency, StatementLines
 from ledger_agents.matching.outstanding import cleared_across, is_called_opening, opens_account, postings_for_gap
 from ledger_agents.matching.projected_books import ProjectedBooks
 from ledger_agents.matching.uncleared import UnclearedPosting, uncleared_postings
+from ledger_agents.reconciliation.changed_entries import changed_entries
 
 
 class BankComparison:
@@ -44,6 +45,7 @@ class BankComparison:
             and projected.booked_keys.isdisjoint((line.key, *line.copies))
         ]
         self.rejected = [line for line in self.unwritten if line.key in statement_lines.rejected]
+        self.changed = [each for each in changed_entries(statement_lines) if each.account == self.account]
         self._known = statement_lines.known
 
     @cached_property

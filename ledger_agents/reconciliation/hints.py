@@ -42,6 +42,9 @@ def hints(comparison: BankComparison, parted_on: dt.date | None) -> Iterator[str
 
 
 def _about_difference(comparison: BankComparison, difference: Decimal, parted_on: dt.date | None) -> Iterator[str]:
+    changed = [each for each in comparison.changed if each.line not in comparison.projected.booked_keys]
+    for each in changed[:MAX_SUSPECTS]:
+        yield f"{each.entry} ({each.place}) has {each.written:f}, but it cleared as {each.at_bank:f}."
     if unwritten := comparison.unwritten:
         count = "1 bank line is" if len(unwritten) == 1 else f"{len(unwritten)} bank lines are"
         rejected = f" ({len(comparison.rejected)} rejected)" if comparison.rejected else ""

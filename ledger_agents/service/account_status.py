@@ -1,95 +1,49 @@
-"""Compares each account with its bank's statements, for the ledger as it is now."""
+"""Compares each account with its bank's statements, for the ledger as it is now. `status.py` caches the result."""
 
-from collections import Counter
+import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ledger_agents.agents.proving import with_proof
-from ledger_agents.domain.books import Books
 from ledger_agents.domain.errors import NotFound
-from ledger_agents.domain.proposal import Proposal
-from ledger_agents.domain.reconciliation import DailyBalance, Reconciliation
+from ledger_agents.domain.reconciliation import ChangedEntry, DailyBalance, Month, Reconciliation
 from ledger_agents.matching.deduplicate import StatementLines
-from ledger_agents.reconciliation.report import daily_balances, reconciliations
-from ledger_agents.service.queue import Waiting, is_outdated, waiting
-from ledger_agents.service.schemas import is_sure
+from ledger_agents.reconciliation.changed_entries import changed_entries
+from ledger_agents.reconciliation.report import daily_balances
+from ledger_agents.service.months import AccountHistory, account_histories
+from ledger_agents.service.planned_accounts import planned_accounts
+from ledger_agents.service.queue import Waiting
+from ledger_agents.service.status import account_statuses
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import queue, runs, statements
-from ledger_agents.store.database import Store
-from ledger_agents.store.runs import RunRow
-from ledger_agents.store.statements import AccountStatus
-
-_RECENT_RUNS = 4
+from ledger_agents.store import statements
+from ledger_agents.store.statements import AccountStatus, Received
 
 
-@dataclass(frozen=True)
-class Overview:
-    statuses: list[AccountStatus]
-    waiting: int
-    sure: int
-    blocked: int
-    by_account: Counter[str]  # the bank lines that wait
-    runs: list[RunRow]  # the latest that brought something in, newest first
-    open_runs: set[str]  # those of which something waits
+def statuses_of(ledger: Ledger) -> list[AccountStatus]:
+    """Works out each account's status from the ledger, the queue and the stored statements."""
+    return [_status(history) for history in account_histories(ledger).values()]
 
 
-def overview(store: Store, main: str) -> Overview:
-    """Returns a ledger's stored account statuses, queue counts and recent runs, without loading the ledger."""
-    items = queue.with_status(store, main, queue.OPEN)
-    return Overview(
-        statuses=statements.account_statuses(store, main),
-        waiting=len(items),
-        sure=sum(map(is_sure, items)),
-        blocked=sum(item.status == "blocked" for item in items),
-        by_account=Counter(line.account for item in items for line in item.proposal.lines),
-        runs=runs.recent(store, main, ["reconcile", "propose"], limit=_RECENT_RUNS),
-        open_runs={item.run for item in items},
-    )
+def _status(history: AccountHistory) -> AccountStatus:
+    current = history.current()
+    found = history.lines(current)
+    written = history.written(found)
+    planned = _planned(history, found) if history.now.received else written
+    is_done = written.proved and history.latest in current and not history.waits(current)
+    through = written.end if is_done else history.reconciled_through()
+    spoken_for = {line.key for item in history.now.items.values() for line in item.proposal.lines}
+    missing = tuple(line.key for line in found.open if line.key not in spoken_for)
+    return AccountStatus(written, planned, tuple(each.id for each in current), through, missing)
 
 
-@dataclass(frozen=True)
-class AccountReport:
-    reconciliation: Reconciliation
-    days: list[DailyBalance]
-    files: list[str]
-    waiting: int  # the account's bank lines that no one has decided
-
-
-def report(ledger: Ledger, account: str, currency: str, *, planned: bool = False) -> AccountReport:
-    """Reconciles an account with its latest statements. With `planned`, all waiting proposals count as written."""
-    key, books, now = (account, currency), ledger.books(), waiting(ledger)
-    statuses = statements.account_statuses(ledger.store, ledger.main)
-    found = lines_behind(ledger, [s for s in statuses if (s.written.account, s.written.currency) == key], now)
-    if key not in found.by_account:
-        raise NotFound("no-statement", f"No statement of {account} in {currency} was handed in. Upload one first.")
-    proposals = _approvable(now) if planned else []
-    return AccountReport(
-        _proved(found, books, proposals)[0],
-        daily_balances(found, books, proposals)[key],
-        list(dict.fromkeys(statement.file for statement in found.statements)),
-        sum(line.account == account for item in now.items.values() for line in item.proposal.lines),
-    )
+def _planned(history: AccountHistory, found: StatementLines) -> Reconciliation:
+    now = history.now
+    return planned_accounts(found, history.books, history.books, [*now.items.values()], now.texts())[0]
 
 
 def current_statuses(ledger: Ledger) -> tuple[list[AccountStatus], set[str]]:
     """Returns the accounts' statuses, and the keys of uncleared lines that have no proposal after an outside edit."""
-    stored, books = statements.account_statuses(ledger.store, ledger.main), ledger.books()
-    have_proofs = all(each.written.proved or each.written.unproved for each in stored)
-    if have_proofs and queue.has_planned(ledger.store, ledger.main) and not is_outdated(ledger):
-        return stored, set()
-    now = waiting(ledger)
-    found = lines_behind(ledger, stored, now)
-    written = {(each.account, each.currency): each for each in _proved(found, books, [])}
-    planned = _proved(found, books, _approvable(now)) if now.received else list(written.values())
-    by_account = {(s.written.account, s.written.currency): s for s in stored}
-    keys = [(each.account, each.currency) for each in planned]
-    statuses = [by_account[p].replace(written=written[p], planned=each) for p, each in zip(keys, planned, strict=True)]
-    spoken_for = {line.key for item in now.items.values() for line in item.proposal.lines}
-    return statuses, {line.key for line in found.open} - spoken_for
-
-
-def _proved(found: StatementLines, books: Books, proposals: Sequence[Proposal]) -> list[Reconciliation]:
-    return with_proof(reconciliations(found, books, proposals), found, books, proposals)
+    statuses = account_statuses(ledger)
+    return statuses, {key for status in statuses for key in status.missing}
 
 
 def lines_behind(ledger: Ledger, statuses: Sequence[AccountStatus], now: Waiting) -> StatementLines:
@@ -97,5 +51,59 @@ def lines_behind(ledger: Ledger, statuses: Sequence[AccountStatus], now: Waiting
     return now.backlog().deduplicate(statements.behind(ledger.store, ledger.main, statuses), ledger.books())
 
 
-def _approvable(now: Waiting) -> list[Proposal]:
-    return [i.proposal for i in now.items.values() if i.status == "waiting" and not i.proposal.is_text]
+@dataclass(frozen=True)
+class Repair:
+    """The statements whose lines the ledger has changed or lost. Planning them again proposes the corrections."""
+
+    readings: list[str]
+    changed: list[ChangedEntry]
+    lost: int  # lines
+
+
+@dataclass(frozen=True)
+class AccountReport:
+    reconciliation: Reconciliation
+    days: list[DailyBalance]
+    files: dict[str, str]  # names, by the ids of their readings
+    waiting: int  # the account's bank lines that no one has decided
+    months: list[Month]
+    repair: Repair | None
+
+
+def report(
+    ledger: Ledger, account: str, currency: str, *, month: dt.date | None = None, planned: bool = False
+) -> AccountReport:
+    """Reconciles an account with its current statements, or with those that end in a month.
+
+    With `planned`, all waiting proposals count as written.
+    """
+    history = account_histories(ledger).get((account, currency))
+    received = history and (history.by_month.get(month.replace(day=1)) if month else history.current())
+    if not history or not received:
+        when = f" that ends in {month:%B %Y}" if month else ""
+        raise NotFound("no-statement", f"No statement of {account} in {currency}{when} was handed in. Upload one.")
+    found, items = history.lines(received), history.now.items.values()
+    shown = _planned(history, found) if planned else history.written(found)
+    proposals = [i.proposal for i in items if planned and i.status == "waiting" and not i.proposal.is_text]
+    return AccountReport(
+        shown,
+        daily_balances(found, history.books, proposals)[account, currency],
+        {each.reading: each.statement.file for each in received},
+        sum(line.account == account and line.date <= shown.end for item in items for line in item.proposal.lines),
+        history.months(),
+        None if shown.proved else _repair(history, received, shown.end.replace(day=1)),
+    )
+
+
+def _repair(history: AccountHistory, received: Sequence[Received], month: dt.date) -> Repair | None:
+    """Returns what can be put right in these statements, and in the month in which the books began to differ."""
+    first = history.by_month.get(history.first_differing(month), [])
+    undecided = [each for each in {each.id: each for each in (*first, *received)}.values() if not history.waits([each])]
+    found = history.lines(undecided)
+    changed = changed_entries(found)
+    if not changed and not found.open:
+        return None
+    keys = {*(each.line for each in changed), *(line.key for line in found.open)}
+    pairs = zip(undecided, found.statements, strict=True)
+    readings = [each.reading for each, keyed in pairs if any(line.key in keys for line in keyed.lines)]
+    return Repair(list(dict.fromkeys(readings)), changed, len(found.open))

@@ -8,7 +8,6 @@ from ledger_agents.agents.transcript import listed, subject
 from ledger_agents.domain.errors import Conflict, Refusal
 from ledger_agents.domain.plural import counted
 from ledger_agents.service.queue import Seen, as_seen, brought_up_to_date, replanned, unknown_proposal, waiting
-from ledger_agents.service.record_status import record_statuses
 from ledger_agents.service.run import Outcome, Run, perform
 from ledger_agents.service.schemas import DecisionDocument, ProposalDocument
 from ledger_agents.service.workspace import Ledger
@@ -45,8 +44,7 @@ def approve_in(run: Run, seen: Seen) -> DecisionDocument:
         lines = [now.items[i.proposal.id] for i in lines if now.version_of(i.proposal.id) == i.version]
     if lines := [item for item in lines if not item.proposal.awaits]:
         due = [item for name, item in now.items.items() if item.proposal.is_assertions_only and name not in seen]
-        outcome, items = write(run, [*lines, *due], now)  # assertions that are due go with any write
-        record_statuses(run.ledger, outcome.review.plan.facts, [*items.values()])
+        outcome, _ = write(run, [*lines, *due], now)  # assertions that are due go with any write
         outcomes.append(outcome)
         # A line that is not the one it resembled can leave that one unlisted, which is the next question.
         if apart := [i for i in lines if i.proposal.question and i.proposal.question.answers[0] == "different"]:

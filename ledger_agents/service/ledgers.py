@@ -6,9 +6,8 @@ import re
 from ledger_agents.domain.errors import Conflict, NotFound, Refusal
 from ledger_agents.ledger.session import main_path
 from ledger_agents.service.schemas import Document
-from ledger_agents.store import ledgers, queue, statements
+from ledger_agents.store import ledgers, queue
 from ledger_agents.store.database import Store
-from ledger_agents.store.statements import AccountStatus
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 
@@ -62,8 +61,3 @@ def main_files(store: Store) -> dict[str, str]:
 def proposal_counts(store: Store, main: str) -> dict[queue.Status, int]:
     """Returns how many of the ledger's proposals have each status."""
     return queue.counts(store, main)
-
-
-def account_statuses(store: Store, main: str) -> list[AccountStatus]:
-    """Returns the stored reconciliation of each account that has had a statement."""
-    return statements.account_statuses(store, main)

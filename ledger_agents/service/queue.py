@@ -16,7 +16,6 @@ from ledger_agents.domain.record import short_id
 from ledger_agents.domain.statement import Source, Statement
 from ledger_agents.rules_file.load import load_rules
 from ledger_agents.service import readings
-from ledger_agents.service.record_status import record_statuses
 from ledger_agents.service.run import Outcome, Run
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import answers, queue, statements
@@ -149,10 +148,8 @@ Seen = Mapping[str, str | None]
 
 
 def replanned(run: Run, before: Waiting, edit: EditOrder | None = None) -> Waiting:
-    """Plans all waiting lines again, stores the accounts' statuses, and returns the new queue."""
-    outcome, now = plan_all(run, before, edit=edit)
-    record_statuses(run.ledger, outcome.review.plan.facts, [*now.items.values()])
-    return now
+    """Plans all waiting lines again, and returns the new queue."""
+    return plan_all(run, before, edit=edit)[1]
 
 
 def brought_up_to_date(run: Run, before: Waiting) -> Waiting:

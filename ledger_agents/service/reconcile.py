@@ -9,8 +9,8 @@ from ledger_agents.agents.work import Facts
 from ledger_agents.domain.entries import within
 from ledger_agents.domain.statement import Line, Source
 from ledger_agents.service.describe import corrections
+from ledger_agents.service.planned_accounts import planned_accounts
 from ledger_agents.service.queue import Waiting, plan_all, waiting
-from ledger_agents.service.record_status import record_statuses
 from ledger_agents.service.run import Outcome, Run, perform
 from ledger_agents.service.schemas import (
     Apply,
@@ -71,11 +71,13 @@ def _reconcile(
     by_key = {line.key: item for item in items.values() for line in item.proposal.lines}
     lines = [_outcome(line, by_key, facts) for line in facts.statement_lines.lines if line.key in keys]
     run.summary = ", ".join(f"{count:,} {status}" for status, count in Counter(line.status for line in lines).items())
+    books = run.ledger.books()  # the proof is of the ledger as it is after the write
+    reconciled = planned_accounts(facts.statement_lines, facts.books, books, [*items.values()], facts.backlog.texts)
     return RunDocument(
         run=run.id,
         lines=lines,
         other_proposals=[ProposalDocument.of(items[name]) for name in ours if _is_beside(items[name], keys)],
-        accounts=[each for each in record_statuses(run.ledger, facts, [*items.values()]) if each.account in accounts],
+        accounts=[each for each in reconciled if each.account in accounts],
         skipped=dict(facts.skipped),
         diff="".join(each.diff for each in (*texts, outcome)),
         commit=outcome.commit,

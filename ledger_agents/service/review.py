@@ -10,8 +10,9 @@ from ledger_agents.matching.by_hand import candidates
 from ledger_agents.service.queue import brought_up_to_date, is_outdated, unknown_proposal, waiting
 from ledger_agents.service.run import Run, perform, preview
 from ledger_agents.service.schemas import DecisionDocument, Document, ProposalDocument
+from ledger_agents.service.status import account_statuses
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import queue, statements
+from ledger_agents.store import queue
 from ledger_agents.store.queue import Queued
 
 
@@ -46,7 +47,7 @@ def list_proposals(
             ProposalDocument.of(i) for i in queue.with_status(ledger.store, ledger.main, statuses, offset, limit)
         ],
         total=sum(counts.get(status, 0) for status in set(statuses)),
-        accounts=[each.planned for each in statements.account_statuses(ledger.store, ledger.main)],
+        accounts=[each.planned for each in account_statuses(ledger)],
     )
 
 

@@ -26,9 +26,6 @@ def discard(ledger: Ledger, of_run: str | None, actor: str) -> DecisionDocument:
         if of_run and not ids and not gone:
             raise NotFound("nothing-waits", f"Nothing of run {of_run!r} waits in this ledger.")
         run.summary = f"Discards {counted(len(ids), 'proposal')}."
-        statuses = [
-            s for s in statements.account_statuses(ledger.store, ledger.main) if gone.intersection(s.statements)
-        ]
         unused = gone - _with_decisions(ledger, [each for each in before.received if each.id in gone])
         given = answers.given(ledger.store, ledger.main)
         with ledger.store.writing() as session:
@@ -36,8 +33,6 @@ def discard(ledger: Ledger, of_run: str | None, actor: str) -> DecisionDocument:
             queue.remove(session, ledger.main, ids)
             statements.remove(session, ledger.main, unused)
             readings.remove(session, ledger.main, {each.reading for each in before.received if each.id in unused})
-            for status in statuses:
-                statements.drop_account_status(session, ledger.main, status)
             audit.append_in(ledger.store, session, run.decision("discard", run.summary, {"proposals": ids}))
         replanned(run, replace(waiting(ledger), received=kept))
         return DecisionDocument(run=run.id, proposals=[], notes=[run.summary, *run.notes])

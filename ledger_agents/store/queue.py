@@ -10,7 +10,7 @@ from sqlmodel import Session, SQLModel
 
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import LineQuestion, Proposal
-from ledger_agents.domain.record import Record
+from ledger_agents.domain.record import Record, digest
 from ledger_agents.store import answers, readings
 from ledger_agents.store.database import Store, timestamp
 from ledger_agents.store.queue_tables import ProposalRow, QueueState
@@ -70,6 +70,13 @@ def by_ids(store: Store, ledger: str, ids: Iterable[str]) -> dict[str, Queued]:
 def spanning(store: Store, ledger: str, first: dt.date, last: dt.date) -> list[Queued]:
     """Returns the proposals of any status whose dates overlap the period."""
     return _read(store, ledger, _TABLE.c.first_date <= last.isoformat(), _TABLE.c.last_date >= first.isoformat())
+
+
+def digest_of(store: Store, ledger: str, statuses: Collection[Status]) -> str:
+    """Returns a digest of the proposals with one of the statuses."""
+    query = sa.select(_TABLE.c.status, _TABLE.c.body).where(_TABLE.c.ledger == ledger, _TABLE.c.status.in_(statuses))
+    with store.reading() as session:
+        return digest([tuple(row) for row in session.connection().execute(query.order_by(_TABLE.c.id))])
 
 
 def counts(store: Store, ledger: str) -> dict[Status, int]:

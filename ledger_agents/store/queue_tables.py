@@ -1,4 +1,4 @@
-"""The tables of proposals, statements, answers and account statuses. Records are JSON with named fields."""
+"""The tables of proposals, statements and answers. Records are JSON with named fields."""
 
 import sqlalchemy as sa
 from sqlmodel import Field, SQLModel
@@ -52,12 +52,3 @@ class QueueState(SQLModel, table=True):
 
     ledger: str = Field(primary_key=True)
     planned_for: str  # the state of the ledger and rules for which the waiting proposals hold
-
-
-class AccountStatusRow(SQLModel, table=True):
-    __tablename__ = "standings"
-
-    ledger: str = Field(primary_key=True)
-    account: str = Field(primary_key=True)
-    currency: str = Field(primary_key=True)
-    body: str

@@ -1,4 +1,4 @@
-"""Stores statements as they were read, and each account's status after its latest statements."""
+"""Stores statements as they were read."""
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.domain.record import Record, digest, short_id
 from ledger_agents.domain.statement import Statement, period_of
 from ledger_agents.store.database import Store
-from ledger_agents.store.queue_tables import AccountStatusRow, StatementRow
+from ledger_agents.store.queue_tables import StatementRow
 
 _ID_LENGTH = 16
 NEARBY = dt.timedelta(days=10)  # the bank may move a line by this much
@@ -29,10 +29,13 @@ class Received(Record, frozen=True):
 
 
 class AccountStatus(Record, frozen=True):
+    """How an account stands with its current statements. It is worked out when it is asked for."""
+
     written: Reconciliation  # the ledger as it is
     planned: Reconciliation  # with all that waits approved
     statements: tuple[str, ...]
     reconciled_through: dt.date | None
+    missing: tuple[str, ...] = ()  # the keys of its lines that are not cleared and have no proposal
 
 
 def id_of(statement: Statement) -> str:
@@ -60,6 +63,13 @@ def every(store: Store, ledger: str, account: str | None = None) -> list[Receive
     with store.reading() as session:
         rows = session.exec(query.order_by(StatementRow.last_date, StatementRow.id)).all()
     return [Received(name, msgspec.json.decode(body, type=Statement), run, actor) for name, body, run, actor in rows]
+
+
+def origins(store: Store, ledger: str) -> list[tuple[str, str]]:
+    """Returns each statement's id, with the run that last handed it in."""
+    query = select(StatementRow.id, StatementRow.run).where(StatementRow.ledger == ledger).order_by(StatementRow.id)
+    with store.reading() as session:
+        return [(name, run) for name, run in session.exec(query)]
 
 
 def behind(store: Store, ledger: str, statuses: Iterable[AccountStatus]) -> list[Statement]:
@@ -104,20 +114,3 @@ def _reach(statement: Statement) -> tuple[str, str]:
     first, last = period_of(statement)
     back = CORRECTED_WITHIN if _corrects(statement) else NEARBY
     return (max(first, dt.date.min + back) - back).isoformat(), (min(last, dt.date.max - NEARBY) + NEARBY).isoformat()
-
-
-def account_statuses(store: Store, ledger: str) -> list[AccountStatus]:
-    query = select(AccountStatusRow.body).where(AccountStatusRow.ledger == ledger)
-    with store.reading() as session:
-        rows = session.exec(query.order_by(AccountStatusRow.account, AccountStatusRow.currency))
-        return [msgspec.json.decode(body, type=AccountStatus) for body in rows]
-
-
-def set_account_status(session: Session, ledger: str, status: AccountStatus) -> None:
-    account, currency = status.written.account, status.written.currency
-    body = msgspec.json.encode(status).decode()
-    session.merge(AccountStatusRow(ledger=ledger, account=account, currency=currency, body=body))
-
-
-def drop_account_status(session: Session, ledger: str, status: AccountStatus) -> None:
-    session.delete(session.get_one(AccountStatusRow, (ledger, status.written.account, status.written.currency)))

@@ -11,8 +11,8 @@ from ledger_agents.service.audit_trace import trace
 from ledger_agents.service.edit import open_account
 from ledger_agents.service.propose import propose
 from ledger_agents.service.save_rule import pattern_for, save_rule
+from ledger_agents.service.status import account_statuses
 from ledger_agents.service.workspace import Workspace
-from ledger_agents.store import statements
 from tests.service.helpers import BANK, COFFEE, FUEL, LEDGER, entry, statement
 
 WITH_BALANCES = statement(COFFEE + ",796.00", FUEL + ",766.00")
@@ -32,7 +32,7 @@ def test_approval_works_after_a_restart_and_the_last_line_brings_the_assertion(c
     diff = review.diff_of(client.ledger, coffee.id)
     assert client.approve(coffee).diff == diff
     assert "2025-06-10 balance Assets:Bank" in client.text
-    (standing,) = statements.account_statuses(client.ledger.store, client.ledger.main)
+    (standing,) = account_statuses(client.ledger)
     assert (str(standing.reconciled_through), standing.written.difference) == ("2025-06-09", 0)
 
 

@@ -10,7 +10,7 @@ from ledger_agents.agents.work import Backlog
 from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.service.check import check_ledger
 from ledger_agents.service.review_rows import sheet_of
-from ledger_agents.store import statements
+from ledger_agents.service.status import account_statuses
 from tests.service.helpers import ACCOUNTS, BANK, entry, statement
 
 
@@ -62,9 +62,7 @@ def all_new(monkeypatch):
     """Gives a function that makes the reconciler call every line new and sure, whatever the books hold."""
 
     def first_plan(facts, learnt):
-        return [
-            proposal.replace(sure=True) for proposal in learnt.categoriser(facts).propose(facts.statement_lines.lines)
-        ]
+        return [proposal.replace(sure=True) for proposal in learnt.get(facts).propose(facts.statement_lines.lines)]
 
     def blind():
         monkeypatch.setattr("ledger_agents.agents.reconciler.first_plan", first_plan)
@@ -92,9 +90,7 @@ def test_a_month_of_habits_is_written_unattended_and_reconciled(client):
     assert (run.accounts[0].proved, run.accounts[0].unproved) == (True, ())
     assert "2025-06-21 balance" in client.text
     assert sheet_of(client.ledger, "ann").is_reconciled
-    assert (
-        str(statements.account_statuses(client.ledger.store, client.ledger.main)[0].reconciled_through) == "2025-06-20"
-    )
+    assert str(account_statuses(client.ledger)[0].reconciled_through) == "2025-06-20"
 
 
 def test_a_statement_without_balances_proves_its_lines_and_says_so(client):
@@ -102,7 +98,7 @@ def test_a_statement_without_balances_proves_its_lines_and_says_so(client):
     assert (account.proved, account.lines_proved) == (False, True)
     assert account.unproved == ("The lines are proved, but not the balance: the statement gives none.",)
     assert not sheet_of(client.ledger, "ann").is_reconciled
-    assert statements.account_statuses(client.ledger.store, client.ledger.main)[0].reconciled_through is None
+    assert account_statuses(client.ledger)[0].reconciled_through is None
 
 
 @pytest.mark.parametrize(
@@ -246,7 +242,7 @@ def test_cleared_postings_that_no_statement_lists_get_no_assertion_even_if_they_
     client.type_in(fuel("2025-06-05", "-90.00") + fuel("2025-06-06", "90.00"))
     (account,) = client.reconcile(WITH_BALANCES, apply="sure").accounts
     assert not account.proved and " balance " not in client.text
-    (written_,) = (each.written for each in statements.account_statuses(client.ledger.store, client.ledger.main))
+    (written_,) = (each.written for each in account_statuses(client.ledger))
     assert "2025-06-05" in written_.unproved[0] and "does not list" in written_.unproved[0]
 
 

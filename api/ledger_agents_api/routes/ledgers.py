@@ -3,6 +3,7 @@
 import datetime as dt
 from typing import Annotated
 
+from anyio import to_thread
 from fastapi import APIRouter, Query
 from pydantic import Field
 
@@ -10,8 +11,9 @@ from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.domain.rules import Rules
 from ledger_agents.service.check import CheckReport, check_ledger
 from ledger_agents.service.ledger_queries import Chart, EntryPage, EntrySearch, chart, search_entries
-from ledger_agents.service.ledgers import account_statuses, proposal_counts
+from ledger_agents.service.ledgers import proposal_counts
 from ledger_agents.service.schemas import Document
+from ledger_agents.service.status import account_statuses
 from ledger_agents.service.tokens import Role
 from ledger_agents_api.auth import Viewer, Viewing, visible_ledgers
 from ledger_agents_api.inputs import PAGE, Limit, Offset
@@ -37,7 +39,7 @@ class LedgerPage(Document):
 
 
 class AccountStanding(Document):
-    written: Reconciliation = Field(description="The ledger as it was after the last run.")
+    written: Reconciliation = Field(description="The ledger as it is.")
     planned: Reconciliation = Field(description="With all that waits approved.")
     reconciled_through: dt.date | None
 
@@ -70,12 +72,12 @@ def list_ledgers(caller: Viewer, state: CurrentState, offset: Offset = 0, limit:
 
 
 @router.get("/ledgers/{name}", summary="What waits, and each account's reconciliation statement")
-def get_ledger(call: Viewing) -> LedgerOverview:
+async def get_ledger(call: Viewing) -> LedgerOverview:
     accounts = [
-        AccountStanding.model_validate(status, from_attributes=True)
-        for status in account_statuses(call.store, call.main)
+        AccountStanding.model_validate(status, from_attributes=True) for status in await call.read(account_statuses)
     ]
-    return LedgerOverview(**_summary(call.state, call.name, call.main).model_dump(), accounts=accounts)
+    summary = await to_thread.run_sync(_summary, call.state, call.name, call.main)
+    return LedgerOverview(**summary.model_dump(), accounts=accounts)
 
 
 @router.get("/ledgers/{name}/accounts", summary="The chart of accounts, with balances")

@@ -26,7 +26,8 @@ from ledger_agents_api.web.session import session_of
 STATIC = Path(__file__).with_name("static")
 
 
-def statement_url(name: str, account: Reconciliation, **more: str) -> str:
+def statement_url(name: str, account: Reconciliation, **more: object) -> str:
+    more = {key: value for key, value in more.items() if value}
     return f"/ledgers/{name}/statement?{urlencode({'account': account.account, 'currency': account.currency, **more})}"
 
 

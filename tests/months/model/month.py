@@ -5,7 +5,8 @@ from collections import Counter
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.statement import Source
 from ledger_agents.service.reconcile import reconcile
-from ledger_agents.store import queue, statements
+from ledger_agents.service.status import account_statuses
+from ledger_agents.store import queue
 from tests.months.model import books
 from tests.months.model.bank import CARD, OPENING, Bank
 from tests.months.model.downloads import Downloads
@@ -107,7 +108,7 @@ class Month:
     def check_reconciled(self):
         """An account that is newly called reconciled has a posting for all that the bank's balance counts."""
         before = self._standings
-        self._standings = [each.written for each in statements.account_statuses(self.ledger.store, self.ledger.main)]
+        self._standings = [each.written for each in account_statuses(self.ledger)]
         for said in (each for each in self._standings if each.proved and each not in before):
             files = [f for f in self.downloads.files if (f.account, f.closing) == (said.account, said.bank_balance)]
             assert any(self._has_all(f.behind_closing) for f in files), f"Not reconciled: {said}"
