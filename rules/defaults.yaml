@@ -29,6 +29,7 @@ checks: # off, hold or block
   moved-pad: hold
   moved-entry: hold
   moved-assertion: hold
+  open-item: hold
   may-be-cleared: hold
   may-be-typed: hold
   unlisted-line: hold

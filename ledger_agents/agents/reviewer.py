@@ -47,7 +47,8 @@ class Reviewer(Agent):
     def _review(self, drafted: Drafted) -> Message:
         plan, facts = drafted.plan, drafted.plan.facts
         entries = [proposal for proposal in plan.live if not proposal.is_assertions_only]
-        findings = _joined(screen(entries, facts.books, facts.rules, dt.date.today()), drafted.findings)
+        waiting = [p for p in facts.backlog.waiting if plan.approved is not None and p.id not in plan.approved]
+        findings = _joined(screen(entries, facts.books, facts.rules, dt.date.today(), waiting), drafted.findings)
         after = facts.books
         if not _objections(plan, findings) or _deserves_all_findings(drafted):
             try:

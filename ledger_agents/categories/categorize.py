@@ -11,6 +11,7 @@ from ledger_agents.categories.corrections import Corrections, refunds
 from ledger_agents.categories.features import LedgerModel
 from ledger_agents.categories.payees import NamingStyle
 from ledger_agents.categories.predict import Prediction, predict
+from ledger_agents.categories.settling import Settling
 from ledger_agents.categories.sure import is_sure
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.category_rule import CategoryRule
@@ -65,7 +66,10 @@ class Categoriser:
         funds = FundHabits(self._combined, corrections) if corrections else self._funds
         refused = [avoid.get(line.key, frozenset()) for line in lines]
         choices = [self._by_history(*each) for each in zip(lines, found, refused, strict=True)]
-        told = [self._as_told(*each, corrected) for each in zip(lines, found, choices, refused, strict=True)]
+        settling = Settling(self.books, self.allowed, corrections)
+        settled = settling.choices(lines, choices, {key for key in avoid if avoid[key]})
+        choices = [settling.without_item(line, choice) for line, choice in zip(lines, choices, strict=True)]
+        told = [self._as_told(*each, corrected) for each in zip(lines, found, choices, refused, settled, strict=True)]
         choices = [by_person or learnt for by_person, learnt in zip(told, choices, strict=True)]
         for at, purchase in refunds(lines):
             if not told[at] and not refused[at] and not any(guess.purchase for guess in found[at].guesses):
@@ -109,14 +113,18 @@ class Categoriser:
         prediction: Prediction,
         learnt: AccountChoice,
         refused: frozenset[str],
+        settled: AccountChoice | None,
         corrections: Corrections,
     ) -> AccountChoice | None:
-        """Returns the choice of a rule, or else of a correction, or else of the importer."""
+        """Returns the choice of a rule, or else the payment of open items, a correction or the importer's choice."""
         # A rule for a transfer may also match the other side's statement, where it names the line's own account.
         funds = self._combined.written.funds_of(line.account)
         for rule in self.rules.categorize:
             if rule.matches(line) and not rule.accounts() & {line.account, *funds, *refused}:
-                return _by_rule(line, prediction, learnt, rule)
+                chosen = _by_rule(line, prediction, learnt, rule)
+                return replace(chosen, links=settled.links) if settled and settled.account == rule.account else chosen
+        if settled:
+            return settled
         return self._as_corrected(line, learnt, refused, corrections) or self._as_imported(line, learnt, refused)
 
     def _as_corrected(

@@ -22,6 +22,7 @@ class AccountChoice:
     narration: str | None = None
     tags: tuple[str, ...] = ()
     meta: Meta = ()
+    links: tuple[str, ...] = ()
 
     @property
     def account(self) -> str:
@@ -47,6 +48,11 @@ class AccountChoice:
         others = [replace(s, confidence=s.confidence * scale) for s in self.suggestions if s.account != first.account]
         return AccountChoice([first, *others][:MAX_GUESSES], postings)
 
+    def doubted(self, why: str) -> "AccountChoice":
+        """Returns the choice as not sure, with a sentence added to its reason."""
+        first, *others = self.suggestions
+        return replace(self, suggestions=[replace(first, reason=f"{first.reason}. {why}"), *others], sure=False)
+
     def proposal(self, line: Line, usual_payee: str, usual_narration: str) -> Proposal:
         entry = Transaction(
             line.date,
@@ -55,7 +61,8 @@ class AccountChoice:
             usual_narration if self.narration is None else self.narration,
             (Posting(line.account, line.amount, line.currency, marks=(line.mark(),)), *self.postings),
             self.tags,
-            meta=self.meta,
+            self.links,
+            self.meta,
         )
         return Proposal(
             line.key,

@@ -11,6 +11,7 @@ from ledger_agents.checks.authorship import typed_metadata, typed_parts, typed_s
 from ledger_agents.checks.context import Context, ProposedChange
 from ledger_agents.checks.levels import about, graded, hold
 from ledger_agents.checks.locked_period import check_lock, figures, only_clears
+from ledger_agents.checks.open_items import unsettled
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Directive, Transaction
 from ledger_agents.domain.findings import Finding
@@ -31,10 +32,13 @@ _TYPED_STATEMENT = Finding(
 _OPENING = hold("opening-balance", "It books an opening balance.", "Approve it if the account had that balance.")
 
 
-def screen(proposals: Sequence[Proposal], books: Books, rules: Rules, today: dt.date) -> dict[str, list[Finding]]:
-    """Returns the findings on each proposal, by its id."""
+def screen(
+    proposals: Sequence[Proposal], books: Books, rules: Rules, today: dt.date, waiting: Sequence[Proposal] = ()
+) -> dict[str, list[Finding]]:
+    """Returns the findings on each proposal, by its id. `waiting` are others that may settle open items."""
     context = Context(proposals, books, complete(rules), today)
-    return {proposal.id: graded(_check_proposal(proposal, context), context.rules) for proposal in proposals}
+    held = unsettled([*proposals, *waiting], books)
+    return {p.id: graded([*_check_proposal(p, context), *held.get(p.id, ())], context.rules) for p in proposals}
 
 
 def _check_proposal(proposal: Proposal, context: Context) -> Iterator[Finding]:

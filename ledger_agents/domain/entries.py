@@ -15,6 +15,9 @@ Meta = tuple[tuple[str, str], ...]
 SIGNATURE = ("asserted_by", "ledger-agents")
 """The metadata on the balance assertions that the product wrote, and so may correct."""
 
+ESTIMATE = ("estimate", "not on the statement")
+"""The metadata on a posting whose amount the product has estimated."""
+
 
 class Money(Record, frozen=True):
     number: Decimal
@@ -62,6 +65,10 @@ class Posting(Record, frozen=True):
         if any(mark.part is None for mark in self.marks):
             return Decimal(0)
         return self.number - sum(mark.part for mark in self.marks if mark.part is not None)
+
+    @property
+    def is_estimate(self) -> bool:
+        return ESTIMATE in self.meta
 
     def with_price(self, price: PostingPrice) -> Self:
         """Returns the posting at a price. A posting with a lot still weighs its cost."""
@@ -233,6 +240,15 @@ def successors(before: Transaction, after: Transaction) -> tuple[list[Posting | 
         found.append(after.postings[taken] if stays else None)
         taken += stays
     return found, after.postings[taken:]
+
+
+def as_estimate(posting: Posting) -> Posting:
+    return posting if posting.is_estimate else posting.replace(meta=(*posting.meta, ESTIMATE))
+
+
+def as_known(posting: Posting) -> Posting:
+    """Returns the posting without the mark of an estimate, once a bank or a person has given its amount."""
+    return posting.replace(meta=tuple(pair for pair in posting.meta if pair != ESTIMATE))
 
 
 def in_order(entries: Iterable[_E]) -> tuple[_E, ...]:

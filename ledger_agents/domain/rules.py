@@ -53,6 +53,7 @@ Check = Literal[
     "moved-pad",
     "moved-entry",
     "moved-assertion",
+    "open-item",
     "may-be-cleared",
     "may-be-typed",
     "unlisted-line",

@@ -15,6 +15,7 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Posting, Transaction
 from ledger_agents.domain.record import Record
 from ledger_agents.domain.rules import Rules
+from ledger_agents.history.owed_accounts import owed_accounts
 from ledger_agents.history.text import stem
 
 MAX_EXAMPLES = 40_000  # older examples would cost time and change next to nothing
@@ -99,7 +100,9 @@ def latest_examples(books: Books, rules: Rules) -> list[Example]:
 
 
 def _examples(books: Books, rules: Rules) -> Iterator[Example]:
-    is_own, is_placeholder = cache(books.is_own), cache(rules.is_placeholder)
+    # An invoice moves no money, so it is no model for a bank line.
+    owed, is_placeholder = owed_accounts(books), cache(rules.is_placeholder)
+    is_own = cache(lambda account: books.is_own(account) and account not in owed)
     for entry in reversed(books.transactions):
         for bank in entry.postings if is_confirmed(entry, is_placeholder) else ():
             if is_own(bank.account) and not bank.cost and (example := example_of(entry, bank)):

@@ -28,6 +28,10 @@ class PriceTable:
                     found[posting.currency, posting.weight.currency].append((entry.date, rate))
         return found
 
+    def latest(self, base: str, quote: str, date: dt.date) -> Decimal | None:
+        """Returns the last known price of `base` in `quote` up to a day."""
+        return next((rate for day, rate in reversed(self.prices(base, quote)) if day <= date), None)
+
     def _prices(self, base: str, quote: str) -> list[Dated]:
         """Returns the known prices of `base` in `quote`, by date. Prices the other way round count too."""
         inverse = [(date, 1 / rate) for date, rate in self._quotes.get((quote, base), ())]

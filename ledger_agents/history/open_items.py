@@ -1,0 +1,130 @@
+"""Works out what is still owed to the user and by the user: invoices, bills, outlays and balances.
+
+    2025-03-02 * "Fern Ltd" "Invoice 7" ^inv-7        2025-03-20 * "Fern Ltd" ^inv-7
+      Assets:Receivable   600.00 USD                    Assets:Bank         250.00 USD
+      Income:Design                                     Assets:Receivable
+
+These leave one open item, of 350.00 USD. A payment goes to the items with its link, or else to its party's, or else
+to the account's oldest. So an account's open items always add up to its balance.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import combinations
+
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.entries import Money, Posting, Transaction
+from ledger_agents.history.owed_accounts import owed_accounts
+from ledger_agents.history.postings import payee_key, postings_to
+
+_MOST_COMBINED = 12  # items whose every combination is tried
+
+
+@dataclass(slots=True, eq=False)
+class OpenItem:
+    entry: Transaction  # the invoice, bill or outlay; for a balance, the account's latest entry
+    account: str
+    currency: str
+    amount: Decimal  # what is left: positive if it is owed to the user
+    is_balance: bool = False  # the account is paid as a whole, as VAT is
+
+    def __str__(self) -> str:
+        return f"the balance of {self.account}" if self.is_balance else str(self.entry)
+
+    @property
+    def owed(self) -> Money:
+        return Money(abs(self.amount), self.currency)
+
+
+class OpenItems:
+    """A ledger's open items. `post` adds an entry that is not written yet."""
+
+    def __init__(self, books: Books) -> None:
+        self.books, self.accounts = books, owed_accounts(books)
+        self.payments: dict[str, list[Transaction]] = defaultdict(list)  # by account: the entries that settled items
+        self._filed: dict[Hashable, dict[OpenItem, None]] = defaultdict(dict)  # each key's items, oldest first
+        self._open: dict[OpenItem, list[Hashable]] = {}
+        self._balances: dict[tuple[str, str], OpenItem] = {}
+        for account in self.accounts:
+            for entry, posting in postings_to(books, account):
+                self._post(entry, posting)
+
+    def __iter__(self) -> Iterator[OpenItem]:
+        return (item for item in (*self._open, *self._balances.values()) if item.amount)
+
+    def post(self, entry: Transaction) -> None:
+        for posting in entry.postings:
+            if posting.account in self.accounts:
+                self._post(entry, posting)
+
+    def reduce(self, item: OpenItem, amount: Decimal) -> None:
+        item.amount -= amount
+        if not item.amount:
+            for key in self._open.pop(item, ()):
+                del self._filed[key][item]
+
+    def _post(self, entry: Transaction, posting: Posting) -> None:
+        new = OpenItem(entry, posting.account, posting.currency, posting.number)
+        if self.accounts[new.account] == "balance":
+            new.is_balance = True
+            if old := self._balances.get((new.account, new.currency)):
+                new.amount += old.amount
+            self._balances[new.account, new.currency] = new
+            return
+        for item in self._settled_by(new):
+            part = min(item.amount, -new.amount, key=abs)
+            self.reduce(item, part)
+            new.amount += part
+            if not new.amount:
+                break
+        if new.amount != posting.number and self.is_payment(posting.account, posting.number):
+            self.payments[new.account].append(entry)
+        if new.amount:
+            self._open[new] = _keys(new, new.amount > 0)
+            for key in self._open[new]:
+                self._filed[key][new] = None
+
+    def is_payment(self, account: str, amount: Decimal) -> bool:
+        """Whether a posting of the amount lowers what is owed on the account."""
+        return (amount < 0) == (self.books.kind_of(account) == "assets")
+
+    def _settled_by(self, new: OpenItem) -> Iterator[OpenItem]:
+        """Yields the items that a posting may settle, best first. The caller uses each up before it takes the next."""
+        *links, party, everyone = _keys(new, new.amount < 0)
+        linked = list(dict.fromkeys(item for key in links for item in self._filed.get(key, ())))
+        yield from next(adding_up(linked, -new.amount), linked)
+        is_payment = self.is_payment(new.account, new.amount)
+        if new.entry.links and not is_payment:
+            return  # a new invoice stays whole, whatever its party has paid too much
+        yield from next(adding_up(self._filed.get(party, ()), -new.amount), ())
+        if is_payment and not self._filed.get(party):
+            yield from next(adding_up(self._filed.get(everyone, ()), -new.amount), ())
+        for key in (party, everyone) if is_payment and not linked else (party,):
+            while items := self._filed.get(key):
+                yield next(iter(items))
+
+
+def _keys(item: OpenItem, is_debit: bool) -> list[Hashable]:
+    """Returns the keys under which an item is filed: one for each link, then its party's, then its account's."""
+    side = item.account, item.currency, is_debit
+    return [*((side, "link", link) for link in item.entry.links), (side, "party", payee_key(item.entry)), side]
+
+
+def adding_up(items: Iterable[OpenItem], amount: Decimal) -> Iterator[Sequence[OpenItem]]:
+    """Yields the sets of items whose amounts make the given amount: single items first, and older before newer."""
+    several: list[OpenItem] = []
+    for item in items:
+        several.append(item)
+        if item.amount == amount:
+            yield (item,)
+    total = Decimal(0)
+    for count, item in enumerate(several, 1):
+        total += item.amount
+        if total == amount and count > 1:
+            yield tuple(several[:count])
+    for size in range(2, len(several)) if len(several) <= _MOST_COMBINED else ():
+        for chosen in combinations(several, size):
+            if sum(item.amount for item in chosen) == amount and list(chosen) != several[:size]:
+                yield chosen

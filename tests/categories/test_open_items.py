@@ -1,0 +1,137 @@
+import datetime as dt
+from decimal import Decimal
+
+import pytest
+
+from ledger_agents.checks.run import screen
+from ledger_agents.domain.entries import Money
+from ledger_agents.domain.rules import Rules
+from ledger_agents.history.open_items import OpenItems
+from tests.categories.helpers import BANK, HABITS, TODAY, books, categoriser, entry, line, others, propose
+
+OWED = "Assets:Receivable"
+OPENS = "".join(
+    f"2015-01-01 open {name}\n"
+    for name in (OWED, "Assets:Kunden", "Liabilities:Payable", "Liabilities:VAT", "Income:Design", "Expenses:Bank:Fees")
+)
+DISCOUNTS = "2015-01-01 open Expenses:Discounts\n"
+
+
+def invoice(date, party, number, amount, account=OWED, other="Income:Design", currency="EUR"):
+    link = f" ^inv-{number}" if number else ""
+    return f'{date} * "{party}" ""{link}\n  {account} {amount} {currency}\n  {other}\n\n'
+
+
+def payment(date, party, number, amount, text, *legs, narration=""):
+    paid = entry(date, text, amount, *(legs or [OWED]), payee=party, narration=narration)
+    return paid.replace("\n", f" ^inv-{number}\n", 1) if number else paid
+
+
+PAST = "".join(
+    invoice(f"2024-0{n}-02", "Moss Studio", n, f"{n}10.00")
+    + payment(f"2024-0{n}-20", "Moss Studio", n, f"{n}10.00", f"M S HOLDINGS {n}", narration=f"Invoice {n} paid")
+    for n in (1, 2, 3)
+)
+FERN = invoice("2024-06-01", "Fern Ltd", 41, "600.00") + invoice("2024-06-10", "Fern Ltd", 42, "350.00")
+BOOKS = HABITS + OPENS + PAST + FERN
+
+
+def left(text):
+    return [(item.entry.links, str(item.amount)) for item in OpenItems(books(OPENS, text))]
+
+
+def test_a_payment_goes_by_link_then_by_party_then_to_the_oldest():
+    moss = invoice("2024-05-01", "Moss", 40, "600.00")
+    assert left(moss + FERN + payment("2024-06-20", "", 42, "100.00", "X")) == [
+        (("inv-40",), "600.00"),
+        (("inv-41",), "600.00"),
+        (("inv-42",), "250.00"),
+    ]
+    by_party = left(moss + FERN + payment("2024-06-20", "Fern Ltd", 0, "600.00", "X"))
+    assert by_party == [(("inv-40",), "600.00"), (("inv-42",), "350.00")]
+    assert left(moss + FERN + payment("2024-06-20", "", 0, "1300.00", "X")) == [(("inv-42",), "250.00")]
+
+
+def test_links_reveal_a_receivable_of_any_name_but_not_a_bank_account():
+    assert left(invoice("2024-06-01", "Fern", 1, "5.00", "Assets:Kunden")) == [(("inv-1",), "5.00")]
+    assert left(payment("2024-06-01", "Fern", 1, "5.00", "FERN", "Income:Design")) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "amount", "postings", "links", "sure"),
+    [
+        ("FERN LTD INV 41", "600.00", {OWED: "-600.00"}, ("inv-41",), True),
+        ("FERN", "950.00", {OWED: "-950.00"}, ("inv-41", "inv-42"), True),
+        ("PARENT GROUP INVOICE 42", "350.00", {OWED: "-350.00"}, ("inv-42",), True),
+        ("FERN LTD 42", "100.00", {OWED: "-100.00"}, ("inv-42",), False),
+        ("FERN LTD", "700.00", {OWED: "-700.00"}, ("inv-41", "inv-42"), False),
+        ("FERN LTD INV 41", "588.00", {OWED: "-600.00", "Expenses:Discounts": "12.00"}, ("inv-41",), False),
+        ("FERN LTD INV 41", "592.50", {OWED: "-600.00", "Expenses:Bank:Fees": "7.50"}, ("inv-41",), False),
+        ("FERN LTD PART PAYMENT 41", "588.00", {OWED: "-588.00"}, ("inv-41",), False),
+        ("DEPOSIT", "350.00", {OWED: "-350.00"}, ("inv-42",), False),
+    ],
+)
+def test_a_payment_settles_invoices_and_takes_their_links(text, amount, postings, links, sure):
+    proposal = propose(BOOKS + DISCOUNTS, line(text, amount))
+    assert (others(proposal), proposal.new_entry.links, proposal.sure) == (postings, links, sure)
+
+
+def test_a_client_is_known_by_the_text_of_earlier_payments_and_the_wording_follows_them():
+    written = propose(
+        BOOKS + invoice("2024-06-02", "Moss Studio", 44, "80.00"), line("M S HOLDINGS", "80.00")
+    ).new_entry
+    assert (written.payee, written.narration, written.links) == ("Moss Studio", "Invoice 44 paid", ("inv-44",))
+
+
+def test_wages_of_an_invoices_amount_stay_wages():
+    proposal = propose(BOOKS + invoice("2024-06-02", "Moss", 44, "700.00"), line("ORBIT LABS PAY 1", "700.00"))
+    assert (others(proposal), proposal.sure) == ({"Income:Wages": "-700.00"}, True)
+
+
+def test_two_lines_do_not_settle_one_invoice_and_the_line_that_cites_it_wins():
+    lines = [line("FERN LTD", "600.00"), line("FERN LTD INV 41", "600.00", TODAY + dt.timedelta(1))]
+    first, second = categoriser(BOOKS, invoice("2024-06-11", "Fern Ltd", 43, "600.00")).propose(lines)
+    assert (first.new_entry.links, second.new_entry.links) == (("inv-43",), ("inv-41",))
+    first, second = categoriser(BOOKS).propose(lines)
+    assert ("inv-41" in first.new_entry.links, first.sure, second.new_entry.links) == (False, False, ("inv-41",))
+
+
+def test_one_of_two_equal_invoices_is_not_sure():
+    proposal = propose(BOOKS + invoice("2024-06-11", "Fern Ltd", 43, "600.00"), line("FERN LTD", "600.00"))
+    assert (proposal.new_entry.links, proposal.sure) == (("inv-41",), False)
+
+
+def test_an_invoice_is_no_model_for_a_line():
+    history = HABITS + OPENS + FERN + payment("2024-06-20", "Other", 0, "950.00", "X")
+    assert not any("Fern" in each.reason for each in propose(history, line("FERN LTD", "600.00")).suggestions)
+
+
+def test_a_bill_an_outlay_and_a_quarters_tax_are_paid():
+    history = (
+        invoice("2024-06-01", "Slate Print", 7, "-80.50", "Liabilities:Payable", "Expenses:House")
+        + entry("2024-06-02", "INN", "-90.00", "Expenses:Food", "Assets:Receivable:Noor 30.00 EUR", payee="Inn")
+        + "2015-01-01 open Assets:Receivable:Noor\n"
+        + "".join(invoice(f"2024-0{month}-05", "", 0, "-41.00", "Liabilities:VAT") for month in (2, 3, 4))
+    )
+    lines = [line("SLATE PRINT", "-80.50"), line("FROM NOOR K", "30.00"), line("REVENUE VAT", "-82.00")]
+    assert list(map(others, categoriser(HABITS, OPENS, history).propose(lines))) == [
+        {"Liabilities:Payable": "80.50"},
+        {"Assets:Receivable:Noor": "-30.00"},
+        {"Liabilities:VAT": "82.00"},
+    ]
+
+
+def test_an_invoice_in_another_currency_is_settled_in_that_currency():
+    history = BOOKS + invoice("2024-06-02", "Lark Inc", 50, "500.00", currency="USD")
+    written = propose(history, line("LARK INC", "461.20", original=Money(Decimal("500.00"), "USD"))).new_entry
+    _, settled = written.postings
+    assert (settled.number, settled.currency, str(settled.weight)) == (-500, "USD", "-461.20 EUR")
+
+
+def test_the_reviewer_holds_income_while_an_invoice_fits_it():
+    rules = {"categorize": [{"description": "FERN*", "account": "Income:Design"}]}
+    proposal = propose(BOOKS, line("FERN LTD", "600.00"), **rules)
+    (finding,) = screen([proposal], books(BOOKS), Rules(), TODAY)[proposal.id]
+    assert (finding.rule, finding.verdict, "2024-06-01" in finding.message) == ("open-item", "hold", True)
+    paid = BOOKS + entry("2024-06-20", "F", "950.00", OWED, payee="Fern Ltd", source=BANK)
+    assert screen([proposal], books(paid), Rules(), TODAY) == {proposal.id: []}
