@@ -53,10 +53,10 @@ def findings_detail(findings: Findings) -> dict[str, Any]:
 
 
 def proposals_detail(proposals: Iterable[Proposal]) -> dict[str, Any]:
-    return {"proposals": [_proposal_detail(proposal) for proposal in proposals]}
+    return {"proposals": [proposal_detail(proposal) for proposal in proposals]}
 
 
-def _proposal_detail(proposal: Proposal) -> dict[str, Any]:
+def proposal_detail(proposal: Proposal) -> dict[str, Any]:
     entry = proposal.new_entry
     return {
         "id": proposal.id,

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ledger_agents.cli.audit_history import CHANGED, headline, history_lines, say
 from ledger_agents.cli.audit_trace import trace
 from ledger_agents.cli.common import (
     JsonOption,
     open_workspace,
-    plain,
     refusing,
     show,
     working,
@@ -45,7 +45,7 @@ def show_run(
 @app.command()
 @refusing
 def search(
-    text: Annotated[str, typer.Argument(help="Text that a turn holds.")] = "",
+    text: Annotated[str, typer.Argument(help="Words, an amount or a date, in any spelling.")] = "",
     ledger: LedgerOption = None,
     agent: Annotated[str | None, typer.Option(help="reader, reconciler, writer, reviewer or person.")] = None,
     kind: Annotated[str | None, typer.Option(help="The kind of turn, such as commit.")] = None,
@@ -54,7 +54,7 @@ def search(
     limit: Annotated[int, typer.Option(min=1, max=_MOST_ROWS, help="How many rows to show.")] = 30,
     as_json: JsonOption = False,
 ) -> None:
-    """Find turns, newest first."""
+    """Find entries and turns, newest first."""
     from ledger_agents.service import audit
     from ledger_agents.service.ledgers import main_file_of
 
@@ -64,6 +64,22 @@ def search(
         workspace.store, text, ledgers=ledgers, before=before, limit=limit, agent=agent, kind=kind, actor=actor
     )
     show(page, as_json, _print_page)
+
+
+@app.command()
+@refusing
+def entry(
+    proposal: Annotated[str, typer.Argument(metavar="ID", help="Its proposal's id, as `audit search` lists it.")],
+    ledger: LedgerOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show an entry's bank line, reasons, verdict, edits and approver."""
+    from ledger_agents.service import audit
+    from ledger_agents.service.ledgers import main_file_of
+
+    store = open_workspace().store
+    main = main_file_of(store, ledger) if ledger else audit.ledger_of_proposal(store, proposal)
+    show(audit.history(store, main, proposal), as_json, lambda history: say(*history_lines(history)))
 
 
 @app.command()
@@ -104,50 +120,51 @@ def export(
         sys.stdout.buffer.writelines(lines)
 
 
-def _say(*lines: str) -> None:
-    for line in lines:
-        print(plain(line).replace("\n", " "))
-
-
 def _local_time(turn: "Turn") -> str:
-    from datetime import datetime
+    from ledger_agents.local_time import shown
 
-    try:
-        return f"{datetime.fromisoformat(turn.at).astimezone():%Y-%m-%d %H:%M:%S}"
-    except ValueError:  # the row was tampered with
-        return turn.at
+    return shown(turn.at)
+
+
+def _speaker(turn: "Turn") -> str:
+    return turn.actor if turn.agent == "person" and turn.actor else turn.agent
 
 
 def _print_transcript(transcript: "Transcript", with_hashes: bool) -> None:
     first = transcript.turns[0]
-    _say(f"Run {transcript.run} on {transcript.ledger}")
-    _say(f"Started {_local_time(first)}" + (f" by {first.actor}" if first.actor else ""))
+    say(f"Run {transcript.run} on {transcript.ledger}")
+    say(f"Started {_local_time(first)}" + (f" by {first.actor}" if first.actor else ""))
     for number, turn in enumerate(transcript.turns, 1):
-        speaker = turn.actor if turn.agent == "person" and turn.actor else turn.agent
-        _say("", f"{number}. {speaker} ({turn.kind}" + (f", {turn.seconds:.2f} s)" if turn.seconds else ")"))
+        say("", f"{number}. {_speaker(turn)} ({turn.kind}" + (f", {turn.seconds:.2f} s)" if turn.seconds else ")"))
+        if turn.changed:
+            say(f"   ROW {turn.seq} WAS {CHANGED}")
         if turn.given:
-            _say(f"   given: {turn.given}")
-        _say(*(f"   > {line}" for line in turn.said.splitlines()))
+            say(f"   given: {turn.given}")
+        say(*(f"   > {line}" for line in turn.said.splitlines()))
         if with_hashes:
-            _say(*(f"   {(value or 'none')[:_SHORT_HASH]}  {name}" for name, value in turn.hashes.items()))
+            say(*(f"   {(value or 'none')[:_SHORT_HASH]}  {name}" for name, value in turn.hashes.items()))
+    if transcript.warning:
+        say("", transcript.warning)
 
 
 def _print_page(page: "AuditPage") -> None:
+    if page.entries:
+        say(*map(headline, page.entries), "`ledger-agents audit entry ID` shows an entry's whole history.", "")
     for turn in page.turns:
-        said = turn.said.partition("\n")[0]
-        _say(f"{turn.seq:>6}  {_local_time(turn)}  {turn.run}  {turn.agent:<10}  {said}")
+        said = turn.said.partition("\n")[0] + (f"  [{CHANGED}]" if turn.changed else "")
+        say(f"{turn.seq:>6}  {_local_time(turn)}  {turn.run}  {_speaker(turn):<10}  {said}")
     if not page.turns:
-        _say("No turn matches.")
+        say("No turn matches.")
     if page.before:
-        _say(f"There are more: add --before {page.before}.")
+        say(f"There are more: add --before {page.before}.")
 
 
 def _print_check(check: "AuditCheck") -> None:
-    _say(*(fault.message for fault in check.faults), *check.notes)
+    say(*(fault.message for fault in check.faults), *check.notes)
     if check.ok:
-        _say(f"The audit log is intact: {check.rows:,} rows." + (f" Head: {check.head}" if check.rows else ""))
+        say(f"The audit log is intact: {check.rows:,} rows." + (f" Head: {check.head}" if check.rows else ""))
     else:
-        _say(f"The audit log is NOT intact. It holds {check.rows:,} rows.")
+        say(f"The audit log is NOT intact. It holds {check.rows:,} rows.")
 
 
 app.command()(refusing(trace))

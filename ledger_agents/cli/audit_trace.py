@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ledger_agents.cli import audit_history
 from ledger_agents.cli.common import (
     JsonOption,
     LedgerArgument,
@@ -35,18 +36,12 @@ def trace(
 
 
 def _for_people(document: "TraceDocument") -> None:
-    from ledger_agents.cli.display import proposal_lines, say
+    from ledger_agents.cli.display import say
 
     entry = document.entry
     say([(f"{entry.date} {entry.payee} {entry.narration}", "bold"), f"  {entry.place}"])
-    say(*(f"Bank line: {m.date} {m.amount:f} {m.currency} {m.description} ({m.account})" for m in document.marks))
     for origin in document.origins:
-        proposal = origin.proposal
-        say(
-            *proposal_lines(proposal),
-            f"Handed in by {', '.join(proposal.proposers)} in run {proposal.run}. {' '.join(origin.files)}",
-            f"Verdict: {proposal.verdict}. Approved by {proposal.decided_by} at {origin.approved_at}, "
-            f"in run {origin.approving_run}, as commit {proposal.commit}.",
-        )
+        audit_history.say(*audit_history.history_lines(origin.history))
     if not document.origins:
+        say(*(f"Bank line: {m.date} {m.amount:f} {m.currency} {m.description} ({m.account})" for m in document.marks))
         say("This database has no record of writing or clearing it.")

@@ -4,12 +4,11 @@ from typing import Literal
 
 from pydantic import Field
 
-from ledger_agents.settings import FromEnvironment
+from ledger_agents.local_time import ZoneSettings
 
 
-class NightSettings(FromEnvironment):
+class NightSettings(ZoneSettings):
     schedule: str = "0 4 * * *"  # or `off`
-    time_zone: str | None = None
     settle_seconds: float = Field(default=30, ge=0)
     worker_timeout_seconds: float = Field(default=60, gt=0)
     notify: str = Field(default="", repr=False)  # Apprise URLs, which hold passwords

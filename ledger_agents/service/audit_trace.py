@@ -6,9 +6,11 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Entry, Transaction
 from ledger_agents.domain.errors import NotFound
 from ledger_agents.domain.proposal import Proposal
+from ledger_agents.service.audit import vouched
+from ledger_agents.service.entry_history import EntryHistory, histories
 from ledger_agents.service.schemas import BankLine, Document, EntryDocument, ProposalDocument
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import commits, queue, statements
+from ledger_agents.store import queue
 from ledger_agents.store.queue import Queued
 
 
@@ -17,6 +19,7 @@ class Origin(Document):
     files: list[str]
     approved_at: str | None
     approving_run: str
+    history: EntryHistory
 
 
 class TraceDocument(Document):
@@ -30,7 +33,10 @@ def trace(ledger: Ledger, file: str, line: int) -> TraceDocument:
     entry = _entry_at(ledger.books(), file, line)
     marks = _marks(entry)
     items = queue.spanning(ledger.store, ledger.main, entry.date, entry.date)
-    origins = [_origin(ledger, i) for i in items if i.status == "applied" and _made(i.proposal, entry, marks)]
+    # The queue only says where to look. Every fact comes from the audit log, which the chain covers.
+    made = {item.proposal.id: item for item in items if _made(item.proposal, entry, marks)}
+    written = [each for each in histories(ledger.store, ledger.main, [*made]) if _is_about(each, entry, marks)]
+    origins = [_origin(made[each.proposal], vouched(ledger.store, each)) for each in written]
     return TraceDocument(entry=EntryDocument.of(entry), marks=marks, origins=origins)
 
 
@@ -70,11 +76,31 @@ def _outline(entry: Entry) -> object:
     return str(entry), postings
 
 
-def _origin(ledger: Ledger, item: Queued) -> Origin:
-    assert item.commit
+def _is_about(history: EntryHistory, entry: Entry, marks: list[BankLine]) -> bool:
+    """Whether the log says that the proposal was written, with one of the entry's lines or else on its day."""
+    if history.outcome != "written":
+        return False
+    if history.lines:
+        return any(f" {m.date} " in line and line.endswith(m.description) for m in marks for line in history.lines)
+    return any(str(entry.date) in text.replace("/", "-") for text in history.entries)
+
+
+def _origin(item: Queued, history: EntryHistory) -> Origin:
+    assert history.decided
+    logged = item.replace(
+        proposal=item.proposal.replace(reason=history.reason),
+        findings=tuple(history.findings),
+        run=history.steps[0].run,
+        proposers=tuple(history.proposers),
+        status="applied",
+        commit=history.commit,
+        decided_by=history.decided.who,
+        decided_at=history.decided.at,
+    )
     return Origin(
-        proposal=ProposalDocument.of(item),
-        files=[each.statement.file for each in statements.received(ledger.store, ledger.main, item.statements)],
-        approved_at=item.decided_at,
-        approving_run=commits.get(ledger.store, item.commit).run,
+        proposal=ProposalDocument.of(logged),
+        files=history.files,
+        approved_at=history.decided.at,
+        approving_run=history.decided.run,
+        history=history,
     )

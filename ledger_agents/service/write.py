@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from ledger_agents.agents.requests import Approve, ApproveReviewed
-from ledger_agents.agents.transcript import listed, subject
+from ledger_agents.agents.transcript import listed, proposal_detail, subject
 from ledger_agents.agents.work import Review, state_of
 from ledger_agents.domain.errors import Forbidden
 from ledger_agents.domain.plural import counted
@@ -42,8 +42,7 @@ def write(
     require_second_person(run.ledger.rules(), run.actor, [name for item in chosen for name in item.proposers])
     held = [f"{subject(i.proposal)}: accepts {f.rule}" for i in chosen for f in i.findings]
     said = listed(f"Approves {counted(len(chosen), 'proposal')}.", held)
-    detail = {"approved": {name: sorted(rules) for name, rules in _accepted_holds(chosen).items()}}
-    audit.append(run.ledger.store, run.decision("approve", said, detail))
+    audit.append(run.ledger.store, run.decision("approve", said, _approval_detail(chosen, before)))
 
     outcome = run.chat(_request(run, said, chosen, before, reviewed))
     review = outcome.review
@@ -67,6 +66,25 @@ def write(
         state = state_of(review.after, review.plan.facts.rules_file) if still_holds else ""
         queue.set_planned_for(session, run.ledger.main, state)
     return outcome, items
+
+
+def _approval_detail(chosen: Sequence[Queued], before: Waiting) -> dict[str, object]:
+    """Returns exactly what is approved, so that an entry's history needs no table but the audit log."""
+    files = {each.id: each.statement.file for each in before.received}
+    proposals = [
+        proposal_detail(item.proposal)
+        | {
+            "postings": [
+                f"{posting.account} {posting.number:f} {posting.currency}"
+                for change in item.proposal.changes
+                for posting in getattr(change.after, "postings", ())
+            ],
+            "files": [files[name] for name in item.statements if name in files],
+            "proposers": item.proposers,
+        }
+        for item in chosen
+    ]
+    return {"approved": {name: sorted(r) for name, r in _accepted_holds(chosen).items()}, "proposals": proposals}
 
 
 def _request(

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import msgspec
 import sqlalchemy as sa
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationError
 from sqlmodel import Field, Session, SQLModel
 
 from ledger_agents.domain.record import sha256
@@ -80,10 +80,13 @@ class Turn(BaseModel):
     hashes: dict[str, str | None]
     seconds: float
     hash: str
+    changed: bool = False  # after it was written: it fails its own hash, or the next row does not follow from it
 
 
 TABLE = SQLModel.metadata.tables["audit"]
 COLUMNS = tuple(map(str, TABLE.c.keys()))
+_NEXT = TABLE.alias("next")
+_WITH_NEXT = sa.select(TABLE, _NEXT.c.previous.label("expected")).outerjoin(_NEXT, _NEXT.c.seq == TABLE.c.seq + 1)
 _LAST = sa.select(TABLE.c.seq, TABLE.c.hash).order_by(TABLE.c.seq.desc()).limit(1)
 
 
@@ -99,9 +102,10 @@ def append_in(store: Store, session: Session, event: Event) -> int:
     last = Head(*(connection.execute(_LAST).first() or START))
     if "head" not in session.info:  # the transaction's first row
         outside = audit_heads.read(store)
-        sa.event.listen(session, "after_commit", lambda _: audit_heads.advance(store, session.info["head"], outside))
-        # Moving the head on would hide a cut-off tail, so the loss goes into the chain first.
-        for lost in [head for head in outside if head != last and not _accounted_for(connection, head)]:
+        held = [head for head in outside if head == last or holds(connection, head)]
+        sa.event.listen(session, "after_commit", lambda _: audit_heads.advance(store, session.info["head"], held))
+        # New rows take the lost rows' numbers, so a row marks where the log was cut.
+        for lost in [head for head in outside if head not in held and not _records_loss(connection, head)]:
             last = _insert(connection, last, _gap_event(lost))
     last = session.info["head"] = _insert(connection, last, event)
     return last.seq
@@ -117,12 +121,14 @@ def row_hash(columns: Sequence[object]) -> str:
     return sha256(msgspec.json.encode(columns))
 
 
-def _accounted_for(connection: sa.Connection, head: Head) -> bool:
-    """Whether the log holds the head's row, or already records its loss."""
-    held = (TABLE.c.seq == head.seq) & (TABLE.c.hash == head.hash)
-    recorded = (TABLE.c.run == "") & (TABLE.c.kind == GAP) & (TABLE.c.given == str(head))
-    # As one query with OR, this would read the whole table.
-    return any(connection.execute(sa.select(TABLE.c.seq).where(test)).first() for test in (held, recorded))
+def holds(connection: sa.Connection, head: Head) -> bool:
+    query = sa.select(TABLE.c.seq).where(TABLE.c.seq == head.seq, TABLE.c.hash == head.hash)
+    return connection.execute(query).first() is not None
+
+
+def _records_loss(connection: sa.Connection, head: Head) -> bool:
+    query = sa.select(TABLE.c.seq).where(TABLE.c.run == "", TABLE.c.kind == GAP, TABLE.c.given == str(head))
+    return connection.execute(query).first() is not None
 
 
 def _insert(connection: sa.Connection, last: Head, event: Event) -> Head:
@@ -151,33 +157,27 @@ def turns(store: Store, run: str) -> list[Turn]:
 
 def rows_after(store: Store, run: str, seq: int) -> list[Turn]:
     """Returns the run's rows after number `seq`, so that a caller can follow a run in progress."""
-    return _rows(store, [TABLE.c.run == storable(run), TABLE.c.seq > seq], TABLE.c.seq.asc())
+    return list(matching(store, [TABLE.c.run == storable(run), TABLE.c.seq > seq]))
 
 
-def search(
-    store: Store,
-    text: str = "",
-    *,
-    ledgers: Sequence[str] | None = None,
-    before: int | None = None,
-    limit: int = PAGE,
-    **exactly: str | None,
-) -> list[Turn]:
-    """Returns matching rows, newest first. `exactly` filters by column, and `before` is the `seq` to start below."""
-    tests = [TABLE.c[name] == storable(value) for name, value in exactly.items() if value]
-    if text:
-        columns = (TABLE.c.given, TABLE.c.said, TABLE.c.detail, TABLE.c.actor, TABLE.c.run)
-        tests.append(sa.or_(*(column.icontains(storable(text), autoescape=True) for column in columns)))
-    if ledgers is not None:
-        tests.append(TABLE.c.ledger.in_(ledgers))
-    if before is not None:
-        tests.append(TABLE.c.seq < before)
-    return _rows(store, tests, TABLE.c.seq.desc(), limit)
+def matching(store: Store, tests: Sequence[sa.ColumnElement[bool]], *, newest_first: bool = False) -> Iterator[Turn]:
+    """Yields the rows that pass the tests. Each batch is its own query, so the caller may stop at any row."""
+    query = _WITH_NEXT.where(*tests).order_by(TABLE.c.seq.desc() if newest_first else TABLE.c.seq).limit(PAGE)
+    batch = query
+    while True:
+        with store.reading() as session:
+            rows = session.connection().execute(batch).all()
+        yield from (_turn(row[:-1], row[-1]) for row in rows)
+        if len(rows) < PAGE:
+            return
+        batch = query.where(TABLE.c.seq < rows[-1][0] if newest_first else TABLE.c.seq > rows[-1][0])
 
 
-def stream(store: Store, ledger: str | None = None) -> Iterator[Sequence[Any]]:
-    """Yields every row's columns as stored, oldest first, in constant memory."""
+def stream(store: Store, ledger: str | None = None, since: int | None = None) -> Iterator[Sequence[Any]]:
+    """Yields the rows' columns as stored, oldest first from row `since`, in constant memory."""
     query = sa.select(TABLE).order_by(TABLE.c.seq).execution_options(yield_per=_BATCH)
+    if since is not None:
+        query = query.where(TABLE.c.seq >= since)
     with store.reading() as session:
         yield from session.connection().execute(query.where(TABLE.c.ledger == ledger) if ledger else query)
 
@@ -191,13 +191,16 @@ def fields_of(columns: Sequence[Any]) -> dict[str, Any]:
 def _document(text: str) -> Any:
     try:
         return json.loads(text)
-    except ValueError:  # a row that was tampered with must still be readable
-        return {"unreadable": text}
+    except (ValueError, TypeError, RecursionError):  # a row that was tampered with must still be readable
+        return {"unreadable": str(text)}
 
 
-def _rows(
-    store: Store, tests: Sequence[sa.ColumnElement[bool]], order: sa.ColumnElement[Any], limit: int | None = None
-) -> list[Turn]:
-    query = sa.select(TABLE).where(*tests).order_by(order).limit(limit)
-    with store.reading() as session:
-        return [Turn(**fields_of(columns)) for columns in session.connection().execute(query)]
+def _turn(columns: Sequence[Any], expected: str | None) -> Turn:
+    """Returns the row as a turn. `expected` is the hash that the next row has for this row."""
+    fields = fields_of(columns)
+    try:
+        return Turn(**fields, changed=row_hash(columns[:-1]) != columns[-1] or expected not in (None, columns[-1]))
+    except ValidationError:  # the product stores no such row
+        texts = {name: str(value) for name, value in zip(COLUMNS, columns, strict=True)}
+        unreadable = {"unreadable": [texts["detail"], texts["hashes"]]}
+        return Turn.model_validate(texts | {"detail": unreadable, "hashes": {}, "seconds": 0, "changed": True})

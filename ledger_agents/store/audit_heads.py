@@ -1,7 +1,8 @@
 """The audit chain's head, kept outside the database so that a cut-off tail shows.
 
 A head is an empty file named after its row. It is made once that row is durable, and only then are older ones removed.
-So it needs no lock, is never half written, and can lag behind the database but never lead it.
+So it needs no lock, is never half written, and can lag behind the database but never lead it. A head whose row is lost
+stays until a person accepts the loss from this state folder: no row in the database can excuse it.
 """
 
 import os
@@ -51,6 +52,9 @@ def advance(store: Store, head: Head, passed: Iterable[Head]) -> None:
         for level in (place.parent, place):
             level.mkdir(mode=0o700, exist_ok=True)
         (place / str(head)).touch(mode=0o600)
-        for old in passed:
-            if old != head:
-                (place / str(old)).unlink(missing_ok=True)
+        remove(store, [old for old in passed if old != head])
+
+
+def remove(store: Store, heads: Iterable[Head]) -> None:
+    for head in heads:
+        (folder(store) / str(head)).unlink(missing_ok=True)

@@ -87,7 +87,7 @@ def test_a_run_with_another_database_recovers_and_the_first_learns_of_it_later(s
     assert len(recover(other, str(shelf.main))) == 1
     assert shelf.main.read_bytes() == OLD + tea() * (published == 2)
     assert shelf.names() == ["card.beancount", "main.beancount"]
-    assert [turn.kind for turn in audit.search(other)] == ["recovery"]
+    assert [turn.kind for turn in audit.matching(other, [])] == ["recovery"]
 
     recover(shelf.store, str(shelf.main))
     assert len(commits.history(shelf.store, str(shelf.main))) == (published == 2)

@@ -16,10 +16,10 @@ def turns(client, run):
 def test_a_preview_needs_no_lock_and_leaves_no_audit_row(client):
     client.reconcile(statement(COFFEE))
     (coffee,) = client.waiting()
-    newest = audit.search(client.ledger.store, limit=1)
+    newest = list(audit.stream(client.ledger.store))
     with ThreadPoolExecutor(1) as other, ledger_lock(client.ledger.main):
         diff = other.submit(review.diff_of, client.ledger, coffee.id).result(timeout=30)
-    assert audit.search(client.ledger.store, limit=1) == newest
+    assert list(audit.stream(client.ledger.store)) == newest
     assert diff
     assert diff == client.approve(coffee).diff
 

@@ -189,3 +189,72 @@ def test_show_reads_like_a_transcript_and_cannot_drive_the_terminal():
     assert [turn["agent"] for turn in json.loads(run("show", "r1", "--json").stdout)["turns"]] == ["reader", "person"]
     assert json.loads(run("show", "r9", "--json").stdout)["error"]["code"] == "unknown-run"
     assert "Approved." in run("search", "--actor", "ada", "--ledger", "/books/main").stdout
+
+
+def rewrite(store, *added):
+    """Gives every row another actor and a fresh hash, as someone could who has only the database."""
+    rows, last = [*map(list, audit.stream(store))], audit.START.hash
+    rows += [[len(rows) + n, rows[-1][1], "", "", *row, "", "{}", "{}", 0.0, "", ""] for n, row in enumerate(added, 1)]
+    tamper(store, "DELETE FROM audit")
+    with store.writing() as session:
+        for row in rows:
+            row[6], row[-2] = "eve", last
+            last = row[-1] = audit.row_hash(row[:-1])
+            session.connection().execute(audit.TABLE.insert(), dict(zip(audit.COLUMNS, row, strict=True)))
+
+
+def test_rows_in_the_database_cannot_accept_a_loss(store):
+    fill(store)
+    (head,) = audit_heads.read(store)
+    rewrite(store, ("writer", "log-gap", "", str(head)), ("person", "loss-accepted", "ada", ""))
+    for _ in range(2):
+        (fault,) = service.verify(store).faults
+        assert "may have been rewritten" in fault.message and "not from this state folder" in fault.message
+        assert "may not be genuine" in service.transcript(store, "r1").warning
+        fill(store, 1)
+
+
+def test_a_loss_that_the_first_release_accepted_stays_accepted(store):
+    fill(store, 2)
+    audit.append(store, event(run="", kind="log-gap", given=f"7-{'a' * 64}"))
+    audit.append(store, event(run="", kind="loss-accepted", actor="ada"))
+    check = service.verify(store)
+    assert check.ok and "Rows 3 to 7 were lost" in check.notes[0] and "ada accepted" in check.notes[0]
+
+
+def test_the_lost_rows_are_named_after_others_took_their_numbers(store):
+    fill(store)
+    tamper(store, "DELETE FROM audit WHERE seq > 2")
+    for _ in range(2):
+        (fault,) = service.verify(store).faults
+        assert "Rows 3 to 5 were lost" in fault.message
+        fill(store, 6)
+    assert service.verify(store, loss_accepted_by="ada").ok and service.transcript(store, "r1").warning is None
+
+
+def test_each_machine_accepts_the_loss_of_its_own_head(store, tmp_path):
+    other = Store(tmp_path, store.engine)
+    fill(store, 3)
+    fill(other, 2)
+    tamper(store, "DELETE FROM audit WHERE seq > 1")
+    assert service.verify(store, loss_accepted_by="ada").ok and faults(other) == [("lost-tail", 5)]
+    assert service.verify(other, loss_accepted_by="ben").ok and faults(store) == []
+
+
+@pytest.mark.parametrize(
+    "change", ["actor = 'eve'", "detail = '[1]'", "hashes = '{\"a\": 1}'", "at = 'x'", "detail = 'null', kind = 'x'"]
+)
+def test_a_changed_row_is_shown_and_marked(store, change):
+    fill(store, 3)
+    tamper(store, f"UPDATE audit SET {change} WHERE seq = 2")
+    shown = service.transcript(store, "r1")
+    assert [turn.changed for turn in shown.turns] == [False, True, False] and "row 2" in shown.warning
+    assert [turn.changed for turn in service.search(store, "turn").turns] == [False, True, False]
+
+
+def test_search_ignores_the_case_of_any_letter(store):
+    audit.append(store, event(detail={"line": 'BÄCKEREI "ÖZ"'}))
+    fill(store, audit.PAGE + 2)
+    assert [turn.seq for turn in service.search(store, "bäckerei öz").turns] == [1]
+    assert service.search(store, "böckerei").turns == []
+    assert len(service.search(store, "turn", limit=100).turns) == audit.PAGE + 2

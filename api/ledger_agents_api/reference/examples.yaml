@@ -203,6 +203,22 @@ CommitPage:
   before: null
 
 AuditPage: {turns: [*turn], before: 41}
+EntryHistory:
+  ledger: /srv/books/main.beancount
+  proposal: 9c41d7e02ab6
+  lines: ["Assets:Bank 2026-10-02 -31.10 MARLOW GREENGROCER"]
+  entries: ['2026-10-02 "Marlow Greengrocer"']
+  postings: ["Assets:Bank -31.10 USD", "Expenses:Groceries 31.10 USD"]
+  files: [october.csv]
+  proposers: [importer]
+  reason: Booked to Expenses:Groceries the last 31 times
+  verdict: pass
+  findings: []
+  outcome: written
+  decided: &approval
+    {seq: 46, at: "2026-11-01T09:12:40.118+00:00", run: 5f0c2a91be37, kind: approve, who: bookkeeper, said: Approves it., changed: false}
+  commit: b7e3109c44da
+  steps: [*approval]
 AuditCheck:
   {ok: true, rows: 41, head: 41-6b1f0e5a7c9d42e8b3a1f6c0d5e7b9a2c4d6e8f0a1b3c5d7e9f2a4b6c8d0e1f3, faults: [], notes: []}
 

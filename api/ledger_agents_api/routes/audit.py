@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Query
 
 from ledger_agents.domain.errors import Forbidden
 from ledger_agents.service import audit
-from ledger_agents.service.audit import Agent, AuditCheck, AuditPage
+from ledger_agents.service.audit import Agent, AuditCheck, AuditPage, EntryHistory
 from ledger_agents_api.auth import Viewer, Viewing
 from ledger_agents_api.inputs import PAGE, Before, Limit
 from ledger_agents_api.state import CurrentState
@@ -20,7 +20,7 @@ class Search:
     def __init__(
         self,
         state: CurrentState,
-        text: Annotated[str, Query(max_length=200, description="Anywhere in a turn, in any letter case.")] = "",
+        text: Annotated[str, Query(max_length=200, description="Words, amounts and dates, in any spelling.")] = "",
         run: _Word = None,
         agent: Agent | None = None,
         kind: _Word = None,
@@ -45,6 +45,12 @@ def search_audit(caller: Viewer, search: Annotated[Search, Depends()]) -> AuditP
 @router.get("/ledgers/{name}/audit", summary="Search one ledger's audit log")
 def search_ledger_audit(call: Viewing, search: Annotated[Search, Depends()]) -> AuditPage:
     return search.within((call.main,))
+
+
+@router.get("/ledgers/{name}/audit/{proposal}", summary="An entry's history")
+def get_entry_history(call: Viewing, proposal: str) -> EntryHistory:
+    """Its bank line, reasons, verdict, edits and approver, all from rows of the audit log."""
+    return audit.history(call.store, call.main, proposal)
 
 
 @router.get("/audit/verify", summary="Check the audit log's hash chain")

@@ -8,6 +8,8 @@ from functools import lru_cache
 
 import msgspec
 
+from ledger_agents.local_time import local
+
 _NEARLY_CERTAIN = 0.99
 _DEFAULT_TITLE = "Beancount"
 
@@ -26,12 +28,12 @@ def full_day(date: dt.date) -> str:
 
 
 def moment(when: str | dt.datetime) -> str:
-    """Formats a time in the server's time zone, with the zone's name."""
+    """Formats a time in the configured time zone, with the zone's name."""
     try:
-        local = (dt.datetime.fromisoformat(when) if isinstance(when, str) else when).astimezone()
-    except ValueError:  # an audit row that was tampered with must still be readable
+        time = local(dt.datetime.fromisoformat(when) if isinstance(when, str) else when)
+    except (ValueError, OverflowError):  # an audit row that was tampered with must still be readable
         return str(when)
-    return f"{full_day(local.date())}, {local:%H:%M %Z}"
+    return f"{full_day(time.date())}, {time:%H:%M %Z}"
 
 
 def percent(confidence: float) -> str:
