@@ -42,7 +42,7 @@ def test_a_month_end_from_preview_to_undo(folder):
     text = (folder / "main.beancount").read_text()
     assert "Expenses:Gifts  10.00 USD" in text
     line = text[: text.index("JUNIPER COFFEE 12")].count("\n")
-    assert "Verdict: pass. Approved by" in run("audit", "trace", "main.beancount", line).stdout
+    assert "Verdict: pass. Written, approved by" in run("audit", "trace", "main.beancount", line).stdout
     document("undo", "main.beancount")
     assert (folder / "main.beancount").read_text() == LEDGER
 
