@@ -22,8 +22,8 @@ from benchmarks.invented_spending import CARD, invented_books
 from ledger_agents.categories.arrays import Array, shares
 from ledger_agents.categories.backtest import examples_on, periods
 from ledger_agents.categories.features import SAME, Features, LedgerModel
-from ledger_agents.categories.payees import tidy
 from ledger_agents.categories.ranker import WEIGHTS_FILE, Weights, chances, confidences
+from ledger_agents.categories.tidy import tidy
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.rules import Rules
 from ledger_agents.history.text import gist
@@ -137,7 +137,7 @@ def main() -> None:
         walks[name], typed[name] = walk(books, account), walk(books, account, typed_in(books))
     invented = [
         batch
-        for seed, fickle in enumerate((0.02, 0.15))
+        for seed, fickle in enumerate((0.02, 0.15, 0.5, 0.9))
         for batch in walk(invented_books(1_000, 150, 25, 2, fickle, seed), CARD)
     ]
     held_out = FITTED - PERIODS

@@ -55,7 +55,7 @@ class Reader(Agent):
                 if message.planned_for not in (None, state_of(facts.books, rules_file)):
                     raise Stale("stale", "The ledger or its rules changed during the approval.")
                 facts = _with_statements(facts, message.backlog, message.backlog.statements)
-                plan = Plan(facts, message.proposals, approved=message.approved)
+                plan = Plan(facts, message.proposals, message.flag_guesses, message.approved)
             case Preview():
                 plan = _preview_plan(message, facts)
             case Undo():

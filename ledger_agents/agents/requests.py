@@ -34,6 +34,7 @@ class Approve(Message):
     approved: Shared[Mapping[str, frozenset[str]]]
     planned_for: str | None  # the state of the ledger in which the lines were matched; text holds in any
     backlog: Shared[Backlog]
+    flag_guesses: bool = False  # they are approved wholesale
 
 
 class Undo(Message):

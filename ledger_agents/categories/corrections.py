@@ -5,8 +5,9 @@ from decimal import Decimal
 
 from rapidfuzz import fuzz, process
 
-from ledger_agents.categories.payees import names_no_payee, tidy
+from ledger_agents.categories.payees import names_no_payee
 from ledger_agents.categories.predict import REFUND_DAYS
+from ledger_agents.categories.tidy import tidy
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.postings import Example, example_of

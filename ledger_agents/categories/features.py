@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ledger_agents.categories.arrays import Array, places, starts
+from ledger_agents.categories.merchant_kinds import KINDS, kind_of_chain
 from ledger_agents.categories.neighbours import ExampleIndex
 from ledger_agents.categories.profiles import Profiles
 from ledger_agents.categories.votes import Votes
@@ -42,6 +43,7 @@ class Habits:
 
 
 SAME = 0.9  # the likeness of texts that are taken to be from one payee
+SUITED = 2.5  # the signal from which an account is the usual one for a kind of chain
 NAMED = 0.3  # the likeness at which a text names an account
 
 
@@ -64,8 +66,12 @@ class Features:
         self.votes = Votes(model.index, movements, model.index.neighbours(gists, movements))
         self.same = (self.votes.near.likeness >= SAME) & self.votes.same_way & self.votes.same_source
         self.same_price = self.same & self.votes.same_amount
-        votes, profiles = self.votes.signals(), model.profiles.signals(gists, movements)
-        self.named = (profiles["name"] > NAMED) & model.categories | (profiles["trade in name"] > 0)
+        names = (gist(line.counterparty) or text for line, text in zip(lines, gists, strict=True))
+        self.chains = [kind_of_chain(name, line.currency) for name, line in zip(names, lines, strict=True)]
+        chains = np.array([[chain == kind for kind in range(len(KINDS))] for chain in self.chains], dtype=float)
+        votes, profiles = self.votes.signals(), model.profiles.signals(gists, movements, chains)
+        self.named = ((profiles["name"] > NAMED) | (profiles["chain in name"] > 0)) & model.categories
+        self.named |= profiles["trade in name"] > 0
         self.candidates = self.named | model.profiles.used
 
         # The less a text is like any before it, the more the accounts' profiles must decide.
@@ -79,6 +85,12 @@ class Features:
             "new": np.broadcast_to(novelty, self.named.shape),
             "constant": np.ones(self.named.shape),
         }
+
+    def chain_for(self, row: int, account: int) -> str:
+        """Returns what the line's chain is called, if the account is named for such chains or has taken them."""
+        kind = self.chains[row]
+        suits = self.signals["chain in name"][row, account] or self.signals["chain booked"][row, account] > SUITED
+        return KINDS[kind].called if kind is not None and suits else ""
 
     def runs(self, chosen: Array, among: Array) -> Array:
         """Returns how many of each line's latest neighbours `among` these went to its chosen account in a row."""

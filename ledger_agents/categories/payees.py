@@ -8,27 +8,16 @@ from typing import Self
 
 from rapidfuzz import fuzz
 
-from ledger_agents.categories.features import SAME
+from ledger_agents.categories.bank_words import BANK_WORDS, OPENING_WORDS
+from ledger_agents.categories.tidy import tidy
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.postings import Example
 from ledger_agents.history.text import gist
 
 _STYLE_SAMPLE = 200
-_MAX_WORDS = 6
 _SHORT_NAME = 6  # letters; a shorter name must stand in the text as a whole word
 _SAME_SPELLING = 85  # of 100
 
-# What banks and payment services put before the name.
-_PREAMBLE = re.compile(
-    r"^(?:(?:pos|visa|debit card|card|checkcard|contactless|recurring|ach|sepa|zelle|faster|bill)"
-    r"(?: (?:debit|credit|purchase|payments?))+(?: to| from)?|pos|checkcard|purchase(?: authorized on)?"
-    r"|direct debit(?: payment)?(?: to)?|standing order(?: to)?|kartenzahlung|(?:sepa[ -])?lastschrift"
-    r"|paiement(?: par)? (?:carte|cb)|prlv sepa|orig co name)\b[\s:/.,\d-]*"
-    r"|^(?:sq|tst|sp|in|pp|paypal|sumup|zettle_?|izettle|iz) ?\* *|^[\d\W]{4,} ",
-    re.IGNORECASE,
-)
-_REFERENCE = re.compile(r"[*#]|\d.*\d|^\W*\d\W*$|\w:|[/.].*/")
-_VOWEL = re.compile("[aeiouy]|[^\x00-\x7f]", re.IGNORECASE)
 _RAW = re.compile(r"\d{4}|\*|#\d")
 _ANONYMOUS = re.compile(r"(cheque|check|chq|scheck|deposit|mobile|remote|counter|no|nr|number|paid|id| )*")
 
@@ -36,23 +25,6 @@ _ANONYMOUS = re.compile(r"(cheque|check|chq|scheck|deposit|mobile|remote|counter
 def names_no_payee(line: Line) -> bool:
     """Returns whether the line names no one, like a cheque or a deposit."""
     return not line.counterparty and bool(_ANONYMOUS.fullmatch(gist(line.description)))
-
-
-def tidy(text: str) -> str:
-    """Returns the name in a bank's text: the words between the preamble and the first reference."""
-    words = _PREAMBLE.sub("", _PREAMBLE.sub("", text)).replace("*", " * ").split()
-    name = words[:1]
-    for at, word in enumerate(words[1:_MAX_WORDS], 1):
-        if word == "*" and at == 1 and "".join(words[2:3]).isalpha():  # a platform, then its product
-            continue
-        if _REFERENCE.search(word):
-            break
-        name.append(word)
-    found = " ".join(name).strip(" -,;:/*")
-    if not gist(found):
-        return text
-    shouted = found.isupper() or found.islower()
-    return " ".join(w.capitalize() if shouted and _VOWEL.search(w) else w for w in found.split())
 
 
 def _is_bank_text(example: Example) -> bool:
@@ -96,23 +68,34 @@ def _name(example: Example) -> str:
 
 
 def _namesakes(line: Line, alike: Sequence[tuple[Example, float]]) -> list[Example]:
-    """Returns the past entries that bear the name of this line's payee."""
-    if names_no_payee(line):
-        alike = [(example, likeness) for example, likeness in alike if example.bank.number == line.amount]
-    text, names = gist(f"{line.counterparty} {line.description}"), [_name(example) for example, _ in alike]
-    name = next((name for name in dict.fromkeys(names) if name and _stands_in(name, text)), "")
-    # A name that the bank does not print is safe only if this text has always meant it.
-    same = [name for name, (_, likeness) in zip(names, alike, strict=True) if likeness >= SAME]
-    if same and same[0] and len(set(same[:3])) == 1 and (not name or name in same):
-        name = same[0]
-    if not name and names and names[0] and tidy(alike[0][0].text) == tidy(line.description) and not same:
-        name = names[0]
-    return [example for example, _ in alike if name and _name(example) == name]
+    """Returns the past entries that bear the name of this line's payee. A text that is merely similar names no one."""
+    examples = [example for example, _ in alike if not names_no_payee(line) or example.bank.number == line.amount]
+    text = gist(line.counterparty or line.description)
+    printed = next((name for name in dict.fromkeys(map(_name, examples)) if name and _stands_in(name, text)), "")
+    # A name that the bank does not print is safe only if this very text has always meant it.
+    same = [_name(example) for example in examples if _is_same_party(line, example)]
+    is_nickname = same and same[0] and len(set(same[:3])) == 1 and (not printed or printed in same)
+    name = same[0] if is_nickname else printed
+    return [example for example in examples if name and _name(example) == name]
+
+
+def _is_same_party(line: Line, example: Example) -> bool:
+    """Returns whether the example's bank text names the line's counterparty or, without one, has the line's words."""
+    theirs = gist(example.text)
+    if line.counterparty:
+        named = _telling_words(gist(line.counterparty))
+        return bool(named) and set(named) <= set(theirs.split())
+    short, long = sorted((_telling_words(gist(line.description)), _telling_words(theirs)), key=len)
+    return short == long or (len(short) > 1 and short == long[: len(short)])  # a format may leave the town out
+
+
+def _telling_words(text: str) -> list[str]:
+    return [word for word in text.split() if word not in BANK_WORDS]
 
 
 @lru_cache(maxsize=4_000)  # a statement repeats its payees
 def _stands_in(payee: str, text: str) -> bool:
-    name = gist(payee)
+    name = " ".join(word for word in gist(payee).split() if word not in OPENING_WORDS) or gist(payee)
     letters, printed = name.replace(" ", ""), text.replace(" ", "")
     if min(len(letters), len(printed)) < _SHORT_NAME:
         return bool(name) and f" {name} " in f" {text} "

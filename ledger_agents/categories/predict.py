@@ -32,6 +32,7 @@ class Guess:
     used: bool = True  # the account has entries at all
     named: bool = False  # the text suggests the account's name
     purchase: Example | None = None  # what the line pays back
+    chain: str = ""  # the kind of chain that the text names, such as "a grocer", if the account suits that kind
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +104,7 @@ class _Batch:
             bool(self._used[account]),
             bool(self._features.named[row, account]),
             purchase,
+            self._features.chain_for(row, account),
         )
 
     def _examples(self, pairs: Array) -> list[Example]:

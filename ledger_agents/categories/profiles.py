@@ -1,11 +1,12 @@
 """Describes each account by its use, its usual amounts and its name, for lines that are like no earlier entry."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from ledger_agents.categories.arrays import Array, owners, ranges, shares, squash, table
-from ledger_agents.categories.merchant_words import MERCHANT_KINDS, kinds_in
+from ledger_agents.categories.merchant_kinds import KINDS, fit_of_names, kinds_by_chain, kinds_by_words
 from ledger_agents.categories.neighbours import ExampleIndex, Movements
 from ledger_agents.categories.text_index import TextIndex
 from ledger_agents.history.text import account_gist
@@ -48,10 +49,20 @@ class Profiles:
 
         names = [account_gist(name) for name in index.accounts]
         self._names = TextIndex(names, np.zeros(width, dtype=bool))
-        self._named_kinds = kinds_in(names).T.astype(float)
-        pair, kind = np.nonzero(kinds_in(index.gists)[index.wording])
+        self.fit_of_names = fit_of_names(index.accounts)
+        self._booked_by_words = self._booked(kinds_by_words(index.gists))
+
+    @cached_property
+    def _booked_by_chain(self) -> Array:
+        examples = self._index.examples
+        return self._booked(kinds_by_chain(self._index.gists, examples[0].bank.currency if examples else ""))
+
+    def _booked(self, kinds: Array) -> Array:
+        """Returns how often each kind of merchant was booked to each account, given a table of texts by kinds."""
+        index = self._index
+        pair, kind = np.nonzero(kinds[index.wording])
         example, share = index.worded[pair], 1 / np.bincount(index.wording)[index.wording[pair]]
-        self._booked_kinds = table(kind, account[example], share * fading[example], (len(MERCHANT_KINDS), width))
+        return table(kind, index.account[example], share * self._fading[example], (len(KINDS), len(self.used)))
 
     @staticmethod
     def _usual_sizes(counts: Array) -> Array:
@@ -68,14 +79,19 @@ class Profiles:
         example, shape = self._typed_by_amount[ranges(first, counts)], (len(first), len(self.used))
         return squash(shares(table(owners(counts), self._index.account[example], self._fading[example], shape), 3))
 
-    def signals(self, gists: Sequence[str], lines: Movements) -> dict[str, Array]:
-        """Returns a table of lines by accounts for each signal."""
-        kinds = kinds_in(gists).astype(float)
+    def signals(self, gists: Sequence[str], lines: Movements, chains: Array) -> dict[str, Array]:
+        """Returns a table of lines by accounts for each signal. `chains` has the kind of each line's chain."""
+        kinds = kinds_by_words(gists).astype(float)
+        booked = (
+            chains @ (self._booked_by_chain + self._booked_by_words) if chains.any() else chains @ self.fit_of_names
+        )
         return {name: by_direction[lines.incoming] for name, by_direction in self._use.items()} | {
             "typed use": self._typed_use[lines.incoming],
             "typed amount": self._typed_at_this_amount(lines),
             "usual size": self._size[_band(lines)],
             "name": self._names.likeness(gists),
-            "trade in name": np.minimum(kinds @ self._named_kinds, 1),
-            "trade booked": squash(shares(kinds @ self._booked_kinds, 1)),
+            "trade in name": np.minimum(kinds @ self.fit_of_names, 1),
+            "trade booked": squash(shares(kinds @ self._booked_by_words, 1)),
+            "chain in name": chains @ self.fit_of_names,
+            "chain booked": squash(shares(booked, 1)),
         }

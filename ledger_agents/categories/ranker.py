@@ -11,7 +11,7 @@ import numpy as np
 from ledger_agents.categories.arrays import Array, shares
 from ledger_agents.categories.features import Features
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+WEIGHTS_FILE = Path(__file__).with_name("data") / "weights.json"
 _MAX_SCORE = 50
 
 

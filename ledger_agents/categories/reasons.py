@@ -18,11 +18,13 @@ def for_guess(guess: Guess) -> str:
         if guess.price_run > 1:
             return f"Booked to {account} the last {min(guess.price_run, _LONGEST_RUN)} times it was for this amount"
         if guess.likeness >= _SAME_PAYEE and guess.times and guess.out_of > 1:
-            return f"{guess.times} of {guess.out_of} like entries went to {account}, such as {latest}"
-        return f"Like {latest}, which was booked to {account}"
+            return f"{guess.times} of {guess.out_of} similar entries went to {account}, such as {latest}"
+        return f"Similar to {latest}, which was booked to {account}"
+    if guess.chain:
+        return f"No similar entry. It looks like {guess.chain}, which suits {account}"
     if guess.named:
-        return f"No past entry is much like it, but its text suggests {account}"
-    return f"A guess from how {account} is used: none of its entries is much like this one"
+        return f"No similar entry, but its text suggests {account}"
+    return f"No similar entry. {account} is only a guess"
 
 
 def for_rule(rule: CategoryRule) -> str:

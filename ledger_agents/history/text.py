@@ -73,6 +73,11 @@ def abbreviated(text: str) -> str:
     return _INNER_VOWEL.sub("", gist(text))
 
 
+def words_of_account(part: str) -> list[str]:
+    """Returns the words of a part of an account's name: EatingOut has two."""
+    return gist(_CAMEL.sub(" ", part)).split()
+
+
 def account_gist(account: str) -> str:
     """Returns the words of an account's name, without its root."""
     return gist(_CAMEL.sub(" ", account.partition(":")[2]))

@@ -26,12 +26,14 @@ def approve_every(ledger: Ledger, which: Literal["sure", "all"], actor: str) -> 
 
     def job(run: Run) -> DecisionDocument:
         items = brought_up_to_date(run, waiting(ledger)).items.values()
-        return approve_in(run, {item.proposal.id: item.version for item in items if is_chosen(item, which)})
+        seen = {item.proposal.id: item.version for item in items if is_chosen(item, which)}
+        return approve_in(run, seen, flag_guesses=True)
 
     return perform(ledger, "approve", actor, job)
 
 
-def approve_in(run: Run, seen: Seen) -> DecisionDocument:
+def approve_in(run: Run, seen: Seen, *, flag_guesses: bool = False) -> DecisionDocument:
+    """With `flag_guesses`, no one has looked at each account, so guesses are flagged `!` and teach nothing."""
     done = written_for_lines(run, [*seen])
     chosen, now = as_seen(run, {name: version for name, version in seen.items() if name not in done})
     for item in chosen:
@@ -44,7 +46,8 @@ def approve_in(run: Run, seen: Seen) -> DecisionDocument:
         lines = [now.items[i.proposal.id] for i in lines if now.version_of(i.proposal.id) == i.version]
     if lines := [item for item in lines if not item.proposal.awaits]:
         due = [item for name, item in now.items.items() if item.proposal.is_assertions_only and name not in seen]
-        outcome, _ = write(run, [*lines, *due], now)  # assertions that are due go with any write
+        # Assertions that are due go with any write.
+        outcome, _ = write(run, [*lines, *due], now, flag_guesses=flag_guesses)
         outcomes.append(outcome)
         # A line that is not the one it resembled can leave that one unlisted, which is the next question.
         if apart := [i for i in lines if i.proposal.question and i.proposal.question.answers[0] == "different"]:

@@ -36,7 +36,7 @@ def is_chosen(item: Queued, apply: Apply) -> bool:
 
 
 def write(
-    run: Run, chosen: Sequence[Queued], before: Waiting, reviewed: Review | None = None
+    run: Run, chosen: Sequence[Queued], before: Waiting, reviewed: Review | None = None, *, flag_guesses: bool = False
 ) -> tuple[Outcome, dict[str, Queued]]:
     """Writes the chosen proposals that the reviewer passes. Returns the outcome and `before`'s items, updated."""
     require_second_person(run.ledger.rules(), run.actor, [name for item in chosen for name in item.proposers])
@@ -44,7 +44,7 @@ def write(
     said = listed(f"Approves {counted(len(chosen), 'proposal')}.", held)
     audit.append(run.ledger.store, run.decision("approve", said, _approval_detail(chosen, before)))
 
-    outcome = run.chat(_request(run, said, chosen, before, reviewed))
+    outcome = run.chat(_request(run, said, chosen, before, reviewed, flag_guesses))
     review = outcome.review
     # Leaving out a repeated line is carried out even if there is nothing to write.
     left_out = [p.id for p in review.plan.to_write if p.lines and not p.changes]
@@ -88,13 +88,20 @@ def _approval_detail(chosen: Sequence[Queued], before: Waiting) -> dict[str, obj
 
 
 def _request(
-    run: Run, said: str, chosen: Sequence[Queued], before: Waiting, reviewed: Review | None
+    run: Run, said: str, chosen: Sequence[Queued], before: Waiting, reviewed: Review | None, flag_guesses: bool
 ) -> Approve | ApproveReviewed:
     proposals, approved = [item.proposal for item in chosen], _accepted_holds(chosen)
     if reviewed:
         return ApproveReviewed(said=said, proposals=proposals, approved=approved, review=reviewed)
     state = queue.planned_for(run.ledger.store, run.ledger.main) if before.items else None
-    return Approve(said=said, proposals=proposals, approved=approved, planned_for=state, backlog=before.backlog())
+    return Approve(
+        said=said,
+        proposals=proposals,
+        approved=approved,
+        planned_for=state,
+        backlog=before.backlog(),
+        flag_guesses=flag_guesses,
+    )
 
 
 def _accepted_holds(chosen: Sequence[Queued]) -> dict[str, frozenset[str]]:

@@ -69,7 +69,7 @@ def test_a_shops_trade_suggests_an_account_that_was_never_used():
 
 def test_unknown_text_gets_a_weak_guess_that_says_so():
     (proposal,) = LEARNT.propose([line("XYZZY 12")])
-    assert proposal.suggestions and proposal.confidence < 0.6 and proposal.reason.startswith("A guess")
+    assert proposal.suggestions and proposal.confidence < 0.6 and proposal.reason.endswith("is only a guess")
 
 
 def test_with_no_history_a_line_waits_or_goes_to_the_placeholder():

@@ -1,6 +1,6 @@
 import pytest
 
-from ledger_agents.categories.payees import tidy
+from ledger_agents.categories.tidy import tidy
 from tests.categories.helpers import HABITS, entry, line, propose, weekly
 
 
@@ -22,6 +22,14 @@ def texts(history, text, **details):
         ("7 SEAS DELI", "7 Seas Deli"),
         ("POSY CORNER", "Posy Corner"),
         ("88231 5521 KITE LOFT", "Kite Loft"),
+        ("by debit card-OTHPG 447122099 KITE LOFT", "Kite Loft"),
+        ("TRANSFER TO 4471 SAVINGS", "Transfer to Savings"),
+        ("TRANSFER TO 88231", "Transfer to 88231"),
+        ("Kortköp 250310 ORMEN LIVS", "Ormen Livs"),
+        ("BEA NR:AB1234 22.05.11/13.45 KITE LOFT", "Kite Loft"),
+        ("CARD FACTORY 112", "Card Factory"),
+        ("PAYPAL *KITELOFT", "Kiteloft"),
+        ("PAYPAL INST XFER 220803", "Paypal Inst Xfer"),
         ("000123", "000123"),
         ("青空書店 0042", "青空書店"),
     ],
@@ -63,3 +71,22 @@ def test_a_ledger_without_payees_gets_a_narration():
     history = weekly(3, "", "-5", "Expenses:Food", narration="Alder Stores")
     assert texts(history, "KITE LOFT 4") == ("", "Kite Loft")
     assert texts(history, "ALDER STORES 4") == ("", "Alder Stores")
+
+
+BOILERPLATE = "KD4471 LEEDS CARD TURNOVER {}"
+
+
+def test_a_text_that_many_merchants_share_does_not_outweigh_the_counterparty():
+    history = weekly(3, BOILERPLATE, "-5", "Expenses:Food", payee="Alder Stores")
+    assert texts(history, BOILERPLATE.format(9), counterparty="VISA KITE LOFT")[0] == "Kite Loft"
+
+
+def test_a_long_preamble_does_not_make_two_merchants_one():
+    preamble = "PURCHASE AUTHORIZED ON 03/04 RECURRING CARD PAYMENT INTERNATIONAL SERVICES DEPARTMENT"
+    history = weekly(3, f"{preamble} 4471 OAK", "-5", "Expenses:Food", payee="Old Tom")
+    assert texts(history, f"{preamble} 4471 ELM")[0] != "Old Tom"
+
+
+def test_a_counterparty_keeps_the_users_name_for_it():
+    history = weekly(3, "BRKWL EST RENT {}", "-10.00", "Expenses:House", payee="Old Tom")
+    assert texts(history, "BRKWL EST RENT 9", counterparty="BRKWL EST")[0] == "Old Tom"

@@ -236,3 +236,11 @@ def test_an_account_whose_sum_beancount_has_wrong_in_the_28th_digit_still_gets_i
     client.reconcile(statement("2025-06-20,JUNIPER COFFEE,-4.00,-14.00", account="Assets:Savings"), apply="all")
     assert "-14.00 ~ 0.000000001 USD" in client.text
     assert client.balance(BANK) == "800.00"
+
+
+def test_approving_everything_flags_the_guesses_and_approving_one_does_not(client):
+    client.reconcile(statement("2025-06-03,ZIRBENHOF,-14.00", "2025-06-04,OKTAVE,-17.00"))
+    client.approve(client.waiting()[0])
+    approve.approve_every(client.ledger, "all", "ann")
+    assert '2025-06-03 * "Zirbenhof"' in client.text
+    assert '2025-06-04 ! "Oktave"' in client.text
