@@ -95,7 +95,7 @@ def _telling_words(text: str) -> list[str]:
 
 @lru_cache(maxsize=4_000)  # a statement repeats its payees
 def _stands_in(payee: str, text: str) -> bool:
-    name = " ".join(word for word in gist(payee).split() if word not in OPENING_WORDS) or gist(payee)
+    name = " ".join(word for word in gist(payee).split() if word not in OPENING_WORDS)
     letters, printed = name.replace(" ", ""), text.replace(" ", "")
     if min(len(letters), len(printed)) < _SHORT_NAME:
         return bool(name) and f" {name} " in f" {text} "

@@ -76,8 +76,9 @@ def test_a_ledger_without_payees_gets_a_narration():
 BOILERPLATE = "KD4471 LEEDS CARD TURNOVER {}"
 
 
-def test_a_text_that_many_merchants_share_does_not_outweigh_the_counterparty():
-    history = weekly(3, BOILERPLATE, "-5", "Expenses:Food", payee="Alder Stores")
+@pytest.mark.parametrize("payee", ["Alder Stores", "VISA K2X"])
+def test_a_text_that_many_merchants_share_does_not_outweigh_the_counterparty(payee):
+    history = weekly(3, BOILERPLATE, "-5", "Expenses:Food", payee=payee)
     assert texts(history, BOILERPLATE.format(9), counterparty="VISA KITE LOFT")[0] == "Kite Loft"
 
 
