@@ -1,6 +1,11 @@
 """Decides which accounts may be offered for a line."""
 
+from collections.abc import Collection, Sequence
+
+from ledger_agents.categories.abroad import foreign_part
 from ledger_agents.categories.predict import Guess
+from ledger_agents.categories.years import with_years_moved
+from ledger_agents.domain.entries import Posting
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.combined_funds import Combined
@@ -27,6 +32,9 @@ class AllowedAccounts:
             return False
         return account.is_open(line.date) and account.takes(currency or line.currency)
 
+    def take_all(self, line: Line, postings: Sequence[Posting], refused: Collection[str]) -> bool:
+        return all(p.account not in refused and self.takes(line, p.account, p.currency) for p in postings)
+
     def is_category(self, account: str) -> bool:
         return self._kinds.get(account) in ("income", "expenses")
 
@@ -37,7 +45,7 @@ class AllowedAccounts:
 
     def admits(self, line: Line, guess: Guess) -> bool:
         """Returns whether a guess may be offered. Only income and expenses may be guessed without a similar entry."""
-        if not self.takes(line, guess.account):
+        if not self.takes(line, guess.account) and not self._takes_otherwise(line, guess):
             return False
         incoming = line.amount > 0
         if self.is_category(guess.account):
@@ -45,11 +53,19 @@ class AllowedAccounts:
         if guess.named and guess.used and not self._gets_statements(guess.account):
             return True  # such as cash for a cash machine
         return guess.likeness >= TRANSFER_LIKENESS and any(
-            posting.account == guess.account and posting.currency == line.currency
+            posting.account == guess.account and (posting.currency == line.currency or foreign_part(example, posting))
             for example in guess.precedents
             if (example.bank.number > 0) == incoming
             for posting in example.others
         )
+
+    def _takes_otherwise(self, line: Line, guess: Guess) -> bool:
+        """Returns whether the line can go where like entries went: in their currency, or to a later year's account."""
+        if guess.likeness < TRANSFER_LIKENESS or not guess.precedents:
+            return False
+        last = with_years_moved(self._books, guess.precedents, line.date)[0][0]
+        foreign = (p.currency for p in last.others if p.account == last.account and foreign_part(last, p))
+        return self.takes(line, last.account, next(foreign, ""))
 
     def _gets_statements(self, account: str) -> bool:
         latest = self._books.postings.get(account, [])[-_LATEST_POSTINGS:]

@@ -9,12 +9,13 @@ from ledger_agents.categories.allowed_accounts import AllowedAccounts
 from ledger_agents.categories.choice import AccountChoice
 from ledger_agents.categories.corrections import Corrections, refunds
 from ledger_agents.categories.features import LedgerModel
+from ledger_agents.categories.habits import REFUND, EntryHabits
 from ledger_agents.categories.payees import NamingStyle
 from ledger_agents.categories.predict import Prediction, predict
 from ledger_agents.categories.settling import Settling
-from ledger_agents.categories.sure import is_sure
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.category_rule import CategoryRule
+from ledger_agents.domain.entries import Posting
 from ledger_agents.domain.proposal import Proposal, Suggestion
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line
@@ -22,7 +23,6 @@ from ledger_agents.history.combined_funds import Combined
 from ledger_agents.history.fund_habits import FundHabits
 
 TOLD = 0.8  # the confidence in what a person or their importer said; no history measures it
-REFUND = 0.9  # likewise, that a refund goes where its purchase went
 
 
 class Categoriser:
@@ -65,7 +65,10 @@ class Categoriser:
         )
         funds = FundHabits(self._combined, corrections) if corrections else self._funds
         refused = [avoid.get(line.key, frozenset()) for line in lines]
-        choices = [self._by_history(*each) for each in zip(lines, found, refused, strict=True)]
+        habits = EntryHabits(self.books, self.allowed, len(self._model.index.examples))
+        by_date = sorted(range(len(lines)), key=lambda at: lines[at].date)
+        learnt = {at: habits.choice(lines[at], found[at], refused[at]) for at in by_date}
+        choices = [self._or_placeholder(line, learnt[at], refused[at]) for at, line in enumerate(lines)]
         settling = Settling(self.books, self.allowed, corrections)
         settled = settling.choices(lines, choices, {key for key in avoid if avoid[key]})
         choices = [settling.without_item(line, choice) for line, choice in zip(lines, choices, strict=True)]
@@ -83,29 +86,14 @@ class Categoriser:
     def _combined_proposal(self, line: Line, prediction: Prediction, choice: AccountChoice) -> Proposal:
         return choice.proposal(line, *self._style.texts(line, prediction.alike, choice.account))
 
-    def _by_history(self, line: Line, prediction: Prediction, refused: frozenset[str]) -> AccountChoice:
-        if not prediction.guesses:
-            placeholder = self.rules.placeholder
-            return AccountChoice(
-                (), splits.whole(line, placeholder) if placeholder and placeholder not in refused else ()
-            )
-        best = prediction.guesses[0]
-        examples = [best.purchase] if best.purchase else best.precedents
-        postings = self._usable(line, splits.recurring(line, examples), refused) or splits.whole(line, best.account)
-        suggestions = [Suggestion(g.account, g.confidence, reasons.for_guess(g)) for g in prediction.guesses]
-        choice = AccountChoice(
-            suggestions, postings, is_sure(line, prediction, postings, len(self._model.index.examples))
-        )
-        if best.purchase and not choice.sure:
-            return choice.overruled(replace(suggestions[0], confidence=REFUND), postings)
-        return choice
+    def _or_placeholder(self, line: Line, learnt: AccountChoice, refused: frozenset[str]) -> AccountChoice:
+        placeholder = self.rules.placeholder
+        if learnt.postings or not placeholder or placeholder in refused:
+            return learnt
+        return AccountChoice((), splits.whole(line, placeholder))
 
     def _usable(self, line: Line, postings: splits.Postings, refused: frozenset[str]) -> splits.Postings:
-        fit = all(
-            posting.account not in refused and self.allowed.takes(line, posting.account, posting.currency)
-            for posting in postings
-        )
-        return postings if fit else ()
+        return postings if self.allowed.take_all(line, postings, refused) else ()
 
     def _as_told(
         self,
@@ -136,8 +124,7 @@ class Categoriser:
             example = example if example and self.allowed.is_category(example.account) else None
         if not example:
             return None
-        postings = splits.recurring(line, [example]) or splits.whole(line, example.account)
-        if not self._usable(line, postings, refused):
+        if not (postings := EntryHabits(self.books, self.allowed).postings(line, example.account, [example], refused)):
             return None
         agrees = learnt.account == example.account and len(example.others) == 1
         first = Suggestion(example.account, TOLD, f"You chose {example.account} for {example.entry}")
@@ -153,13 +140,16 @@ class Categoriser:
         return learnt
 
     def _as_refund(self, line: Line, learnt: AccountChoice, purchase: Line, bought: AccountChoice) -> AccountChoice:
-        postings = self._usable(
-            line, tuple(posting.replace(number=-posting.number) for posting in bought.postings), frozenset()
-        )
+        postings = self._usable(line, tuple(map(_reversed, bought.postings)), frozenset())
         if learnt.sure or not postings or not self.allowed.is_category(bought.account):
             return learnt
         reason = f'Pays back {purchase.date} "{purchase.description}", which is proposed for {bought.account}'
         return learnt.overruled(Suggestion(bought.account, bought.confidence * REFUND, reason), postings)
+
+
+def _reversed(posting: Posting) -> Posting:
+    weight = posting.weight
+    return posting.replace(number=-posting.number, weight=weight and weight.replace(number=-weight.number))
 
 
 def _without(words: Collection[str], line: Line) -> Line:

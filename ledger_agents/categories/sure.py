@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 
 from ledger_agents.categories.features import SAME
 from ledger_agents.categories.payees import names_no_payee
 from ledger_agents.categories.predict import Prediction
 from ledger_agents.categories.splits import Postings
+from ledger_agents.domain.entries import Posting
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.postings import Example
 from ledger_agents.history.text import gist
@@ -67,11 +69,15 @@ def _continues(line: Line, postings: Postings, run: Sequence[Example]) -> bool:
 
 def _books_alike(example: Example, postings: Postings) -> bool:
     """Returns whether the example has these postings. A bank reports no split, so only a constant split is sure."""
+    if any(posting.is_estimate for posting in (*postings, *example.others)):
+        return False
     if len(postings) == 1:
-        return len(example.accounts) == 1
-    return [(posting.account, posting.number) for posting in example.others] == [
-        (posting.account, posting.number) for posting in postings
-    ]
+        return {(p.account, p.currency) for p in example.others} == {(postings[0].account, postings[0].currency)}
+    return sorted(map(_figures, example.others)) == sorted(map(_figures, postings))
+
+
+def _figures(posting: Posting) -> tuple[str, Decimal, str]:
+    return posting.account, posting.number, posting.currency
 
 
 def _has_their_numbers(line: Line, examples: Sequence[Example]) -> bool:

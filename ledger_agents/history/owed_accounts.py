@@ -40,12 +40,16 @@ def is_named_owed(account: str) -> bool:
     return bool(_OWED.search(account_gist(account)))
 
 
+def is_named_tax(account: str) -> bool:
+    return bool(_TAX.search(account_gist(account)))
+
+
 def _kept(books: Books, account: str) -> Kept | None:
     latest = [(entry, entry.postings[at]) for entry, at in books.postings[account][-_LATEST:]]
     name = account_gist(account)
     if any(posting.marks or posting.cost for _, posting in latest):
         return None
-    if _TAX.search(name):
+    if is_named_tax(account):
         return "balance" if books.kind_of(account) == "liabilities" or is_named_owed(account) else None
     if is_named_owed(account):
         return "items"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from ledger_agents.domain.entries import Money, Posting, Transaction
+from ledger_agents.domain.entries import Money, Posting, Transaction, as_known
 from ledger_agents.domain.proposal import Change
 from ledger_agents.domain.statement import Line
 from ledger_agents.matching.uncleared import UnclearedPosting
@@ -40,7 +40,7 @@ def clear_postings(lines: Sequence[Line], postings: Sequence[UnclearedPosting]) 
     for row, column, share in shares:
         line, posting = lines[row], postings[column]
         entry = entries[posting.entry]
-        written = entry.postings[posting.index]
+        written = as_known(entry.postings[posting.index])
         mark = line.mark().replace(
             total=line.amount if sum(other[0] == row for other in shares) > 1 else None,
             part=share if posting.written.marks or sum(other[1] == column for other in shares) > 1 else None,

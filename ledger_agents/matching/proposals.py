@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from functools import cache, partial
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Money, Posting, Transaction
 from ledger_agents.domain.proposal import Action, Candidate, Change, Proposal, bank_posting, other_postings
 from ledger_agents.domain.statement import Line
+from ledger_agents.history.transfers import own_words, past_by_account
 from ledger_agents.matching.by_hand import comparison, when
 from ledger_agents.matching.candidates import MatchCandidate
 from ledger_agents.matching.clear import clear_each, clear_postings, confirmed, converted, total, with_posting
@@ -26,6 +28,7 @@ class ProposalBuilder:
         transfers: Transfers,
     ) -> None:
         self.new_entries, self.ids, self.transfers = new_entries, CandidateIds(books), transfers
+        self._past = cache(partial(past_by_account, books))
         self.sureness = Sureness(candidates, chosen, transfers)
 
     def proposals(self) -> list[Proposal]:
@@ -124,7 +127,8 @@ class ProposalBuilder:
             entry = self.new_entries[line.key].new_entry
             if entry and [posting.account for posting in other_postings(entry)] == [other.account]:
                 return entry.replace(date=date, flag="*", postings=postings)
-        return Transaction(date, "*", "", out.description, postings)
+        words = own_words(self._past(out.account, False).get(into.account, ())) or ("", out.description)
+        return Transaction(date, "*", *words, postings)
 
     def _through(
         self, line: Line, account: str, other_side: str, number: Decimal, candidate: MatchCandidate

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Money, Posting, Transaction
+from ledger_agents.domain.entries import Money, Posting, Transaction, as_known
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.history.combined_funds import Combined, spread
@@ -59,7 +59,7 @@ class OtherSide:
             else:
                 spare.remove(place)
                 was = self.entry.postings[place]
-                placed[place] = was.replace(
+                placed[place] = as_known(was).replace(
                     account=posting.account, number=posting.number, currency=posting.currency, weight=posting.weight
                 )
         kept = [placed.get(i, posting) for i, posting in enumerate(self.entry.postings) if i not in spare]

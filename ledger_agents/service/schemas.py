@@ -67,6 +67,7 @@ class PostingDocument(Document):
     currency: str
     terms: str = Field(default="", description="Its cost and price, as the ledger spells them.")
     meta: dict[str, str] = Field(default_factory=dict)
+    estimate: bool = Field(default=False, description="The amount is worked out from habit; no statement shows it.")
     marks: tuple[MarkDocument, ...] = Field(default=(), description="Empty while no bank has shown the posting.")
 
     @classmethod
@@ -77,6 +78,7 @@ class PostingDocument(Document):
             currency=posting.currency,
             terms=terms_of(posting),
             meta=dict(posting.meta),
+            estimate=posting.is_estimate,
             marks=tuple(MarkDocument(date=m.date, description=m.text, bank_id=m.bank_id) for m in posting.marks),
         )
 

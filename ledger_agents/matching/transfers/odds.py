@@ -12,6 +12,7 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import Posting
 from ledger_agents.domain.statement import Line
+from ledger_agents.history.transfers import says_transfer
 from ledger_agents.matching.base_rates import BaseRates
 from ledger_agents.matching.constants import (
     ACCOUNT_NAME_FACTOR,
@@ -39,7 +40,7 @@ from ledger_agents.matching.evidence import MatchEvidence
 from ledger_agents.matching.exchange_rates import Rates
 from ledger_agents.matching.payee_score import NameScorer
 from ledger_agents.matching.transfers.fees import fee_chance
-from ledger_agents.matching.transfers.wording import OwnAccounts, says_transfer
+from ledger_agents.matching.transfers.wording import OwnAccounts
 from ledger_agents.matching.uncleared import postings_between
 
 

@@ -10,6 +10,7 @@ from ledger_agents.domain.funds import NUMBER_KEY
 from ledger_agents.domain.statement import Statement
 from ledger_agents.history.likeness import presence
 from ledger_agents.history.text import folded, references, stem, words
+from ledger_agents.history.transfers import says_transfer
 from ledger_agents.matching.constants import (
     ALIKE_TEXT_FACTOR,
     MIN_ACCOUNT_DIGITS,
@@ -19,11 +20,6 @@ from ledger_agents.matching.constants import (
 )
 
 _CACHED_TEXTS = 1 << 14
-_TRANSFER = re.compile(
-    r"tran?sf|trasf|xfer|\btfr\b|\btrf\b|\bwire\b|standing order|umbuch|ubertrag|uberweis|dauerauftrag|virement|"
-    r"\bvir\b|traspaso|overboek|overschrijv|overfor|giroconto|bonifico|przelew|prevod|siirto|перевод|振替|转账|"
-    r"top.?up|autopay|thank you|exchange|conver|credit card|card payment$"
-)
 _TRANSIT_ACCOUNT = re.compile(r"transit|transfer|clearing|zero.?sum|in.?flight|umbuch|virement")
 _LEAVING = re.compile(
     r"to|out|outgoing|sent|withdrawal|debit|an|auf|nach|ausgang|belastung|vers|emis|a|para|hacia|enviad[ao]|verso|"
@@ -50,10 +46,6 @@ _NAME_KEYS = ("name", "nickname", "alias", "bank", "institution")  # of an `open
 _DIGITS = re.compile(r"\d+")
 _YEAR_OR_AMOUNT = re.compile(r"\b20\d\d\b|\d+[.,]\d\d\b")
 _GROUPS = re.compile(r"\b\d{4}(?:[ -]\d{4})+(?:[ -]\d{1,4})\b")  # as IBANs and card numbers are printed
-
-
-def says_transfer(text: str) -> bool:
-    return bool(_TRANSFER.search(folded(text)))
 
 
 def is_called_transit(account: str) -> bool:

@@ -1,0 +1,112 @@
+"""Carries a payee's tags, links, metadata and wording over to a new entry. A month or a year in them follows the date.
+
+2025-02-01 * "Oak Lettings" "Rent February" #home-2025
+2025-03-01 * "Oak Lettings" "Rent March" #home-2025         so on 2026-01-01: "Rent January" #home-2026
+"""
+
+import datetime as dt
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from ledger_agents.categories.choice import AccountChoice
+from ledger_agents.domain.entries import ESTIMATE, Meta, Posting
+from ledger_agents.history.postings import Example
+
+LATEST, FEWEST = 3, 2  # entries that must agree
+_TRIP_DAYS = 21  # entries within so few days may share a tag that has ended since
+_MONTHS = [
+    names.split()
+    for names in (
+        "January February March April May June July August September October November December",
+        "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec",
+        "Januar Februar März April Mai Juni Juli August September Oktober November Dezember",
+        "Janvier Février Mars Avril Mai Juin Juillet Août Septembre Octobre Novembre Décembre",
+        "Enero Febrero Marzo Abril Mayo Junio Julio Agosto Septiembre Octubre Noviembre Diciembre",
+    )
+]
+_NUMBERED = ("{y}-{m:02}", "{y}/{m:02}", "{m:02}/{y}", "{m:02}.{y}", "{m}/{y}", "{m:02}/{yy:02}", "Q{q}", "q{q}", "{y}")
+# These say something of one entry alone, even where two entries have the same value.
+_OWN_KEYS = re.compile(r"document.*|statement.*|receipt.*|import.id|.*fitid|bank_.*|cleared.*|check|source_desc.*")
+
+
+def with_details(choice: AccountChoice, examples: Sequence[Example], date: dt.date) -> AccountChoice:
+    """Returns the choice with all that the latest examples have in common. They are one payee's, newest first."""
+    latest = examples[:LATEST]
+    if len(latest) < FEWEST:
+        return choice
+    newest, oldest = latest[0].entry.date, examples[-1].entry.date
+    if (newest - oldest).days < _TRIP_DAYS < (date - newest).days:
+        return choice
+
+    def carried(texts: Callable[[Example], Iterable[str]], count: int = LATEST) -> list[str]:
+        return _carried([(tuple(texts(example)), example.entry.date) for example in latest[:count]], date)
+
+    def meta(pairs: Callable[[Example], Meta]) -> Meta:
+        keys = [key for key, text in pairs(latest[0]) if text and key != ESTIMATE[0] and not _OWN_KEYS.fullmatch(key)]
+        values = ((key, carried(lambda e, key=key: [t for k, t in pairs(e) if k == key])) for key in keys)  # type: ignore[misc]
+        return tuple((key, texts[0]) for key, texts in values if texts)
+
+    def with_meta(posting: Posting) -> Posting:
+        own = meta(lambda e: next((p.meta for p in e.others if p.account == posting.account), ()))
+        return posting.replace(meta=(*own, *posting.meta)) if own else posting
+
+    narrations = carried(lambda e: [e.entry.narration] if e.entry.payee and e.entry.narration != e.bank_text else [], 2)
+    # A narration that never changes is left to the naming of payees.
+    is_dated = narrations and (narrations[0] != latest[0].entry.narration or narrations[0] != latest[1].entry.narration)
+    return replace(
+        choice,
+        postings=tuple(map(with_meta, choice.postings)),
+        narration=narrations[0] if is_dated else choice.narration,
+        tags=tuple(sorted(carried(lambda example: example.entry.tags))),
+        links=tuple(sorted(carried(lambda example: example.entry.links))),
+        meta=meta(lambda example: example.entry.meta),
+    )
+
+
+def _carried(past: Sequence[tuple[Sequence[str], dt.date]], date: dt.date) -> list[str]:
+    """Returns the texts that every entry has, as they read on the date."""
+    (texts, written), *earlier = past
+    found = []
+    for text in texts:
+        readings = [
+            (shift, pattern) for shift in (0, -1, 1, -3, -12) for pattern in _patterns(text, _month(written, shift))
+        ]
+        for shift, pattern in readings:
+            if all(_filled(pattern, _month(day, shift)) in its for its, day in earlier):
+                found.append(_filled(pattern, _month(date, shift)))
+                break
+        else:
+            found += [text] if all(text in its for its, _ in earlier) else []
+    return found
+
+
+def _month(date: dt.date, shift: int) -> int:
+    return date.year * 12 + date.month - 1 + shift
+
+
+@lru_cache(200)
+def _spellings(month: int) -> tuple[str, ...]:
+    year, index = divmod(month, 12)
+    names = [names[index] for names in _MONTHS]
+    numbered = (form.format(y=year, yy=year % 100, m=index + 1, q=index // 3 + 1) for form in _NUMBERED)
+    return *names, *map(str.lower, names), *numbered
+
+
+@lru_cache(4_000)
+def _patterns(text: str, month: int) -> list[tuple[str | int, ...]]:
+    """Returns each way to read the text as words and spellings of the month. A spelling is given by its place."""
+    spellings = _spellings(month)
+    if not (present := [spelling for spelling in spellings if spelling in text]):
+        return []
+    pieces = re.split(rf"(?<![^\W_])({'|'.join(map(re.escape, present))})(?![^\W_])", text)
+    patterns: list[tuple[str | int, ...]] = [()]
+    for at, piece in enumerate(pieces[:9]):
+        readings: Sequence[str | int] = [n for n, its in enumerate(spellings) if its == piece] if at % 2 else [piece]
+        patterns = [(*pattern, reading) for pattern in patterns for reading in readings]
+    return patterns if 1 < len(pieces) <= 9 else []
+
+
+def _filled(pattern: Sequence[str | int], month: int) -> str:
+    return "".join(piece if isinstance(piece, str) else _spellings(month)[piece] for piece in pattern)

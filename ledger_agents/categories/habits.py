@@ -1,0 +1,82 @@
+"""Predicts a line's whole entry from the ledger's habits: the likeliest account, and how its entries were written."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from ledger_agents.categories import reasons, splits
+from ledger_agents.categories.allowed_accounts import TRANSFER_LIKENESS, AllowedAccounts
+from ledger_agents.categories.choice import AccountChoice
+from ledger_agents.categories.details import with_details
+from ledger_agents.categories.own_transfers import OwnTransfers
+from ledger_agents.categories.predict import Prediction
+from ledger_agents.categories.recurring import Recurring
+from ledger_agents.categories.sure import is_sure
+from ledger_agents.categories.years import with_years_moved
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.proposal import Suggestion
+from ledger_agents.domain.statement import Line
+from ledger_agents.history.postings import Example, payee_key
+from ledger_agents.history.transfers import own_words
+
+REFUND = 0.9  # the confidence that a refund goes where its purchase went; no history measures it
+TRANSFER = 0.7  # likewise, that a line with a new text is a usual transfer
+SAME_PAYEE = 0.6  # the likeness from which an entry is a model for more than its account
+
+Usable = Callable[[splits.Postings], bool]
+
+
+class EntryHabits:
+    """Serves one run, whose lines come in the order of their dates."""
+
+    def __init__(self, books: Books, allowed: AllowedAccounts, examples: int = 0) -> None:
+        """`examples` is the number of entries that the ledger's model has learnt from."""
+        self._books, self._allowed, self._examples = books, allowed, examples
+        self._recurring, self._transfers = Recurring(books), OwnTransfers(books)
+
+    def choice(self, line: Line, prediction: Prediction, refused: frozenset[str]) -> AccountChoice:
+        """Returns the entry that the ledger's habits suggest. It has no postings if they suggest nothing."""
+        choice = self._by_text(line, prediction, refused) if prediction.guesses else AccountChoice((), ())
+        is_known = any(guess.likeness >= TRANSFER_LIKENESS or guess.purchase for guess in prediction.guesses[:1])
+        if not is_known and (transfers := self._transfers.like(line)):
+            account = transfers[0].account
+            if postings := self.postings(line, account, transfers, refused):
+                first = Suggestion(
+                    account, TRANSFER, f"It looks like your transfers with {account}, such as {transfers[0].entry}"
+                )
+                choice = self._worded(choice.overruled(first, postings), transfers, line)
+        if any(posting.is_estimate for posting in choice.postings):
+            return choice.doubted("The amounts marked as estimates are not on the statement")
+        return choice
+
+    def postings(
+        self, line: Line, account: str, examples: Sequence[Example], refused: frozenset[str]
+    ) -> splits.Postings:
+        """Returns the postings that the examples suggest, as far as their accounts can be posted to."""
+        ways = self._recurring.postings(line, account, examples)
+        return next((postings for postings in ways if self._allowed.take_all(line, postings, refused)), ())
+
+    def _by_text(self, line: Line, prediction: Prediction, refused: frozenset[str]) -> AccountChoice:
+        best = prediction.guesses[0]
+        is_same_payee = best.purchase or best.likeness >= SAME_PAYEE
+        examples = [best.purchase] if best.purchase else self._recurring.with_same_amount(line, best.precedents)
+        examples, doubt = (examples, "") if best.purchase else with_years_moved(self._books, examples, line.date)
+        account = examples[0].account if examples else best.account
+        postings = self.postings(line, account, examples if is_same_payee else (), refused)
+        if not postings:
+            account, postings = best.account, splits.whole(line, best.account)
+        first, *others = (Suggestion(g.account, g.confidence, reasons.for_guess(g)) for g in prediction.guesses)
+        suggestions = [replace(first, account=account), *(other for other in others if other.account != account)]
+        choice = AccountChoice(suggestions, postings, is_sure(line, prediction, postings, self._examples))
+        if best.purchase and not choice.sure:
+            return choice.overruled(replace(suggestions[0], confidence=REFUND), postings)
+        if is_same_payee:
+            same_way = [example for example in examples if example.bank.number * line.amount > 0]
+            choice = self._worded(choice, same_way, line)
+        return choice.doubted(doubt) if doubt else choice
+
+    def _worded(self, choice: AccountChoice, examples: Sequence[Example], line: Line) -> AccountChoice:
+        """Returns the choice with the examples' details. A transfer also keeps their payee and narration."""
+        is_transfer = self._books.is_own(choice.account) and len({payee_key(e.entry) for e in examples[:6]}) == 1
+        if is_transfer and len(examples) > 1 and (words := own_words(examples)):
+            choice = replace(choice, payee=words[0], narration=words[1])
+        return with_details(choice, examples, line.date)
