@@ -55,6 +55,7 @@ def _print(document: "ReadDocument", limit: int | None) -> None:
     facts = {"File": document.file, "Format": document.format, "Columns": ", ".join(roles)}
     facts |= {"Dates": settled.pop("dates", document.date_format)}
     facts |= {topic.capitalize(): text for topic, text in settled.items() if topic != "columns"}
+    facts |= {"Reading": f"{found.outcome} ({found.reason})" if (found := document.reading) else ""}
     facts |= {"Skipped": ", ".join(f"{count} {kind}" for kind, count in document.skipped.items()) or "no rows"}
     lines = [f"{name:<9}{text}" for name, text in facts.items() if text]
     lines += _cut([f"  row {row.row}, {row.kind}: {row.text}" for row in document.skipped_rows], limit)

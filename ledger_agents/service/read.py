@@ -1,7 +1,7 @@
 """Shows how a statement file is understood, without reconciling it."""
 
 import datetime as dt
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import ConfigDict, Field
 
@@ -57,11 +57,18 @@ class ReadStatement(_Document):
     lines: list[ReadLine]
 
 
+class ReadOutcome(_Document):
+    outcome: Literal["proved", "plain", "held"]
+    reason: str
+    how: str
+
+
 class ReadDocument(_Document):
     file: str
     format: str
     columns: list[ColumnRole]
     date_format: str
+    reading: ReadOutcome | None = None  # of a table or a PDF
     decisions: list[Decision]
     skipped: dict[str, int]
     skipped_rows: list[SkippedRow]
@@ -89,6 +96,7 @@ def read(source: Source, settings: Settings, ledger: "Ledger | None" = None) -> 
         format=reading.format,
         columns=list(reading.columns),
         date_format=reading.date_format,
+        reading=ReadOutcome.model_validate(reading.assessment) if reading.assessment else None,
         decisions=list(reading.decisions),
         skipped=dict(reading.skipped),
         skipped_rows=list(reading.skipped_rows),

@@ -63,10 +63,11 @@ def put(session: Session, main: str, kept: KeptReading) -> None:
 def keep(session: Session, main: str, read: Sequence[tuple[Source, Reading]], run: str, actor: str) -> None:
     """Stores each file, its reading for each of its accounts, and the answers to remember from it."""
     for source, reading in read:
-        file, bare = sha256(source.data), replace(reading, statements=(), new_answers=())
+        file, bare = sha256(source.data), replace(reading, statements=(), new_answers=(), confirmations=())
         for account in dict.fromkeys(statement.account for statement in reading.statements):
             files.keep(session, source.data)
             put(session, main, KeptReading(source.replace(data=b""), file, account, run, actor, timestamp(), bare))
-        for answers in reading.new_answers:
+        for answers in (*reading.new_answers, *reading.confirmations):
+            given = not source.by_proposer and answers not in reading.confirmations
             name, body = reading_id(file, answers.account), msgspec.json.encode(answers).decode()
-            readings.remember(session, main, name, body, by_approver=not source.by_proposer)
+            readings.remember(session, main, name, body, by_approver=given)

@@ -60,16 +60,20 @@ class FileContext:
         self._skipped: list[SkippedRow] = []
         self._warnings: list[str] = []
 
+    def blank(self) -> "FileContext":
+        """Returns a context for a part or a candidate reading of the same file, with notes of its own."""
+        return FileContext(self.file, self.format, self.layout)
+
     def result(self, parsed: Parsed) -> Parsed:
         """Returns `parsed` with the format, the layout and the collected notes filled in."""
         return replace(
             parsed,
             format=self.format,
             layout=self.layout,
-            decisions=dict(self._decisions),
-            open_points=dict(self._open_points),
+            decisions={**parsed.decisions, **self._decisions},
+            open_points={**parsed.open_points, **self._open_points},
             skipped=(*self._skipped, *parsed.skipped),
-            warnings=tuple(self._warnings),
+            warnings=(*self._warnings, *parsed.warnings),
         )
 
     def text(self) -> str:

@@ -1,6 +1,6 @@
 """The immutable result of a format's reading of a file, before the ledger is consulted."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -93,3 +93,33 @@ class Parsed:
 
     def with_decision(self, decision: Decision) -> "Parsed":
         return replace(self, decisions={**self.decisions, decision.topic: decision})
+
+
+def leading(parts: Sequence[Parsed]) -> Parsed:
+    """Returns the part that gives several parts their layout: the last that is not a table, or else the first."""
+    return next((part for part in reversed(parts) if not part.columns), parts[0])
+
+
+def merged(parts: Sequence[Parsed]) -> Parsed:
+    """Returns the readings of several tables or files as a single reading."""
+    return Parsed(
+        format=parts[-1].format,
+        layout=leading(parts).layout,
+        statements=tuple(statement for part in parts for statement in part.statements),
+        pages=tuple(page for part in parts for page in part.pages),
+        signed=all(part.signed for part in parts),
+        debits_positive=any(part.debits_positive for part in parts),
+        sides_unnamed=any(part.sides_unnamed for part in parts),
+        balances_signed=all(part.balances_signed for part in parts),
+        date_format=leading(parts).date_format,
+        columns=next((part.columns for part in parts if part.columns), ()),
+        findings=tuple(finding for part in parts for finding in part.findings),
+        decisions={topic: decision for part in parts for topic, decision in part.decisions.items()},
+        open_points={
+            topic: next(earliest.open_points[topic] for earliest in parts if topic in earliest.open_points)
+            for topic in dict.fromkeys(topic for part in parts for topic in part.open_points)
+        },
+        skipped=tuple(row for part in parts for row in part.skipped),
+        warnings=tuple(warning for part in parts for warning in part.warnings),
+        assessments=tuple(each for part in parts for each in part.assessments),
+    )

@@ -28,7 +28,7 @@ from ledger_agents.statements.parsed import (
 )
 from ledger_agents.statements.questions import FLIPPED, checked_answers
 from ledger_agents.statements.saved_answers import NewAnswers, SavedAnswers
-from ledger_agents.statements.scoring.confirmation import confirmation, overall, unconfirmed
+from ledger_agents.statements.scoring.confirmation import confirmations, overall, unconfirmed
 from ledger_agents.statements.sign import SignDecision, decide_sign
 from ledger_agents.statements.wrong_account import WRONG_ACCOUNT, wrong_account
 
@@ -46,6 +46,7 @@ class Reading:
     decisions: tuple[Decision, ...] = ()  # the sign, and whatever else had to be decided
     skipped_rows: tuple[SkippedRow, ...] = ()
     new_answers: tuple[NewAnswers, ...] = ()  # for the caller to save
+    confirmations: tuple[NewAnswers, ...] = ()  # answers that count only once a person approves the lines
     assessment: Assessment | None = None  # of a table or a PDF
 
 
@@ -91,7 +92,7 @@ def _as_typed(reading: Reading, name: str) -> Reading:
         s.replace(typed=True, deletes=(), lines=tuple(line.replace(typed=True) for line in s.lines))
         for s in reading.statements
     )
-    return replace(reading, statements=statements, warnings=warnings, new_answers=())
+    return replace(reading, statements=statements, warnings=warnings, new_answers=(), confirmations=())
 
 
 class _SourceReader:
@@ -156,6 +157,7 @@ class _SourceReader:
             decisions=tuple(parsed.decisions.values()),
             skipped_rows=skipped,
             new_answers=tuple(map(self._saved.overriding, filter(None, new_answers))),
+            confirmations=tuple(confirmations(parsed, by_account, self._saved)),
             assessment=overall(parsed, next((finding for s in statements for finding in s.findings), None)),
         )
 
@@ -196,4 +198,4 @@ class _SourceReader:
         if not self._given:
             numbers = {number: name for number, name in numbers.items() if number not in self._saved.numbers()}
         numbers |= {number: name for number, name in self._given.items() if number}
-        return NewAnswers(parsed.layout, account, proved | confirmation(parsed) | answers, numbers)
+        return NewAnswers(parsed.layout, account, proved | answers, numbers)

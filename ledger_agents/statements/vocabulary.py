@@ -9,7 +9,7 @@ from typing import Any
 from ledger_agents.history.text import plain
 from ledger_agents.statements.text import fold
 
-SUMMARIES = ("opening", "closing", "balance", "total")
+SUMMARIES = ("opening", "closing", "balance", "total", "count")
 LONGEST_LABEL = 100
 _UNSPACED = "\u0e00"  # the scripts from Thai on that the vocabulary holds set no spaces between words
 _DIGITS = re.compile(r"\d+")

@@ -116,7 +116,8 @@ def test_a_whole_file_needs_no_last_line_end(name):
     rows = movements(1)
     text = WRITERS[name](rows)
     bare, ended = statement(text.rstrip().encode()), statement(text.encode())
-    assert (bare.broken_off, bare.findings, bare.closing_balance) == (False, (), ended.closing_balance)
+    assert (bare.broken_off, bare.findings, bare.closing_balance) == (False, ended.findings, ended.closing_balance)
+    assert not ended.findings or name == "no header"
     assert [(face(line), line.findings) for line in bare.lines] == [(face(line), ()) for line in ended.lines]
 
 

@@ -2,14 +2,14 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ledger_agents.statements.file import FileContext, StatementFile, Unreadable
 from ledger_agents.statements.limits import MAX_ARCHIVED_FILES, check_count, check_size
-from ledger_agents.statements.parsed import Parsed
+from ledger_agents.statements.parsed import Parsed, leading, merged
 from ledger_agents.statements.text import clean, excerpt
 
 if TYPE_CHECKING:
@@ -36,41 +36,12 @@ class Archive:
                 part = self.read_member(replace(file, name=f"{file.name} ({clean(name)})", data=data, archived=True))
             except Unreadable as refusal:
                 if parts:  # answers are saved under the layout of the whole archive
-                    refusal.layout = _leading(parts).layout
+                    refusal.layout = leading(parts).layout
                 raise
             parts.append(part)
             count += len(part.lines) + sum(len(page.statement.lines) for page in part.pages)
             check_count(file.name, count)
-        return _merged(parts)
-
-
-def _leading(parts: Sequence[Parsed]) -> Parsed:
-    """Returns the part that gives the archive its layout: the last that is not a table, or else the first."""
-    return next((part for part in reversed(parts) if not part.columns), parts[0])
-
-
-def _merged(parts: Sequence[Parsed]) -> Parsed:
-    return Parsed(
-        format=f"{parts[-1].format}, zipped",
-        layout=_leading(parts).layout,
-        statements=tuple(statement for part in parts for statement in part.statements),
-        pages=tuple(page for part in parts for page in part.pages),
-        signed=all(part.signed for part in parts),
-        debits_positive=any(part.debits_positive for part in parts),
-        sides_unnamed=any(part.sides_unnamed for part in parts),
-        balances_signed=all(part.balances_signed for part in parts),
-        date_format=_leading(parts).date_format,
-        columns=next((part.columns for part in parts if part.columns), ()),
-        findings=tuple(finding for part in parts for finding in part.findings),
-        decisions={topic: decision for part in parts for topic, decision in part.decisions.items()},
-        open_points={
-            topic: next(earliest.open_points[topic] for earliest in parts if topic in earliest.open_points)
-            for topic in dict.fromkeys(topic for part in parts for topic in part.open_points)
-        },
-        skipped=tuple(row for part in parts for row in part.skipped),
-        warnings=tuple(warning for part in parts for warning in part.warnings),
-        assessments=tuple(each for part in parts for each in part.assessments),
-    )
+        return replace(merged(parts), format=f"{parts[-1].format}, zipped")
 
 
 def member_names(file: StatementFile) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ledger_agents.statements.balances import with_finding
 from ledger_agents.statements.file import FileContext
+from ledger_agents.statements.ledger_evidence import SAMPLE
 from ledger_agents.statements.parsed import Assessment, Parsed, SkippedRow
 from ledger_agents.statements.scoring.candidate import Candidate
 from ledger_agents.statements.scoring.passed_over import without_passed_over
@@ -20,10 +21,11 @@ def choose(candidates: Iterable[Candidate], context: FileContext) -> Parsed:
 
     There must be a candidate. Balances that do not add up are reported later, by `balances.py`, as for every format.
     """
-    scores = [score(_without_passed_over(candidate, context.name)) for candidate in candidates]
-    top = max(each.rank for each in scores)
-    equals = _distinct([each for each in scores if each.rank == top])
-    equals = _by_ledger(equals, context) or _by_headers(equals)
+    return reading_of(best_scores(candidates, context), context)
+
+
+def reading_of(equals: Sequence[Score], context: FileContext) -> Parsed:
+    """Returns the reading of the first of the `best_scores`, with its assessment."""
     best, rivals = equals[0], equals[1:]
     if best.unexplained and not best.proved:
         other = best.unexplained[0]
@@ -37,6 +39,14 @@ def choose(candidates: Iterable[Candidate], context: FileContext) -> Parsed:
         statements[index] = with_finding(statements[index], problem)
     assessment = _assessment(best, bool(rivals), context)
     return replace(best.candidate.parsed, statements=tuple(statements), assessments=(assessment,))
+
+
+def best_scores(candidates: Iterable[Candidate], context: FileContext) -> list[Score]:
+    """Returns the score of the best candidate, and of each that reads other lines and is as good."""
+    scores = [score(_without_passed_over(candidate, context.name)) for candidate in candidates]
+    top = max(each.rank for each in scores)
+    equals = _distinct([each for each in scores if each.rank == top])
+    return _by_ledger(equals, context) or _by_headers(equals)
 
 
 def _without_passed_over(candidate: Candidate, file: str) -> Candidate:
@@ -86,7 +96,11 @@ def _assessment(best: Score, has_rivals: bool, context: FileContext) -> Assessme
     guesses += ["another reading fits as well"] if has_rivals else []
     result = Assessment("held", "; ".join(guesses), candidate.how, unchecked=frozenset(best.unchecked))
     if guesses:
-        if has_rivals or _in_ledger(best, context) < max(_ENOUGH_IN_LEDGER, min(len(candidate.parsed.lines), 200) / 2):
+        # The ledger may have the lines of a reading that lacks some, or dates them a little wrongly.
+        only_columns = not has_rivals and all(guess.about_money for guess in candidate.guesses)
+        if not only_columns or _in_ledger(best, context) < max(
+            _ENOUGH_IN_LEDGER, min(len(candidate.parsed.lines), SAMPLE) / 2
+        ):
             return replace(result, confirmable=True)
         evidence = evidence or "the ledger has most of the lines"
     if best.failed:

@@ -1,6 +1,5 @@
 """Scores a candidate by the file's own arithmetic: running balances, opening and closing balances, totals, counts."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -14,6 +13,7 @@ class Score:
     candidate: Candidate
     passed: int = 0  # the number of checks that hold
     failed: int = 0
+    counts: int = 0  # how many of the checks that hold are counts, which say nothing of the amounts
     evidence: list[str] = field(default_factory=list)  # the kinds of check that hold
     wrong_totals: list[tuple[int, str]] = field(default_factory=list)  # a statement's index, and the problem
     unchecked: set[int] = field(default_factory=set)  # the rows of the lines whose amounts no check bears out
@@ -30,7 +30,7 @@ class Score:
     @property
     def shows_columns(self) -> bool:
         """Whether enough checks hold to show that the right figures were taken for the amounts."""
-        return self.passed > self.failed
+        return self.passed - self.counts >= max(1, self.failed)
 
     @property
     def rank(self) -> tuple[bool, bool, int, int]:
@@ -53,9 +53,15 @@ def score(candidate: Candidate) -> Score:
         summed: set[int] = set()
         sides: set[str] = set()
         for total in (total for total in candidate.totals if total.statement == index):
-            if (lines := _by_total(statement, total, result)) is not None:
-                summed.update(line.row for line in lines if total.amount is not None)
+            problem = total_problem(statement, total)
+            if result.note(
+                not problem, "the printed count agrees" if total.amount is None else "the printed totals agree"
+            ):
+                summed.update(line.row for line in _lines_of(statement, total) if total.amount is not None)
                 sides.add(total.side)
+                result.counts += total.amount is None
+            else:
+                result.wrong_totals.append((index, problem))
         if not whole:
             result.unchecked |= unchecked - summed
             result.complete &= "all" in sides or sides == {"in", "out"}
@@ -95,22 +101,21 @@ def _by_ends(statement: Statement, result: Score) -> bool:
     return result.note(holds, "the lines lead from the opening to the closing balance")
 
 
-def _by_total(statement: Statement, total: PrintedTotal, result: Score) -> Sequence[Line] | None:
-    """Scores a printed total, and returns its lines if it holds."""
-    lines = [
+def _lines_of(statement: Statement, total: PrintedTotal) -> list[Line]:
+    return [
         line
         for line in statement.lines
         if (total.rows is None or line.row in total.rows)
         and (total.side == "all" or (line.amount and (line.amount > 0) == (total.side == "in")))
     ]
+
+
+def total_problem(statement: Statement, total: PrintedTotal) -> str:
+    """Returns how a printed total disagrees with its lines, or an empty string."""
+    lines = _lines_of(statement, total)
     reached = abs(sum(line.amount for line in lines))
     if total.amount is not None and abs(total.amount) != reached:
-        problem = f"{total.place} has a total of {abs(total.amount)}, but its lines come to {reached}"
-    elif total.count not in (None, len(lines)):
-        problem = f"{total.place} counts {total.count} lines, but there are {len(lines)}"
-    else:
-        result.note(True, "the printed totals agree")
-        return lines
-    result.note(False, "")
-    result.wrong_totals.append((total.statement, problem))
-    return None
+        return f"{total.place} has a total of {abs(total.amount)}, but its lines come to {reached}"
+    if total.count not in (None, len(lines)):
+        return f"{total.place} counts {total.count} lines, but there are {len(lines)}"
+    return ""

@@ -1,4 +1,4 @@
-"""Finds the columns of amounts and the running balance: by their values first, and by their headers second."""
+"""Lists the ways in which a table's columns could hold its amounts and running balance. `scoring/` decides."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -39,8 +39,17 @@ class _Formula:
         return sum(amount is not None for amount in self.amounts)
 
 
-def find_money(roles: Roles, rows: Sequence[Row], context: FileContext) -> None:
-    """Assigns the roles amount, debit, credit and balance."""
+@dataclass(frozen=True, slots=True)
+class MoneyColumns:
+    """The roles with a choice of the columns of money."""
+
+    roles: Roles
+    headers: int  # how strongly the headers and the spelling speak for this choice
+    answer: str
+
+
+def money_columns(roles: Roles, rows: Sequence[Row], context: FileContext) -> list[MoneyColumns]:
+    """Returns each plausible choice of the roles amount, debit, credit and balance, the likeliest first."""
     pool = sorted(filter(_may_be_money, roles.free()), key=lambda column: not column.meanings)[:_MOST_CANDIDATES]
     given = {role: column for role in ("amount", "debit", "credit") if (column := roles.one(role))}
     values = {column: _sample(column, rows) for column in (*pool, *given.values())}
@@ -54,12 +63,19 @@ def find_money(roles: Roles, rows: Sequence[Row], context: FileContext) -> None:
     balances = [c for c in numeric if c.means("balance") or not c.means(*MONEY, "fee")]
     balances = [column for column in balances if not _is_not_running(column, formulas, values)]
     balances.sort(key=lambda c: (not c.means("balance"), c.means("available"), cell_meaning(c.header) == "opening"))
-    chosen, balance = _by_balance(formulas, balances, values) or _by_headers(formulas, balances, values, roles, context)
-    for role, column in chosen.roles.items():
-        roles.give(role, [column])
-    roles.give("balance", [balance])
-    if single := roles.one("amount"):
-        roles.add("amount", [column for column in pool if _in_other_currency(column, single, rows)])
+    likelihoods = _likelihoods(formulas, values, roles)
+    levels = sorted(set(likelihoods))
+    choices = []
+    for formula, likelihood in sorted(zip(formulas, likelihoods, strict=True), key=lambda pair: pair[1], reverse=True):
+        for balance in _balances_for(formula, balances, values):
+            chosen = roles.copy()
+            for role, column in formula.roles.items():
+                chosen.give(role, [column])
+            chosen.give("balance", [balance])
+            if single := chosen.one("amount"):
+                chosen.add("amount", [column for column in pool if _in_other_currency(column, single, rows)])
+            choices.append(MoneyColumns(chosen, levels.index(likelihood), formula.answer))
+    return choices
 
 
 def _in_other_currency(column: Column, amount: Column, rows: Sequence[Row]) -> bool:
@@ -127,7 +143,8 @@ def _formulas(columns: Sequence[Column], values: dict[Column, Numbers]) -> Itera
         role = next((role for role in sided if column in sided[role]), "amount")
         signed = any(value and value < 0 for value in values[column])
         rank = _rank(column, 3 if signed else 2) if role == "amount" else min(_rank(column, 1), 1)
-        if column.sample or column.means(*MONEY):
+        paired = role != "amount" and all(sided.values())
+        if not paired and (column.sample or column.means(*MONEY)):
             yield _formula({role: column}, values, rank if column.means(*MONEY) else 0)
     sides = sided["debit"] + sided["credit"]
     used = sorted((c for c in columns if any(values[c]) or c in sides), key=lambda column: column.index)
@@ -145,23 +162,17 @@ def _formulas(columns: Sequence[Column], values: dict[Column, Numbers]) -> Itera
             yield _formula({"debit": debit, "credit": credit}, values, rank)
 
 
-def _by_balance(
-    formulas: Sequence[_Formula], balances: Sequence[Column], values: dict[Column, Numbers]
-) -> tuple[_Formula, Column] | None:
-    """Returns the formula and the balance column under which the most steps add up, if half of them do."""
-    named = [column for column in balances if column.means("balance")]
-    best: tuple[tuple[int, int, float, bool], _Formula, Column] | None = None
-    for formula in formulas:
-        for column in named or balances:
-            if column in formula.roles.values() or not (named or _could_prove(formula, column)):
-                continue
-            held, steps = explained_steps(formula.amounts, values[column])
-            if "amount" in formula.roles:
-                held = max(held, sum(map(bool, steps_by_size(formula.amounts, values[column]))))
-            score = (held, formula.filled, formula.rank, formula.has_negatives)
-            if held and 2 * held >= steps and (not best or score > best[0]):
-                best = (score, formula, column)
-    return best[1:] if best else None
+def _balances_for(formula: _Formula, balances: Sequence[Column], values: dict[Column, Numbers]) -> list[Column | None]:
+    """Returns the columns that are called a balance, or else no column and each that moves with some amounts."""
+    free = [column for column in balances if column not in formula.roles.values()]
+    if named := [column for column in free if column.means("balance")]:
+        return [*named]
+
+    def moves(column: Column) -> bool:
+        steps = explained_steps(formula.amounts, values[column])[0]
+        return bool(steps) or any(steps_by_size(formula.amounts, values[column]))
+
+    return [None, *(column for column in free if _could_prove(formula, column) and moves(column))]
 
 
 def _could_prove(formula: _Formula, balance: Column) -> bool:
@@ -175,30 +186,22 @@ def _in_many_currencies(formula: _Formula, roles: Roles) -> bool:
     return any(column.index in places and len(set(column.sample)) > 1 for column in roles.free("currency"))
 
 
-def _by_headers(
-    formulas: Sequence[_Formula],
-    balances: Sequence[Column],
-    values: dict[Column, Numbers],
-    roles: Roles,
-    context: FileContext,
-) -> tuple[_Formula, Column | None]:
-    """Returns the formula and balance column that headers and spelling suggest, and asks if formulas tie."""
+def _likelihoods(formulas: Sequence[_Formula], values: dict[Column, Numbers], roles: Roles) -> list[tuple[float, ...]]:
+    """Returns how strongly the headers and the spelling speak for each formula, as keys to sort by."""
     named = [formula for formula in formulas if formula.rank]
     spelled = [f for f in formulas if all(c.spelled_as_money or not any(values[c]) for c in f.roles.values())]
-    left = named or spelled or list(formulas)
-    fullest = max(formula.filled for formula in left)
-    left = [formula for formula in left if formula.filled >= _NEARLY_ALL * fullest]
-    top = max(formula.rank for formula in left)
-    left = [formula for formula in left if formula.rank == top]
-    # Lines that are all zero suggest that the amounts are in a column whose header is not known.
-    left = [f for f in left if any(f.amounts)] or [*left, *(f for f in spelled if any(f.amounts))]
-    left = [formula for formula in left if not _in_many_currencies(formula, roles)] or left
-    if not named:
-        # A balance has a value in every row too, but seldom a minus sign.
-        left = [formula for formula in left if formula.has_negatives] or left
-        left = [formula for formula in left if all(formula.amounts)] or left
-    distinct = list({tuple(formula.amounts): formula for formula in reversed(left)}.values())[::-1]
-    if len(distinct) > 1:
-        labels = {f.answer: " and ".join(column.name for column in f.roles.values()) for f in distinct}
-        context.ask_about_columns("Which column holds the amounts that moved the account?", labels)
-    return distinct[0], next((column for column in balances if column.means("balance")), None)
+    fullest = max(formula.filled for formula in named or spelled or formulas)
+    return [
+        (
+            formula.filled >= _NEARLY_ALL * fullest,
+            # Lines that are all zero suggest that the amounts are in a column whose header is not known.
+            formula.rank if any(formula.amounts) or not any(any(f.amounts) for f in spelled) else 0,
+            bool(formula.rank) or formula in spelled,
+            bool(formula.rank) or any(formula.amounts),
+            not _in_many_currencies(formula, roles),
+            # A balance has a value in every row too, but seldom a minus sign.
+            not named and formula.has_negatives,
+            not named and all(formula.amounts),
+        )
+        for formula in formulas
+    ]

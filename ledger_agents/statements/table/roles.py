@@ -1,5 +1,6 @@
 """Gives each column its role, starting with the roles that the user gave. `amount_columns.py` finds the money."""
 
+import copy
 import re
 from collections.abc import Callable, Iterable, Sequence
 
@@ -29,6 +30,11 @@ class Roles:
         for pair in filter(None, context.answer("columns").split(",")):
             role, _, name = (part.strip() for part in pair.partition("="))
             self._held.setdefault(role.lower(), []).extend([self._named(name, context)] if name else [])
+
+    def copy(self) -> "Roles":
+        other = copy.copy(self)
+        other._held = {role: [*columns] for role, columns in self._held.items()}
+        return other
 
     def _named(self, name: str, context: FileContext) -> Column:
         for column in self.columns:

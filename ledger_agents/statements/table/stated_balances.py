@@ -31,7 +31,7 @@ class StatedBalance:
     currency: str
 
 
-def _labelled(rows: Sequence[Row]) -> Iterator[tuple[str, list[str]]]:
+def labelled_cells(rows: Sequence[Row]) -> Iterator[tuple[str, list[str]]]:
     """Yields each cell as a label, with the places where its value may be: after a colon, to the right, below."""
     for row, below in zip(rows, [*rows[1:], Row(0, [])], strict=False):
         for index, cell in enumerate(row.cells):
@@ -43,7 +43,7 @@ def _labelled(rows: Sequence[Row]) -> Iterator[tuple[str, list[str]]]:
 
 
 def number_in(titles: Sequence[Row]) -> str:
-    for label, places in _labelled(titles[:_MOST_ROWS]):
+    for label, places in labelled_cells(titles[:_MOST_ROWS]):
         meanings = header_meanings(label)
         if "account" in meanings and meanings.isdisjoint({"balance", "date", "period", "other_account"}):
             for place in (label, *filter(None, places[:2])):
@@ -54,7 +54,7 @@ def number_in(titles: Sequence[Row]) -> str:
 
 
 def currency_stated(titles: Sequence[Row]) -> str:
-    for label, places in _labelled(titles[:_MOST_ROWS]):
+    for label, places in labelled_cells(titles[:_MOST_ROWS]):
         if "currency" in header_meanings(label) and (code := next(filter(None, map(currency_of, places)), "")):
             return code
     return currency_in(" ".join(map(str, titles[:_MOST_ROWS])))
@@ -72,7 +72,7 @@ def _dates_balances(label: str) -> bool:
 
 
 def _in_titles(titles: Sequence[Row], mark: str, order: str) -> Iterator[StatedBalance]:
-    labelled = list(_labelled(titles[:_MOST_ROWS]))
+    labelled = list(labelled_cells(titles[:_MOST_ROWS]))
     taken = [cell for label, places in labelled if _dates_balances(label) for cell in (label, *places[:2])]
     for label, places in labelled:
         if (kind := cell_meaning(label)) in _BALANCES:

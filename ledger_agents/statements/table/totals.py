@@ -1,0 +1,68 @@
+"""Reads the totals and counts that a table prints, for the scorer to check."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import Literal
+
+from ledger_agents.domain.statement import Statement
+from ledger_agents.statements.amounts import lone_amount
+from ledger_agents.statements.scoring.candidate import PrintedTotal
+from ledger_agents.statements.scoring.score import total_problem
+from ledger_agents.statements.table.columns import Column
+from ledger_agents.statements.table.grid import Row
+from ledger_agents.statements.table.roles import Roles
+from ledger_agents.statements.table.stated_balances import labelled_cells
+from ledger_agents.statements.vocabulary import cell_meaning, header_meanings
+
+Side = Literal["in", "out", "all"]
+
+_MOST_ROWS = 50  # each total is compared with all the lines
+
+
+def printed_totals(
+    statement: Statement, titles: Sequence[Row], summaries: Sequence[Row], rows: Sequence[Row], roles: Roles, mark: str
+) -> Iterator[PrintedTotal]:
+    """Yields each printed figure in the first of its meanings that holds, or else as a total of all the lines.
+
+    A row called Total may be about the whole table, the rows above or below it, one side, or the balance.
+    """
+    sums = [row for row in summaries if _label(row)]
+    if len(sums) > _MOST_ROWS:
+        return
+    bounds = [0, *(row.number for row in sums), rows[-1].number + 1 if rows else 0]
+    balances = (
+        {abs(b) for b in (statement.closing_balance, *(line.balance for line in statement.lines)) if b} if sums else ()
+    )
+    for row, before, after in zip(sums, bounds, bounds[2:], strict=False):
+        parts = (None, range(before, row.number), range(row.number, after), range(row.number))
+        for column in roles.all("amount", "debit", "credit"):
+            if (figure := lone_amount(row.cell(column.index), mark)) is None:
+                continue
+            meanings = list(_meanings(row, figure, column, parts, rows, roles))
+            if holding := next((total for total in meanings if not total_problem(statement, total)), None):
+                yield holding
+            elif abs(figure) not in balances:
+                yield meanings[0]
+    for row in (*titles[:_MOST_ROWS], *summaries[-_MOST_ROWS:]):
+        for label, places in labelled_cells([row]):
+            if cell_meaning(label) == "count" and (written := next(filter(None, places), "")).isdecimal():
+                yield PrintedTotal(f"row {row.number}", "all", count=int(written[:9]))
+
+
+def _label(row: Row) -> str:
+    labels = (cell.partition(":")[0] for cell in row.cells)
+    return next((x for x in labels if cell_meaning(x) == "total" and "balance" not in header_meanings(x)), "")
+
+
+def _meanings(
+    row: Row, figure: Decimal, column: Column, parts: Sequence[range | None], rows: Sequence[Row], roles: Roles
+) -> Iterator[PrintedTotal]:
+    """Yields what a figure may be the total of, the likeliest first."""
+    named = header_meanings(_label(row)) | {roles.of(column)}
+    first: Side = "out" if "debit" in named else "in" if "credit" in named else "all"
+    place = f"row {row.number}"
+    for part in parts:
+        for side in dict.fromkeys((first, "all", "out", "in")):
+            yield PrintedTotal(place, side, figure, rows=part)
+    # Reversals stand in a column of the other side, and count against its total.
+    yield PrintedTotal(place, "all", figure, rows={x.number for x in rows if x.cell(column.index)})
