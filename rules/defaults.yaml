@@ -23,6 +23,7 @@ checks: # off, hold or block
   loose-assertion: hold
   custom-directive: hold
   file-reference: hold
+  missing-document: hold
   claims-cleared: hold
   hidden-text: hold
   idle-rule: hold

@@ -12,10 +12,12 @@ from autogen_agentchat.teams import SelectorGroupChat
 from autogen_core.models import ChatCompletionClient
 
 from ledger_agents.agents.base import Agent, Message, Speaker, Stopped
-from ledger_agents.agents.messages import Confirmed, Previewed, Verdicts
-from ledger_agents.agents.requests import Preview
+from ledger_agents.agents.messages import Confirmed, EditJudged, Previewed, Verdicts
+from ledger_agents.agents.requests import Preview, TryEdit
 from ledger_agents.agents.work import Review
 from ledger_agents.domain.draft import Receipt
+from ledger_agents.domain.findings import Finding
+from ledger_agents.domain.proposal import Proposal
 
 MOST_TURNS = 60  # well above what the reviewer's own bound on rounds allows
 
@@ -46,6 +48,13 @@ def previewed(agents: Sequence[Agent], request: Preview) -> str:
     last = _run(agents, request)
     assert isinstance(last, Previewed)
     return last.diff
+
+
+def tried(agents: Sequence[Agent], request: TryEdit) -> tuple[Proposal, Sequence[Finding]]:
+    """Runs a chat that ends at the reviewer's findings on an edit, and returns the edited proposal with them."""
+    last = _run(agents, request)
+    assert isinstance(last, EditJudged)
+    return last.proposal, last.findings
 
 
 def _run(agents: Sequence[Agent], opening: Message) -> Message:

@@ -6,12 +6,15 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from ledger_agents.domain.attachment import Attachment
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.proposal import Change
 from ledger_agents.matching.rebook import Share
 
 _Text = Annotated[str, Field(max_length=1000)]
 _MOST_ITEMS = 100
 _MOST_DIGITS = 24
+_LONGEST_TEXT = 100_000
 
 
 class Split(BaseModel):
@@ -38,6 +41,11 @@ class Edit(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
+    text: str | None = Field(
+        default=None,
+        max_length=_LONGEST_TEXT,
+        description="The whole entry as Beancount text, as `GET …/entry` gives it. The other fields apply after it.",
+    )
     account: _Text | None = Field(
         default=None, description="Books the line to this account. An entry that it clears is changed."
     )
@@ -87,3 +95,5 @@ class EditOrder:
     proposal: str
     edit: Edit
     actor: str
+    attachments: tuple[Attachment, ...] = ()
+    typed: tuple[Change, ...] = ()  # the entries of the edit's text, once the reader has parsed it

@@ -3,10 +3,13 @@
 import re
 
 from ledger_agents.agents.edit import Edit
+from ledger_agents.domain.attachment import DOCUMENT_KEY
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Transaction
+from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.ledger import render
+from ledger_agents.ledger.entry_text import respelt
 from ledger_agents.ledger.style import Style
 from ledger_agents.matching.rebook import Share, rebooked, with_funds
 
@@ -15,12 +18,28 @@ _ABOUT_ACCOUNT = re.compile(r"\. (?:Chosen by|Choose an account)")
 
 def with_fields(proposal: Proposal, change: Edit, books: Books, actor: str) -> Proposal:
     """Returns the proposal with the edit's accounts and words."""
+    olds = proposal.changes
     if shares := change.shares(books):
+        if len(shares) > 1 and (empty := next((account for account, amount in shares if amount == 0), None)):
+            raise Refusal("bad-split", f"The part for {empty} is zero. Give it an amount, or leave it out.")
         proposal = _with_accounts(proposal, shares, books, actor)
     changes = tuple(_with_words(each, change) for each in proposal.changes)
-    for entry in (each.after for each in changes if isinstance(each.after, Transaction) and not each.before):
+    if any(old.text for old in olds):
+        pairs = zip(olds, changes, strict=True)
+        changes = tuple(respelt(old, new.after) if isinstance(new.after, Transaction) else new for old, new in pairs)
+    if change.payee is not None:
+        proposal = proposal.replace(edited_parts=tuple(sorted({*proposal.edited_parts, "words"})))
+    for entry in (
+        each.after for each in changes if isinstance(each.after, Transaction) and not (each.before or each.text)
+    ):
         render.entry_lines(entry, Style())  # refuses what cannot be written, while the person is still there
     return proposal.replace(changes=changes)
+
+
+def chosen_by(proposal: Proposal, actor: str) -> Proposal:
+    """Returns the proposal with a reason and a confidence that say that a person chose its accounts."""
+    found = [] if proposal.is_new else _ABOUT_ACCOUNT.split(proposal.reason)[:1]
+    return proposal.replace(confidence=1.0, reason=". ".join([*found, f"Chosen by {actor}"]))
 
 
 def _with_accounts(proposal: Proposal, named: list[Share], books: Books, actor: str) -> Proposal:
@@ -46,12 +65,8 @@ def _with_accounts(proposal: Proposal, named: list[Share], books: Books, actor: 
         parts.add("shares")
         if len(directions) > 1:  # so the bank's amount does not bound them
             parts.add("amounts")
-    found = [] if proposal.is_new else _ABOUT_ACCOUNT.split(proposal.reason)[:1]
-    return edited.replace(
-        needs_account=proposal.needs_account and not shares,
-        confidence=1.0,
-        reason=". ".join([*found, f"Chosen by {actor}"]),
-        edited_parts=tuple(sorted(parts)),
+    return chosen_by(edited, actor).replace(
+        needs_account=proposal.needs_account and not shares, edited_parts=tuple(sorted(parts))
     )
 
 
@@ -60,7 +75,8 @@ def _with_words(change: Change, edit: Edit) -> Change:
     if not isinstance(entry, Transaction) or not edit.words:
         return change
     tags = entry.tags if edit.tags is None else tuple(sorted({tag.strip().lstrip("#") for tag in edit.tags} - {""}))
-    meta = dict(entry.meta) if edit.meta is None or change.before else {}  # the ledger's own goes only when named
+    # The ledger's own metadata, and a receipt's link, go only when they are named.
+    meta = {k: v for k, v in entry.meta if edit.meta is None or change.before or k.startswith(DOCUMENT_KEY)}
     meta = {key: value for key, value in (meta | (edit.meta or {})).items() if value or key not in (edit.meta or {})}
     entry = entry.replace(
         payee=entry.payee if edit.payee is None else edit.payee.strip(),

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ledger_agents.agents.edit import EditOrder
-from ledger_agents.agents.edit_entries import with_fields
+from ledger_agents.agents.edit_attachments import with_attachments
+from ledger_agents.agents.edit_entries import chosen_by, with_fields
+from ledger_agents.agents.edit_text import with_text
 from ledger_agents.agents.planning import CategoriserCache
 from ledger_agents.agents.work import Facts
 from ledger_agents.domain.books import Books
@@ -48,10 +50,14 @@ def _edited(
     change, books = order.edit, facts.typed_books
     rebooks = bool(change.shares(books))
     if change.reset:
-        if rebooks or change.words or change.match or change.unmatch:
+        if rebooks or change.words or change.match or change.unmatch or order.typed or order.attachments:
             raise Refusal("bad-edit", "A reset drops every edit, so it goes alone. Make the new edit after it.")
         return []
-    if change.match:
+    if order.typed and (change.match or change.unmatch):
+        raise Refusal("bad-edit", "The text is that of the present entry. Match or unmatch first, and then edit it.")
+    if order.typed:
+        proposals = [retyped(proposal, order)]
+    elif change.match:
         proposals = [match_by_hand([line for each in joined for line in each.lines], change.match, books)]
     elif not proposal.is_new and (change.unmatch or (rebooks and _is_only_paired(proposal, books))):
         proposals = _unmatched(proposal, Facts(facts.text, facts.rules_file), categorisers, order.actor)
@@ -59,7 +65,16 @@ def _edited(
         proposals = [proposal]
     if rebooks and len(proposals) > 1:
         raise Refusal("not-editable", "This proposal has several bank lines. Unmatch it first, then edit each of them.")
-    return [with_fields(each, change, books, order.actor) for each in proposals]
+    first, *others = (with_fields(each, change, books, order.actor) for each in proposals)
+    # Receipts follow their lines into a match or out of it.
+    carried = [each for old in joined for each in old.attachments if not first.attachments]
+    return [with_attachments(first, [*carried, *order.attachments], books), *others]
+
+
+def retyped(proposal: Proposal, order: EditOrder) -> Proposal:
+    """Returns the proposal with the entries of the edit's text."""
+    edited = with_text(proposal, order.typed)
+    return chosen_by(edited, order.actor) if {"accounts", "shares"}.intersection(edited.edited_parts) else edited
 
 
 def _is_only_paired(proposal: Proposal, books: Books) -> bool:

@@ -7,7 +7,8 @@ from ledger_agents.agents.edit import EditOrder
 from ledger_agents.agents.work import Facts, Findings, Plan, Review
 from ledger_agents.domain.draft import Draft, Receipt
 from ledger_agents.domain.entries import Transaction
-from ledger_agents.domain.proposal import Change
+from ledger_agents.domain.findings import Finding
+from ledger_agents.domain.proposal import Change, Proposal
 
 
 class Found(Message):
@@ -96,3 +97,27 @@ class Confirmed(Message):
 
     review: Shared[Review]
     receipt: Shared[Receipt]
+
+
+class EditRead(Message):
+    """The reader's facts for `TryEdit`, with the text's entries in the order."""
+
+    goes_to = "reconciler"
+    facts: Shared[Facts]
+    proposal: Shared[Proposal]
+    edit: Shared[EditOrder]
+
+
+class EditMade(Message):
+    """The proposal as the edit would leave it."""
+
+    goes_to = "reviewer"
+    facts: Shared[Facts]
+    proposal: Shared[Proposal]
+
+
+class EditJudged(Message):
+    """The reviewer's findings on an edit that is only tried."""
+
+    proposal: Shared[Proposal]
+    findings: Shared[Sequence[Finding]]

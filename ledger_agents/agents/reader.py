@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from ledger_agents.agents.base import Agent, Log, Message
-from ledger_agents.agents.messages import Found, HistoryFound, Planned, WantHistory
-from ledger_agents.agents.requests import Approve, Preview, Propose, Reconcile, Undo
+from ledger_agents.agents.edit import EditOrder
+from ledger_agents.agents.messages import EditRead, Found, HistoryFound, Planned, WantHistory
+from ledger_agents.agents.requests import Approve, Preview, Propose, Reconcile, TryEdit, Undo
 from ledger_agents.agents.transcript import about_errors, listed, proposals_detail
 from ledger_agents.agents.work import Backlog, Facts, Plan, state_of
 from ledger_agents.categories.llm.search import search_history
@@ -17,6 +18,7 @@ from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.record import sha256, short_id
 from ledger_agents.domain.statement import Relation, Source, Statement
 from ledger_agents.domain.waiting_text import together
+from ledger_agents.ledger.entry_text import parse_edit
 from ledger_agents.ledger.parse_proposal import parse_proposal
 from ledger_agents.ledger.session import LedgerSession
 from ledger_agents.rules_file.load import load_rules
@@ -49,6 +51,9 @@ class Reader(Agent):
         match message:
             case Reconcile():
                 return self._statements(message, facts)
+            case TryEdit():
+                order = self._parsed(message.edit, message.proposal, facts)
+                return EditRead(said="Read the text.", facts=facts, proposal=message.proposal, edit=order)
             case Propose():
                 return self._proposed_text(message.text, facts)
             case Approve():
@@ -85,6 +90,8 @@ class Reader(Agent):
         found = facts.statement_lines
         summary = f"{counted(len(found.lines), 'bank line')}, of which {len(found.known):,} cleared earlier."
         files = {source.name: sha256(source.data) for source in request.sources}
+        if edit := request.edit:
+            edit = self._parsed(edit, next(p for p in request.backlog.waiting if p.id == edit.proposal), facts)
         return Found(
             said=listed(
                 summary,
@@ -93,8 +100,13 @@ class Reader(Agent):
             hashes=files | _hashes(facts),
             facts=facts,
             flag_guesses=request.flag_guesses,
-            edit=request.edit,
+            edit=edit,
         )
+
+    def _parsed(self, order: EditOrder, proposal: Proposal, facts: Facts) -> EditOrder:
+        if order.edit.text is None:
+            return order
+        return replace(order, typed=parse_edit(order.edit.text, proposal, facts.text, self._session))
 
     def _proposed_text(self, text: str, facts: Facts) -> Planned:
         changes, findings = parse_proposal(text, facts.text, self._session.load_over)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 from ledger_agents.agents.base import Agent, Log, Message
-from ledger_agents.agents.editing import with_edit
-from ledger_agents.agents.messages import Found, HistoryFound, Objections, Planned, WantHistory
+from ledger_agents.agents.editing import retyped, with_edit
+from ledger_agents.agents.messages import EditMade, EditRead, Found, HistoryFound, Objections, Planned, WantHistory
 from ledger_agents.agents.planning import CategoriserCache, first_plan, revised, set_aside
 from ledger_agents.agents.transcript import listed, proposals_detail, subject
 from ledger_agents.agents.work import Plan
@@ -29,6 +29,11 @@ class Reconciler(Agent):
                 proposals = first_plan(facts, self._categorisers)
                 plan = Plan(facts, proposals, message.flag_guesses, given_up=set_aside(proposals, facts))
                 return await self._advised(plan, None)
+            case EditRead():
+                edited = retyped(message.proposal, message.edit).replace(
+                    edited_by=message.edit.actor, sure=False, findings=()
+                )
+                return EditMade(said="Makes the edit.", facts=message.facts, proposal=edited)
             case HistoryFound():
                 return await self._advised(message.plan, message.entries)
             case Objections():

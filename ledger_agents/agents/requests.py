@@ -60,3 +60,11 @@ class Preview(Message):
     goes_to = "reader"
     proposal: Shared[Proposal]
     backlog: Shared[Backlog]
+
+
+class TryEdit(Message):
+    """Judge an edit's text without making the edit."""
+
+    goes_to = "reader"
+    proposal: Shared[Proposal]
+    edit: Shared[EditOrder]

@@ -6,7 +6,17 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ledger_agents.agents.base import Agent, Log, Message
-from ledger_agents.agents.messages import Confirmed, Drafted, Objections, Passed, Planned, Verdicts, Written
+from ledger_agents.agents.messages import (
+    Confirmed,
+    Drafted,
+    EditJudged,
+    EditMade,
+    Objections,
+    Passed,
+    Planned,
+    Verdicts,
+    Written,
+)
 from ledger_agents.agents.proving import line_findings, without_unproved_assertions
 from ledger_agents.agents.requests import ApproveReviewed
 from ledger_agents.agents.transcript import about_errors, finding_lines, findings_detail, listed
@@ -41,6 +51,9 @@ class Reviewer(Agent):
             return _confirmation(message)
         if isinstance(message, ApproveReviewed):
             return _pass_or_redraft(message)
+        if isinstance(message, EditMade):
+            (found,) = screen([message.proposal], message.facts.books, message.facts.rules, dt.date.today()).values()
+            return EditJudged(said="Has judged the text.", proposal=message.proposal, findings=found)
         assert isinstance(message, Drafted)
         return self._review_undo(message) if message.plan.undoes else self._review(message)
 

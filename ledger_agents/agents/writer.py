@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from ledger_agents.agents.base import Agent, Log, Message
 from ledger_agents.agents.messages import Drafted, Passed, Planned, Previewed, Written
@@ -10,9 +10,11 @@ from ledger_agents.agents.proving import newly_asserted
 from ledger_agents.agents.transcript import listed
 from ledger_agents.agents.work import Plan, Review
 from ledger_agents.domain.draft import Draft, FileEdit, Receipt
+from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.plural import counted
 from ledger_agents.domain.rebase import rebase
+from ledger_agents.ledger.attachments import file_edits
 from ledger_agents.ledger.diff import unified
 from ledger_agents.ledger.draft import draft_of
 from ledger_agents.reconciliation.assertions import assertion_changes
@@ -62,6 +64,7 @@ class Writer(Agent):
             finding = Finding(refusal.code, "block", refusal.message, "Change the entry.", str(change.entry))
             for owner in change.owners or [""]:
                 findings[owner].append(finding)
+        draft = draft.replace(attachments=tuple(_receipts(plan, findings)))
         if plan.undoes:
             draft = _joined(self._reverse(plan.undoes, facts.books.files), draft)
         edits = (f"{os.path.basename(edit.path)}: {_size(edit)}" for edit in draft.edits)
@@ -74,6 +77,18 @@ class Writer(Agent):
             assertions=assertions,
             findings=findings,
         )
+
+
+def _receipts(plan: Plan, findings: dict[str, list[Finding]]) -> Iterator[FileEdit]:
+    """Yields the new files for the plan's receipts, and adds a finding for each receipt that cannot be filed."""
+    for proposal in plan.to_write:
+        for attachment in proposal.attachments:
+            try:
+                yield from file_edits(attachment)
+            except Refusal as refusal:
+                findings[proposal.id].append(
+                    Finding(refusal.code, "block", refusal.message, "Or take the receipt off.")
+                )
 
 
 def _size(edit: FileEdit) -> str:
@@ -90,4 +105,4 @@ def _joined(first: Draft, second: Draft) -> Draft:
         edits[edit.path] = edit.replace(
             splices=tuple(sorted(splices, key=lambda splice: (splice.start, len(splice.old))))
         )
-    return Draft(tuple(edits.values()))
+    return first.replace(edits=tuple(edits.values()))

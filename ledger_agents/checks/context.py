@@ -30,11 +30,19 @@ class Context:
         self._duplicates = DuplicateCheck(history, rules.thresholds)
         # The lines of typed statements are one author's text, however many proposals they make.
         self._typed_lines = self._typed_entries([p for p in proposals if p.lines and "amounts" in typed_parts(p)])
+        # Texts that are written in one commit must not repeat each other.
+        self._typed_texts = self._typed_entries([proposal for proposal in proposals if proposal.is_text])
 
     def changes_of(self, proposal: Proposal) -> list["ProposedChange"]:
         proposed = [change.after for change in proposal.changes if isinstance(change.after, Directive)]
         chart = ChartOfAccounts(self.books, proposed) if proposed else self._chart
-        typed = self._typed_lines if proposal.lines else self._typed_entries([proposal])
+        typed = (
+            self._typed_lines
+            if proposal.lines
+            else self._typed_texts
+            if proposal.is_text
+            else self._typed_entries([proposal])
+        )
         return [ProposedChange(change, proposal, self, chart, typed) for change in proposal.changes]
 
     def _typed_entries(self, proposals: Sequence[Proposal]) -> TypedEntries:

@@ -9,11 +9,12 @@ from collections.abc import Iterator, Sequence
 from ledger_agents.checks import directives, typed_text, unusual_account, unusual_date, validity
 from ledger_agents.checks.authorship import typed_metadata, typed_parts, typed_strings
 from ledger_agents.checks.context import Context, ProposedChange
+from ledger_agents.checks.documents import check_documents
 from ledger_agents.checks.levels import about, graded, hold
 from ledger_agents.checks.locked_period import check_lock, figures, only_clears
 from ledger_agents.checks.open_items import unsettled
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Directive, Transaction
+from ledger_agents.domain.entries import Directive, Document, Transaction
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rules import Rules
@@ -141,8 +142,15 @@ def amounts(change: ProposedChange) -> Iterator[Finding]:
 
 
 def directive_kind(change: ProposedChange) -> Iterator[Finding]:
-    if isinstance(change.entry, Directive):
+    filed = [attachment.path for attachment in change.proposal.attachments]
+    if isinstance(change.entry, Directive) and not (isinstance(change.entry, Document) and change.entry.path in filed):
         yield from directives.check_kind(change.entry, change.chart)
+
+
+def missing_documents(change: ProposedChange) -> Iterator[Finding]:
+    if change.after:
+        attached = [attachment.name for attachment in change.proposal.attachments]
+        yield from check_documents(change.after, typed_metadata(change.edit), change.context.books, attached)
 
 
 def currencies(change: ProposedChange) -> Iterator[Finding]:
@@ -166,6 +174,7 @@ TYPED_CHECKS = (
     duplicate,
     amounts,
     directive_kind,
+    missing_documents,
     currencies,
     usual_accounts,
     far_date,

@@ -9,6 +9,7 @@ import msgspec
 
 from ledger_agents.checks import assertions, load_errors, min_balance, validity
 from ledger_agents.checks.chart import ChartOfAccounts
+from ledger_agents.checks.documents import check_documents
 from ledger_agents.checks.duplicates import DuplicateCheck
 from ledger_agents.checks.levels import about, graded
 from ledger_agents.checks.limits import Limits
@@ -61,6 +62,7 @@ def _in_itself(entry: Transaction, books: Books, limits: Limits, today: dt.date,
     yield from validity.forged_location(validity.metadata(entry))
     yield from validity.check_sum(entry, books)
     yield from limits.check(entry)
+    yield from check_documents(entry, entry.meta, books)
     yield from check_future(entry, today, rules)
 
 

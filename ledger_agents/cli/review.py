@@ -1,12 +1,13 @@
 """`review` and `edit`."""
 
 import shlex
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from ledger_agents.cli.approve import run_decision
-from ledger_agents.cli.common import JsonOption, LedgerArgument, interactive, open_ledger, show, working
+from ledger_agents.cli.common import JsonOption, LedgerArgument, interactive, open_ledger, plain, show, working
 from ledger_agents.service.user import user
 
 if TYPE_CHECKING:
@@ -60,22 +61,39 @@ def edit(
     narration: Annotated[str | None, typer.Option(help="Its narration.")] = None,
     tag: Annotated[list[str] | None, typer.Option(help="Its tags.")] = None,
     meta: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="Its metadata.")] = None,
+    text: Annotated[
+        typer.FileText | None,
+        typer.Option(
+            metavar="FILE|-", encoding="utf-8-sig", errors="replace", help="The whole entry, as Beancount text."
+        ),
+    ] = None,
+    print_text: Annotated[bool, typer.Option("--print", help="Print the entry as `--text` takes it.")] = False,
+    receipt: Annotated[
+        list[Path] | None, typer.Option(exists=True, dir_okay=False, help="A file to put under `documents` with it.")
+    ] = None,
     unmatch: Annotated[bool, typer.Option("--unmatch", help="Make a new entry instead of the match.")] = False,
     reset: Annotated[bool, typer.Option("--reset", help="Drop its edits and unmatch, and plan it afresh.")] = False,
     always: Annotated[bool, typer.Option("--always", help="Also save the account as a rule.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Change a waiting proposal. It is reviewed again, and keeps waiting."""
+    """Change a waiting proposal. It is reviewed again, and keeps waiting. Without options, opens $EDITOR."""
     opened = open_ledger(ledger)
 
     from pydantic import ValidationError
 
     from ledger_agents.service import edit as service
+    from ledger_agents.service.receipts import kept
+    from ledger_agents.service.review import find
     from ledger_agents.service.save_rule import save_rule
     from ledger_agents.service.schemas import DecisionDocument
 
+    if print_text:
+        from ledger_agents.service.editor import entry_text
+
+        return show(entry_text(opened, name), as_json, lambda entry: print(plain(entry.text), end=""))
     postings = [{"account": account, "amount": amount or None} for account, amount in _pairs(split)]
     fields = {
+        "text": text.read() if text else None,
         "account": account,
         "payee": payee,
         "narration": narration,
@@ -86,13 +104,23 @@ def edit(
     try:
         change = service.Edit.model_validate(fields | {"splits": postings or None, "meta": dict(_pairs(meta)) or None})
     except ValidationError as invalid:
-        raise typer.BadParameter("; ".join(f"{e['input']!r}: {e['msg']}" for e in invalid.errors())) from None
+        raise typer.BadParameter("; ".join(f"{e['input']!r:.80}: {e['msg']}" for e in invalid.errors())) from None
+
+    is_empty = change == service.Edit() and not receipt
+    if is_empty and not always:
+        from ledger_agents.cli.summary import show_decision
+        from ledger_agents.cli.text_editor import edit_in_editor
+
+        return show(edit_in_editor(opened, name, user()), as_json, show_decision)
 
     def job() -> DecisionDocument:
-        document = service.edit(opened, name, None, change, user())
+        if is_empty:
+            return save_rule(opened, name, None, user())
+        files = [kept(opened, find(opened, name).proposal, path.name, path.read_bytes()) for path in receipt or ()]
+        document = service.edit(opened, name, None, change, user(), files)
         return save_rule(opened, document.proposals[0].id, None, user()) if always else document
 
-    run_decision(job, as_json)
+    return run_decision(job, as_json)
 
 
 def _pairs(values: list[str] | None) -> list[tuple[str, str]]:

@@ -6,16 +6,21 @@ import typer
 from rapidfuzz import fuzz, process
 
 from ledger_agents.cli.display import proposal_lines, reconciliation_lines, say, show_diff
+from ledger_agents.cli.text_editor import edit_in_editor
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.service import approve, review, undo
+from ledger_agents.service.account_name import check_new_name
 from ledger_agents.service.answer import answer_and_write
 from ledger_agents.service.edit import Edit, edit, open_account
-from ledger_agents.service.save_rule import save_rule
+from ledger_agents.service.save_rule import preview_rule, save_rule
 from ledger_agents.service.schemas import DecisionDocument, ProposalDocument
 from ledger_agents.service.workspace import Ledger
 
 _MOST_CHOICES = 8
-_KEYS = "[a]pprove  [c]hange account  [m]atch  [p]ayee  al[w]ays  [r]eject  [s]kip  [d]iff  all s[u]re  und[o]  [q]uit"
+_KEYS = (
+    "[a]pprove  [e]dit  [c]hange account  [m]atch  [p]ayee  al[w]ays  "
+    "[r]eject  [s]kip  [d]iff  all s[u]re  und[o]  [q]uit"
+)
 
 
 class InteractiveReview:
@@ -29,7 +34,8 @@ class InteractiveReview:
             "a": lambda p: self._answer(p, 0) if p.question else approve.approve(ledger, {p.id: p.version}, actor),
             "r": lambda p: approve.reject(ledger, {p.id: p.version}, actor),
             "u": lambda _: approve.approve_every(ledger, "sure", actor),
-            "w": lambda p: save_rule(ledger, p.id, p.version, actor),
+            "w": self._always,
+            "e": lambda p: edit_in_editor(ledger, p.id, actor),
             "s": lambda p: self._skipped.add(p.id),
             "d": lambda p: show_diff(review.diff_of(ledger, p.id)),
             "c": self._change_account,
@@ -43,6 +49,7 @@ class InteractiveReview:
         while True:
             queue = review.list_proposals(self._ledger, self._actor)
             left = [proposal for proposal in queue.proposals if proposal.id not in self._skipped]
+            left.sort(key=lambda proposal: proposal.sure)
             if not left or not self._ask(left[0], len(left)):
                 break
         say("", *(line for account in queue.accounts for line in reconciliation_lines(account, bool(queue.total))))
@@ -88,7 +95,7 @@ class InteractiveReview:
         while (typed := _choose(choices, "A number, some letters of an account, or nothing")) not in accounts:
             if not typed:
                 return None
-            if ":" in typed and typed[0].isupper() and typer.confirm(f"There is no {typed}. Open it?"):
+            if ":" in typed and typed[0].isupper() and self._confirms_opening(typed):
                 open_account(self._ledger, typed, None, self._actor)
                 break
             found = process.extract(
@@ -100,10 +107,29 @@ class InteractiveReview:
                 break
         return edit(self._ledger, proposal.id, None, Edit(account=typed), self._actor)
 
+    def _confirms_opening(self, account: str) -> bool:
+        twin = check_new_name(self._ledger.books(), account).look_alike
+        return typer.confirm(f"There is no {account}{f', but there is {twin}' if twin else ''}. Open {account}?")
+
+    def _always(self, proposal: ProposalDocument) -> DecisionDocument | None:
+        rule = preview_rule(self._ledger, proposal.id)
+        say(f'"{rule.pattern}" matches {rule.past:,} past and {rule.waiting:,} waiting lines:')
+        say(*(f"  {x.date} {x.amount:>12,f}  {x.description} → {', '.join(x.accounts)}" for x in rule.lines))
+        if typer.confirm(f"Always book such lines to {rule.account}?", default=not rule.elsewhere):
+            return save_rule(self._ledger, proposal.id, proposal.version, self._actor)
+        return None
+
     def _match(self, proposal: ProposalDocument) -> DecisionDocument | None:
         found = review.candidates_for(self._ledger, proposal.id)[:_MOST_CHOICES]
-        changes = {f"{c.date} {c.amount:>12,f}  {c.payee} {c.narration} ({c.id})": Edit(match=[c.id]) for c in found}
-        changes["None of them: make a new entry"] = Edit(unmatch=True)
+        holders = review.holders_of_candidates(self._ledger, proposal.id)
+        notes = {
+            c: "matched now" if p.id == proposal.id else f"held by {p.lines[0].description}" for c, p in holders.items()
+        }
+        changes = {
+            f"{c.date} {c.amount:>12,f}  {c.payee} {c.narration} ({c.id}) {notes.get(c.id, '')}": Edit(match=[c.id])
+            for c in found
+        }
+        changes["Unmatch: make a new entry"] = Edit(unmatch=True)
         change = changes.get(_choose(list(changes), "A number, or nothing"))
         return self._edit(proposal, change) if change else None
 

@@ -42,7 +42,12 @@ def commit(
         notes = recovery.recover(store, review_pass.ledger, disk)
         owners = {edit.path: _check_writable(edit) for edit in draft.edits}
         contents = [edit.after for edit in draft.edits]
-        plan = WritePlan.of(review_pass.ledger, tuple(map(FilePlan.of, draft.edits, contents)), undoes)
+        files = list(map(FilePlan.of, draft.edits, contents))
+        for edit in draft.attachments:  # a receipt exists for as long as an entry names it
+            place = len(files) if edit.remove else 0
+            files.insert(place, FilePlan.of_attachment(edit))
+            contents.insert(place, edit.after)
+        plan = WritePlan.of(review_pass.ledger, tuple(files), undoes)
         swaps = [Swap(disk, tag, file.target, file.old, file.new) for tag, file in plan.tagged()]
 
         database_steps.prepare(store, plan, review_pass, run=run, actor=actor, summary=summary)

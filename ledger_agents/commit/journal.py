@@ -27,6 +27,14 @@ class FilePlan(Record, frozen=True):
     new: Version | None
     splices: tuple[Splice, ...]
     traces: Traces
+    is_attachment: bool = False
+
+    @classmethod
+    def of_attachment(cls, edit: FileEdit) -> Self:
+        """Returns the plan for a receipt. Its bytes are kept only if it is removed, so that recovery can restore it."""
+        splices = (Splice(0, edit.before, b""),) if edit.before else ()
+        old, new = Version.of(edit.before), Version.of(None if edit.remove else edit.after)
+        return cls(edit.path, os.path.realpath(edit.path), old, new, splices, Traces((), {}), is_attachment=True)
 
     @classmethod
     def of(cls, edit: FileEdit, after: bytes) -> Self:

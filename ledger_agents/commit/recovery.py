@@ -156,6 +156,6 @@ def _is_written(disk: Disk, file: FilePlan) -> bool:
 def _shows(file: FilePlan, content: bytes | None) -> bool:
     if is_version(content, file.new):
         return True
-    if content is None or is_version(content, file.old):
+    if content is None or file.is_attachment or is_version(content, file.old):
         return False
     return EntryLocator(file.path, content, file.traces).shows_commit()

@@ -1,6 +1,8 @@
 """Drafts the undo of a commit. The draft is reviewed and committed like any other."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 from ledger_agents.commit.journal import FilePlan, WritePlan
 from ledger_agents.commit.locate_entries import EntryLocator, Trace, inverse
@@ -17,6 +19,8 @@ def reversal(store: Store, commit_id: str, files: Mapping[str, bytes]) -> Draft:
     commit = commits.get(store, commit_id)
     check_undoable(commit)
     plan, *later = map(WritePlan.decode, commits.plans(store, commit.ledger, State.COMMITTED, since=commit.seq))
+    receipts = [edit for file in plan.files if file.is_attachment for edit in _removal(file)]
+    plan = plan.replace(files=tuple(file for file in plan.files if not file.is_attachment))
     for file in plan.files:
         if file.path not in files:
             raise Conflict(
@@ -28,7 +32,18 @@ def reversal(store: Store, commit_id: str, files: Mapping[str, bytes]) -> Draft:
     created = {f.path: reverse_file(f, files[f.path], later) for f in plan.files if f.old is None}
     keep_includes = not all(edit.remove for edit in created.values())
     edits = (created.get(f.path) or reverse_file(f, files[f.path], later, keep_includes) for f in reversed(plan.files))
-    return Draft(tuple(edit for edit in edits if edit.splices or edit.remove))
+    draft = Draft(tuple(edit for edit in edits if edit.splices or edit.remove))
+    left = [*{**files, **{edit.path: edit.after for edit in draft.edits}}.values()] if receipts else []
+    unnamed = (e for e in receipts if not any(os.path.basename(e.path).encode() in content for content in left))
+    return draft.replace(attachments=tuple(unnamed))
+
+
+def _removal(receipt: FilePlan) -> list[FileEdit]:
+    """Returns the edit that removes a filed receipt. A receipt that has been changed or moved since is left alone."""
+    content = Path(receipt.path).read_bytes() if os.path.isfile(receipt.path) else None
+    if content is None or not is_version(content, receipt.new):
+        return []
+    return [FileEdit(receipt.path, content, (Splice(0, content, b""),), remove=True)]
 
 
 def check_undoable(commit: Commit) -> None:

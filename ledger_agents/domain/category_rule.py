@@ -96,10 +96,13 @@ class CategoryRule(_Strict):
     def accounts(self) -> set[str]:
         return {self.account, *(split.account for split in self.splits)}
 
+    def matches_text(self, description: str) -> bool:
+        return self.description is None or fnmatchcase(description.casefold(), _as_bank_text(self.description))
+
     def matches(self, line: Line) -> bool:
         size = abs(line.amount)
         return (
-            (self.description is None or fnmatchcase(line.description.casefold(), _as_bank_text(self.description)))
+            self.matches_text(line.description)
             and (self.source is None or fnmatchcase(line.account, self.source))
             and self.direction in (None, "in" if line.amount > 0 else "out")
             and self.amount in (None, size)

@@ -28,10 +28,12 @@ class FileEdit(Record, frozen=True):
 
 class Draft(Record, frozen=True):
     edits: tuple[FileEdit, ...]  # in an order that keeps the ledger as valid as possible between files
+    attachments: tuple[FileEdit, ...] = ()  # receipts that are filed or removed; Beancount never parses them
 
     @property
     def digest(self) -> str:
-        return digest([(e.path, e.before is not None and sha256(e.before), e.splices, e.remove) for e in self.edits])
+        edits = [(e.path, e.before is not None and sha256(e.before), e.splices, e.remove) for e in self.edits]
+        return digest([*edits, *((e.path, sha256(e.before or e.after), e.remove) for e in self.attachments)])
 
 
 class Basis(Record, frozen=True):

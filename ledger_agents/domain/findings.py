@@ -26,6 +26,7 @@ VALIDITY = (
     "unintended-change",
     "entry-changed",
     "cannot-amend",
+    "cannot-file",
 )
 """The rules whose level no ledger can change."""
 

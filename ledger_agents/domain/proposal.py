@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, Self
 
+from ledger_agents.domain.attachment import Attachment
 from ledger_agents.domain.entries import Entry, Posting, Transaction
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.record import Record
@@ -86,11 +87,12 @@ class Proposal(Record, frozen=True):
     findings: tuple[Finding, ...] = ()  # what reading found; the reviewer adds them to its own findings
     needs_account: bool = False  # the new entry has only the bank's posting, so a person must finish it
     edited_by: str = ""  # a person's choice outlasts later plans
-    edited_parts: tuple[Part, ...] = ()  # the parts that this person wrote, besides the words
+    edited_parts: tuple[Part, ...] = ()  # the parts that this person wrote; `words` only if they chose the payee
     unmatched: bool = False  # that person says that the line matches nothing
     parted_from: tuple[Line, ...] = ()  # the lines that were in one proposal with this line until then
     question: LineQuestion | None = None
     awaits: tuple[str, ...] = ()  # the ids of waiting texts whose entries it changes, which are written first
+    attachments: tuple[Attachment, ...] = ()  # receipts, which are filed in the same commit
 
     @property
     def is_new(self) -> bool:

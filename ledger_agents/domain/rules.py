@@ -47,6 +47,7 @@ Check = Literal[
     "loose-assertion",
     "custom-directive",
     "file-reference",
+    "missing-document",
     "claims-cleared",
     "hidden-text",
     "idle-rule",

@@ -7,6 +7,7 @@ import weakref
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.draft import Basis, Draft
 from ledger_agents.domain.errors import Refusal
+from ledger_agents.ledger.attachments import as_if_filed
 from ledger_agents.ledger.changed_files import first_change
 from ledger_agents.ledger.incremental_load import load_incrementally
 from ledger_agents.ledger.source_text import LedgerText
@@ -91,7 +92,7 @@ class LedgerSession:
             if not self._tried or self._tried[0] != key:
                 quick = load_incrementally(text, draft, lambda overlay: self.load_over(text.books, overlay))
                 edited = {edit.path: None if edit.remove else edit.after for edit in draft.edits} if not quick else {}
-                self._tried = key, quick or self.load_over(text.books, edited)
+                self._tried = key, as_if_filed(quick or self.load_over(text.books, edited), draft)
             return self._tried[1]
 
     def load_over(self, books: Books, overlay: Overlay) -> Books:

@@ -1,5 +1,6 @@
 """Approves, rejects and reopens proposals in the queue."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
@@ -7,13 +8,15 @@ from typing import Literal
 from ledger_agents.agents.transcript import listed, subject
 from ledger_agents.domain.errors import Conflict, Refusal
 from ledger_agents.domain.plural import counted
-from ledger_agents.service.queue import Seen, as_seen, brought_up_to_date, replanned, unknown_proposal, waiting
+from ledger_agents.service.queue import Seen, Waiting, as_seen, brought_up_to_date, replanned, unknown_proposal, waiting
 from ledger_agents.service.run import Outcome, Run, perform
 from ledger_agents.service.schemas import DecisionDocument, ProposalDocument
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.service.write import is_chosen, write, write_texts, written_for_lines
 from ledger_agents.store import answers, audit, queue
 from ledger_agents.store.queue import Queued
+
+_MOST_NAMED = 3
 
 
 def approve(ledger: Ledger, seen: Seen, actor: str) -> DecisionDocument:
@@ -27,9 +30,26 @@ def approve_every(ledger: Ledger, which: Literal["sure", "all"], actor: str) -> 
     def job(run: Run) -> DecisionDocument:
         items = brought_up_to_date(run, waiting(ledger)).items.values()
         seen = {item.proposal.id: item.version for item in items if is_chosen(item, which)}
-        return approve_in(run, seen, flag_guesses=True)
+        document = approve_in(run, seen, flag_guesses=True)
+        left = [item for item in items if not is_chosen(item, which)]
+        return document.model_copy(update={"notes": [*document.notes, *_why_left_out(left)]})
 
     return perform(ledger, "approve", actor, job)
+
+
+def _why_left_out(items: Sequence[Queued]) -> list[str]:
+    """Returns a note for each reason, with the first few proposals that it keeps waiting."""
+    by_reason: dict[str, list[str]] = defaultdict(list)
+    for item in items:
+        blocks = [finding.message for finding in item.findings if finding.verdict == "block"]
+        reason = "No account yet." if item.proposal.needs_account else "Not sure."
+        by_reason[" ".join(blocks or [f.message for f in item.findings if f.rule != "no-account"]) or reason].append(
+            f"{subject(item.proposal)} [{item.proposal.id}]"
+        )
+    return [
+        f"Left out {len(names):,}: {reason} {', '.join(names[:_MOST_NAMED])}{', …' * (len(names) > _MOST_NAMED)}"
+        for reason, names in by_reason.items()
+    ]
 
 
 def approve_in(run: Run, seen: Seen, *, flag_guesses: bool = False) -> DecisionDocument:
@@ -38,9 +58,15 @@ def approve_in(run: Run, seen: Seen, *, flag_guesses: bool = False) -> DecisionD
     chosen, now = as_seen(run, {name: version for name, version in seen.items() if name not in done})
     for item in chosen:
         _require_approvable(item)
-    # Proposed text may be what a bank line is about, so each goes in by itself, and the lines are planned again.
-    outcomes = write_texts(run, chosen, now)
-    lines = [item for item in chosen if not item.proposal.is_text]
+    # Text whose entry a bank line clears goes in first, and the lines are planned again. All else is one commit.
+    awaited = {name for item in chosen for name in item.proposal.awaits}
+    has_lines = not all(item.proposal.is_text for item in chosen)
+    lines = [item for item in chosen if has_lines and item.proposal.id not in awaited]
+    outcomes = write_texts(
+        run, [item for item in chosen if not item.proposal.is_text or item.proposal.id in awaited], now
+    )
+    if chosen and not has_lines:
+        outcomes.append(write(run, chosen, Waiting({}))[0])
     if outcomes and lines:
         now = brought_up_to_date(run, waiting(run.ledger))
         lines = [now.items[i.proposal.id] for i in lines if now.version_of(i.proposal.id) == i.version]

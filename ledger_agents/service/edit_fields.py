@@ -24,7 +24,8 @@ class EditFields:
         if not sides:
             return {}
         entry, line = sides[0].entry, proposal.lines[0]
-        fields = self._match(proposal) if proposal.new_entry is None and len(proposal.lines) == 1 else {}
+        cleared = self.cleared(proposal) if proposal.new_entry is None and len(proposal.lines) == 1 else []
+        fields: dict[str, Any] = {"match": cleared} if cleared else {}
         if len(sides) == 1 or proposal.new_entry:
             fields |= {"payee": entry.payee, "narration": entry.narration, "tags": entry.tags, "meta": dict(entry.meta)}
         if len(sides) > 1:
@@ -37,11 +38,12 @@ class EditFields:
             fields["splits"] = _splits(postings)
         return fields
 
-    def _match(self, proposal: Proposal) -> dict[str, Any]:
+    def cleared(self, proposal: Proposal) -> list[str]:
+        """Returns the candidate ids of the written postings that the proposal clears in its first line's account."""
         account = proposal.lines[0].account
         combined = Combined(self._books, [account])
         ids = self._ids.setdefault(id(combined.books), CandidateIds(combined.books))
-        cleared = [
+        return [
             ids.candidate(UnclearedPosting.of(change.before, index)).id
             for change in rebase([combined.proposal(proposal)], combined.books).changes
             if isinstance(change.before, Transaction) and isinstance(change.after, Transaction)
@@ -50,7 +52,6 @@ class EditFields:
             )
             if now and was.account == account and was.marks != now.marks
         ]
-        return {"match": cleared} if cleared else {}
 
 
 def _splits(postings: Iterable[Posting]) -> list[dict[str, str]]:

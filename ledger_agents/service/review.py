@@ -7,6 +7,7 @@ from ledger_agents.domain.proposal import Candidate
 from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.domain.waiting_text import with_waiting_entries
 from ledger_agents.matching.by_hand import candidates
+from ledger_agents.service.edit_fields import EditFields
 from ledger_agents.service.queue import brought_up_to_date, is_outdated, unknown_proposal, waiting
 from ledger_agents.service.run import Run, perform, preview
 from ledger_agents.service.schemas import DecisionDocument, Document, ProposalDocument
@@ -70,3 +71,16 @@ def candidates_for(ledger: Ledger, name: str) -> list[Candidate]:
     """Returns the postings, written or in waiting text, that the proposal's first line might clear, best first."""
     books = with_waiting_entries(ledger.books(), waiting(ledger).texts())
     return [found for line in find(ledger, name).proposal.lines[:1] for found in candidates(line, books)]
+
+
+def holders_of_candidates(ledger: Ledger, name: str) -> dict[str, ProposalDocument]:
+    """Returns the waiting proposal that clears each written posting of this proposal's account, by candidate id."""
+    now, accounts = waiting(ledger), {line.account for line in find(ledger, name).proposal.lines[:1]}
+    fields = EditFields(with_waiting_entries(ledger.books(), now.texts()))
+    return {
+        candidate: ProposalDocument.of(item)
+        for item in now.items.values()
+        if any(change.before for change in item.proposal.changes)
+        for line in {each.account: each for each in item.proposal.lines if each.account in accounts}.values()
+        for candidate in fields.cleared(item.proposal.replace(lines=(line,)))
+    }

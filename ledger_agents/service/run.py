@@ -8,10 +8,10 @@ from typing import Any, NoReturn, TypeVar
 from pydantic import BaseModel
 
 from ledger_agents.agents.base import Message
-from ledger_agents.agents.chat import converse, previewed
+from ledger_agents.agents.chat import converse, previewed, tried
 from ledger_agents.agents.reader import Reader
 from ledger_agents.agents.reconciler import Reconciler
-from ledger_agents.agents.requests import Preview
+from ledger_agents.agents.requests import Preview, TryEdit
 from ledger_agents.agents.reviewer import Reviewer
 from ledger_agents.agents.work import Review
 from ledger_agents.agents.writer import Writer
@@ -23,7 +23,9 @@ from ledger_agents.commit.undo import reversal
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.draft import Receipt
 from ledger_agents.domain.errors import Conflict, Refusal, Stale
+from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.plural import counted
+from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.statement import Source
 from ledger_agents.ledger.diff import unified
 from ledger_agents.service.readings import saved_answers
@@ -116,14 +118,21 @@ class Run:
 
 def preview(ledger: Ledger, request: Preview) -> str:
     """Returns the writer's diff. A preview changes nothing, so it takes no lock and leaves no audit row."""
+    return previewed([Reader(_no_log, ledger.session, _forbidden), Writer(_no_log, _forbidden, _forbidden)], request)
 
-    def no_log(*_: object) -> None:
-        pass
 
-    def forbidden(*_: object) -> NoReturn:
-        raise AssertionError("a preview reads no statement and writes nothing")
+def try_edit(ledger: Ledger, request: TryEdit) -> tuple[Proposal, Sequence[Finding]]:
+    """Returns the edited proposal and its findings. Like a preview, this changes nothing."""
+    reader, reconciler = Reader(_no_log, ledger.session, _forbidden), Reconciler(_no_log, ledger.categorisers, None)
+    return tried([reader, reconciler, Reviewer(_no_log, _forbidden)], request)
 
-    return previewed([Reader(no_log, ledger.session, forbidden), Writer(no_log, forbidden, forbidden)], request)
+
+def _no_log(*_: object) -> None:
+    pass
+
+
+def _forbidden(*_: object) -> NoReturn:
+    raise AssertionError("a preview reads no statement, loads no draft and writes nothing")
 
 
 def perform(

@@ -184,6 +184,7 @@ class ProposalDocument(Document):
     runners_up: tuple[Candidate, ...]
     findings: tuple[Finding, ...]
     text: str | None = Field(description="Of an entry that was proposed as Beancount text.")
+    receipts: list[str] = Field(description="The names under which its attached files are filed.")
     run: str
     proposers: tuple[str, ...]
     edited_by: str | None
@@ -212,6 +213,7 @@ class ProposalDocument(Document):
             runners_up=proposal.runners_up,
             findings=item.findings,
             text="\n".join(change.text for change in proposal.changes) if proposal.is_text else None,
+            receipts=[attachment.name for attachment in proposal.attachments],
             run=item.run,
             proposers=item.proposers,
             edited_by=proposal.edited_by or None,

@@ -86,7 +86,7 @@ HARMLESS = {
         DOLLARS,
     ),
     "a budget": ('2023-06-01 custom "budget" Expenses:Books "monthly" 20.00 EUR', ""),
-    "a receipt beside the ledger": (entry("06-05", "Folio", "9.00", more='  document: "receipts/a.pdf"\n'), ""),
+    "a receipt beside the ledger": (entry("06-05", "Folio", "9.00", more='  receipt: "receipts/a.pdf"\n'), ""),
     "a used account under auto_accounts": (entry("06-05", "Quayside Market", "61.20"), AUTO),
     "an earlier use of an account that a plugin opened": (
         entry("05-03", "Vet", "40.00", "Expenses:Cat"),

@@ -133,7 +133,16 @@ def test_always_saves_a_rule_that_makes_the_next_line_sure(client):
 
 @pytest.mark.parametrize(
     ("text", "pattern"),
-    [("SQ *CAFE #12 OSLO", "SQ [*]CAFE*OSLO"), ("SHOP [A]", "SHOP [[]A]"), ("7-ELEVEN 1", "7-ELEVEN 1")],
+    [
+        ("SQ *CAFE #12 OSLO", "SQ [*]CAFE*OSLO"),
+        ("SHOP [A]", "SHOP [[]A]"),
+        ("7-ELEVEN 34521 SEATTLE WA", "7-ELEVEN*SEATTLE WA"),
+        ("O2 UK", "O2 UK"),
+        ("PAYPAL *1AND1", "PAYPAL [*]1AND1"),
+        ("76 GAS 0042", "76 GAS*"),
+        ("03/14 BOOKS US*2K4LL09X2", "*BOOKS US[*]*"),
+        ("004412", "004412"),
+    ],
 )
 def test_a_rules_pattern_leaves_out_reference_numbers(text, pattern):
     assert pattern_for(text) == pattern

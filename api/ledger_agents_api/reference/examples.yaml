@@ -50,6 +50,7 @@ parts:
     removed: []
     needs_account: false
     text: null
+    receipts: []
     run: 5f0c2a91be37
     proposers: [importer]
     edited_by: null
@@ -169,6 +170,23 @@ ProposalDetail: {<<: *proposal, diff: *diff}
 CandidateList:
   candidates:
     - {id: 71aa09f3c5e2, date: "2026-10-03", payee: Marlow, narration: Veg, amount: "-18.40", reason: The same amount}
+  held_by: {71aa09f3c5e2: {id: 9c41d7e02ab6, lines: [*line]}}
+TriedText: &typed
+  text: |
+    2026-10-05 * "Marlow Greengrocer" ""
+      Assets:Bank         -18.40 USD
+      Expenses:Groceries   18.40 USD
+EntryText: {<<: *typed, version: 3e8a55c0d1f4, entries: [*entry], plain: true, findings: []}
+ReceiptUpload: {file: marlow.pdf, version: 3e8a55c0d1f4}
+RulePreview:
+  pattern: MARLOW GREENGROCER*
+  account: "Expenses:Groceries"
+  payee: null
+  lines: [{date: "2026-09-28", description: MARLOW GREENGROCER 0398, amount: "-12.10", accounts: ["Expenses:Groceries"], waits: false}]
+  past: 1
+  waiting: 0
+  elsewhere: 0
+NewName: {account: "Expenses:Gift", look_alike: "Expenses:Gifts"}
 ProposalEdit: {version: 3e8a55c0d1f4, account: "Expenses:Groceries", payee: Marlow Greengrocer}
 ProposedText:
   text: |

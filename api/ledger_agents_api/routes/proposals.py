@@ -11,7 +11,15 @@ from ledger_agents.service.edit import Edit, edit
 from ledger_agents.service.propose import propose
 from ledger_agents.service.queue import is_outdated
 from ledger_agents.service.review import QueueDocument
-from ledger_agents.service.schemas import OPEN, DecisionDocument, Document, ProposalDocument, ProposeDocument, Status
+from ledger_agents.service.schemas import (
+    OPEN,
+    BankLine,
+    DecisionDocument,
+    Document,
+    ProposalDocument,
+    ProposeDocument,
+    Status,
+)
 from ledger_agents.service.workspace import Ledger
 from ledger_agents_api.auth import LedgerRequest, Proposing, Viewing
 from ledger_agents_api.idempotency import Retryable
@@ -44,8 +52,14 @@ class ProposalDetail(ProposalDocument):
     diff: str = Field(description="Exactly what approving it alone would write. Empty once it is decided.")
 
 
+class Holder(Document):
+    id: str
+    lines: list[BankLine]
+
+
 class CandidateList(Document):
     candidates: list[Candidate] = Field(description="Best first.")
+    held_by: dict[str, Holder] = Field(description="The waiting proposal that clears a candidate now, by its id.")
 
 
 async def _bring_up_to_date(call: LedgerRequest) -> None:
@@ -88,10 +102,17 @@ async def get_proposal(call: Viewing, proposal: ProposalId) -> ProposalDetail:
 @router.get("/{proposal}/candidates", summary="Written postings that its line might clear")
 async def list_candidates(call: Viewing, proposal: ProposalId) -> CandidateList:
     """An edit's `match` takes their ids."""
-    return CandidateList(candidates=await call.read(lambda ledger: review.candidates_for(ledger, proposal)))
+
+    def listed(ledger: Ledger) -> CandidateList:
+        holders = review.holders_of_candidates(ledger, proposal)
+        held_by = {candidate: Holder(id=each.id, lines=each.lines) for candidate, each in holders.items()}
+        return CandidateList(candidates=review.candidates_for(ledger, proposal), held_by=held_by)
+
+    return await call.read(listed)
 
 
 @router.patch("/{proposal}", summary="Edit a proposal", response_model=DecisionDocument)
 async def edit_proposal(call: Proposing, proposal: ProposalId, retry: Retryable, body: ProposalEdit) -> Response:
     """It goes back to the reviewer, and still waits. The answer lists all that the edit changed, this one first."""
+    without_documents(body.text or "")
     return await retry.work(call, body, lambda ledger: edit(ledger, proposal, body.version, body, call.caller.name))

@@ -1,0 +1,175 @@
+"""Editing a whole entry as text, attaching receipts, and the rules that come from a line."""
+
+from decimal import Decimal
+
+import pytest
+from beancount import loader
+
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.service import approve, undo
+from ledger_agents.service.check import check_ledger
+from ledger_agents.service.editor import entry_text, tried_text
+from ledger_agents.service.propose import propose
+from ledger_agents.service.receipts import attach
+from ledger_agents.service.save_rule import preview_rule, save_rule
+from tests.service.helpers import BANK, COFFEE, FUEL, LEDGER, entry, statement
+
+PDF = b"%PDF-1.4\n\x00\xff a receipt"
+HEAD = '2025-06-09 * "Comet" "Trip" #car ^bill-7\n  Assets:Bank -30.00 USD\n'
+
+
+def fuel(client):
+    client.reconcile(statement(FUEL))
+    return client.waiting()[0]
+
+
+def last_entry(client):
+    entries, errors, _ = loader.load_file(str(client.main))
+    assert not errors
+    return [each for each in entries if hasattr(each, "postings")][-1]
+
+
+def test_text_sets_postings_prices_lots_links_and_metadata_and_the_line_stays_cleared(client):
+    client.type_in("2025-01-01 open Assets:Shares\n2025-01-01 open Expenses:Travel\n")
+    proposal = fuel(client)
+    assert "source_desc" not in entry_text(client.ledger, proposal.id).text
+    legs = (
+        '  Expenses:Travel 10.00 EUR @ 1.10 USD\n    trip: "Oslo"\n  Assets:Shares 2 ACME {5.00 USD}\n  Expenses:Fuel\n'
+    )
+    client.approve(client.edit(proposal, text=HEAD + legs))
+    written = last_entry(client)
+    bank, travel, shares, rest = sorted(written.postings, key=lambda posting: posting.meta["lineno"])
+    assert (written.links, bank.meta["source_desc"], travel.meta["trip"]) == ({"bill-7"}, "COMET FUEL 77", "Oslo")
+    assert (travel.price.number, shares.cost.number, rest.units.number) == (Decimal("1.10"), 5, 9)
+    assert client.reconcile(statement(FUEL)).lines[0].status == "known"
+
+
+def test_comments_and_typed_metadata_outlast_later_edits(client):
+    edited = client.edit(fuel(client), text=HEAD + "  Expenses:Fuel ; half a tank\n    litres: 17.5\n")
+    assert "source_desc" not in entry_text(client.ledger, edited.id).text
+    edited = client.edit(client.edit(edited, payee="Comet Fuel", meta={"car": "van"}), account="Expenses:Gifts")
+    client.approve(edited)
+    assert "Expenses:Gifts ; half a tank" in client.text
+    assert (last_entry(client).postings[1].meta["litres"], last_entry(client).payee) == (Decimal("17.5"), "Comet Fuel")
+    assert client.reconcile(statement(FUEL)).lines[0].status == "known"
+
+
+def test_text_changes_a_typed_entry_in_place(client):
+    client.type_in(entry("2025-06-09", "Comet", "-30.00", "Expenses:Fuel  30.00 USD ; diesel"))
+    edited = client.edit(fuel(client), text=HEAD + "  Expenses:Gifts 5.00 USD\n  Expenses:Fuel\n")
+    assert "adds ^bill-7" in edited.entries[0].changes
+    client.approve(edited)
+    assert "Expenses:Fuel  25.00 USD ; diesel" in client.text
+    assert (client.balance(BANK), client.balance("Expenses:Gifts")) == ("770.00", "5.00")
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (HEAD.replace("30.00", "31.00") + "  Expenses:Fuel\n", "The bank shows -30.00 USD"),
+        (HEAD + "  Expenses:Fuel 1 2\n", "Line 3"),
+        (HEAD + '  Expenses:Fuel\n    source_desc: "X"\n', "are the bank's"),
+        (HEAD + '  Expenses:Fuel\nplugin "os"\n', "changes how the ledger is read"),
+        (HEAD + "  Expenses:Fuel\n2025-06-09 close Expenses:Gifts\n", "is no transaction"),
+        (2 * (HEAD + "  Expenses:Fuel\n"), "the text has 2"),
+    ],
+)
+def test_text_that_cannot_be_the_lines_entry_is_refused_and_changes_nothing(client, text, said):
+    proposal = fuel(client)
+    with pytest.raises(Refusal, match=said):
+        client.edit(proposal, text=text)
+    assert client.waiting() == [proposal]
+
+
+@pytest.mark.parametrize(
+    ("legs", "rule"),
+    [
+        ("  Expenses:Fuell\n", "unknown-account"),
+        ("  Expenses:Fuel 29.00 USD\n", "unbalanced"),
+        ("  Expenses:Fuel 30030.00 USD\n  Income:Pay\n", "unusual-amount"),
+        ('  Expenses:Fuel\n    document: "gone.pdf"\n', "missing-document"),
+    ],
+)
+def test_trying_a_text_gives_the_findings_of_the_edit_and_stores_nothing(client, legs, rule):
+    proposal = fuel(client)
+    tried = tried_text(client.ledger, proposal.id, HEAD + legs, "ann")
+    assert client.waiting() == [proposal]
+    assert rule in [finding.rule for finding in tried.findings]
+    assert rule in [finding.rule for finding in client.edit(proposal, text=HEAD + legs).findings]
+
+
+def test_a_part_of_nothing_is_refused(client):
+    with pytest.raises(Refusal, match="is zero"):
+        client.edit(
+            fuel(client), splits=[{"account": "Expenses:Gifts", "amount": "0.00"}, {"account": "Expenses:Fuel"}]
+        )
+
+
+@pytest.mark.parametrize("header", ["", 'option "documents" "papers"\nplugin "fava.plugins.link_documents"\n'])
+def test_a_receipt_is_filed_in_the_entrys_commit_and_leaves_with_its_undo(client, header):
+    client.main.with_name("papers").mkdir()
+    client.main.write_text(before := header + LEDGER)
+    client.reconcile(statement(COFFEE, FUEL))
+    coffee, proposal = client.waiting()
+    (attached, *_) = attach(client.ledger, proposal.id, proposal.version, "../Pump 4.PDF", PDF, "ann").proposals
+    edited = client.edit(attached, account="Expenses:Gifts", meta={"trip": "Oslo"})
+    assert not edited.findings and not list(client.main.parent.rglob("*.pdf"))
+    commit = client.approve(edited).commit
+
+    (filed,) = client.main.parent.rglob("*.pdf")
+    assert filed.parent == client.main.parent / ("papers" if header else "documents") / "Expenses/Gifts"
+    assert (filed.read_bytes(), last_entry(client).meta["document"]) == (PDF, filed.name)
+    assert [e.filename for e in loader.load_file(str(client.main))[0] if hasattr(e, "filename")] == [str(filed)]
+    later = client.approve(*client.waiting())
+    assert later.proposals[0].id == coffee.id and not check_ledger(client.ledger, None).findings
+
+    undo.undo(client.ledger, later.commit, "ann")
+    undo.undo(client.ledger, commit, "ann")
+    assert (client.text, filed.exists()) == (before, False)
+    client.approve(*client.waiting())
+    filed.unlink()
+    assert "missing-document" in [finding.rule for finding in check_ledger(client.ledger, None).findings]
+
+
+def test_taking_the_link_out_takes_the_receipt_off(client):
+    proposal = fuel(client)
+    (attached,) = attach(client.ledger, proposal.id, None, "a.pdf", PDF, "ann").proposals
+    client.approve(client.edit(attached, meta={"document": ""}))
+    assert "document" not in client.text and not list(client.main.parent.rglob("*.pdf"))
+
+
+def test_a_rule_is_previewed_refused_where_it_would_not_work_and_saved_from_a_written_line(client):
+    client.set_rules("chart:\n  - {accounts: 'Expenses:Gifts', max_amount: 5.00 USD}\n")
+    client.reconcile(statement(COFFEE, FUEL), apply="all")
+    client.reconcile(statement("2025-07-01,COMET FUEL 78,-20.00", name="july.csv"))
+    blocked = client.edit(*client.waiting(), account="Expenses:Gifts")
+    with pytest.raises(Refusal, match="blocks Expenses:Gifts"):
+        save_rule(client.ledger, blocked.id, None, "ann")
+    (written,) = client.approve(client.edit(blocked, account="Expenses:Coffee")).proposals
+    with pytest.raises(Refusal, match="does not match this line"):
+        save_rule(client.ledger, written.id, None, "ann", "SHELL*")
+    rule = preview_rule(client.ledger, written.id)
+    assert (rule.pattern, rule.payee, rule.past, rule.elsewhere) == ("COMET FUEL*", None, 2, 1)
+    save_rule(client.ledger, written.id, None, "ann")
+    assert client.ledger.rules().categorize[0].account == "Expenses:Coffee"
+
+
+def test_approving_all_is_one_commit_and_says_what_it_left_out(client):
+    client.set_rules("chart:\n  - {accounts: 'Expenses:Fuel', max_amount: 5.00 USD}\n")
+    client.reconcile(statement(COFFEE, FUEL))
+    for text in (
+        entry("2025-06-20", "Aunt", "-9.00", "Expenses:Gifts"),
+        entry("2025-06-21", "Nan", "-7.00", "Expenses:Gifts"),
+    ):
+        propose(client.ledger, text, False, "robot")
+    done = approve.approve_every(client.ledger, "all", "ann")
+    assert [proposal.commit for proposal in done.proposals] == [done.commit] * 3
+    assert "over its limit" in done.notes[-1] and "COMET FUEL" in done.notes[-1]
+
+
+def test_two_texts_in_one_approval_do_not_book_an_entry_twice(client):
+    for note in ("", "; again\n"):
+        propose(client.ledger, note + entry("2025-06-20", "Aunt", "-9.00", "Expenses:Gifts"), False, "robot")
+    approve.approve_every(client.ledger, "all", "ann")
+    assert client.balance("Expenses:Gifts") == "9.00"
+    assert [finding.rule for finding in client.waiting()[0].findings] == ["duplicate"]
