@@ -71,6 +71,7 @@ class Statement(Record, frozen=True):
     source: str = ""  # the SHA-256 of the file
     deletes: tuple[str, ...] = ()  # the bank's ids of lines in earlier statements that this one takes back
     broken_off: bool = False  # the download stopped early, so it may lack lines of its period
+    pages: Literal["", "first", "middle", "last"] = ""  # the unbroken part of a paged statement that the file holds
     typed: bool = False  # an assistant wrote it, so the bank has not confirmed its balances
     in_place: bool = False  # its file was saved over any earlier file of that name
     # What was decided when the statement was handed in:

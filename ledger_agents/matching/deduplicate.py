@@ -12,6 +12,7 @@ from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.domain.statement import period_of as period_of
 from ledger_agents.matching.identity.cleared_lines import cleared_lines
 from ledger_agents.matching.identity.identify import find_in_other_marks, identify
+from ledger_agents.matching.identity.page_files import with_complete_pages
 from ledger_agents.matching.identity.questions import consequences
 from ledger_agents.matching.identity.seen_lines import SeenLines, wording
 from ledger_agents.matching.uncleared import cleared_before
@@ -82,7 +83,8 @@ def deduplicate(
             given[position] = statement
             rows = ((row, lines[seen[row.key].key]) for row in statement.lines)
             keyed[position] = statement.replace(lines=tuple(row.replace(key=x.key, copies=x.copies) for row, x in rows))
-    return result.finished(keyed, given, earlier)
+    whole = with_complete_pages([*keyed, *earlier])
+    return result.finished(whole[: len(keyed)], given, whole[len(keyed) :])
 
 
 def _merge(

@@ -126,8 +126,11 @@ def _statement(sequence: Sequence[Page]) -> Statement:
         statement = statement.replace(
             end=None, closing_date=None, closing_balance=statement.closing_balance if own else None
         )
+    is_unbroken = own and not statement.broken_off and len(lacking) == (not head.first) + (not tail.last)
+    if is_unbroken and None not in (statement.opening_balance, statement.closing_balance):
+        statement = statement.replace(pages="first" if head.first else "last" if tail.last else "middle")
     message = f"{statement.file}: statement {head.name}".rstrip() + f" lacks {' and '.join(lacking)}."
-    remedy = "Download the whole statement again, or hand in all its pages as one file or ZIP."
+    remedy = "Download the whole statement again, or hand in its other pages."
     return statement.replace(broken_off=True, findings=(Finding(BROKEN_OFF, "hold", message, remedy),))
 
 

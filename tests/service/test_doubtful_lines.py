@@ -392,8 +392,10 @@ def test_pages_that_come_as_files_in_any_order_lose_no_equal_line(client):
         page(2, "M:C250605USD754,63", "M:C250605USD750,63", coffee),
     ):
         client.reconcile(each, apply="sure")
+    assert "broken-off" not in {finding.rule for each in client.waiting() for finding in each.findings}
     approve_all(client)
     assert june(client) == amounts(WEEK[0], *[WEEK[3]] * 3, WEEK[4])
+    assert "balance Assets:Bank  701.92" in client.text
 
 
 def test_a_line_that_was_rejected_because_it_broke_off_comes_again_whole(client):
