@@ -17,6 +17,8 @@ _PIVOT = 70  # a two-digit year from here on is in the 1900s
 _NEAR_TITLE = range(-120, 45)  # days; further from the title's date, a missing year would be a guess
 _LEAP_YEAR = 2000
 _BUDDHIST_ERA, _TAIWANESE_ERA = 543, 1911
+_BEFORE_ERA = {"S": 1925, "昭和": 1925, "H": 1988, "平成": 1988, "R": 2018, "令和": 2018}
+_JAPANESE_YEAR = re.compile(rf"\A({'|'.join(_BEFORE_ERA)})\.? ?(\d{{1,2}}|元)(?= ?[-/.年] ?\d{{1,2}} ?[-/.月] ?\d)")
 _SPREADSHEET_EPOCH, _SPREADSHEET_DAYS = dt.date(1899, 12, 30), range(29_000, 60_000)
 
 _WORD = r"[^\W\d_]"
@@ -72,6 +74,7 @@ def date_parts(cell: str) -> DateParts | None:
     if not 5 <= len(cell) <= _LONGEST:
         return None
     cell = _CLOCK_BEFORE_YEAR.sub("", " ".join(unicodedata.normalize("NFKC", cell).split()))
+    cell = _JAPANESE_YEAR.sub(_gregorian, cell)
     if found := _COMPACT_CELL.fullmatch(cell):
         return DateParts((int(found[1]), int(found[2]), int(found[3])), (YEAR_FIRST,))
     if found := _NUMERIC_CELL.fullmatch(cell):
@@ -80,6 +83,11 @@ def date_parts(cell: str) -> DateParts | None:
         first, last = found[1] or found[4], found[5]
         return DateParts((int(first), month, int(last)), (YEAR_FIRST if len(first) == 4 else DAY_FIRST,))
     return None
+
+
+def _gregorian(found: re.Match[str]) -> str:
+    """Returns the year for a year of a Japanese era. An era's first year may be written as 元."""
+    return str(_BEFORE_ERA[found[1]] + (1 if found[2] == "元" else int(found[2])))
 
 
 def _numeric(first: str, separator: str, second: str, third: str) -> DateParts | None:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.statements.parsed import GIVEN, REMEMBERED, Decision, OpenPoint, Parsed, SkippedRow
-from ledger_agents.statements.text import decode, excerpt
+from ledger_agents.statements.text import decode, encoding_of, excerpt
 
 DOWNLOAD = "Download the transactions from your bank as CSV, Excel, OFX, CAMT, MT940 or QIF"
 _HEAD = 20_000
@@ -30,9 +30,18 @@ class StatementFile:
         return Decision(topic, self.remembered[topic], REMEMBERED) if topic in self.remembered else None
 
     @cached_property
+    def encoding(self) -> str:
+        answer = self.answer("encoding")
+        return answer.value if answer else encoding_of(self.data)
+
+    @property
+    def guesses_encoding(self) -> bool:
+        """Whether a declaration in the file knows better. Headers often declare a code page over UTF-8."""
+        return not self.answer("encoding") and not self.encoding.startswith("utf")
+
+    @cached_property
     def text(self) -> str:
-        encoding = self.answer("encoding")
-        return decode(self.data, encoding.value if encoding else "")
+        return decode(self.data, self.encoding)
 
     @cached_property
     def head(self) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.errors import Ambiguous, Refusal
 from ledger_agents.domain.record import sha256
 from ledger_agents.domain.statement import Source, Statement
 from ledger_agents.statements.account import SKIP, AccountFinder, given_accounts
@@ -14,9 +14,10 @@ from ledger_agents.statements.balances import with_balances_checked
 from ledger_agents.statements.broken_off import with_last_text_checked
 from ledger_agents.statements.currency import by_currency, currency_answer, with_currencies
 from ledger_agents.statements.file import StatementFile
+from ledger_agents.statements.formats.registry import separate_members
 from ledger_agents.statements.interpret import Interpreter, with_saved_answers
 from ledger_agents.statements.ledger_evidence import LedgerEvidence
-from ledger_agents.statements.limits import check_size
+from ledger_agents.statements.limits import check_count, check_size
 from ledger_agents.statements.parsed import (
     FROM_LEDGER,
     REMEMBERED,
@@ -28,7 +29,7 @@ from ledger_agents.statements.parsed import (
 )
 from ledger_agents.statements.questions import FLIPPED, checked_answers
 from ledger_agents.statements.saved_answers import NewAnswers, SavedAnswers
-from ledger_agents.statements.scoring.confirmation import confirmations, overall, unconfirmed
+from ledger_agents.statements.scoring.confirmation import confirmations, overall, unconfirmed, weakest
 from ledger_agents.statements.sign import SignDecision, decide_sign
 from ledger_agents.statements.wrong_account import WRONG_ACCOUNT, wrong_account
 
@@ -77,10 +78,26 @@ def read_source(source: Source, books: Books | None, saved: SavedAnswers, import
         if imported.statements and not given_accounts(source):
             source = source.replace(account=imported.statements[0].account)
     reader = _SourceReader(source, books, saved)
-    reading = reader.finish(file, imported) if imported.statements else reader.finish(*reader.parse(file))
+    reading = reader.finish(file, imported) if imported.statements else reader.read(file)
     if source.typed:
         reading = _as_typed(reading, source.name)
     return replace(reading, warnings=tuple(dict.fromkeys([*imported.warnings, *reading.warnings])))
+
+
+def _zipped(readings: Sequence[Reading]) -> Reading:
+    """Returns the readings of an archive's files as a single reading, which shows the first file's layout."""
+    skipped = tuple(row for each in readings for row in each.skipped_rows)
+    return replace(
+        readings[0],
+        statements=tuple(statement for each in readings for statement in each.statements),
+        warnings=tuple(warning for each in readings for warning in each.warnings),
+        skipped=dict(Counter(row.kind for row in skipped)),
+        skipped_rows=skipped,
+        format=f"{readings[0].format}, zipped",
+        new_answers=tuple(answers for each in readings for answers in each.new_answers),
+        confirmations=tuple(answers for each in readings for answers in each.confirmations),
+        assessment=weakest(each.assessment for each in readings if each.assessment),
+    )
 
 
 def _as_typed(reading: Reading, name: str) -> Reading:
@@ -98,14 +115,34 @@ def _as_typed(reading: Reading, name: str) -> Reading:
 class _SourceReader:
     """Completes a format's statements from the ledger, the saved answers and the user's answers."""
 
-    def __init__(self, source: Source, books: Books | None, saved: SavedAnswers) -> None:
+    def __init__(self, source: Source, books: Books | None, saved: SavedAnswers, digest: str = "") -> None:
         self._source, self._books, self._saved = source, books, saved
-        self._given = given_accounts(source)
+        self._given, self._digest = given_accounts(source), digest or sha256(source.data)
         self._evidence = LedgerEvidence(books, self._given.values()) if books else None
         self._accounts = AccountFinder(source, self._evidence, saved) if self._evidence else None
 
-    def parse(self, file: StatementFile) -> tuple[StatementFile, Parsed]:
-        return Interpreter(self._saved, self._evidence).read(file, self._given.get("", ""), self._likely_account)
+    def read(self, file: StatementFile) -> Reading:
+        """Returns the file's reading. Each file of a ZIP archive is read as it would be unzipped."""
+        if members := separate_members(file):
+            reading = self._read_members(members)
+            # If several accounts were taken for the account that the user named, they have to be told apart.
+            if not self._given.get("") or len({statement.number for statement in reading.statements} - {""}) < 2:
+                return reading
+        interpreter = Interpreter(self._saved, self._evidence)
+        return self.finish(*interpreter.read(file, self._given.get("", ""), self._likely_account))
+
+    def _read_members(self, members: Sequence[StatementFile]) -> Reading:
+        readings, saved, count = [], self._saved, 0
+        for member in members:
+            try:
+                readings.append(_SourceReader(self._source, self._books, saved, self._digest).read(member))
+            except Ambiguous as asked:
+                asked.question = replace(asked.question, file=self._source.name)  # the answer is given for the archive
+                raise
+            saved = saved.including(readings[-1].new_answers)
+            count += sum(len(statement.lines) for statement in readings[-1].statements)
+            check_count(self._source.name, count)
+        return _zipped(readings)
 
     def _likely_account(self, parsed: Parsed) -> str:
         """Returns the account of the first statement, to look up its saved answers."""
@@ -129,7 +166,7 @@ class _SourceReader:
 
     def finish(self, file: StatementFile, parsed: Parsed) -> Reading:
         """Returns the reading, in which each statement has its account, currency and signs, and is checked."""
-        digest, kept, warnings = sha256(file.data), [], list(parsed.warnings)
+        digest, kept, warnings = self._digest, [], list(parsed.warnings)
         for statement in self._assigned(parsed):
             if statement.account == SKIP:
                 warnings.append(f"{file.name}: the statement of {statement.number} was left out.")

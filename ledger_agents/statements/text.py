@@ -1,8 +1,10 @@
 """Decodes a bank's text, makes it safe to show, and folds it for lookups in the vocabulary."""
 
+import json
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import islice
 
 from ledger_agents.history.text import plain
 
@@ -10,21 +12,28 @@ ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "cp932", "cp949"),
     *("cp874", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
 )
+# Python's codecs for what browsers mean by these names
+_CODECS = {"shift_jis": "cp932", "gbk": "gb18030", "euc-kr": "cp949", "big5": "cp950", "windows-874": "cp874"}
+_SAMPLE_ROWS = 2000
 _EXCERPT = 80
 _PUNCTUATION = re.compile(r"[^\w\u0900-\u0e7f\u3099\u309a]+|_")  # the ranges hold marks that belong to their words
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID\b)")
 
 
-def decode(data: bytes, encoding: str = "") -> str:
-    """Returns the text of a file, in the given encoding or else the detected encoding."""
-    if encoding:
-        return data.decode(encoding, errors="replace").lstrip("\ufeff")
-    if data.isascii() and b"\0" not in data:  # nothing to detect, which saves the import
-        return data.decode()
-    import chardet
+def encoding_of(data: bytes) -> str:
+    """Returns the encoding that Firefox would detect. Most other detectors fail on text that is nearly all ASCII."""
+    if (unicode_form := json.detect_encoding(data)) != "utf-8" or data.isascii():  # browsers do not detect UTF-16
+        return unicode_form
+    import rs_chardet
 
-    found = chardet.detect(data, max_bytes=len(data), prefer_superset=True, include_encodings=ENCODINGS)
-    return data.decode(found["encoding"] or "utf-8", errors="replace").lstrip("\ufeff")
+    # The detector is slow, and a download may stop inside a character, so it sees a sample of whole rows.
+    rows = (row for row in data.splitlines(keepends=True) if not row.isascii() and row.endswith((b"\n", b"\r")))
+    name = rs_chardet.detect_rs_enc_name(b"".join(islice(rows, _SAMPLE_ROWS)) or data).lower()
+    return _CODECS.get(name, name)
+
+
+def decode(data: bytes, encoding: str) -> str:
+    return data.decode(encoding, errors="replace").lstrip("\ufeff")
 
 
 def clean(text: str) -> str:

@@ -100,6 +100,6 @@ import sys
 from pathlib import Path
 from ledger_agents.statements.read import SavedAnswers, Source, read_source
 read_source(Source("a", b"date,description,amount\\n2025-05-14,a,-1"), None, SavedAnswers(Path({str(home)!r}), ""))
-print(sorted(sys.modules.keys() & {{"lxml", "python_calamine", "beangulp", "chardet", "yaml"}}))
+print(sorted(sys.modules.keys() & {{"lxml", "python_calamine", "beangulp", "rs_chardet", "yaml"}}))
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"

@@ -26,14 +26,11 @@ class Archive:
         return file.data.startswith(ZIP)
 
     def read(self, file: StatementFile) -> Parsed:
-        members = unzipped(file)
-        if file.archived or not members:
-            raise FileContext(file).refusal("is an empty archive, or one inside another", "Unpack it first.")
         parts: list[Parsed] = []
         count = 0
-        for name, data in sorted(members.items()):
+        for member in members_of(file):
             try:
-                part = self.read_member(replace(file, name=f"{file.name} ({clean(name)})", data=data, archived=True))
+                part = self.read_member(member)
             except Unreadable as refusal:
                 if parts:  # answers are saved under the layout of the whole archive
                     refusal.layout = leading(parts).layout
@@ -42,6 +39,16 @@ class Archive:
             count += len(part.lines) + sum(len(page.statement.lines) for page in part.pages)
             check_count(file.name, count)
         return replace(merged(parts), format=f"{parts[-1].format}, zipped")
+
+
+def members_of(file: StatementFile) -> list[StatementFile]:
+    members = unzipped(file)
+    if file.archived or not members:
+        raise FileContext(file).refusal("is an empty archive, or one inside another", "Unpack it first.")
+    return [
+        replace(file, name=f"{file.name} ({clean(name)})", data=data, archived=True)
+        for name, data in sorted(members.items())
+    ]
 
 
 def member_names(file: StatementFile) -> list[str]:

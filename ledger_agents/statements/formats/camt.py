@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
 _UNBOOKED = {"PDNG": "pending", "FUTR": "pending", "INFO": "note"}
+_STRUCTURED = ("CdtrRefInf/Ref", "CdtrRefInf/CdtrRef", "RfrdDocInf/Nb", "AddtlRmtInf")
 _REPORTS = ("Stmt", "Rpt", "Ntfctn")
 
 
@@ -140,10 +141,13 @@ def _line(entry: Element, currency: str, context: FileContext) -> Line:
         raise context.bad_value(_row(entry), _text(entry, "BookgDt/*", "ValDt/*"), "a date")
     details = entry.findall("NtryDtls/TxDtls")
     single = details[0] if len(details) == 1 else entry.makeelement("TxDtls")
-    party = "Cdtr" if (money.number < 0) != (_text(entry, "RvslInd") == "true") else "Dbtr"
-    names = [_text(detail, f"RltdPties/{party}/Nm", f"RltdPties/{party}/Pty/Nm") for detail in details[:3]]
+    party = "Cdtr" if (money.number < 0) != (_text(entry, "RvslInd").lower() in ("true", "1")) else "Dbtr"
+    names = [_name(detail, party) or _name(detail, f"Ultmt{party}") for detail in details[:3]]
     purposes = [clean(purpose.text or "") for purpose in single.iterfind("RmtInf/Ustrd")]
     text = joined(*names, " ".join(purposes), _text(single, "AddtlTxInf"), _text(entry, "AddtlNtryInf"))
+    # These come last, so that a text which was cleared without them is the start of the whole text.
+    structured = (clean(each.text or "") for path in _STRUCTURED for each in single.iterfind(f"RmtInf/Strd/{path}"))
+    text = joined(text, _name(single, f"Ultmt{party}"), *structured)
     reference = _text(entry, "AcctSvcrRef") or _text(single, "Refs/AcctSvcrRef")
     return Line(
         date,
@@ -157,6 +161,10 @@ def _line(entry: Element, currency: str, context: FileContext) -> Line:
         original=_original(single, money) or _original(entry, money),
         row=_row(entry),
     )
+
+
+def _name(details: Element, party: str) -> str:
+    return _text(details, f"RltdPties/{party}/Nm", f"RltdPties/{party}/Pty/Nm")
 
 
 def _original(element: Element, booked: Money) -> Money | None:

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 
 _MARKUP = re.compile(r"<(\?xml|!doctype|html|table|workbook)|</\w+>", re.IGNORECASE)
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
+_CODE_PAGE = re.compile(
+    r"""\s*<\?xml[^>]*encoding\s*=\s*["'](?:iso-8859|windows-|koi8|shift|euc|gb|big5)""", re.IGNORECASE
+)
 _SHEET = "{urn:schemas-microsoft-com:office:spreadsheet}"
 
 
@@ -39,9 +42,11 @@ def xml_root(text: str, context: FileContext) -> Element:
 
     if "<!ENTITY" in text:
         raise context.refusal("declares XML entities, which no statement needs", "Download it from the bank again.")
+    file = context.file
+    declared = file.guesses_encoding and _CODE_PAGE.match(text)  # the parser then decodes the bytes as declared
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
-        root = etree.fromstring(_DECLARATION.sub("", text), parser)
+        root = etree.fromstring(file.data.lstrip() if declared else _DECLARATION.sub("", text), parser)
     except (etree.XMLSyntaxError, ValueError) as error:
         raise context.refusal(f"is damaged XML: {clean(str(error))}", "Download it again.") from None
     for element in root.iter("*"):

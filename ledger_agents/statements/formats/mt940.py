@@ -32,6 +32,8 @@ _NAME_SUBFIELDS, _CODE_SUBFIELDS = ("32", "33"), ("10", "30", "31", "34", "38")
 _NAME = re.compile(r"/NAME/([^/]+)")
 _PAGE = re.compile(r"\s*(?P<name>[^/\n]*)(?:/(?P<number>\d{1,5})(?!\d))?")
 _WHOLE_AMOUNT = re.compile(r"[,.]\d\d+$")
+_HOUR = re.compile(r"(?<!\d)(?:[01]?\d|2[0-3])$")
+_REST_OF_TIME = re.compile(r":[0-5]\d:(?:[0-5]\d(?!\d)|[0-5]?\?\d\d)")
 _OF_A_LINE = ("61", "86", "NS")
 _MONEY_OUT = ("D", "RC")  # RC reverses a credit
 
@@ -116,12 +118,20 @@ def _fields(text: str) -> Iterator[_Field]:
     current = _Field("", 0, [])
     rows = re.split(r"\r\n|[\r\n]|@@|(?<=\{4:)(?=:)", text)
     for row, line in enumerate((line.strip("\x00\x01\x02\x03\x1a\ufeff") for line in rows), 1):
-        if tag := _TAG.match(line):
+        if (tag := _TAG.match(line)) and not _continues_time(current, line):
             yield (current := _Field(tag[1][:2].upper(), row, [line[tag.end() :]], tag[1][2:].upper() == "M"))
         elif _END.fullmatch(line):
             yield (current := _Field("-", row, []))
         elif line.strip():
             current.rows.append(line)
+
+
+def _continues_time(current: _Field, line: str) -> bool:
+    """Returns whether the row is the rest of a time of day in a line's text, such as :25:02 after T12.
+
+    A new message's :20: or :25: can follow a text directly only in an MT942, and seldom has two digits for its value.
+    """
+    return current.tag in ("86", "NS") and bool(_REST_OF_TIME.match(line) and _HOUR.search("".join(current.rows[-2:])))
 
 
 def _messages(fields: list[_Field]) -> list[_Message]:

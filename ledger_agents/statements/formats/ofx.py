@@ -4,11 +4,12 @@ import datetime as dt
 import html
 import re
 from collections.abc import Iterator
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
 from ledger_agents.domain.entries import Money
+from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.amounts import lone_amount
 from ledger_agents.statements.dates import YEAR_FIRST, date_parts, readings
@@ -17,8 +18,8 @@ from ledger_agents.statements.file import FileContext, StatementFile
 from ledger_agents.statements.formats.ofx_corrections import corrected
 from ledger_agents.statements.limits import check_count
 from ledger_agents.statements.parsed import Parsed
-from ledger_agents.statements.text import clean, joined
-from ledger_agents.statements.vocabulary import currency_of, is_summary
+from ledger_agents.statements.text import clean, decode, excerpt, joined
+from ledger_agents.statements.vocabulary import currency_of, data, is_summary
 
 _FIELD = re.compile(r"<([A-Z][A-Z0-9.]*)>([^<]*(?:<(?![/A-Za-z][\w.]*\s?/?>)[^<]*)*)")
 _ODD_TAG = re.compile(r"<(?!/?[A-Z0-9.]+>)(/?)([A-Za-z][\w.]*)(?:\s+xmlns[^<>]*)?\s*>")
@@ -28,6 +29,11 @@ _STATEMENT = re.compile(r"<(?:CC|LOAN)?STMTRS>")
 _STATEMENT_END = re.compile(r"</(?:(?:CC|LOAN)?STMTRS|BANKTRANLIST|OFX)>")
 _AFTER_LINE = re.compile(r"</STMTTRN>|</BANKTRANLIST>")
 _AFTER_BALANCE = re.compile(r"<AVAILBAL>|</(?:LEDGERBAL|(?:CC|LOAN)?STMTRS|OFX)>")
+_CODE_PAGE = re.compile(
+    r"""(?:CHARSET:|encoding=["'])\s*(?:(?:windows-|cp)?(125[0-8])|(?:ISO-)?8859-1\b)""", re.IGNORECASE
+)
+_AS_FOR_BANK = {"STMTTRN": "STMTTRN", "TRANLIST": "BANKTRANLIST", "ACCTID": "ACCTID", "TRNTYPE": "TRNTYPE"}
+_OF_LOAN = re.compile(rf"(</?)LOAN({'|'.join(_AS_FOR_BANK)})(?=>)")
 _SAMPLE = 200
 
 Fields = dict[str, str]
@@ -47,8 +53,11 @@ def recognises(file: StatementFile) -> bool:
 
 def read(file: StatementFile) -> Parsed:
     context = FileContext(file, "OFX", layout="OFX")
-    text = _HIDDEN.sub(lambda found: html.escape(found[1] or ""), context.text())
+    declared = file.guesses_encoding and _CODE_PAGE.search(file.head.partition("<OFX")[0])
+    text = decode(file.data, f"cp{declared[1] or 1252}") if declared else context.text()
+    text = _HIDDEN.sub(lambda found: html.escape(found[1] or ""), text)
     text = _ODD_TAG.sub(lambda found: f"<{found[1]}{found[2].upper()}>", text)
+    text = _OF_LOAN.sub(lambda found: found[1] + _AS_FOR_BANK[found[2]], text)
     if "<INVSTMTRS>" in text:
         raise context.brokerage()
     check_count(context.name, text.count("<STMTTRN>"))
@@ -59,6 +68,8 @@ def read(file: StatementFile) -> Parsed:
         said = _fields(head).get("MESSAGE", "")
         reason = f" (the bank says: {clean(said)})" if said else ""
         raise context.refusal(f"holds no statement{reason}", "Download it again.")
+    for error in _errors(text):
+        context.warn(f"{context.name} may lack an account. The bank reports {error}. Download that account again.")
     count, found = 0, []
     for block in blocks:
         found.append(_block(block, count, context))
@@ -71,6 +82,14 @@ def read(file: StatementFile) -> Parsed:
         statements = corrected(statements, actions, context)
     debits_positive = any(each.debits_positive for each in found)
     return context.result(Parsed(statements=tuple(statements), debits_positive=debits_positive, date_format=YEAR_FIRST))
+
+
+def _errors(text: str) -> Iterator[str]:
+    """Yields the errors that the bank reports. It answers each account's request with a status of its own."""
+    for status in text.split("<STATUS>")[1:]:
+        fields = _fields(status.partition("</STATUS>")[0][:1000])
+        if fields.get("SEVERITY", "").upper() == "ERROR":
+            yield excerpt(f"error {fields.get('CODE', '')} {fields.get('MESSAGE', '')}")
 
 
 def _fields(text: str) -> Fields:
@@ -150,7 +169,18 @@ def _lines(entries: list[Fields], before: int, currency: str, mark: str, context
             row=row,
             corrects=_corrected_id(fields) if "CORRECTFITID" in fields else "",
         )
+        if (principal := lone_amount(get("PRINAMT", ""), mark) if "PRINAMT" in fields else None) is not None:
+            line = _with_principal(line, principal)
         yield _with_currency(line, fields) if get("CURSYM") else line
+
+
+def _with_principal(line: Line, principal: Decimal) -> Line:
+    """Returns a loan's line, held if only a part of the payment lowers the debt."""
+    if abs(principal) == abs(line.amount):
+        return line
+    message = f"Of this payment of {abs(line.amount)}, the lender counts {abs(principal)} as principal."
+    remedy = "Book the rest as interest or escrow, unless the ledger already charges it to the loan."
+    return line.replace(findings=(Finding("statement-reading", "hold", message, remedy),))
 
 
 def _corrected_id(fields: Fields) -> str:
@@ -169,10 +199,18 @@ def _with_currency(line: Line, fields: Fields) -> Line:
     if not code or code == line.currency:
         return line
     if "ORIGCURRENCY" not in fields:
-        return line.replace(currency=code)
+        if not rate or rate == 1 or not line.currency or not 0 < abs(line.amount) * rate < Decimal("1e15"):
+            return line.replace(currency=code)  # nothing converts it, so the account holds that currency too
+        converted = (line.amount * rate).quantize(_smallest_unit(line.currency), ROUND_HALF_UP)
+        return line.replace(amount=converted, original=Money(line.amount, code))
     if not rate or abs(line.amount / rate) >= Decimal("1e15"):
         return line
-    return line.replace(original=Money(round(line.amount / rate, 2), code))
+    return line.replace(original=Money((line.amount / rate).quantize(_smallest_unit(code)), code))
+
+
+def _smallest_unit(currency: str) -> Decimal:
+    none, three = (currency in data("locales")[key].split() for key in ("no_decimals", "three_decimals"))
+    return Decimal("1" if none else "0.001" if three else "0.01")
 
 
 def _currency(text: str) -> str:

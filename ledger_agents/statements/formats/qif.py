@@ -15,7 +15,7 @@ from ledger_agents.statements.parsed import Parsed
 from ledger_agents.statements.text import clean, joined
 from ledger_agents.statements.vocabulary import is_summary
 
-_LISTS = ("account", "type:cat", "type:class", "type:memorized", "type:prices", "type:security", "type:tag")
+_LISTS = ("account", "cat", "class", "memorized", "prices", "security", "tag", "payee", "budget", "invitem", "template")
 _SAMPLE = 500
 
 
@@ -77,16 +77,16 @@ def _records(text: str, context: FileContext) -> list[_Record]:
     section, account, record = "", "", None
     for row, line in enumerate(map(str.strip, text.splitlines()), 1):
         if line.startswith("!") and not line.lower().startswith(("!option", "!clear")):
-            section, record = line[1:].lower().replace(" ", ""), None
+            section, record = line[1:].lower().replace(" ", "").removeprefix("type:"), None
         elif line.startswith("^"):
             record = None
         elif section == "account" and line.startswith("N"):
             account = clean(line[1:])
         elif line.strip("\x1a") and section not in _LISTS and not line.startswith("!"):
-            if section in ("type:invst", "type:port"):
+            if section in ("invst", "port"):
                 raise context.brokerage()
             if record is None:
-                records.append(record := _Record(row, account, section.removeprefix("type:")))
+                records.append(record := _Record(row, account, section))
             code = line[0].upper()
             if code in "DT" and code in record.fields:
                 raise context.bad_row(row, f'"{clean(line)}" starts a record before ^ has ended the last')

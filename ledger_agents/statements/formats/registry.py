@@ -9,7 +9,7 @@ from typing import Protocol
 
 from ledger_agents.statements.file import DOWNLOAD, FileContext, StatementFile
 from ledger_agents.statements.formats import camt, csv, markup, mt940, ofx, qif, spreadsheet, unsupported
-from ledger_agents.statements.formats.archive import Archive
+from ledger_agents.statements.formats.archive import ZIP, Archive, members_of
 from ledger_agents.statements.pages import joined_pages
 from ledger_agents.statements.parsed import Parsed
 
@@ -31,8 +31,18 @@ def read_file(file: StatementFile) -> Parsed:
     return replace(parsed, statements=(*parsed.statements, *joined_pages(parsed.pages)), pages=())
 
 
+def separate_members(file: StatementFile) -> list[StatementFile]:
+    """Returns the files of a ZIP archive, unless they may be the pages of a single statement."""
+    members = members_of(file) if file.data.startswith(ZIP) and isinstance(_format_of(file), Archive) else []
+    return [] if sum(_format_of(member) in (camt, mt940) for member in members) > 1 else members
+
+
+def _format_of(file: StatementFile) -> Format:
+    return next(format for format in FORMATS if format.recognises(file))
+
+
 def _read_as_recognised(file: StatementFile) -> Parsed:
-    return next(format for format in FORMATS if format.recognises(file)).read(file)
+    return _format_of(file).read(file)
 
 
 FORMATS: tuple[Format, ...] = (

@@ -37,17 +37,16 @@ def unconfirmed(parsed: Parsed, file: StatementFile) -> Finding | None:
     return Finding("statement-reading", "hold", message, _REMEDY)
 
 
+def weakest(assessments: Iterable[Assessment]) -> Assessment | None:
+    return min(assessments, key=lambda each: ("held", "plain", "proved").index(each.outcome), default=None)
+
+
 def overall(parsed: Parsed, held_by: Finding | None) -> Assessment | None:
     """Returns the weakest assessment of the file's parts. `held_by` is a finding that holds one of its statements."""
-    if not parsed.assessments:
+    if not (found := weakest(parsed.assessments)):
         return None
-    weakest = min(parsed.assessments, key=lambda each: ("held", "plain", "proved").index(each.outcome))
     if held_by:
         return (
-            weakest
-            if weakest.outcome == "held"
-            else replace(weakest, outcome="held", reason=f"by the rule {held_by.rule}")
+            found if found.outcome == "held" else replace(found, outcome="held", reason=f"by the rule {held_by.rule}")
         )
-    return (
-        replace(weakest, outcome="plain", reason="a person confirmed this layout") if weakest.confirmable else weakest
-    )
+    return replace(found, outcome="plain", reason="a person confirmed this layout") if found.confirmable else found

@@ -128,19 +128,27 @@ def find_texts(roles: Roles) -> None:
         described = [column for column in described if column.index > date] or described
     described = described or [c for c in left if c.means("reference") and c.has_words]
     described += [c for c in left if c.means("note") and c in named and c not in described]
-    if not any(column.sample for column in (*described, *roles.all("counterparty", "payee", "payer"))):
+    if not any(map(_tells_lines_apart, (*described, *roles.all("counterparty", "payee", "payer")))):
         references = [column for column in left if column.means("reference") and not column.means("id")]
         described += [
-            column for column in left if column in references or (column in named and _is_descriptive(column))
+            column
+            for column in left
+            if column not in described and (column in references or (column in named and _is_descriptive(column)))
         ]
     for column in left:  # a text may run on through the unnamed columns to its right
         follows = any(c.index == column.index - 1 for c in described) and column not in described
         if follows and described[0].header and not column.header and (_is_descriptive(column) or not column.sample):
             described.append(column)
-    roles.give("description", described)
+    filled = [column for column in described if _tells_lines_apart(column) or not column.sample]
+    roles.give("description", filled or described)
     roles.give_first("type", lambda column: column.means("kind") and column.has_words)
     if not any(column.sample for column in roles.all("description", "counterparty", "payee", "payer", "type")):
         roles.give_first("type", lambda column: _is_descriptive(column) and not column.means("aside"))
+
+
+def _tells_lines_apart(column: Column) -> bool:
+    """Returns whether a column has text, other than a filler such as "No Description"."""
+    return not all(cell_meaning(cell) == "no_text" for cell in column.sample)
 
 
 def _is_money(column: Column) -> bool:
