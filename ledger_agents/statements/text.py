@@ -11,9 +11,12 @@ from ledger_agents.history.text import plain
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "cp932", "cp949"),
     *("cp874", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("iso-8859-2", "cp850", "cp852", "cp866", "koi8-r", "euc-jp", "mac-roman"),
 )
 # Python's codecs for what browsers mean by these names
 _CODECS = {"shift_jis": "cp932", "gbk": "gb18030", "euc-kr": "cp949", "big5": "cp950", "windows-874": "cp874"}
+# The detector often takes these Windows pages for their rarer ISO kin, which differ in a few letters.
+_CODECS |= {"iso-8859-2": "cp1250", "iso-8859-4": "cp1257", "iso-8859-7": "cp1253", "iso-8859-13": "cp1257"}
 _SAMPLE_ROWS = 2000
 _EXCERPT = 80
 _PUNCTUATION = re.compile(r"[^\w\u0900-\u0e7f\u3099\u309a]+|_")  # the ranges hold marks that belong to their words

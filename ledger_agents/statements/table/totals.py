@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import pairwise
 from typing import Literal
 
 from ledger_agents.domain.statement import Statement
 from ledger_agents.statements.amounts import lone_amount
+from ledger_agents.statements.balances import has_running_balance
 from ledger_agents.statements.scoring.candidate import PrintedTotal
 from ledger_agents.statements.scoring.score import total_problem
 from ledger_agents.statements.table.columns import Column
 from ledger_agents.statements.table.grid import Row
 from ledger_agents.statements.table.roles import Roles
 from ledger_agents.statements.table.stated_balances import labelled_cells
+from ledger_agents.statements.text import fold
 from ledger_agents.statements.vocabulary import cell_meaning, header_meanings
 
 Side = Literal["in", "out", "all"]
@@ -21,6 +24,17 @@ _MOST_ROWS = 50  # each total is compared with all the lines
 
 def printed_totals(
     statement: Statement, titles: Sequence[Row], summaries: Sequence[Row], rows: Sequence[Row], roles: Roles, mark: str
+) -> Iterator[PrintedTotal]:
+    """Yields the table's totals, its counts, and the steps between its rows of balances."""
+    yield from _column_totals(statement, summaries, rows, roles, mark)
+    yield from _labelled_totals(
+        statement, [*titles[:_MOST_ROWS], *summaries[-_MOST_ROWS:]], summaries[-_MOST_ROWS:], mark
+    )
+    yield from _balance_steps(statement, summaries, roles, mark)
+
+
+def _column_totals(
+    statement: Statement, summaries: Sequence[Row], rows: Sequence[Row], roles: Roles, mark: str
 ) -> Iterator[PrintedTotal]:
     """Yields each printed figure in the first of its meanings that holds, or else as a total of all the lines.
 
@@ -43,10 +57,38 @@ def printed_totals(
                 yield holding
             elif abs(figure) not in balances:
                 yield meanings[0]
-    for row in (*titles[:_MOST_ROWS], *summaries[-_MOST_ROWS:]):
+
+
+def _labelled_totals(
+    statement: Statement, rows: Sequence[Row], summed: Sequence[Row], mark: str
+) -> Iterator[PrintedTotal]:
+    """Yields each count, and each total of a side in the rows that are not `summed` under their columns."""
+    for row in rows:
         for label, places in labelled_cells([row]):
-            if cell_meaning(label) == "count" and (written := next(filter(None, places), "")).isdecimal():
-                yield PrintedTotal(f"row {row.number}", "all", count=int(written[:9]))
+            written, place = next(filter(None, places), ""), f"row {row.number}"
+            if cell_meaning(label) == "count" and written.isdecimal():
+                yield PrintedTotal(place, "all", count=int(written[:9]))
+            elif row not in summed and label == _label(row) and (figure := lone_amount(written, mark)) is not None:
+                # Both sides are tried, as a card's signs are not settled yet. Fees may have a total of their own.
+                meanings = [PrintedTotal(place, side, figure) for side in ("out", "in", "all")]
+                holding = [total for total in meanings if not total_problem(statement, total)]
+                named = {"total debits": meanings[:1], "total credits": meanings[1:2]}.get(fold(label), [])
+                yield from (holding or named)[:1]
+
+
+def _balance_steps(statement: Statement, summaries: Sequence[Row], roles: Roles, mark: str) -> list[PrintedTotal]:
+    """Returns the steps between the balances that stand in rows among the lines, if most of the steps hold."""
+    if not (column := roles.one("balance") or roles.one("amount")) or has_running_balance(statement.lines):
+        return []
+    rows = (
+        row for row in summaries if any(cell_meaning(cell) in ("opening", "balance", "closing") for cell in row.cells)
+    )
+    stated = [(row.number, x) for row in rows if (x := lone_amount(row.cell(column.index), mark)) is not None]
+    steps = [
+        PrintedTotal(f"the step of the balance in row {row}", "all", after - before, rows=range(above, row))
+        for (above, before), (row, after) in pairwise(stated[-_MOST_ROWS:])
+    ]
+    return steps if 2 * sum(not total_problem(statement, step) for step in steps) > len(steps) > 1 else []
 
 
 def _label(row: Row) -> str:
