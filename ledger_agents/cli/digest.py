@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ledger_agents.cli.display import say
 from ledger_agents.cli.entry_lines import Part
 from ledger_agents.nightly.digest import Digest, DigestLine, FileOutcome, LedgerDigest
-from ledger_agents.nightly.digest_text import concerns, has_news, headline, summary
+from ledger_agents.nightly.digest_text import concerns, feed_news, has_news, headline, summary
 
 _MOST_LINES = 5
 _FILES = {
@@ -38,6 +38,7 @@ def _ledger_lines(ledger: LedgerDigest) -> Iterator[Sequence[Part]]:
     yield from _bank_lines("waiting", "yellow", ledger.waiting_lines, ledger.waiting)
     yield from _bank_lines("blocked", "red", ledger.blocked_lines, ledger.blocked)
     yield from ([(f"  {concern}", "yellow")] for concern in concerns(ledger))
+    yield from ([(f"  {news}", "yellow")] for news in feed_news(ledger))
     yield from map(_file_line, ledger.files)
     yield from ([f"  {note}"] for note in ledger.notes)
     if ledger.commit:

@@ -20,7 +20,6 @@ from ledger_agents.cli.common import (
     working,
 )
 from ledger_agents.cli.reconcile import ApplyOption
-from ledger_agents.domain.errors import Refusal
 from ledger_agents.service.user import user
 
 if TYPE_CHECKING:
@@ -151,12 +150,12 @@ def link(
 def sync(ledger: LedgerArgument, apply: ApplyOption = "none", as_json: JsonOption = False) -> None:
     """Fetch the ledger's feeds, and reconcile what they bring."""
     opened = open_ledger(ledger)
-    from ledger_agents.nightly.feed_sync import sync_feeds
+    from ledger_agents.nightly.feed_sync import fetch_now, reconcile_fetched
 
     def for_people(synced: "SyncDocument") -> None:
         from ledger_agents.cli.display import show_run
 
-        if run := synced.as_run():
+        if run:
             show_run(run, shlex.quote(ledger), diff=False)
         else:
             print("Nothing new was fetched.")
@@ -164,7 +163,7 @@ def sync(ledger: LedgerArgument, apply: ApplyOption = "none", as_json: JsonOptio
             _print_feed(feed, ledger)
 
     with working("Fetching"):
-        synced = sync_feeds(opened, apply, user())
+        synced, run = reconcile_fetched(opened, fetch_now(opened), apply, user())
     show(synced, as_json, for_people)
     for failure in synced.failures():
         warn(failure)
@@ -213,6 +212,7 @@ def _print_feed(feed: "FeedStatus", ledger: str) -> None:
     if feed.consent_url:
         lines += [
             f"Give your consent in a browser: {feed.consent_url}",
-            f"Then, with the address at which it ends: ledger-agents feed consent {shlex.quote(ledger)} {feed.name} 'ADDRESS'",
+            "Then give the address at which the browser ends:",
+            f"  ledger-agents feed consent {shlex.quote(ledger)} {feed.name} 'ADDRESS'",
         ]
     print(plain("\n".join(lines)))

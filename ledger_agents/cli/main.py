@@ -24,6 +24,7 @@ MODULES = {
     "backtest": "backtest",
     "rules": "rules",
     "serve": "serve",
+    "feed": "feed",
     "nightly": "nightly",
     "worker": "worker",
     "mcp": "mcp",

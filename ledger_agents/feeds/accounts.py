@@ -21,9 +21,7 @@ def merged(known: Sequence[RemoteAccount], listed: Sequence[RemoteAccount]) -> t
     left, keys = {account.key: account for account in known}, {account.key for account in listed}
     taken, result = {account.id for account in known if account.link or account.key in keys}, []
     for account in listed:
-        moved = (
-            old for old in left.values() if old.key not in keys and old.id == account.id and _alike(old, account)
-        )
+        moved = (old for old in left.values() if old.key not in keys and old.id == account.id and _alike(old, account))
         if old := left.get(account.key) or next(moved, None):
             del left[old.key]
             result.append(account.replace(id=old.id, link=old.link))
@@ -70,7 +68,7 @@ def _score(feed: Feed, remote: RemoteAccount, name: str, books: Books) -> int:
     numbers = [name, *(value for key, value in books.accounts[name].meta if NUMBER_KEY.search(key))]
     has_number = any(re.sub(r"\D", "", number)[-4:] in endings for number in numbers)
     postings = (entry.postings[index] for entry, index in books.bank_postings(name))
-    balance = sum(p.units.number for p in postings if p.units and p.units.currency == remote.currency)
+    balance = sum(posting.number for posting in postings if posting.currency == remote.currency)
     is_debt = remote.card or (remote.balance or 0) < 0
     return (
         _BY_EARLIER_LINK * was_linked

@@ -1,4 +1,4 @@
-"""Runs a user's own downloader, without a shell. Its arguments and error output may hold passwords, so none is shown."""
+"""Runs a user's own downloader, without a shell. Its arguments and errors may hold passwords, and are not shown."""
 
 import os
 import shlex

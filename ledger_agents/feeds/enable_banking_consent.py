@@ -114,7 +114,7 @@ def finish(feed: Feed, address: str) -> Feed:
 
 
 def _remote(key: str, account: _Account, bank: str) -> RemoteAccount:
-    iban = safe_text(account.account_id and account.account_id.iban or "")
+    iban = safe_text((account.account_id and account.account_id.iban) or "")
     return RemoteAccount(
         id=iban or short_id(key),
         key=key,

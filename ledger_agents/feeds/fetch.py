@@ -24,6 +24,8 @@ _LONGEST_STANDSTILL = dt.timedelta(days=180)  # a dormant account's balance may 
 def fetch_feed(feed: Feed, main: str, inbox: Path) -> Feed:
     """Returns the feed after a fetch, with that fetch's problems."""
     feed = feed.replace(tried=now(), problems=())
+    if not Path(main).is_file():  # its disk may not be mounted, and the inbox must not be made in its place
+        raise Refusal("no-file", f"{main} is missing, so nothing was fetched. Mount or restore it.")
     if feed.kind == "command":
         return _run_command(feed, main, inbox)
     provider = PROVIDERS[feed.kind]
@@ -59,7 +61,7 @@ def _delivered(feed: Feed, account: RemoteAccount, download: Download, inbox: Pa
     listed_from = min([link.listed_from or fetch.end, *days])
     fetch = fetch.replace(start=max(fetch.start, listed_from))
     try:
-        link = _written(link, _encoded(fetch), inbox, f"{feed.name}-{fetch.end}", "json")
+        link = _written(link, _encoded(fetch), inbox, feed.name, "json")
     except Refusal as refusal:
         download.problems.append(Problem(refusal.code, refusal.message))
         return account
@@ -78,14 +80,14 @@ def _encoded(fetch: Fetch) -> bytes:
     return msgspec.json.format(msgspec.json.encode(fetch), indent=1) + b"\n"
 
 
-def _written(link: Link, data: bytes, inbox: Path, stem: str, suffix: str) -> Link:
+def _written(link: Link, data: bytes, inbox: Path, feed: str, suffix: str) -> Link:
     """Puts the data in the account's folder of the inbox, unless the last fetch brought the very same."""
     digest, folder = sha256(data), inbox.joinpath(*link.account.split(":"))
     if digest != link.last_hash:
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            # The time puts a day's files in order, so that the later fetch corrects the earlier.
-            replace_file(folder / fetched_name(f"{stem}-{now():%H%M%S}-{digest[:6]}", suffix), data)
+            # The time puts the files in order, so that the later fetch corrects the earlier.
+            replace_file(folder / fetched_name(f"{feed}-{now():%Y%m%d-%H%M%S}-{digest[:6]}", suffix), data)
         except OSError as error:
             problem = f"{folder} cannot be written to: {error.strerror}. Check its disk and permissions."
             raise Refusal("disk-failed", f"{problem} {CATCHES_UP}") from None
@@ -96,7 +98,7 @@ def _run_command(feed: Feed, main: str, inbox: Path) -> Feed:
     (account,), today = feed.accounts, now().date()
     try:
         data = command.output_of(feed.secrets["command"], str(Path(main).parent))
-        link = _written(account.link or Link("", today), data, inbox, f"{feed.name}-{today}", "txt")
+        link = _written(account.link or Link("", today), data, inbox, feed.name, "txt")
     except Refusal as refusal:
         return feed.replace(problems=(Problem(refusal.code, refusal.message),))
     return feed.replace(accounts=(account.replace(link=link.replace(through=today)),))

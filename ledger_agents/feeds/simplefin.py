@@ -140,7 +140,7 @@ def download(feed: Feed, starts: Mapping[str, dt.date], allowance: Allowance) ->
         message = f"Today's requests reached {last_day}. Tomorrow's fetch goes on from there."
         result.problems.append(Problem("catching-up", message, fails=False))
     for remote in merged(feed.accounts, answer.listed()):
-        if remote.id in starts and remote.offered and not answer.has_failed(remote.key):
+        if remote.id in starts and remote.offered and not answer.has_failed(remote):
             fetch = answer.fetch(remote, starts[remote.id], today)
             if last_day:
                 lines = tuple(line for line in fetch.lines if line.date <= last_day)
@@ -217,12 +217,12 @@ class _Answer:
             for key, each in self._replies[-1].items()
         ]
 
-    def has_failed(self, key: str) -> bool:
+    def has_failed(self, remote: RemoteAccount) -> bool:
         """Returns whether the account's lines may be incomplete, which would look like lines taken back."""
-        if not all(key in reply for reply in self._replies):
-            self.problems.append(Problem("empty-reply", f"An account is missing from a reply. {CATCHES_UP}"))
+        if not all(remote.key in reply for reply in self._replies):
+            self.problems.append(Problem("empty-reply", f"{remote.name} is missing from a reply. {CATCHES_UP}"))
             return True
-        return any(error.concerns(self._replies[-1][key]) for error in self._errors)
+        return any(error.concerns(self._replies[-1][remote.key]) for error in self._errors)
 
     def fetch(self, remote: RemoteAccount, start: dt.date, today: dt.date) -> Fetch:
         account = self._replies[-1][remote.key]

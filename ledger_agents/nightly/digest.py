@@ -8,6 +8,7 @@ from pydantic import Field
 
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.reconciliation import Reconciliation
+from ledger_agents.service.feed_status import FeedStatus
 from ledger_agents.service.schemas import BankLine, Document
 from ledger_agents.store import nightly as nights
 from ledger_agents.store.database import Store
@@ -49,7 +50,7 @@ class SilentAccount(Document):
 class LedgerDigest(Document):
     name: str
     path: str
-    state: Literal["done", "failed", "unfinished"] = Field(description="`failed` if the ledger or one file did.")
+    state: Literal["done", "failed", "unfinished"] = Field(description="`failed` if the ledger, a file or a feed did.")
     error: Failure | None = Field(default=None, description="What stopped the whole ledger.")
     loaded: bool = Field(default=False, description="False where nothing was new.")
     run: str | None = None
@@ -69,6 +70,7 @@ class LedgerDigest(Document):
     )
     silent: list[SilentAccount] = []
     files: list[FileOutcome] = []
+    feeds: list[FeedStatus] = []
     notes: list[str] = []
 
 

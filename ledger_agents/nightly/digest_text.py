@@ -21,7 +21,7 @@ def headline(digest: Digest) -> str:
 
 def has_news(ledger: LedgerDigest) -> bool:
     said = ledger.booked, ledger.waiting, ledger.blocked, ledger.differences, ledger.silent, ledger.files, ledger.notes
-    return ledger.state != "done" or any(said) or bool(ledger.unproved)
+    return ledger.state != "done" or any(said) or bool(ledger.unproved) or any(feed_news(ledger))
 
 
 def summary(ledger: LedgerDigest) -> str:
@@ -45,11 +45,19 @@ def concerns(ledger: LedgerDigest) -> Iterator[str]:
         yield f"{silent.account} has had no statement for {silent.days:,} days, since {silent.last}."
 
 
+def feed_news(ledger: LedgerDigest) -> Iterator[str]:
+    """Yields each feed's problems with their remedies, and how many lines are pending. No bank line is quoted."""
+    for feed in ledger.feeds:
+        yield from (f"Feed {feed.name}: {problem.message}" for problem in feed.problems)
+        if pending := sum(len(account.pending) for account in feed.accounts):
+            yield f"Feed {feed.name}: {counted(pending, 'line is', 'lines are')} pending. `feed list` shows them."
+
+
 def brief(digest: Digest) -> str:
     """Returns the message to send. Failures come first, since a chat service cuts a long message short."""
     lines = [*digest.notes]
     for ledger in sorted(filter(has_news, digest.ledgers), key=lambda ledger: ledger.state == "done"):
-        details = [*_failures(ledger), *concerns(ledger)]
+        details = [*_failures(ledger), *concerns(ledger), *feed_news(ledger)]
         lines += [f"{ledger.name}: {summary(ledger)}", *(f"  {detail}" for detail in details)]
     if not digest.ok:
         lines.append("`ledger-agents nightly --last` says why.")
@@ -65,6 +73,8 @@ def _failures(ledger: LedgerDigest) -> Iterator[str]:
     for name, failure in [(ledger.path, ledger.error), *((file.name, file.error) for file in ledger.files)]:
         if failure:
             yield f"{''.join(sign if sign.isprintable() else ' ' for sign in name)} failed ({failure.code})."
+    for feed in ledger.feeds:
+        yield from (f"The feed {feed.name} failed ({problem.code})." for problem in feed.problems if problem.fails)
 
 
 def _tally(counts: dict[str, int]) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.fetch import is_fetched
 from ledger_agents.domain.record import sha256
 from ledger_agents.domain.statement import Source
 from ledger_agents.statements.limits import check_size
@@ -51,7 +52,7 @@ def scan(name: str, main: str, sharing: Sequence[str], settle_seconds: float) ->
     `sharing` names all ledgers in the main file's folder. If there are several, each has `inbox/NAME/`.
     """
     top = Path(main).with_name(INBOX)
-    inbox = Inbox(top / name if len(sharing) > 1 else top)
+    inbox = Inbox(inbox_folder(name, main, sharing))
     for path in _files(top, inbox):
         label = _label(path, top)
         if path.is_relative_to(inbox.folder):
@@ -62,6 +63,11 @@ def scan(name: str, main: str, sharing: Sequence[str], settle_seconds: float) ->
                 f"{label} could belong to {' or '.join(sharing)}, which share a folder. Move it to {INBOX}/NAME/.",
             )
     return inbox
+
+
+def inbox_folder(name: str, main: str, sharing: Sequence[str]) -> Path:
+    top = Path(main).with_name(INBOX)
+    return top / name if len(sharing) > 1 else top
 
 
 def _files(top: Path, inbox: Inbox) -> Iterator[Path]:
@@ -103,6 +109,8 @@ def _add_to(inbox: Inbox, path: Path, name: str, settle_seconds: float) -> None:
 
 def _is_arriving(path: Path, settle_seconds: float) -> bool:
     """Returns whether the file may still be changing. A time far in the future is a wrong clock, and is ignored."""
+    if is_fetched(path.name):
+        return False
     is_partial = path.suffix.lower() in _DOWNLOADING or os.path.lexists(f"{path}.part")
     return is_partial or abs(time.time() - path.lstat().st_mtime) < settle_seconds
 

@@ -15,7 +15,8 @@ from ledger_agents.domain.record import short_id
 from ledger_agents.ledger.session import LedgerSession
 from ledger_agents.nightly.digest import Failure, FileOutcome, LedgerDigest
 from ledger_agents.nightly.failures import CRASHED, as_refusal
-from ledger_agents.nightly.inbox import Inbox, scan
+from ledger_agents.nightly.feeds import fetch_feeds, night_statuses
+from ledger_agents.nightly.inbox import Inbox, inbox_folder, scan
 from ledger_agents.nightly.inbox_state import InboxState, recall
 from ledger_agents.nightly.ledger_report import failed_file, files_left, ledger_digest
 from ledger_agents.nightly.settings import NightSettings
@@ -116,15 +117,19 @@ class LedgerNight:
         self, ledger: Ledger, inbox: Inbox, seen: InboxState, handled: Sequence[FileOutcome] = ()
     ) -> LedgerDigest:
         files = sorted([*handled, *files_left(inbox, seen)], key=lambda file: file.name)
-        state = "failed" if any(file.error for file in files) else "done"
-        return ledger_digest(self.name, ledger, self._run_id, seen).model_copy(update={"files": files, "state": state})
+        feeds = night_statuses(ledger.store.home, self.main, self.night)
+        state = "failed" if any(file.error for file in files) or not all(feed.ok for feed in feeds) else "done"
+        more = {"files": files, "feeds": feeds, "state": state}
+        return ledger_digest(self.name, ledger, self._run_id, seen).model_copy(update=more)
 
 
 def begin_night(store: Store, night: str, apply: Apply | None) -> list[LedgerNight]:
-    """Records the night's start, and returns the ledgers that have no report yet."""
+    """Records the night's start, fetches the feeds, and returns the ledgers that have no report yet."""
     added, in_folder = ledgers.all_ledgers(store), defaultdict(list)
     nights.begin(store, night, added)
     for name, main in added.items():
         in_folder[os.path.dirname(main)].append(name)
     due = nights.due(store, night)
+    inboxes = [(main, inbox_folder(name, main, in_folder[os.path.dirname(main)])) for name, main in due.items()]
+    fetch_feeds(store.home, inboxes, night)
     return [LedgerNight(night, name, main, in_folder[os.path.dirname(main)], apply) for name, main in due.items()]

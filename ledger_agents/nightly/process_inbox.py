@@ -18,7 +18,7 @@ from ledger_agents.service.queue import Waiting, waiting
 from ledger_agents.service.readings import saved_answers
 from ledger_agents.service.reconcile import reconcile
 from ledger_agents.service.review import refresh
-from ledger_agents.service.schemas import Apply
+from ledger_agents.service.schemas import Apply, RunDocument
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.statements.read import read_source
 from ledger_agents.store import nightly as nights
@@ -32,6 +32,8 @@ class InboxProcessor:
     apply: Apply
     run_id: str
     seen: InboxState
+    actor: str = ACTOR
+    document: RunDocument | None = None
     run: str | None = None  # set if any file was reconciled
     notes: list[str] = field(default_factory=list)
     refused: dict[str, Refusal] = field(default_factory=dict)
@@ -55,7 +57,7 @@ class InboxProcessor:
         queued = _queued_files(waiting(ledger))
         self._reconcile_together([file for file in self._read if self._is_due(file, queued)])
         if not self.run:
-            refresh(ledger, ACTOR, self.run_id)
+            refresh(ledger, self.actor, self.run_id)
         ends = [(s.account, period_of(s)[1]) for _, statements in self._read.values() for s in statements if s.lines]
         files = self._archive_finished() | {
             each.name: LeftFile(each.hash, "failed", error=(refusal.code, refusal.message))
@@ -99,8 +101,9 @@ class InboxProcessor:
     def _reconcile(self, due: Sequence[InboxFile]) -> None:
         sources = [self._read[file][0] for file in due]
         written = nights.ever_written(self.ledger.store, self.ledger.main) if self.apply != "none" else set()
-        run = reconcile(self.ledger, sources, self.apply, ACTOR, self.run_id, taken_back=written, unattended=True)
+        run = reconcile(self.ledger, sources, self.apply, self.actor, self.run_id, taken_back=written, unattended=True)
         self.notes += run.notes
+        self.document = run
 
     def _lines_of(self, before: Waiting, ready: Sequence[InboxFile]) -> StatementLines:
         """Returns the deduplicated lines of the files' statements, followed by those of other waiting statements."""

@@ -114,8 +114,12 @@ def link_accounts(
     return _status(ledger, feed)
 
 
+def linkable_accounts(books: Books) -> list[str]:
+    return [account for account in books.accounts if books.is_own(account)]
+
+
 def _link(feed: Feed, remote: RemoteAccount, account: str, books: Books, since: dt.date | None) -> Link:
-    own = [each for each in books.accounts if books.is_own(each)]
+    own = linkable_accounts(books)
     if account not in own:
         near = get_close_matches(account, own, cutoff=0.4)
         remedy = f"Did you mean {' or '.join(near)}?" if near else "Open it first."

@@ -259,3 +259,21 @@ AuditCheck:
         - {value: month-first, label: Month first, preview: [2026-05-10  -18.40  MARLOW GREENGROCER 0412]}
 "429": {error: {code: too-many-requests, message: 200 requests wait for this ledger. Try again shortly.}}
 "503": {error: {code: ledger-busy, message: Another run is still working on the ledger. Try again when it has finished.}}
+SimpleFinRequest: {token: aHR0cHM6Ly9leGFtcGxlLm9yZy9jbGFpbQ==}
+EnableBankingRequest: {application: 00000000-0000-4000-8000-000000000000, key: "-----BEGIN PRIVATE KEY-----…", bank: Fjord Bank, country: FI}
+ConsentRequest: {address: "https://books.example.org/feeds/return?state=…&code=…"}
+LinkRequest: {links: {ACT-1: "Assets:Bank"}}
+SyncRequest: {apply: none}
+FeedStatus: &feed
+  name: bank
+  provider: simplefin
+  ok: true
+  tried: "2026-10-06T04:00:02Z"
+  consent_ends: null
+  awaits_consent: false
+  consent_url: null
+  accounts:
+    - {id: ACT-1, name: Checking, bank: Harbour Bank, currency: USD, account: "Assets:Bank", suggestion: null, fetched_through: "2026-10-06", pending: []}
+  problems: []
+FeedList: {feeds: [*feed]}
+SyncDocument: {ok: true, feeds: [*feed], files: [], run: null, commit: null, lines: [], accounts: [], notes: []}

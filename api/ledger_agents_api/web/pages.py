@@ -8,7 +8,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from ledger_agents.domain.errors import NotFound
-from ledger_agents_api.web import audit, home, reconciliation, review, sign_in
+from ledger_agents_api.web import audit, feeds, home, reconciliation, review, sign_in
 from ledger_agents_api.web.rendering import STATIC, refusal_page
 from ledger_agents_api.web.session import Sessions
 
@@ -17,7 +17,7 @@ _Handler = Callable[[Request, Exception], Awaitable[Response]]
 
 def mount(app: FastAPI) -> None:
     app.state.sessions = Sessions()
-    for module in (sign_in, home, review, reconciliation, audit):
+    for module in (sign_in, home, review, reconciliation, feeds, audit):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=STATIC))
 
