@@ -153,10 +153,10 @@ def sync(ledger: LedgerArgument, apply: ApplyOption = "none", as_json: JsonOptio
     from ledger_agents.nightly.feed_sync import fetch_now, reconcile_fetched
 
     def for_people(synced: "SyncDocument") -> None:
-        from ledger_agents.cli.display import show_run
+        from ledger_agents.cli.summary import show_run
 
         if run:
-            show_run(run, shlex.quote(ledger), diff=False)
+            show_run(run, shlex.quote(ledger))
         else:
             print("Nothing new was fetched.")
         for feed in synced.feeds:

@@ -21,7 +21,7 @@ def fetch_feeds(home: Path, inboxes: Iterable[tuple[str, Path]], night: str = ""
     """
     due = [(main, inbox, name) for main, inbox in inboxes for name in SavedFeeds(home, main).names()]
     with ThreadPoolExecutor(_AT_ONCE) as pool:
-        results = pool.map(lambda feed: _fetch(home, *feed, night), due)
+        results = pool.map(lambda feed: _fetch(home, night, *feed), due)
         return {(main, name): failure for (main, _, name), failure in zip(due, results, strict=True) if failure}
 
 
@@ -34,7 +34,7 @@ def night_statuses(home: Path, main: str, night: str) -> list[FeedStatus]:
     ]
 
 
-def _fetch(home: Path, main: str, inbox: Path, name: str, night: str) -> Refusal | None:
+def _fetch(home: Path, night: str, main: str, inbox: Path, name: str) -> Refusal | None:
     from ledger_agents.feeds.fetch import fetch_feed  # a night without feeds needs no HTTP client
 
     saved = SavedFeeds(home, main)

@@ -13,7 +13,9 @@ from ledger_agents.service import feeds
 from tests.feeds.providers import DAY, EnableBanking, SimpleFin, error, pem
 
 BANK, START = "Assets:Bank", dt.date(2025, 6, 2)
-RULES = '  - {description: "MARLOW*", account: "Expenses:Gifts"}\n  - {description: "PAYROLL*", account: "Income:Pay"}\n'
+RULES = (
+    '  - {description: "MARLOW*", account: "Expenses:Gifts"}\n  - {description: "PAYROLL*", account: "Income:Pay"}\n'
+)
 
 
 @contextmanager
@@ -82,12 +84,14 @@ def play(client, provider, today, seed, nights=60):
             connect(client, provider)
         if night in (26, 47):  # during an outage, and beside a working feed
             recent = [line for line in account.booked if line.date > today.day - 20 * DAY]
-            client.drop(f"Assets/Bank/{night}.csv", *(f"{x.date},POS {x.text},{x.amount}" for x in recent))
+            client.drop(f"Assets/Bank/{night}.csv", *(f"{x.date},{x.text} CARD 4417,{x.amount}" for x in recent))
         (report,) = client.office.night("sure").ledgers
         assert (report.state == "failed") == (night in outages), (night, report.feeds, report.error, report.files)
         counts.update(failed=report.state == "failed", asked=report.waiting + report.blocked)
         if report.waiting or report.blocked:
-            print(seed, night, [(str(x.date), str(x.amount), x.note) for x in report.waiting_lines + report.blocked_lines])
+            print(
+                seed, night, [(str(x.date), str(x.amount), x.note) for x in report.waiting_lines + report.blocked_lines]
+            )
             client.approve_all()
         books = written(client)
         assert not books - true_lines(account), f"doubled on night {night}"

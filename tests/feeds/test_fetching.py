@@ -1,0 +1,261 @@
+import datetime as dt
+import socket
+import ssl
+import sys
+from decimal import Decimal
+
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.feeds.simplefin import bank_day
+from ledger_agents.nightly.digest_text import brief
+from ledger_agents.nightly.feed_sync import fetch_now, reconcile_fetched
+from ledger_agents.service import feeds
+from tests.feeds.nights import BANK, START, connect, true_lines, written
+from tests.feeds.providers import DAY, BankAccount, SimpleFin, error, pem, private_key
+
+pytestmark = pytest.mark.usefixtures("today")
+
+
+def sync(client, apply="sure"):
+    return reconcile_fetched(client.ledger, fetch_now(client.ledger), apply, "ann")[0]
+
+
+def codes(synced):
+    return [problem.code for feed in synced.feeds for problem in feed.problems]
+
+
+def link(client, provider, since=START, **more):
+    connect(client, provider)
+    feeds.link_accounts(client.ledger, "bank", {"ACT-1": BANK, **more}, "ann", since)
+
+
+def test_an_account_is_suggested_and_fetched_only_once_it_is_confirmed(client, provider, checking):
+    checking.add(START, "-4.00", "JUNIPER COFFEE 12")
+    assert [(each.account, each.suggestion) for each in connect(client, provider).accounts] == [(None, BANK)]
+    assert codes(sync(client)) == ["not-linked"]
+    assert not written(client)
+
+
+def test_a_pending_line_is_shown_and_never_written(client, provider, checking):
+    checking.add(START, "-4.00", "JUNIPER COFFEE 12")
+    checking.add(START, "-99.00", "COMET FUEL HOLD", pending=True)
+    link(client, provider)
+    synced = sync(client, "all")
+    assert [line.amount for line in synced.feeds[0].accounts[0].pending] == [Decimal("-99.00")]
+    assert written(client) == true_lines(checking)
+    assert (synced.accounts[0].bank_balance, synced.accounts[0].difference) == (796, 0)
+
+
+def test_what_a_sync_left_waiting_is_written_by_the_next_and_other_files_stay(client, simplefin, checking):
+    checking.add(START, "-4.00", "JUNIPER COFFEE 12")
+    client.drop("Assets/Savings/own.csv", "2025-06-02,COMET FUEL 1,-9.00")
+    link(client, simplefin)
+    assert [line.status for line in sync(client, "none").lines] == ["waiting"]
+    assert [line.status for line in sync(client).lines] == ["applied"]
+    assert client.files("inbox") == ["Assets/Savings/own.csv"]
+
+
+def test_a_feed_begins_where_years_of_files_leave_off(client, provider, checking, today):
+    for week in range(30):
+        checking.add(START + 7 * week * DAY, f"-{10 + week}.25", "COMET FUEL 77")
+    client.drop("Assets/Bank/old.csv", *(f"{x.date},{x.text} CARD,{x.amount}" for x in checking.lines[:8]))
+    client.office.night("sure")
+    today.day = checking.lines[-1].date
+    link(client, provider, since=None)
+    synced = sync(client)
+    assert synced.ok and [line.status for line in synced.lines] == ["known"] * 3 + ["applied"] * 22
+    assert written(client) == true_lines(checking)
+
+
+def test_a_new_consent_with_a_short_history_takes_no_line_back(client, provider, checking, today):
+    for day in range(10):
+        checking.add(START + day * DAY, f"-1{day}.31", "COMET FUEL 77")
+    today.day += 9 * DAY
+    link(client, provider)
+    sync(client)
+    provider.numbering, provider.history_days = "B", 4
+    connect(client, provider)
+    assert sync(client).ok and not client.waiting()
+    assert written(client) == true_lines(checking)
+
+
+def test_a_changed_amount_amends_its_entry(client, provider, checking, today):
+    line = checking.add(START, "-41.10", "COMET FUEL 77")
+    link(client, provider)
+    sync(client)
+    line.amount, today.day = Decimal("-47.10"), START + DAY
+    assert [line.action for line in sync(client, "all").lines] == ["amend"]
+    assert written(client) == true_lines(checking)
+
+
+@pytest.mark.parametrize(
+    ("fault", "code"),
+    [
+        ((403, ""), "access-revoked"),
+        ((402, ""), "payment-required"),
+        ((429, ""), "rate-limit"),
+        ((302, ""), "redirect"),
+        ((200, ""), "empty-reply"),
+        ((200, "<html>"), "bad-reply"),
+        ((200, {"errlist": [], "accounts": []}), "missing-account"),
+        (None, "timeout"),
+    ],
+)
+def test_a_failure_is_named_and_loses_nothing(client, simplefin, checking, fault, code, monkeypatch):
+    checking.add(START, "-4.00", "JUNIPER COFFEE 12")
+    link(client, simplefin)
+    with monkeypatch.context() as slow:
+        if not fault:
+            slow.setenv("LEDGER_AGENTS_FEED_TIMEOUT_SECONDS", "0.05")
+        simplefin.fault, simplefin.delay = fault, 0 if fault else 1
+        digest = client.office.night("sure")
+    assert not digest.ok and codes(digest.ledgers[0]) == [code]
+    assert digest.ledgers[0].feeds[0].problems[0].message in brief(digest)
+    assert "/elsewhere" not in dict(simplefin.requests)
+    simplefin.fault, simplefin.delay = None, 0
+    assert sync(client).ok and written(client) == true_lines(checking)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_one_banks_error_stops_no_other_bank(client, simplefin, checking, version):
+    checking.add(START, "-4.00", "JUNIPER COFFEE 12")
+    simplefin.accounts["ACT-2"], simplefin.version = BankAccount("Visa", Decimal(0)), version
+    link(client, simplefin, **{"ACT-2": "Liabilities:Card"})
+    simplefin.errors = [{"code": "con.auth", "msg": "Sign in \x1b[31magain", "conn_id": "CON-ACT-2"}]
+    synced = sync(client)
+    assert not synced.ok and "Sign in [31magain" in synced.feeds[0].problems[0].message
+    assert written(client) == true_lines(checking)
+    assert version == 1 or synced.feeds[0].accounts[1].fetched_through is None
+
+
+def test_one_accounts_error_stops_no_other_account(client, enable_banking, checking):
+    checking.add(START, "-4.00", "JUNIPER COFFEE 12")
+    enable_banking.accounts = {"ACT-2": BankAccount("Visa", Decimal(0)), "ACT-1": checking}
+    link(client, enable_banking, **{"ACT-2": "Liabilities:Card"})
+    enable_banking.failing["ACT-2"] = error(400, "ASPSP_ERROR")
+    assert codes(sync(client)) == ["bank-error"]
+    assert written(client) == true_lines(checking)
+
+
+def test_a_reply_without_the_known_lines_takes_none_back(client, provider, checking):
+    checking.add(START, "-41.10", "COMET FUEL 77")
+    link(client, provider)
+    sync(client)
+    checking.lines.clear()
+    assert codes(sync(client, "all")) == ["empty-reply"]
+    assert written(client)
+
+
+def test_a_stale_balance_is_named_and_not_compared(client, provider, checking, today):
+    today.day += 9 * DAY
+    checking.add(today.day, "-4.00", "JUNIPER COFFEE 12")
+    checking.more = {"balance-date": 1748865600, "reference_date": "2025-06-02"}
+    link(client, provider)
+    synced = sync(client)
+    assert codes(synced) == ["stale-balance"] and synced.accounts[0].bank_balance is None
+    assert written(client) == true_lines(checking)
+
+
+def test_no_request_is_sent_beyond_the_days_limit(client, provider, today):
+    link(client, provider)
+    tries = [fetch_now(client.ledger)[0].ok for _ in range(24)]
+    assert tries.count(True) == (23 if isinstance(provider, SimpleFin) else 4)
+    sent = len(provider.requests)
+    assert codes(sync(client)) == ["rate-limit"] and len(provider.requests) == sent
+    today.day += DAY
+    assert sync(client).ok
+
+
+def test_a_period_beyond_one_days_requests_is_fetched_over_several_days(client, simplefin, checking, today):
+    for month in range(40):
+        checking.add(START + 30 * month * DAY, f"-{month}.25", "COMET FUEL 77")
+    today.day = checking.lines[-1].date
+    link(client, simplefin)
+    assert codes(sync(client, "none")) == ["catching-up"]
+    today.day += DAY
+    assert codes(sync(client, "all")) == []
+    assert written(client) == true_lines(checking)
+
+
+def test_the_digest_warns_two_weeks_before_a_consent_ends(client, enable_banking, today):
+    link(client, enable_banking)
+    for days, expected in ((30, []), (31, ["consent-ending"]), (45, ["access-revoked"])):
+        today.day = START + days * DAY
+        assert codes(client.office.report()) == expected
+
+
+def test_an_account_with_a_new_id_is_suggested_and_goes_on_where_it_was(client, simplefin, checking):
+    checking.add(START, "-4.00", "JUNIPER COFFEE 12")
+    link(client, simplefin)
+    sync(client)
+    simplefin.accounts, simplefin.numbering = {"NEW-9": checking}, "B"
+    assert connect(client, simplefin).accounts[0].suggestion == BANK
+    assert len(feeds.link_accounts(client.ledger, "bank", {"NEW-9": BANK}, "ann").accounts) == 1
+    assert [line.status for line in sync(client).lines] == ["known"]
+
+
+@pytest.mark.parametrize(
+    ("moment", "zone"),
+    [
+        ("2025-06-03T00:00Z", "America/Los_Angeles"),
+        ("2025-06-03T12:00Z", "Pacific/Honolulu"),
+        ("2025-06-03T00:00-07:00", "America/New_York"),
+        ("2025-06-03T23:30-04:00", "America/New_York"),
+        ("2025-06-03T00:10+12:00", "Pacific/Auckland"),
+    ],
+)
+def test_a_timestamp_gives_the_banks_day(moment, zone):
+    assert bank_day(dt.datetime.fromisoformat(moment).timestamp(), zone) == dt.date(2025, 6, 3)
+
+
+def test_a_commands_output_goes_to_the_inbox_and_its_failure_quotes_nothing(client):
+    script = client.folder / "download.py"
+    script.write_text("print('date,description,amount\\n2025-06-03,JUNIPER COFFEE 12,-4.00')")
+    feeds.add_command(client.ledger, "own", f"{sys.executable} download.py hunter2", "ann")
+    feeds.link_accounts(client.ledger, "own", {"output": BANK}, "ann")
+    assert client.office.report("sure").booked == 1
+    script.write_text("import sys; print('half a file'); sys.exit(sys.argv[1])")
+    report = client.office.report("sure")
+    assert codes(report) == ["command-failed"] and "hunter2" not in report.model_dump_json()
+    assert client.files("inbox") == []
+
+
+def test_a_consent_needs_the_state_that_was_sent(client, enable_banking):
+    feeds.add_enable_banking(
+        client.ledger, "bank", feeds.Bank(enable_banking.APPLICATION, "Fjord Bank", "FI"), pem(), "ann"
+    )
+    with pytest.raises(Refusal, match="latest request"):
+        feeds.give_consent(client.ledger, "bank", enable_banking.consent().replace("state=", "state=x"), "ann")
+    assert "/sessions" not in dict(enable_banking.requests)
+
+
+@pytest.mark.parametrize("address", ["http://bank.invalid", "http://127.0.0.1.invalid", "ftp://localhost", "https://"])
+def test_an_address_without_https_is_refused_before_any_connection(client, simplefin, address, monkeypatch):
+    client.ledger.books()
+    simplefin.url = address
+    monkeypatch.setattr(socket, "create_connection", lambda *_, **__: pytest.fail("connected"))
+    with pytest.raises(Refusal, match="https://"):
+        connect(client, simplefin)
+
+
+def test_a_claim_cannot_lead_on_to_a_server_that_is_not_allowed(client, simplefin, monkeypatch):
+    monkeypatch.setenv("LEDGER_AGENTS_SIMPLEFIN_SERVERS", simplefin.url)
+    with SimpleFin({}) as other, pytest.raises(Refusal, match="not allowed"):
+        simplefin.access_root = other.url
+        feeds.add_simplefin(client.ledger, "bank", simplefin.token(), "ann")
+    assert other.requests == []
+
+
+def test_a_server_with_an_unknown_certificate_is_sent_nothing(client, tmp_path):
+    name, key = x509.Name.from_rfc4514_string("CN=127.0.0.1"), private_key()
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, dt.datetime(2020, 1, 1), dt.datetime(2099, 1, 1))
+    certificate = builder.sign(key, hashes.SHA256()).public_bytes(serialization.Encoding.PEM)
+    (tmp_path / "server.pem").write_bytes(pem().encode() + certificate)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "server.pem")
+    with SimpleFin({}, tls) as server, pytest.raises(Refusal, match="certificate"):
+        connect(client, server)
+    assert server.requests == []
