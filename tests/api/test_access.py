@@ -34,7 +34,13 @@ def ids_in(books):
     """Of a run, a commit and a waiting proposal."""
     commit = ok(books.http.post("/proposals", json={"text": entry(), "apply": True}))["commit"]
     run = ok(books.upload())["run"]
-    return {"name": books.name, "run": run, "commit": commit, "proposal": books.about("MARLOW")["id"]}
+    return {
+        "feed": "no-such-feed",
+        "name": books.name,
+        "run": run,
+        "commit": commit,
+        "proposal": books.about("MARLOW")["id"],
+    }
 
 
 def test_only_health_is_open(client, routes, books):
@@ -53,6 +59,8 @@ def test_each_role_gets_through_to_its_routes_and_no_others(client, routes, book
         status = caller.request(method, path.format(**ids)).status_code
         if ROLES.index(role) < ROLES.index(least_role(method, path)):
             assert status == 403, (method, path)
+        elif "{feed}" in path:  # the ledger has no such feed
+            assert status in (404, 422), (method, path)
         else:  # a change that lacks its body gets as far as being read
             assert status in ((200,) if method == "get" else (200, 409, 422)), (method, path)
     assert role == "approver" or books.text() == before
