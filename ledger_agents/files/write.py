@@ -14,14 +14,19 @@ def hidden_sibling(path: str | Path, ending: str) -> str:
     return os.path.join(folder, f".{name}.{ending}")
 
 
-def replace_file(path: str | Path, data: bytes) -> None:
-    """Replaces or creates a file atomically and durably, through any symbolic link. The caller holds a lock on it."""
+def replace_file(path: str | Path, data: bytes, like: str | None = None) -> None:
+    """Replaces or creates a file atomically and durably, through any symbolic link. The caller holds a lock on it.
+
+    A new file gets the owner and permissions of `like`.
+    """
     real, temporary = Path(os.path.realpath(path)), Path(hidden_sibling(path, "new"))
     try:
         temporary.unlink(missing_ok=True)
         if real.exists():
             real.open("ab").close()  # fails on a read-only file, which the rename would replace
             create(str(temporary), data, like=str(real), needs_group=False)
+        elif like:
+            create(str(temporary), data, like=like, needs_group=False)
         else:
             with temporary.open("xb") as file:
                 file.write(data)

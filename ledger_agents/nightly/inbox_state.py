@@ -11,6 +11,7 @@ from ledger_agents.domain.record import Record, digest
 from ledger_agents.ledger.changed_files import first_change, hash_on_disk
 from ledger_agents.nightly.inbox import InboxFile
 from ledger_agents.rules_file.load import load_rules
+from ledger_agents.service import decisions_file
 from ledger_agents.service.schemas import Apply
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.statements.saved_answers import SavedAnswers
@@ -54,7 +55,11 @@ class InboxState(Record, frozen=True):
 def circumstances(ledger: Ledger) -> str:
     """Returns a hash of the other inputs to a file's outcome: queue, rules, answers, importers and version."""
     waits = sorted(item.proposal.id for item in queue.with_status(ledger.store, ledger.main, queue.OPEN))
-    helps = [SavedAnswers(ledger.store.home, ledger.main).path, ledger.settings.importers]
+    helps = [
+        SavedAnswers(ledger.store.home, ledger.main).path,
+        ledger.settings.importers,
+        decisions_file.path_of(ledger.main),
+    ]
     answers = [*(path and hash_on_disk(str(path)) for path in helps), readings.counting(ledger.store, ledger.main)]
     return digest([waits, load_rules(ledger.main).hash, answers, _VERSION])
 

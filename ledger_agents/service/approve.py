@@ -11,6 +11,7 @@ from ledger_agents.domain.plural import counted
 from ledger_agents.service.queue import Seen, Waiting, as_seen, brought_up_to_date, replanned, unknown_proposal, waiting
 from ledger_agents.service.run import Outcome, Run, perform
 from ledger_agents.service.schemas import DecisionDocument, ProposalDocument
+from ledger_agents.service.shared_decisions import statements_of
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.service.write import is_chosen, write, write_texts, written_for_lines
 from ledger_agents.store import answers, audit, queue
@@ -141,7 +142,8 @@ def reopen(ledger: Ledger, ids: Sequence[str], actor: str) -> DecisionDocument:
             _set_status(run, "reopen", [*rejected.values()], "waiting")
         if given:
             _forget_answers(run, given)
-        now = replanned(run, waiting(ledger, [name for each in given for name in each.statements])).items
+        also = [*statements_of(ledger, rejected.values()), *(name for each in given for name in each.statements)]
+        now = replanned(run, waiting(ledger, also)).items
         return DecisionDocument(run=run.id, proposals=[ProposalDocument.of(now[name]) for name in ids if name in now])
 
     return perform(ledger, "reopen", actor, job)

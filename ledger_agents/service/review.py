@@ -11,6 +11,7 @@ from ledger_agents.service.edit_fields import EditFields
 from ledger_agents.service.queue import brought_up_to_date, is_outdated, unknown_proposal, waiting
 from ledger_agents.service.run import Run, perform, preview
 from ledger_agents.service.schemas import DecisionDocument, Document, ProposalDocument
+from ledger_agents.service.shared_decisions import file_has_changed
 from ledger_agents.service.status import account_statuses
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import queue
@@ -24,13 +25,13 @@ class QueueDocument(Document):
 
 
 def refresh(ledger: Ledger, actor: str, run_id: str | None = None) -> None:
-    """Plans what waits again if the ledger or its rules have changed."""
+    """Plans what waits again if the ledger, its rules or its decisions file have changed."""
 
     def job(run: Run) -> DecisionDocument:
         brought_up_to_date(run, waiting(ledger))
         return DecisionDocument(run=run.id, proposals=[], notes=run.notes)
 
-    if is_outdated(ledger):
+    if is_outdated(ledger) or file_has_changed(ledger):
         perform(ledger, "replan", actor, job, run_id)
 
 

@@ -29,6 +29,7 @@ from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.statement import Source
 from ledger_agents.ledger.diff import unified
 from ledger_agents.service.readings import saved_answers
+from ledger_agents.service.shared_decisions import share
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.statements.read import Reading, read_sources
 from ledger_agents.store import audit, runs
@@ -149,13 +150,29 @@ def perform(
     try:
         with ledger_lock(ledger.main):
             run.notes += recover(ledger.store, ledger.main)
-            document = _until_not_stale(job, run)
+            _share_decisions(run)
+            try:
+                document = _until_not_stale(job, run)
+            finally:  # a decision stands even if the rest of its job fails
+                said = len(run.notes)
+                _share_decisions(run)
+            if run.notes[said:] and (notes := getattr(document, "notes", None)) is not None:
+                document = document.model_copy(update={"notes": [*notes, *run.notes[said:]]})
     except Exception as error:
         refusal = error if isinstance(error, Refusal) else Refusal("failed", f"Unexpected {type(error).__name__}.")
         runs.fail(ledger.store, run.id, refusal)
         raise
     runs.finish(ledger.store, run.id, "done", run.summary, document.model_dump_json())
     return document
+
+
+def _share_decisions(run: Run) -> None:
+    from ledger_agents.service.queue import replanned, waiting  # which imports this module
+
+    notes, to_plan = share(run.ledger, run.id)
+    run.notes += [note for note in notes if note not in run.notes]
+    if to_plan is not None:
+        replanned(run, waiting(run.ledger, to_plan))
 
 
 def _until_not_stale(job: Callable[[Run], _D], run: Run) -> _D:

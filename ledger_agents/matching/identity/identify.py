@@ -14,6 +14,7 @@ from ledger_agents.matching.identity.align import align
 from ledger_agents.matching.identity.alignment import SAME, Alignment
 from ledger_agents.matching.identity.cleared_lines import share
 from ledger_agents.matching.identity.older_download import apply_later_statements
+from ledger_agents.matching.identity.rejected_elsewhere import link_rejected, rejected_elsewhere
 from ledger_agents.matching.identity.saved_over import apply_replacement
 from ledger_agents.matching.identity.seen_lines import SeenLine, SeenLines, covered_days, with_running_balances, wording
 
@@ -23,9 +24,10 @@ def identify(statement: Statement, seen: SeenLines, books: Books, order: int) ->
     if not statement.lines and not statement.deletes:
         return statement.replace(order=order)
     earlier_amounts = partial(_earlier_amounts, statement, seen, books)
-    found = align(
-        with_running_balances(statement), seen.lines, in_parts=seen.is_in_parts, earlier_amounts=earlier_amounts
-    )
+    rejected = rejected_elsewhere(statement.lines, seen.lines)
+    others = [line for line in seen.lines if line not in rejected] if rejected else seen.lines
+    found = align(with_running_balances(statement), others, in_parts=seen.is_in_parts, earlier_amounts=earlier_amounts)
+    link_rejected(statement.lines, rejected, found)
     apply_replacement(statement, seen.lines, found)
     taken_back = apply_later_statements(statement, seen, found)
     same = {position: link for position, link in found.links.items() if link.chance >= SAME}

@@ -71,6 +71,11 @@ class SeenLine:
         return was is not None and not (was.broken_off and was.findings and not self.line.broken_off)
 
     @property
+    def is_rejected_elsewhere(self) -> bool:
+        """Whether only its rejection knows the line. A mark with its wording is then a twin's."""
+        return self.is_rejected and not self.listed_by
+
+    @property
     def is_open(self) -> bool:
         return self.is_active and not (self.cleared or self.is_rejected or self.is_withdrawn)
 
@@ -224,7 +229,7 @@ class SeenLines:
         def turn(seen: SeenLine) -> tuple[bool, bool, bool]:
             return seen.is_withdrawn, waits(seen), seen.repeats is not None
 
-        for seen in sorted(self.lines, key=turn) if free else ():
+        for seen in sorted((s for s in self.lines if not s.is_rejected_elsewhere), key=turn) if free else ():
             marks = next((its for copy in seen.copies.values() if (its := free.get(wording(copy)))), None)
             seen.cleared = marks.pop() if marks else None
         left = [each for marks in free.values() for each in reversed(marks)]
