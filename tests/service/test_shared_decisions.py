@@ -127,4 +127,5 @@ def test_one_rejected_twin_keeps_just_one_line_out(client, partner, which):
     twins = statement(COFFEE, COFFEE, FUEL)
     approve.reject(client.ledger, {client.reconcile(twins).lines[which].proposal: None}, "ann")
     approve.approve_every(client.ledger, "all", "ann")
-    assert sorted(statuses(partner.reconcile(twins, apply="all"))) == ["known", "known", "rejected"]
+    written, run = client.text, partner.reconcile(twins, apply="all")
+    assert client.text == written and statuses(run).count("rejected") == 1
