@@ -20,6 +20,10 @@ _MISUSES = ("Invalid reference to", "Invalid currency")
 _SHIFTING = re.compile(r"'lineno': \d+|against balance .*", re.DOTALL)
 _ACCOUNT = re.compile(r"[^\s'\"(=:]+(?::[^\s'\",):]+)+")
 MAX_MESSAGE = 400
+_PLUGIN_REMEDY = (
+    "Without the plugin, no figure can be trusted. ledger-agents may have a Python environment of its own: install it "
+    "again with `--with PACKAGE`, or name the plugin's folder in PYTHONPATH. If the plugin is there, mend it."
+)
 
 Place = tuple[str, int]
 
@@ -28,7 +32,7 @@ def finding_of(error: LoadError) -> Finding:
     if error.message.startswith(PLUGIN_FAILURES):
         lines = error.message.strip().splitlines()
         message = f"{lines[0].partition(':')[0]}: {lines[-1].strip()[:MAX_MESSAGE]}"
-        return block("cannot-verify", message, "Install or mend the plugin: without it, no figure can be trusted.")
+        return block("cannot-verify", message, _PLUGIN_REMEDY)
     message = " ".join(error.message.split())[:MAX_MESSAGE]
     if message.startswith(_UNBALANCED):
         return block("unbalanced", message, BALANCE_REMEDY)

@@ -64,7 +64,7 @@ def _acquire(main: str, path: str, deadline: float) -> int | None:
         except OSError as error:
             if error.errno not in _CANNOT_WRITE_HERE:
                 raise Refusal("cannot-lock", f"{path}: {error.strerror}. Check the ledger's disk.") from None
-            if not os.access(os.path.dirname(path), os.W_OK) or not os.path.isfile(main):
+            if not os.path.isfile(main) or not _can_create_beside(path):
                 return None
             descriptor = None  # another user is making or removing the file just now
         if descriptor is not None:
@@ -72,6 +72,17 @@ def _acquire(main: str, path: str, deadline: float) -> int | None:
         if time.monotonic() >= deadline:
             raise _busy(main)
         time.sleep(_POLL_SECONDS)
+
+
+def _can_create_beside(path: str) -> bool:
+    """Tries to create a file in the folder. `os.access` cannot tell: on Windows it calls every folder writable."""
+    probe = f"{path}.{os.getpid()}"
+    try:
+        os.close(os.open(probe, os.O_WRONLY | os.O_CREAT))
+        os.unlink(probe)
+    except OSError:
+        return False
+    return True
 
 
 def _try_once(path: str) -> int | None:

@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from fnmatch import fnmatch
 from pathlib import PurePath
 
@@ -26,5 +26,9 @@ def _covers(pattern: Sequence[str], path: Sequence[str]) -> bool:
     return fnmatch(path[0], pattern[0]) and _covers(pattern[1:], path[1:])
 
 
-def expand(pattern: str, drafted: Iterable[str]) -> list[str]:
+def expand(pattern: str, drafted: Collection[str]) -> list[str]:
+    """Returns the files on disk and in the draft that the pattern names."""
+    if glob.escape(pattern) == pattern:  # one lookup, since a ledger may name thousands of files
+        path = os.path.normpath(pattern)
+        return [path] if path in drafted or os.path.lexists(pattern) else []
     return sorted(on_disk(pattern) | {path for path in drafted if covers(pattern, path)})

@@ -88,3 +88,10 @@ def test_a_ledger_in_a_read_only_folder_can_be_previewed(main):
     os.chmod(os.path.dirname(main), 0o555)
     with someone_else():
         assert is_free(main)
+
+
+def test_a_read_only_folder_is_noticed_where_the_system_calls_every_folder_writable(main, monkeypatch):
+    os.chmod(os.path.dirname(main), 0o555)
+    monkeypatch.setattr(os, "access", lambda *_: True)
+    with someone_else():
+        assert is_free(main)

@@ -97,6 +97,13 @@ def test_a_drafted_file_is_included_exactly_when_glob_would_find_it(tmp_path, pa
     assert {path for path in paths if includes.covers(full, path)} == includes.on_disk(full) & paths
 
 
+def test_a_named_include_finds_its_file_on_disk_or_in_the_draft_and_nothing_else(tmp_path):
+    lay_out(tmp_path, {"main.beancount": "", "saved.bean": ""})
+    drafted = {str(tmp_path / "new.bean"), str(tmp_path / "other.bean")}
+    found = [includes.expand(f"{tmp_path}/./{name}", drafted) for name in ("saved.bean", "new.bean", "none.bean")]
+    assert found == [[str(tmp_path / "saved.bean")], [str(tmp_path / "new.bean")], []]
+
+
 def proposed(session, text):
     return parse_proposal(text, session.text(), session.load_over)
 

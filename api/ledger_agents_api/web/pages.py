@@ -1,5 +1,6 @@
 """Adds the pages, their static files and the 404 page to the app."""
 
+import mimetypes
 from collections.abc import Awaitable, Callable
 from typing import cast
 
@@ -19,6 +20,9 @@ def mount(app: FastAPI) -> None:
     app.state.sessions = Sessions()
     for module in (sign_in, home, review, reconciliation, feeds, audit):
         app.include_router(module.router)
+    # The system's table may call these plain text, as some Windows registries do, and browsers then refuse them.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     app.mount("/static", StaticFiles(directory=STATIC))
 
     @app.exception_handler(404)
