@@ -6,6 +6,7 @@ from typing import Literal
 
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Line, Statement
+from ledger_agents.statements.text import excerpt
 
 GIVEN, REMEMBERED, FROM_LEDGER = "given", "remembered", "the ledger has the lines when they are read so"
 CONFIRMED = "confirmed"  # the topic of the saved answer that says how a person has agreed to read a layout
@@ -23,6 +24,10 @@ class SkippedRow:
     row: int
     kind: str  # pending, cancelled, summary or note
     text: str
+
+    @classmethod
+    def of(cls, line: Line, kind: str) -> "SkippedRow":
+        return cls(line.row, kind, excerpt(f"{line.date} | {line.description} | {line.amount}"))
 
 
 @dataclass(frozen=True, slots=True)

@@ -75,6 +75,32 @@ def test_a_row_that_the_balance_passes_over_moved_no_money(place, balance, newes
     assert reading.skipped == {"pending": 1}
 
 
+def test_a_refund_whose_payment_is_missing_is_not_proved():
+    reading = read("""
+        Date,Text,Amount,Balance
+        2025-03-01,Opening balance,,100.00
+        2025-03-03,Aa,-6.00,94.00
+        2025-03-04,Refund,30.00,94.00
+        2025-03-05,Bb,-4.00,90.00
+        2025-03-06,Closing balance,,90.00
+    """)
+    assert (reading.assessment.outcome, reading.skipped["pending"]) == ("plain", 1)
+
+
+def test_a_column_of_zeros_proves_nothing():
+    best = chosen(candidate("0 0", "50", "50"), candidate("-4 -6", "50", "50", headers=1))
+    assert amounts(best) == numbers("-4 -6")
+
+
+@pytest.mark.parametrize(("first", "last", "kept"), [("100", "90", "-1 -2 -3 -4"), ("-5", "-15", "-5 -1 -2 -3 -4")])
+def test_sums_under_unknown_labels_are_no_lines_unless_a_person_says_so(first, last, kept):
+    cells = [first, "-1", "-2", "-3", "-4", last]
+    text = "Date,Text,Amount\n" + "".join(f"2025-03-1{day},Zib {day},{cell}\n" for day, cell in enumerate(cells))
+    found = statement(text)
+    assert (amounts(found), rules(found)) == (numbers(kept), ["statement-reading"])
+    assert amounts(statement(text, columns="amount=3")) == numbers(" ".join(cells))
+
+
 def test_a_row_before_the_first_balance_is_held_as_it_may_be_reserved():
     found = statement("""
         Date,Text,Amount,Balance

@@ -43,22 +43,22 @@ def reading_of(equals: Sequence[Score], context: FileContext) -> Parsed:
 
 def best_scores(candidates: Iterable[Candidate], context: FileContext) -> list[Score]:
     """Returns the score of the best candidate, and of each that reads other lines and is as good."""
-    scores = [score(_without_passed_over(candidate, context.name)) for candidate in candidates]
+    scores = [_scored(candidate, context.name) for candidate in candidates]
     top = max(each.rank for each in scores)
     equals = _distinct([each for each in scores if each.rank == top])
     return _by_ledger(equals, context) or _by_headers(equals)
 
 
-def _without_passed_over(candidate: Candidate, file: str) -> Candidate:
+def _scored(candidate: Candidate, file: str) -> Score:
+    """Returns the score of the candidate without the rows that its running balance passes over."""
     results = [without_passed_over(statement, file) for statement in candidate.parsed.statements]
-    skipped = [
-        SkippedRow(line.row, "pending", excerpt(f"{line.date} | {line.description} | {line.amount}"))
-        for _, passed in results
-        for line in passed
-    ]
-    statements = tuple(statement for statement, _ in results)
-    parsed = replace(candidate.parsed, statements=statements, skipped=(*candidate.parsed.skipped, *skipped))
-    return replace(candidate, parsed=parsed)
+    passed = [line for _, lines in results for line in lines]
+    skipped = (*candidate.parsed.skipped, *(SkippedRow.of(line, "pending") for line in passed))
+    parsed = replace(candidate.parsed, statements=tuple(statement for statement, _ in results), skipped=skipped)
+    result = score(replace(candidate, parsed=parsed))
+    # A refund also repeats the balance before it, if the row of its payment is missing.
+    result.complete &= all(line.balance is None for line in passed)
+    return result
 
 
 def _distinct(scores: Sequence[Score]) -> list[Score]:

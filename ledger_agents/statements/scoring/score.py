@@ -48,6 +48,8 @@ class Score:
 def score(candidate: Candidate) -> Score:
     result = Score(candidate)
     for index, statement in enumerate(candidate.parsed.statements):
+        if statement.lines and not any(line.amount for line in statement.lines):
+            continue  # any column of zeros leads from a balance to the same balance
         unchecked = _by_running_balance(statement, result)
         whole = _by_ends(statement, result)
         summed: set[int] = set()

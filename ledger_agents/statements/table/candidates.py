@@ -15,12 +15,12 @@ from ledger_agents.statements.table import checks
 from ledger_agents.statements.table.amount_cells import AmountReader
 from ledger_agents.statements.table.amount_columns import MoneyColumns, money_columns
 from ledger_agents.statements.table.columns import SAMPLE, columns_of
+from ledger_agents.statements.table.fewer_lines import with_fewer_lines
 from ledger_agents.statements.table.find_tables import Table, looks_like_line
 from ledger_agents.statements.table.grid import Ending, Row
 from ledger_agents.statements.table.guesses import guesses, how_read
 from ledger_agents.statements.table.last_row import LastRow
 from ledger_agents.statements.table.lines import Dates, LineBuilder, currencies, draft_lines
-from ledger_agents.statements.table.other_funds import without_other_funds
 from ledger_agents.statements.table.roles import (
     Roles,
     find_currencies,
@@ -95,7 +95,9 @@ class TableReader:
             columns=tuple(ColumnRole(c.index + 1, excerpt(c.header), roles.of(c)) for c in roles.columns),
         )
         candidate = self._candidate(choice, context.result(parsed), mark)
-        return [candidate, *without_other_funds(candidate, roles, rows)]
+        # Naming the column of amounts is the user's way to say that the sums at the ends are lines after all.
+        named = "amount=" in self._context.file.answers.get("columns", "").lower()
+        return [candidate, *with_fewer_lines(candidate, roles, rows, ends=not named)]
 
     def _rows(self, roles: Roles, context: FileContext) -> list[Row]:
         """Returns the rows that may be lines, and assigns the roles that are still open."""
