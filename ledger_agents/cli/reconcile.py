@@ -21,7 +21,7 @@ ApplyOption = Annotated[
 
 def reconcile(
     ledger: LedgerArgument,
-    files: Annotated[list[str], typer.Argument(metavar="[ACCOUNT=]FILE...", help="Statements, as downloaded.")],
+    files: Annotated[list[str], typer.Argument(metavar="[ACCOUNT=]FILE...", help="Statements, or folders of them.")],
     apply: ApplyOption = "none",
     diff: DiffOption = False,
     verbose: VerboseOption = False,
@@ -39,7 +39,7 @@ def reconcile(
     answers = options.answers_from(
         dates=dates, sign=sign, decimal=decimal, currency=currency, columns=columns, encoding=encoding, account=account
     )
-    sources = options.sources_from(files, answers)
+    sources = options.sources_from(options.with_folders_listed(files), answers)
     opened = open_ledger(ledger)
     if importers:
         opened.settings = opened.settings.model_copy(update={"importers": importers})

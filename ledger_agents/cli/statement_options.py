@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 _ACCOUNT = re.compile(r"[^\s:=/\\]{2,}(:[^\s:=/\\]+)+")
+_HIDDEN = re.compile(r"(?i)(^|/)(\.|thumbs\.db$|desktop\.ini$)")
 
 
 def _override(name: str, metavar: str, help: str) -> Any:
@@ -52,6 +53,24 @@ def sources_from(arguments: list[str], answers: dict[str, str]) -> "list[Source]
     remedy = "Give the option once with those files alone, as ACCOUNT=FILE. The answer is remembered."
     check_one_accounts(answers, [account for account, _ in pairs], remedy)
     return [Source(_label(name), _content(name), account, answers) for account, name in pairs]
+
+
+def with_folders_listed(arguments: list[str]) -> list[str]:
+    """Returns the `[ACCOUNT=]FILE` arguments with each folder replaced by the files below it, except hidden files."""
+    listed = []
+    for argument in arguments:
+        account, name = _split(argument)
+        folder = Path(os.path.expanduser(name))
+        if not folder.is_dir():
+            listed.append(argument)
+            continue
+        paths = [
+            p for p in sorted(folder.rglob("*")) if p.is_file() and not _HIDDEN.search(p.relative_to(folder).as_posix())
+        ]
+        if not paths:
+            raise Refusal("not-a-file", f"{name} is a folder with no files. Check the path.")
+        listed += [f"{account}={path}" if account else str(path) for path in paths]
+    return listed
 
 
 def _label(name: str) -> str:
@@ -100,6 +119,18 @@ def asking(job: "Callable[[list[Source]], Result]", sources: "list[Source]") -> 
                 raise
             answer = {question.topic: _prompt(question)}
             sources = [s.replace(answers={**s.answers, **answer}) if s is asked[0] else s for s in sources]
+        except Refusal as refusal:
+            if refusal.code != "password" or not (sys.stdin.isatty() and sys.stderr.isatty()):
+                raise
+            sources = _with_password(sources, refusal.file or "")
+
+
+def _with_password(sources: "list[Source]", locked: str) -> "list[Source]":
+    """Asks for a locked file's password. The files after it get the password too, as a bank keeps to the same."""
+    first = next((index for index, source in enumerate(sources) if locked.startswith(source.name)), 0)
+    again = " (the last did not open it)" if sources[first].password else ""
+    password = typer.prompt(plain(f"Password for {locked}{again}"), hide_input=True, err=True)
+    return [*sources[:first], *(source.replace(password=password) for source in sources[first:])]
 
 
 def _prompt(question: Question) -> str:

@@ -21,6 +21,15 @@ class Suspicion(Record, frozen=True):
     chance: float
 
 
+class Place(Record, frozen=True):
+    """Where a line is printed in a PDF or an image."""
+
+    page: int  # from 1
+    box: tuple[float, float, float, float]  # left, top, right and bottom, in points from the top left corner
+    angle: float = 0  # degrees by which the page is first turned anticlockwise
+    source: str = ""  # the SHA-256 of the file
+
+
 class Line(Record, frozen=True):
     date: dt.date  # the booking date
     amount: Decimal
@@ -44,6 +53,7 @@ class Line(Record, frozen=True):
     copies: tuple[str, ...] = ()  # other keys that it has had
     repeats: Suspicion | None = None  # the earlier line that it may repeat
     revises: bool = False  # the bank has changed the line since it was last seen
+    place: Place | None = None
 
     def flipped(self) -> "Line":
         """Returns the line with money in and money out swapped."""
@@ -99,3 +109,7 @@ class Source(Record, frozen=True):
     typed: bool = False  # an assistant wrote the data
     in_place: bool = False  # it was saved over any earlier file of this name, as in an inbox
     by_proposer: bool = False  # its sender may not approve, so its answers serve no later file yet
+    password: str = ""  # of a locked PDF; a source that has one must not be stored
+
+    def __repr__(self) -> str:
+        return f"Source({self.name!r})"

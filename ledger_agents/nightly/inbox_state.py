@@ -45,6 +45,8 @@ class InboxState(Record, frozen=True):
     def is_new(self, file: InboxFile, apply: Apply) -> bool:
         """Returns whether the file is unknown, or this night may write more of its lines than earlier nights could."""
         known = self.of(file)
+        if known and known.error and known.error[0] in ("password", "needs-ocr"):  # either may have been added since
+            return True
         return not known or (known.status == "waiting" and _APPLY_ORDER.index(apply) > _APPLY_ORDER.index(known.apply))
 
     def still_holds(self, ledger: Ledger) -> bool:

@@ -26,6 +26,11 @@ class ReadMoney(_Document):
     currency: str
 
 
+class ReadPlace(_Document):
+    page: int
+    box: tuple[float, float, float, float]
+
+
 class ReadLine(_Document):
     date: dt.date
     amount: Amount
@@ -39,6 +44,7 @@ class ReadLine(_Document):
     balance: Amount | None
     suggested: list[str]
     row: int
+    place: ReadPlace | None
     corrects: str
     broken_off: bool
     doubts: list[Finding] = Field(validation_alias="findings")

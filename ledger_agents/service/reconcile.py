@@ -9,6 +9,7 @@ from ledger_agents.agents.work import Facts
 from ledger_agents.domain.entries import within
 from ledger_agents.domain.statement import Line, Source
 from ledger_agents.service.describe import corrections
+from ledger_agents.service.missing_months import missing_months
 from ledger_agents.service.planned_accounts import planned_accounts
 from ledger_agents.service.queue import Waiting, plan_all, waiting
 from ledger_agents.service.run import Outcome, Run, perform
@@ -81,7 +82,12 @@ def _reconcile(
         skipped=dict(facts.skipped),
         diff="".join(each.diff for each in (*texts, outcome)),
         commit=outcome.commit,
-        notes=[*facts.warnings, *run.notes, *filter(None, [about_errors(outcome.review.after)])],
+        notes=[
+            *facts.warnings,
+            *missing_months(facts.handed_in),
+            *run.notes,
+            *filter(None, [about_errors(outcome.review.after)]),
+        ],
     )
 
 

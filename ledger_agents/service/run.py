@@ -96,9 +96,8 @@ class Run:
     def _read(self, sources: Sequence[Source], books: Books) -> list[Reading]:
         if not sources:
             return []
-        return read_sources(
-            sources, books, saved_answers(self.ledger.store, books.main), self.ledger.settings.importers
-        )
+        saved = saved_answers(self.ledger.store, books.main)
+        return read_sources(sources, books, saved, self.ledger.settings.importers, self.progress)
 
     def _commit(self, review: Review) -> Receipt:
         plan = review.plan

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.broken_off import without_cut_balances
+from ledger_agents.statements.text import excerpt
 from ledger_agents.statements.vocabulary import header_meanings
 
 _SAMPLE = 200
@@ -158,7 +159,7 @@ def _with_running_balance(statement: Statement) -> Statement:
     lines = sorted(reading.lines, key=_DATE)
     if breaks:
         line, expected = breaks[0]
-        problem = f"row {line.row} has a balance of {line.balance}, but the lines before it lead to {expected}"
+        problem = f"{where(line)} has a balance of {line.balance}, but the lines before it lead to {expected}"
         statement = with_finding(statement, problem + (f" ({len(breaks) - 1} more like it)" if len(breaks) > 1 else ""))
     else:
         lines = list(_with_balances_in_order(lines, opening))
@@ -227,6 +228,13 @@ def _checked(statement: Statement) -> Statement:
     if reached == closing:
         return statement
     return with_finding(statement, f"its lines lead from {opening} to {reached}, but its closing balance is {closing}")
+
+
+def where(line: Line) -> str:
+    """Returns a line's place in its file, for a message. A page has no numbered rows, so its line is quoted."""
+    if not line.place:
+        return f"row {line.row}"
+    return f'the line of {line.date}, "{excerpt(line.description)}", {line.amount}, on page {line.place.page}'
 
 
 def with_finding(statement: Statement, problem: str) -> Statement:

@@ -20,6 +20,7 @@ class StatementFile:
     data: bytes
     answers: Mapping[str, str]  # by topic
     remembered: Mapping[str, str] = field(default_factory=dict)  # saved answers, which yield to proof in the file
+    password: str = field(default="", repr=False, kw_only=True)  # of a locked PDF
     archived: bool = False  # the file was inside a ZIP archive
     in_ledger: Callable[[Parsed], int] | None = None  # counts how many of a reading's lines the ledger has
 

@@ -1,7 +1,7 @@
 """Turns a file into statements, each with its account and currency, signed, oldest first and checked."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -33,6 +33,8 @@ from ledger_agents.statements.scoring.confirmation import confirmations, overall
 from ledger_agents.statements.sign import SignDecision, decide_sign
 from ledger_agents.statements.wrong_account import WRONG_ACCOUNT, wrong_account
 
+_FEW_FILES = 5  # so few need no report of progress
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:
@@ -52,11 +54,17 @@ class Reading:
 
 
 def read_sources(
-    sources: Sequence[Source], books: Books, saved: SavedAnswers, importers: Path | None = None
+    sources: Sequence[Source],
+    books: Books,
+    saved: SavedAnswers,
+    importers: Path | None = None,
+    progress: Callable[[str], object] = str,
 ) -> list[Reading]:
     """Reads the files in order. The answers that an earlier file proves also serve the later files."""
     readings = []
-    for source in sources:
+    for number, source in enumerate(sources, 1):
+        if len(sources) > _FEW_FILES:
+            progress(f"Reading file {number} of {len(sources)}: {source.name}")
         try:
             readings.append(read_source(source, books, saved, importers))
         except Refusal as refusal:
@@ -70,7 +78,7 @@ def read_source(source: Source, books: Books | None, saved: SavedAnswers, import
     """Returns a file's statements, or raises a `Refusal` or a question. Nothing is saved or changed."""
     check_size(source.name, len(source.data))
     source = source.replace(answers=checked_answers(source.answers, source.name))
-    file, imported = StatementFile(source.name, source.data, source.answers), Parsed()
+    file, imported = StatementFile(source.name, source.data, source.answers, password=source.password), Parsed()
     if importers:
         from ledger_agents.statements.formats.beangulp import read_with_importers
 

@@ -75,7 +75,7 @@ def _search_string(phrase: str) -> str:
 
 @cache
 def _search_strings(name: str) -> dict[str, list[str]]:
-    lists = data("headers") if name == "headers" else data("cells")[name]
+    lists = data(name) if name in ("headers", "printed") else data("cells")[name]
     return {meaning: [_search_string(phrase) for phrase in phrases(listed)] for meaning, listed in lists.items()}
 
 
@@ -95,6 +95,13 @@ def header_meanings(header: str) -> frozenset[str]:
         return frozenset({"amount"})
     found = _found(" ".join(words), "headers") | _found(" ".join(named), "headers")
     return found | {"billed"} if {"account", "currency"} <= found else found
+
+
+@lru_cache(maxsize=4096)
+def printed_meanings(text: str) -> frozenset[str]:
+    """Returns the keys of `data/printed.toml`, and the summaries, whose words a page's label or heading holds."""
+    words = " ".join(_DIGITS.sub(" ", fold(_SPACED_OUT.sub("", text))).split())
+    return _found(words, "printed") | (_found(words, "whole") & {*SUMMARIES, "pending"})
 
 
 def hints(text: str) -> frozenset[str]:

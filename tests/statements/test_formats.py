@@ -144,7 +144,7 @@ def test_a_sheet_may_mix_numbers_with_text_that_has_decimal_commas():
     ("content", "said"),
     [
         (b"", "is empty"),
-        (b"%PDF-1.7 ...", "is a PDF"),
+        (b"%PDF-1.7 ...", "is damaged"),
         (b"\x89PNG\r\n", "is an image"),
         (b"\xd0\xcf\x11\xe0 and no more", "cannot be opened as a spreadsheet"),
         (b"PK\x03\x04 and no more", "cannot be unzipped"),

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from ledger_agents.domain.proposal import Candidate
 from ledger_agents.service import review
 from ledger_agents.service.edit import Edit, edit
+from ledger_agents.service.printed_line import printed_line
 from ledger_agents.service.propose import propose
 from ledger_agents.service.queue import is_outdated
 from ledger_agents.service.review import QueueDocument
@@ -97,6 +98,17 @@ async def get_proposal(call: Viewing, proposal: ProposalId) -> ProposalDetail:
 
     await _bring_up_to_date(call)
     return await call.read(detail)
+
+
+@router.get(
+    "/{proposal}/page",
+    summary="The part of the PDF's page on which its line is printed",
+    response_class=Response,
+    responses={200: {"content": {"image/png": {}}}},
+)
+async def get_printed_line(call: Viewing, proposal: ProposalId) -> Response:
+    """404 if the line is not from a PDF or an image."""
+    return Response(await call.read(lambda ledger: printed_line(ledger, proposal)), media_type="image/png")
 
 
 @router.get("/{proposal}/candidates", summary="Written postings that its line might clear")

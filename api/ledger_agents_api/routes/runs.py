@@ -53,8 +53,9 @@ async def start_run(
 
 def _reconcile(call: LedgerRequest, retry: Idempotency, upload: Upload, ledger: Ledger) -> Response:
     sources = upload.sources(by_proposer=not call.caller.may("approver"))
+    unlocked = [source.replace(password=upload.password) for source in sources]  # kept out of the request's digest
     return retry.respond(
-        call, [sources, upload.apply], lambda: reconcile(ledger, sources, upload.apply, call.caller.name)
+        call, [sources, upload.apply], lambda: reconcile(ledger, unlocked, upload.apply, call.caller.name)
     )
 
 

@@ -39,6 +39,7 @@ class Upload(BaseModel):
     currency: _Text = _answer("the currency of the amounts.")
     columns: _Text = _answer("roles by column name or number, such as `date=Posted,amount=4`.")
     encoding: _Text = _answer("the text encoding, such as `cp1250`.")
+    password: _Text = Field(default="", repr=False, description="For locked PDFs. It is neither stored nor logged.")
     answers: str = Field(
         default="{}", description='For single files, as JSON: `{"card.csv": {"dates": "day-first"}}`.', examples=["{}"]
     )
@@ -47,6 +48,12 @@ class Upload(BaseModel):
     def _has_an_account_for_each_file(self) -> Self:
         if len(self.account) not in (0, 1, len(self.files)):
             raise ValueError(f"give `account` once, or once for each of the {len(self.files)} files")
+        return self
+
+    @model_validator(mode="after")
+    def _waits_if_it_has_a_password(self) -> Self:
+        if self.password and not self.wait:
+            raise Refusal("bad-request", "A password is never stored, so its run cannot be queued. Leave out `wait`.")
         return self
 
     def sources(self, *, by_proposer: bool) -> list[Source]:

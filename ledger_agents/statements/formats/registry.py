@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from ledger_agents.statements.file import DOWNLOAD, FileContext, StatementFile
-from ledger_agents.statements.formats import camt, csv, fetch, markup, mt940, ofx, qif, spreadsheet, unsupported
+from ledger_agents.statements.formats import camt, csv, fetch, markup, mt940, ofx, pdf, qif, spreadsheet, unsupported
 from ledger_agents.statements.formats.archive import ZIP, Archive, members_of
 from ledger_agents.statements.pages import joined_pages
 from ledger_agents.statements.parsed import Parsed
@@ -48,6 +48,7 @@ def _read_as_recognised(file: StatementFile) -> Parsed:
 FORMATS: tuple[Format, ...] = (
     # Binary formats come first, so that their bytes are never decoded as text.
     unsupported,
+    pdf,
     spreadsheet,
     Archive(_read_as_recognised),
     fetch,

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Line, Statement
-from ledger_agents.statements.balances import best_running_balance
+from ledger_agents.statements.balances import best_running_balance, where
 
 _LONGEST_PENDING = dt.timedelta(31)
 _FEW_LINES = 4
@@ -97,6 +97,6 @@ def _at_the_ends(walk: _Walk, statement: Statement) -> tuple[list[Line], list[Li
 
 
 def _held(line: Line, file: str) -> Line:
-    message = f"{file}, row {line.row} has no balance, unlike the other rows, so it may only be reserved."
+    message = f"{file}, {where(line)} has no balance, unlike the other rows, so it may only be reserved."
     finding = Finding("statement-reading", "hold", message, "Approve it if the bank shows it as booked.")
     return line.replace(findings=(*line.findings, finding))

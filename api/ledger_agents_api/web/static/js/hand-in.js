@@ -17,7 +17,11 @@ export async function handIn(place, ledger, file, answers) {
     working.remove();
     turns.hidden = Boolean(result.error); // the last turn only repeats it
     if (!result.error) return box.append(...outcome(ledger, result));
-    const { question, message } = result.error;
+    const { code, question, message } = result.error;
+    if (code === "password") {
+      answers.password = await askPassword(box, answers.password ? "That password does not open it." : "It is locked.");
+      continue;
+    }
     if (!question) return box.append(h("p", { class: "callout bad" }, message));
     answers[question.topic] = await ask(box, question);
   }
@@ -26,6 +30,10 @@ export async function handIn(place, ledger, file, answers) {
 async function run(ledger, file, answers, turns) {
   const form = new FormData();
   for (const [name, value] of Object.entries({ ...answers, files: file, wait: false })) form.set(name, value);
+  if (answers.password) {
+    form.delete("wait"); // a queued run is stored, and a password never is
+    return request("POST", `${apiOf(ledger)}/runs`, form);
+  }
   const started = await request("POST", `${apiOf(ledger)}/runs`, form);
   const url = `${apiOf(ledger)}/runs/${started.run}`;
   await follow(`${url}/events`, ({ agent, said }) => {
@@ -58,6 +66,15 @@ function ask(box, { text, choices }) {
     const first = !$(".question");
     box.append(h("div", { class: "question stack", role: "group", "aria-label": text }, question, ways));
     if (first) $("button, input, select", box).focus();
+  });
+}
+
+function askPassword(box, why) {
+  return new Promise((answer) => {
+    const form = typed("The PDF's password", [], answer);
+    Object.assign($("input", form), { type: "password", autocomplete: "off" });
+    box.append(h("p", { class: "callout warn" }, `${why} Type the PDF's password, which is not kept.`), form);
+    $("input", form).focus();
   });
 }
 

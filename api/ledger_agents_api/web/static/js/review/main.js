@@ -6,6 +6,7 @@ import { always, changeAccount, editTexts, openAccount } from "./edit.js";
 import { unfinished } from "./jobs.js";
 import { match } from "./match.js";
 import { send } from "./outbox.js";
+import { showPrinted } from "./printed.js";
 import { announce, answersOf, arrange, clearSelection, goTo, onMove, select, step, table, view } from "./rows.js";
 import { split } from "./split.js";
 import { paint } from "./status.js";
@@ -99,6 +100,7 @@ new ResizeObserver(([{ target }]) => {
 }).observe($("#dock"));
 
 onMove(paint);
+onMove(showPrinted);
 onMove(followDiff);
 arrange();
 view.current?.focus({ preventScroll: true });

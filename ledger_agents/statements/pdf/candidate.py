@@ -1,0 +1,204 @@
+"""Builds the statement that a way of reading a part gives, as a candidate for the scorer."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from ledger_agents.domain.findings import Finding
+from ledger_agents.domain.statement import Line, Place, Statement
+from ledger_agents.statements.balances import balance_direction
+from ledger_agents.statements.parsed import Parsed, SkippedRow
+from ledger_agents.statements.pdf.columns import Roles, Shape, signs_for
+from ledger_agents.statements.pdf.figures import Ends, balance_of, totals_for
+from ledger_agents.statements.pdf.search import Search, Way
+from ledger_agents.statements.pdf.tables import Entry, Table
+from ledger_agents.statements.pdf.tokens import Token
+from ledger_agents.statements.scoring.candidate import Candidate, Guess
+from ledger_agents.statements.text import clean, excerpt
+from ledger_agents.statements.vocabulary import header_meanings
+
+_ROLE_NAMES = {"amount": "amount", "debit": "money out", "credit": "money in", "balance": "balance", "fee": "fee"}
+
+
+@dataclass(slots=True)
+class _Draft:
+    """A line whose sign and balance may still change."""
+
+    entry: Entry
+    table: Table
+    amount: Decimal
+    balance: Token | None
+    open_sign: bool  # only the running balance can give the sign
+    more: tuple[Entry, ...] = ()  # rows beneath it that have no amount of their own
+
+
+@dataclass(frozen=True, slots=True)
+class Builder:
+    search: Search
+    name: str
+    source: str
+    card: bool  # the document has the words of a card's statement
+
+    def build(self, way: Way) -> Candidate:
+        search, drafts = self.search, self._drafts(way)
+        in_order = drafts[::-1] if search.calendar.newest_first else drafts
+        if any(draft.open_sign for draft in drafts):
+            _sign_by_balance(in_order, [figure.token for figure in search.balances.openings])
+        running = [draft.balance for draft in drafts if draft.balance]
+        ends = search.balances.ends(sum((draft.amount for draft in drafts), Decimal(0)), running)
+        lines = [self._line(draft, ends.debt) for draft in drafts]
+        statement = Statement(self.name, "", "", tuple(_without_misprints(lines, ends, drafts)), *ends[:2])
+        direction = balance_direction(statement)
+        signed = self._states_sides(way, headings_fit=self.card or direction >= 0)
+        owed = self.card and (ends.closing or ends.opening or 0) > 0
+        if not signed and direction == (1 if owed else -1):
+            statement = statement.replace(lines=tuple(line.flipped() for line in statement.lines))
+        by_table: dict[Table, list[Line]] = {}
+        for draft, line in zip(drafts, statement.lines, strict=True):
+            by_table.setdefault(draft.table, []).append(line)
+        totals = () if None not in ends[:2] else tuple(totals_for(search.part, statement.lines, by_table))
+        days = [line.date for line in lines] or [dt.date.min]
+        start, end = search.calendar.period(min(days), max(days))
+        statement = statement.replace(findings=tuple(self._findings(way, drafts)), start=start, end=end)
+        parsed = Parsed(statements=(statement,), signed=signed, balances_signed=False, skipped=self._skipped(way))
+        guesses = [Guess("the signs are not printed, and no balance shows them", False)] * any(
+            draft.open_sign or (None in ends[:2] and not running and self._is_guessed(draft, way)) for draft in drafts
+        )
+        return Candidate(parsed, self._how(way), totals=totals, guesses=tuple(guesses), headers=-way.cost)
+
+    def _drafts(self, way: Way) -> list[_Draft]:
+        drafts: list[_Draft] = []
+        taken = sorted(((entry, g.table) for g in way.taken for entry in g.entries), key=lambda pair: pair[0].number)
+        for entry, table in taken:
+            shape = self.search.shapes[table]
+            roles = way.roles[shape]
+            amount = shape.amount(entry, roles)
+            balance = None if roles.balance is None else entry.cells.get(roles.balance)
+            if amount:
+                drafts.append(_Draft(entry, table, amount * self.search.factor(table, way), balance, roles.by_balance))
+            elif drafts and drafts[-1].table is table and not entry.dates and amount is None and not balance:
+                drafts[-1].more += (entry,)
+            elif drafts and balance and not drafts[-1].balance and not self.search.calendar.newest_first:
+                drafts[-1].balance = balance
+        return drafts
+
+    def _line(self, draft: _Draft, debt: bool) -> Line:
+        entry, calendar = draft.entry, self.search.calendar
+        date, other = calendar.dates[entry]
+        date = calendar.closing_day if entry.doubtful and not entry.dates else date
+        rows = [at.row for each in (entry, *draft.more) for at in each.rows]
+        loose = [token for token in entry.amounts if token not in entry.cells.values()]
+        texts = [*entry.texts, *loose, *(token for each in draft.more for token in (*each.texts, *each.amounts))]
+        cheque = _cheque(entry, draft.table)
+        description = clean(" ".join(token.text for token in texts))
+        box = (min(r.left for r in rows), rows[0].top, max(r.right for r in rows), rows[-1].bottom)
+        left, top, right, bottom = (round(side, 1) for side in box)
+        return Line(
+            date or calendar.closing_day or dt.date.min,
+            draft.amount,
+            "",
+            f"Check {cheque}" if cheque and not any(map(str.isalpha, description)) else description,
+            other_date=other if other != date else None,
+            cheque=cheque,
+            balance=balance_of(draft.balance, debt) if draft.balance else None,
+            row=entry.number,
+            place=Place(rows[0].page, (left, top, right, bottom), round(rows[0].angle, 2), self.source),
+        )
+
+    def _states_sides(self, way: Way, headings_fit: bool) -> bool:
+        """Returns whether headers, marks or headings say which way the money went, and the way follows them."""
+        tables = {group.table for group in way.taken}
+        if any(self.search.shapes[t].states_sides(way.roles[self.search.shapes[t]]) for t in tables):
+            return True
+        said = [way.signs[t] * self.search.sides[t][0] for t in tables if way.signs.get(t)]
+        return headings_fit and 1 in said and -1 not in said
+
+    def _is_guessed(self, draft: _Draft, way: Way) -> bool:
+        sign = way.signs.get(draft.table)
+        return bool(sign) and sign != self.search.sides[draft.table][0]
+
+    def _findings(self, way: Way, drafts: Sequence[_Draft]) -> Iterator[Finding]:
+        """Yields a hold for each thing that the arithmetic cannot vouch for."""
+        search, taken = self.search, set(way.taken)
+        problems = [search.calendar.doubt] if search.calendar.doubt else []
+        doubted = search.calendar.unreadable([(draft.entry, draft.table) for draft in drafts])
+        problems += [f"the date of {_quoted(entry)} cannot be read" for entry in doubted]
+        shapes = {search.shapes[group.table] for group in taken}
+        for group in search.groups:
+            shape = search.shapes[group.table]
+            like_lines = len(group.entries) > 2 or (shape in shapes and (group.table.header or len(shape.columns) > 1))
+            if group not in taken and not group.excuse and like_lines:
+                problems.append(f"the table that starts with {_quoted(group.entries[0])} was left out")
+        for problem in problems[:3]:
+            yield Finding("statement-reading", "hold", f"{self.name}: {problem}.", "Compare the lines with the page.")
+
+    def _skipped(self, way: Way) -> tuple[SkippedRow, ...]:
+        taken = set(way.taken)
+        kinds = {"no-money": "pending", "": "note"}
+        return tuple(
+            SkippedRow(entry.number, kinds.get(group.excuse, "summary"), _quoted(entry))
+            for group in self.search.groups
+            if group not in taken
+            for entry in group.entries
+            if entry.dates
+        )
+
+    def _how(self, way: Way) -> str:
+        shapes = dict.fromkeys(self.search.shapes[group.table] for group in way.taken)
+        return "; ".join(dict.fromkeys(_described(shape, way.roles[shape]) for shape in shapes))
+
+
+def _described(shape: Shape, roles: Roles) -> str:
+    columns = {name: index for role, name in _ROLE_NAMES.items() if (index := getattr(roles, role)) is not None}
+    return ", ".join(f"{name} = {shape.columns[c].header or f'figures {c + 1}'}" for name, c in columns.items())
+
+
+def _quoted(entry: Entry) -> str:
+    return f'"{excerpt(entry.rows[0].row.text)}" on page {entry.rows[0].row.page}'
+
+
+def _cheque(entry: Entry, table: Table) -> str:
+    cells = [cell for cell in table.header if "cheque" in header_meanings(cell.text)]
+    for token in entry.texts if cells else ():
+        if (digits := token.text.strip("*·•^ ")).isdigit() and any(cell.overlaps(token) for cell in cells):
+            return digits
+    return ""
+
+
+def _sign_by_balance(drafts: Sequence[_Draft], openings: Sequence[Token]) -> None:
+    """Signs each amount as the running balance moves. The first lines need an opening balance for that."""
+    befores, waiting = [token.value for token in openings], []
+    for draft in drafts:
+        waiting.append(draft)
+        if draft.balance:
+            sizes, balance = [abs(each.amount) for each in waiting], draft.balance.value
+            if signs := next(filter(None, (signs_for(sizes, balance - before) for before in befores)), None):
+                for each, sign, size in zip(waiting, signs, sizes, strict=True):
+                    each.amount, each.open_sign = sign * size, False
+            befores, waiting = [balance], []
+
+
+def _without_misprints(lines: Sequence[Line], ends: Ends, drafts: Sequence[_Draft]) -> Iterator[Line]:
+    """Yields the lines without each balance that lost its first digits, or that OCR misread.
+
+    The balances on both sides must bear out the lines between them.
+    """
+    if ends.opening is None or ends.closing is None or ends.opening + sum(x.amount for x in lines) != ends.closing:
+        yield from lines
+        return
+    running, wrong = ends.opening, {}
+    for line in lines:
+        running += line.amount
+        if line.balance is not None:
+            wrong[line.row] = running if line.balance != running else None
+    rows = list(wrong)
+    lone = {
+        row: expected
+        for before, row, after in zip([None, *rows], rows, [*rows[1:], None], strict=False)
+        if (expected := wrong[row]) is not None and wrong.get(before or 0) is None and wrong.get(after or 0) is None
+    }
+    for line, draft in zip(lines, drafts, strict=True):
+        clipped = line.row in lone and str(lone[line.row]).endswith(str(line.balance))
+        scanned = line.row in lone and draft.entry.rows[0].row.scanned
+        yield line.replace(balance=None) if clipped or scanned else line

@@ -1,0 +1,221 @@
+"""Reads a PDF or an image: each part in the way that its own arithmetic bears out, or else held for a person."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
+
+from ledger_agents.domain.findings import Finding
+from ledger_agents.domain.record import sha256
+from ledger_agents.domain.statement import Statement
+from ledger_agents.statements.balances import where
+from ledger_agents.statements.dates import dates_in, readings
+from ledger_agents.statements.file import DOWNLOAD, FileContext, StatementFile
+from ledger_agents.statements.parsed import Parsed
+from ledger_agents.statements.pdf.calendar import Calendar, booking_first, order_of
+from ledger_agents.statements.pdf.candidate import Builder
+from ledger_agents.statements.pdf.columns import shapes_of
+from ledger_agents.statements.pdf.extract import needs_ocr, pages_in
+from ledger_agents.statements.pdf.identity import currency_of_part, numbered
+from ledger_agents.statements.pdf.labels import Figure, TokenRow
+from ledger_agents.statements.pdf.parts import Cutter, Part
+from ledger_agents.statements.pdf.search import Search
+from ledger_agents.statements.pdf.tables import Document, document_of
+from ledger_agents.statements.pdf.tokens import LEAP_YEAR, notation_of, tokens_of
+from ledger_agents.statements.scoring.candidate import Guess
+from ledger_agents.statements.scoring.choose import choose
+from ledger_agents.statements.scoring.score import Score, score
+from ledger_agents.statements.text import fold
+from ledger_agents.statements.vocabulary import printed_meanings
+
+_MOST_JOINED = 6  # cuts that are passed over in search of a part that adds up
+_MOST_SCORED = 12
+_TITLE_ROWS = 12
+_COMPARE = "Compare the lines with the page."
+
+
+@dataclass(frozen=True, slots=True)
+class _Result:
+    """The best readings of a part. Several are equally good, and none means that the part has no lines."""
+
+    part: Part
+    scores: Sequence[Score]
+
+    @property
+    def adds_up(self) -> bool:
+        return bool(self.scores) and _adds_up(self.scores[0])
+
+
+def _adds_up(result: Score) -> bool:
+    """Returns whether a reading is proved, or lacks only the balance before a running balance's first line."""
+    (statement,) = result.candidate.parsed.statements
+    ends = {line.row for line in (*statement.lines[:1], *statement.lines[-1:]) if line.balance is not None}
+    chained = result.passed > 0 and not result.failed and bool(ends) and len(result.unchecked) <= 1
+    return result.proved or (chained and result.unchecked <= ends)
+
+
+def read_pdf(file: StatementFile) -> Parsed:
+    rows, unread = pages_in(file.name, file.data, file.password)
+    notation = notation_of(rows)
+    document = document_of([TokenRow(index, row, tokens_of(row, notation)) for index, row in enumerate(rows)])
+    context = FileContext(file, "PDF, by OCR" if any(row.scanned for row in rows) else "PDF")
+    reader = _Reader(document, context)
+    results = [result for result in reader.results() if result.scores]
+    if unread:
+        if not results or not all(result.scores[0].proved for result in results):
+            raise needs_ocr(file.name)
+        context.warn(f"{needs_ocr(file.name)}. The other pages add up without page {', '.join(map(str, unread))}.")
+    if not results:
+        return context.result(reader.without_lines())
+    if not reader.is_statement(results):
+        raise reader.no_statement()
+    parts = [_decided(result, context) for result in results]
+    statements = numbered([(r.part, parsed.statements[0]) for r, parsed in zip(results, parts, strict=True)])
+    return context.result(
+        Parsed(
+            statements=tuple(statements),
+            signed=all(part.signed for part in parts),
+            balances_signed=False,
+            date_format=reader.order,
+            findings=tuple(islice(reader.unread_accounts(statements), 1)),
+            skipped=tuple(row for part in parts for row in part.skipped),
+            assessments=tuple(each for part in parts for each in part.assessments),
+        )
+    )
+
+
+def _decided(result: _Result, context: FileContext) -> Parsed:
+    """Returns the scorer's choice for a part. A reading that nothing proves is held, and so is such a scanned line."""
+    unproved = () if result.adds_up or result.scores[0].failed else (Guess("no balance or total checks it", False),)
+    parsed = choose([replace(s.candidate, guesses=(*s.candidate.guesses, *unproved)) for s in result.scores], context)
+    (statement,), (assessment,) = parsed.statements, parsed.assessments
+    scanned = {table.page for table in result.part.tables if table.entries[0].rows[0].row.scanned}
+    lines = list(statement.lines)
+    for index, line in enumerate(lines):
+        if line.place and line.place.page in scanned and line.row in assessment.unchecked:
+            message = f"{context.name}, {where(line)}: no balance or total bears out the scanned amount."
+            lines[index] = line.replace(
+                findings=(*line.findings, Finding("statement-reading", "hold", message, _COMPARE))
+            )
+    currency = currency_of_part(result.part)
+    lines = [line.replace(currency=currency) for line in lines] if currency else lines
+    return replace(parsed, statements=(statement.replace(lines=tuple(lines), currency=currency),))
+
+
+class _Reader:
+    def __init__(self, document: Document, context: FileContext) -> None:
+        self._document, self._context, self._source = document, context, sha256(context.file.data)
+        if context.file.archived:  # only the archive is kept, so the page cannot be shown
+            self._source = ""
+        self._outside = sorted(document.outside, key=lambda at: at.index)
+        self._words = Counter(m for at in self._outside[:400] for t in at.of("text") for m in printed_meanings(t.text))
+        self._shapes = shapes_of(document.tables)
+        self._invoices = self._invoice_pages()
+        self.order = ""
+        if document.tables:
+            booking_first(document.tables)
+            largest = max(document.tables, key=lambda table: len(table.entries))
+            context.layout = "pdf:" + "|".join(fold(cell.text) for cell in largest.header)
+            whole = Part(document.tables, document.figures, self._outside)
+            self.order = order_of(document, context, currency_of_part(whole))
+
+    def _invoice_pages(self) -> set[int]:
+        """Returns the pages that call themselves an invoice, and nothing that a bank sends."""
+        words: dict[int, set[str]] = {}
+        for at in self._outside:
+            for token in at.of("text"):
+                if len(token.text) < 40:
+                    words.setdefault(at.row.page, set()).update(printed_meanings(token.text))
+        return {page for page, found in words.items() if "invoice" in found and not found & {"statement", "card"}}
+
+    def results(self) -> Iterator[_Result]:
+        """Yields each part's readings. A part that does not add up is joined to the next, if it then does."""
+        if not self._document.tables:
+            return
+        cutter = Cutter(self._document)
+        cuts, first, index = cutter.cuts(), 0, 0
+        while index < len(cuts):
+            result = self._read(cutter.part(first, cuts[index]))
+            last = len(cuts) - 1
+            further = [*range(index + 1, min(index + _MOST_JOINED, last)), *([last] if index < last else [])]
+            for later in () if result.adds_up else further[: None if not first else _MOST_JOINED]:
+                if (joined := self._read(cutter.part(first, cuts[later]))).adds_up:
+                    result, index = joined, later
+                    break
+            yield result
+            first, index = cuts[index], index + 1
+
+    def _read(self, part: Part) -> _Result:
+        calendar = Calendar(part, self.order, self._outside[:100])
+        search = Search(part, self._shapes, calendar, self._invoices)
+        builder = Builder(search, self._context.name, self._source, "card" in self._words)
+        scores: list[Score] = []
+        good: list[Score] = []
+        tried = Counter[bool]()
+        for way in search.ways():
+            if good and way.cost > -good[0].candidate.headers:
+                break
+            fits = search.balances.fit(search.total(way))
+            by_balance = any(roles.by_balance for roles in way.roles.values())
+            if not way.taken or tried[fits] >= _MOST_SCORED or not (fits or way.usual or by_balance):
+                continue
+            tried[fits] += 1
+            result = score(builder.build(way))
+            if not result.candidate.parsed.lines:
+                continue
+            (statement,) = result.candidate.parsed.statements
+            has_ends = None not in (statement.opening_balance, statement.closing_balance)
+            if way.usual or (has_ends and result.proved):
+                (good if _adds_up(result) else scores).append(result)
+        if calendar.lacks_year and (good or scores) and "statement" in self._words:
+            raise self._context.refusal("prints no year for its lines", f"{DOWNLOAD}.")
+        return _Result(part, good or scores[:1])
+
+    def is_statement(self, results: Sequence[_Result]) -> bool:
+        """Returns whether balances bear out the lines, or the document calls itself a statement."""
+        for result in results:
+            (statement,) = result.scores[0].candidate.parsed.statements
+            if statement.lines[0].date.year == LEAP_YEAR and not self._words["statement"]:
+                return False
+            balances = statement.opening_balance is not None or any(x.balance is not None for x in statement.lines)
+            if balances and (result.scores[0].passed or statement.closing_balance is not None):
+                return True
+        return bool(self._words["statement"] or self._words["card"])
+
+    def no_statement(self) -> Exception:
+        problem = "is no statement: it has no table of dated amounts with the balances or the title of a statement"
+        return self._context.refusal(problem, "Hand in the bank's statement.", "no-statement")
+
+    def _stated_ends(self) -> Iterator[tuple[Figure, Figure]]:
+        stated = [f for f in self._document.figures if f.kind in ("opening", "closing") and not f.beneath]
+        return ((a, b) for a, b in pairwise(stated) if (a.kind, b.kind) == ("opening", "closing"))
+
+    def without_lines(self) -> Parsed:
+        """Returns the statement of a month in which nothing moved, or refuses the file."""
+        ends = list(self._stated_ends())
+        days = [
+            d
+            for parts in dates_in(at.row.text for at in self._outside[:100])
+            if len(days_ := readings(parts)) == 1
+            for d in days_
+        ]
+        if not ends or not self._words["statement"]:
+            raise self.no_statement()
+        opening, closing = (figure.token.value for figure in ends[0])
+        if len({figure.token.value for pair in ends for figure in pair}) > 1 or not days:
+            raise self._context.refusal(
+                f"has balances of {opening} and {closing}, but no lines were found", f"{DOWNLOAD}."
+            )
+        statement = Statement(self._context.name, "", "", (), opening, closing, max(days))
+        return Parsed(statements=(statement,), balances_signed=False)
+
+    def unread_accounts(self, statements: Sequence[Statement]) -> Iterator[Finding]:
+        """Yields a hold for each printed change of balance that no statement accounts for."""
+        known = {abs(b) for s in statements for b in (s.opening_balance, s.closing_balance) if b is not None}
+        known |= {abs(line.balance) for s in statements for line in s.lines if line.balance is not None}
+        for opening, closing in () if "card" in self._words else self._stated_ends():
+            before, after = abs(opening.token.value), abs(closing.token.value)
+            if before != after and not {before, after} <= known and "total" not in printed_meanings(opening.label):
+                problem = f"no lines were found that lead from {before} to {after}"
+                message = f"{self._context.name}, page {opening.at.row.page}: {problem}."
+                yield Finding("statement-balance", "hold", message, _COMPARE)

@@ -1,0 +1,38 @@
+import datetime as dt
+from dataclasses import replace
+
+import pytest
+
+from ledger_agents.cli.statement_options import sources_from, with_folders_listed
+from ledger_agents.domain.statement import Source
+from ledger_agents.service.reconcile import reconcile
+from tests.service.helpers import BANK, statement
+from tests.statements.pdfs.generator import Layout, invent, printed
+from tests.statements.pdfs.layouts import Table
+
+PLAIN = Layout("plain", Table())
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_pdf_and_a_csv_of_one_month_book_each_line_once(client, order):
+    client.set_rules("placeholder: Expenses:Gifts\n")
+    (month,) = invent(PLAIN, 0, count=9, start=dt.date(2025, 6, 1))
+    pdf = Source("june.pdf", printed(PLAIN, [month]), BANK)
+    csv = statement(*(f"{move.date},CARD 12 {move.text.upper()},{move.amount}" for move in month.moves))
+    first, second = (client.reconcile(source, apply="all") for source in (pdf, csv)[::order])
+    assert {line.status for line in first.lines} == {"applied"}
+    assert {line.status for line in second.lines} == {"known"}
+    assert client.balance(BANK) == str(800 + month.closing - month.opening)
+
+
+def test_a_folder_goes_in_with_progress_and_its_missing_months_are_named(client, tmp_path):
+    for index, month in enumerate(invent(replace(PLAIN, months=9), 0, count=3, start=dt.date(2025, 6, 1))):
+        if index not in (2, 5, 6):
+            (folder := tmp_path / "bank" / str(month.start.year)).mkdir(parents=True, exist_ok=True)
+            (folder / f"{month.start:%m}.pdf").write_bytes(printed(PLAIN, [month]))
+    (tmp_path / "bank" / ".DS_Store").write_bytes(b"\0")
+    sources, said = sources_from(with_folders_listed([f"{BANK}={tmp_path / 'bank'}"]), {}), []
+    run = reconcile(client.ledger, sources, "none", "ann", progress=said.append)
+    assert len(run.lines) == 18
+    assert f"The files have no statement of {BANK} for 2025-08, 2025-11 to 2025-12." in run.notes
+    assert any(text.startswith("Reading file 6 of 6") for text in said)

@@ -1,0 +1,157 @@
+import datetime as dt
+import io
+import os
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+from importlib.util import find_spec
+
+import pypdfium2
+import pytest
+from PIL import Image
+
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.statements.pdf import extract
+from tests.statements.helpers import amounts, read, refusal, rules, statement, zipped
+from tests.statements.pdfs.generator import Layout, Sheet, by_reportlab, invent, printed, spoilt
+from tests.statements.pdfs.layouts import Table
+from tests.support import missing
+
+PLAIN = Layout("plain", Table())
+MONTHS = invent(PLAIN, 0, count=4, start=dt.date(2025, 6, 1))
+PDF = printed(PLAIN, MONTHS)
+AMOUNTS = [move.amount for move in MONTHS[0].moves]
+
+
+def page(*rows):
+    """Returns a PDF whose rows are given with bars between their cells."""
+    sheet = Sheet()
+    for row in rows:
+        sheet.row(*zip((40, 120, -450, -550), row.split("|"), strict=False))
+    return by_reportlab(sheet)
+
+
+def test_a_line_knows_its_page_and_place():
+    months = invent(PLAIN, 0, count=70)
+    first, *_, last = statement(printed(PLAIN, months)).lines
+    assert (first.place.page, last.place.page) == (1, 2)
+    assert [round(side, -1) for side in first.place.box] == [40, 90, 560, 100]
+    assert first.description == months[0].moves[0].text
+
+
+@pytest.mark.parametrize("degrees", [0, 90])
+def test_the_excerpt_shows_the_line_tinted(degrees):
+    document = pypdfium2.PdfDocument(PDF)
+    document[0].set_rotation(degrees)
+    document.save(file := io.BytesIO())
+    place = statement(file.getvalue()).lines[0].place
+    image = Image.open(io.BytesIO(extract.excerpt_of("a.pdf", file.getvalue(), place)))
+    middle = [image.getpixel((x, image.height // 2)) for x in range(image.width)]
+    assert image.width > 5 * image.height
+    assert any(sum(pixel) < 300 for pixel in middle) and any(red > blue + 40 for red, _, blue in middle)
+
+
+def test_a_broken_chain_names_its_line():
+    (finding,) = statement(printed(PLAIN, changed := spoilt(PLAIN, MONTHS, "changed", 5))).findings
+    (wrong,) = set(changed[0].moves) - set(MONTHS[0].moves)
+    assert f'{wrong.date}, "{wrong.text}", {wrong.amount}, on page 1' in finding.message
+
+
+def test_lines_that_nothing_checks_are_held():
+    found = statement(page("Statement", "Date|Text|Amount", "2025-06-03|Larch Bakery|-4.00", "2025-06-04|Orbit|-5.00"))
+    assert rules(found) == ["statement-reading"]
+
+
+def test_a_garbled_date_is_not_taken_from_the_row_before():
+    rows = ("2025-06-03|Larch|-4.00|96.00", "2O25-O6-04|Orbit|-5.00|91.00", "2025-06-05|Quill|-1.00|90.00")
+    (finding,) = statement(page("Statement", "|Opening balance||100.00", *rows, "|Closing balance||90.00")).findings
+    assert "2O25-O6-04" in finding.message
+
+
+def test_an_account_whose_lines_are_not_found_holds_the_file():
+    first = ("Statement", "|Opening balance||100.00", "2025-06-03|Larch|-4.00|96.00", "|Closing balance||96.00")
+    (finding,) = statement(page(*first, "Savings", "|Opening balance||7.00", "|Closing balance||9.00")).findings
+    assert "from 7.00 to 9.00" in finding.message
+
+
+def test_a_month_in_which_nothing_moved_has_its_balance():
+    found = statement(page("Statement of 30 June 2025", "|Opening balance||7.00", "|Closing balance||7.00"))
+    assert (found.lines, str(found.closing_balance), str(found.closing_date)) == ((), "7.00", "2025-06-30")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("Invoice 77", "Date|Item|Amount", "2025-06-03|Design|40.00", "2025-06-04|Print|5.00", "|Total|45.00"),
+        ("Dear Ms Okafor,", "we have received this from you:", "3 June 2025|Deposit|40.00", "Yours sincerely"),
+    ],
+)
+def test_an_invoice_or_a_letter_is_no_statement(rows):
+    assert refusal(page(*rows)).code == "no-statement"
+    assert extract.text_of("a.pdf", page(*rows)).splitlines() == [" ".join(row.split("|")).strip() for row in rows]
+
+
+def test_a_zipped_pdf_gives_the_same_lines():
+    assert amounts(statement(zipped({"june.pdf": PDF}))) == AMOUNTS
+
+
+def test_a_locked_pdf_opens_with_a_password_from_the_environment(monkeypatch):
+    locked = printed(PLAIN, MONTHS, password="tern 9")
+    assert refusal(locked).code == "password"
+    monkeypatch.setenv("LEDGER_AGENTS_PDF_PASSWORDS", "another\ntern 9")
+    assert amounts(statement(locked)) == AMOUNTS
+
+
+def test_a_cut_file_is_refused():
+    assert "is damaged" in refusal(PDF[: len(PDF) // 2]).message
+
+
+@pytest.mark.parametrize("fault", [signal.SIGSEGV, signal.SIGSTOP])
+def test_a_crash_or_a_hang_in_the_library_only_refuses_the_file(monkeypatch, fault):
+    next_line = extract._next_line
+    monkeypatch.setattr(extract, "_PATIENCE", 0.3)
+    monkeypatch.setattr(extract, "_next_line", lambda child: os.kill(child.pid, fault) or next_line(child))
+    assert "is damaged" in refusal(PDF).message
+
+
+def test_too_many_pages_or_pixels_are_refused():
+    document = pypdfium2.PdfDocument.new()
+    for _ in range(2001):
+        document.new_page(10, 10)
+    document.save(pages := io.BytesIO())
+    Image.new("1", (8000, 8000)).save(pixels := io.BytesIO(), "PNG")
+    assert "2,000 pages" in refusal(pages.getvalue()).message
+    assert "60,000,000 pixels" in refusal(pixels.getvalue()).message
+
+
+def test_without_ocr_a_scan_says_how_to_add_it(monkeypatch, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys\nsys.modules['rapidocr'] = None\n")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    Image.new("L", (300, 300), "grey").save(scan := io.BytesIO(), "PDF")
+    with pytest.raises(Refusal, match=r"ledger-agents\[ocr\]"):
+        read(scan.getvalue())
+    document = pypdfium2.PdfDocument(PDF)
+    document.import_pages(pypdfium2.PdfDocument(scan.getvalue()))
+    document.save(both := io.BytesIO())
+    assert "add up without page 2" in read(both.getvalue()).warnings[0]
+
+
+def test_a_skewed_photograph_is_read_and_a_line_that_nothing_proves_is_held():
+    if not find_spec("rapidocr"):
+        missing("the extra ocr")
+    layout = replace(PLAIN, draw=Table(ends="none"))
+    image = pypdfium2.PdfDocument(printed(layout, MONTHS))[0].render(2, crop=(0, 680, 0, 0)).to_pil()
+    image.rotate(1, Image.Resampling.BICUBIC, fillcolor="white").save(photograph := io.BytesIO(), "JPEG", quality=90)
+    found = statement(photograph.getvalue())
+    assert amounts(found) == AMOUNTS
+    assert [bool(line.findings) for line in found.lines] == [True, False, False, False]
+
+
+def test_reading_a_table_imports_no_pdf_library():
+    code = (
+        "import sys, ledger_agents.service.reconcile; from tests.statements.helpers import read;"
+        "read('date,description,amount\\n2025-06-03,Larch,-4.00');"
+        "print([name for name in sys.modules if name.startswith(('pypdfium2', 'PIL', 'ledger_agents.statements.pdf'))])"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
