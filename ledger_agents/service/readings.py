@@ -66,7 +66,11 @@ def keep(session: Session, main: str, read: Sequence[tuple[Source, Reading]], ru
         file, bare = sha256(source.data), replace(reading, statements=(), new_answers=(), confirmations=())
         for account in dict.fromkeys(statement.account for statement in reading.statements):
             files.keep(session, source.data)
-            put(session, main, KeptReading(source.replace(data=b""), file, account, run, actor, timestamp(), bare))
+            put(
+                session,
+                main,
+                KeptReading(source.replace(data=b"", password=""), file, account, run, actor, timestamp(), bare),
+            )
         for answers in (*reading.new_answers, *reading.confirmations):
             given = not source.by_proposer and answers not in reading.confirmations
             name, body = reading_id(file, answers.account), msgspec.json.encode(answers).decode()

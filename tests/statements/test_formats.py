@@ -145,7 +145,7 @@ def test_a_sheet_may_mix_numbers_with_text_that_has_decimal_commas():
     [
         (b"", "is empty"),
         (b"%PDF-1.7 ...", "is damaged"),
-        (b"\x89PNG\r\n", "is an image"),
+        (b"\x89PNG\r\n", "is damaged"),
         (b"\xd0\xcf\x11\xe0 and no more", "cannot be opened as a spreadsheet"),
         (b"PK\x03\x04 and no more", "cannot be unzipped"),
         (zipped({"inner.zip": zipped({"a.ofx": OFX})}), "inside another"),

@@ -22,4 +22,3 @@ def test_the_page_asks_for_a_password_and_shows_a_line_as_it_is_printed(tab):
     tab.books.api.post("/runs", files={"files": ("may.pdf", printed(layout, may))}, data={"account": "Assets:Bank"})
     tab.review().page.locator("tr[data-printed]", has_text="May").first.locator(".sum").click()
     expect(tab.page.locator("tr.current .printed img")).not_to_have_js_property("naturalWidth", 0)
-    tab.page.screenshot(path="/tmp/pdf17.png")

@@ -86,7 +86,7 @@ class Builder:
     def _line(self, draft: _Draft, debt: bool) -> Line:
         entry, calendar = draft.entry, self.search.calendar
         date, other = calendar.dates[entry]
-        date = calendar.closing_day if entry.doubtful and not entry.dates else date
+        date = calendar.closing_day if entry.of_statement else date
         rows = [at.row for each in (entry, *draft.more) for at in each.rows]
         loose = [token for token in entry.amounts if token not in entry.cells.values()]
         texts = [*entry.texts, *loose, *(token for each in draft.more for token in (*each.texts, *each.amounts))]

@@ -34,6 +34,7 @@ class Entry:
     amounts: list[Token]
     texts: list[Token]
     doubtful: bool = False  # it may be a summary, or stand outside the table
+    of_statement: bool = False  # it stands below the table, and takes the day of the statement
     cells: dict[int, Token] = field(default_factory=dict)  # its amounts by column
     number: int = 0  # from 1, in the whole document
 
@@ -278,7 +279,8 @@ class _Gatherer:
             self.settle()
             trailing = self._table.entries[-_MOST_TRAILING:] if self._table else []
             if apart and at.words and self._table and sum(e.doubtful for e in trailing) < _MOST_TRAILING:
-                self._table.entries.append(replace(self._entry([at], [], amounts), doubtful=True))
+                below = self._table.totalled or not self._once_a_day
+                self._table.entries.append(replace(self._entry([at], [], amounts), doubtful=True, of_statement=below))
             self._note(at)
             self._outside(at)
 

@@ -9,10 +9,12 @@ from tests.statements.pdfs.generator import Layout
 WORDS = {
     "en": "Statement|Account number|Date|Description|Amount|Paid out|Paid in|Balance|Opening balance|Closing balance|"
     "Balance carried forward|Total",
-    "de": "Kontoauszug|Kontonummer|Datum|Vorgang|Betrag|Soll|Haben|Saldo|Alter Kontostand|Neuer Kontostand|Übertrag|Summe",
+    "de": "Kontoauszug|Kontonummer|Datum|Vorgang|Betrag|Soll|Haben|Saldo|Alter Kontostand|Neuer Kontostand|"
+    "Übertrag|Summe",
     "fr": "Relevé de compte|Compte|Date|Libellé|Montant|Débit|Crédit|Solde|Ancien solde|Nouveau solde|Report|Total",
     "es": "Extracto|Cuenta|Fecha|Concepto|Importe|Cargos|Abonos|Saldo|Saldo anterior|Saldo final|Suma y sigue|Total",
-    "it": "Estratto conto|Conto|Data|Descrizione|Importo|Uscite|Entrate|Saldo|Saldo iniziale|Saldo finale|Riporto|Totale",
+    "it": "Estratto conto|Conto|Data|Descrizione|Importo|Uscite|Entrate|Saldo|Saldo iniziale|Saldo finale|"
+    "Riporto|Totale",
     "nl": "Afschrift|Rekening|Datum|Omschrijving|Bedrag|Af|Bij|Saldo|Vorig saldo|Nieuw saldo|Transport|Totaal",
     "pt": "Extrato|Conta|Data|Histórico|Valor|Débito|Crédito|Saldo|Saldo anterior|Saldo final|A transportar|Total",
     "sv": "Kontoutdrag|Konto|Datum|Text|Belopp|Uttag|Insättning|Saldo|Ingående saldo|Utgående saldo|Transport|Summa",
