@@ -104,7 +104,7 @@ async def get_proposal(call: Viewing, proposal: ProposalId) -> ProposalDetail:
     "/{proposal}/page",
     summary="The part of the PDF's page on which its line is printed",
     response_class=Response,
-    responses={200: {"content": {"image/png": {}}}},
+    responses={200: {"content": {"image/png": {"example": "The bytes of a PNG image"}}}},
 )
 async def get_printed_line(call: Viewing, proposal: ProposalId) -> Response:
     """404 if the line is not from a PDF or an image."""
