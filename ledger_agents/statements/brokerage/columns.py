@@ -1,0 +1,158 @@
+"""Finds the columns of a broker's table. Headers suggest the roles, and arithmetic chooses among them.
+
+    Qty   Rate     Value     Costs   Total
+    10    50.00    500.00    4.95    -504.95
+
+Both `Value` and `Total` follow from 10 times 50.00. `Total` is the cash, because it also accounts for `Costs`.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from itertools import combinations, pairwise
+
+from ledger_agents.domain.trades import ZERO
+from ledger_agents.history.trade_words import kinds_in
+from ledger_agents.statements.amounts import BLANKS, amount, amount_parts
+from ledger_agents.statements.brokerage.arithmetic import factor
+from ledger_agents.statements.brokerage.headers import ISIN, TICKER, first_date, role_of
+from ledger_agents.statements.dates import is_date
+from ledger_agents.statements.table.grid import Row
+from ledger_agents.statements.vocabulary import currency_of
+
+CHARGES = ("fees", "tax", "accrued")
+NUMBERS = ("units", "price", "amount", "gross", "debit", "credit", "balance", "rate", *CHARGES)
+_SAMPLE, _TRIED = 300, 25
+_MOST_UNNAMED = 8  # the search grows with the fourth power of this
+
+
+class Columns:
+    """The role of each column. `prove` settles the units, the price, the cash and any unnamed charges."""
+
+    def __init__(self, header: Row, rows: Sequence[Row]) -> None:
+        self.header, self._rows = header, rows[:: max(1, len(rows) // _SAMPLE)]
+        self.roles = [self._role(index, role_of(cell)) for index, cell in enumerate(header.cells)]
+        self.mark = "."
+        self.before_charges = False  # the amount leaves the charges out
+        self._numeric = [i for i, role in enumerate(self.roles) if not role and self._most(i, amount_parts)]
+        if not self.all("date"):
+            for index in self.all("settled")[:1]:
+                self.roles[index] = "date"
+
+    def all(self, *roles: str) -> list[int]:
+        return [index for role in roles for index, its in enumerate(self.roles) if its == role]
+
+    def text(self, row: Row, *roles: str) -> str:
+        """Returns the first filled cell with one of the roles."""
+        return next((cell for index in self.all(*roles) if (cell := row.cell(index)) not in BLANKS), "")
+
+    def figures(self) -> list[str]:
+        return [row.cell(index) for index in (*self.all(*NUMBERS), *self._numeric) for row in self._rows]
+
+    def _cells(self, index: int) -> list[str]:
+        return [cell for row in self._rows if (cell := row.cell(index)) not in BLANKS]
+
+    def _most(self, index: int, test: Callable[[str], object]) -> bool:
+        cells = self._cells(index)
+        return 2 * sum(bool(test(cell)) for cell in cells) > len(cells)
+
+    def _role(self, index: int, named: str) -> str:
+        """Returns the role that the header names, unless the cells show another."""
+        if not self._cells(index):
+            return named if named in NUMBERS else "ignored"
+        if self._most(index, lambda cell: is_date(first_date(cell))) and named not in ("ignored", "code", "account"):
+            return "date" if named in ("date", "") else "settled"
+        if self._most(index, ISIN.fullmatch):
+            return "code"
+        if named != "ticker" and self._most(index, lambda cell: cell == "GBX" or currency_of(cell) is not None):
+            return "currency"
+        if named in ("date", "settled", "currency"):
+            return "ignored"
+        if self._most(index, lambda cell: amount_parts(bare(cell))):
+            return named if named in (*NUMBERS, "ignored", "code", "ticker", "account") else ""
+        if named in ("", "name") and self._most(index, lambda cell: TICKER.fullmatch(cell) and not kinds_in(cell)):
+            return "ticker"
+        if named in ("", *NUMBERS):
+            return "action" if self._most(index, kinds_in) else "text"
+        return named
+
+    def _number(self, row: Row, index: int) -> Decimal:
+        return abs(amount(bare(row.cell(index)), self.mark) or ZERO)
+
+    def prove(self) -> bool:
+        """Gives the roles to the columns that explain the most trades. Returns whether most trades add up."""
+        unnamed = self._numeric[:_MOST_UNNAMED]
+        best = max(self._readings(unnamed), key=lambda reading: reading[0], default=None)
+        if best is None or not best[0][0]:
+            return False
+        score, units, price, cash, fees, self.before_charges = best
+        if not self.all("units") and not self.all("price") and self._looks_like_price(units, price):
+            units, price = price, units
+        for index in self.all("units", "price", *(("amount", "gross") if cash is not None else ())):
+            self.roles[index] = "gross" if self.roles[index] in ("amount", "gross") else "ignored"
+        for column, role in ((units, "units"), (price, "price"), (cash, "amount"), *((fee, "fees") for fee in fees)):
+            if column is not None:
+                self.roles[column] = role
+        if cash is not None and not self.all("balance"):
+            for index in [i for i in unnamed if not self.roles[i] and self._runs_with(i, cash)][:1]:
+                self.roles[index] = "balance"
+        return 2 * score[0] > len(self._trades(units, price))
+
+    def _trades(self, units: int, price: int) -> list[Row]:
+        rows = [row for row in self._rows if self._number(row, units) and self._number(row, price)]
+        return rows[:: max(1, len(rows) // _TRIED)]
+
+    def _readings(
+        self, unnamed: list[int]
+    ) -> Iterator[tuple[tuple[int, ...], int, int, int | None, tuple[int, ...], bool]]:
+        """Yields each choice of columns with its score, and whether its amount is before charges."""
+        sided = bool(self.all("debit") and self.all("credit"))
+        sums: list[int | None] = [None] if sided else [*(self.all("amount") or unnamed), *self.all("gross")]
+        pairs = [(u, p) for u in self.all("units") or unnamed for p in self.all("price") or unnamed if u != p]
+        for units, price in pairs:
+            rows = self._trades(units, price)
+            for cash in (each for each in sums if each not in (units, price)):
+                spare = [index for index in unnamed if index not in (units, price, cash)]
+                filled = sum(bool(cash is None or self._number(row, cash)) for row in self._rows)
+                for fees in (each for count in range(3) for each in combinations(spare, count)):
+                    fits = [self._fit(row, units, price, cash, fees) for row in rows]
+                    net, gross = fits.count("net"), fits.count("gross")
+                    score = (fits.count("plain") + max(net, gross), net, filled, -len(fees), cash or 0)
+                    yield score, units, price, cash, fees, gross > net
+
+    def _fit(self, row: Row, units: int, price: int, cash: int | None, fees: Sequence[int]) -> str:
+        """Returns how a row adds up: `plain` without charges, `net` or `gross` of them, or not at all."""
+        total = sum((self._number(row, i) for i in (self.all("debit", "credit") if cash is None else [cash])), ZERO)
+        charges = sum((self._number(row, index) for index in (*self.all("fees", "tax"), *fees)), ZERO)
+        total -= sum(self._number(row, index) for index in self.all("accrued"))
+        rates = [self._number(row, index) for index in self.all("rate")]
+        figures = self._number(row, units), self._number(row, price)
+        if not total or not charges:
+            return "plain" if total and factor(*figures, total, rates) else ""
+        if abs(figures[0] * figures[1] - total) >= charges / 2 and any(
+            factor(*figures, total + sign * charges, rates) for sign in (1, -1)
+        ):
+            return "net"
+        # A rounded price can hide the charges, so only a named column of charges is taken to be left out.
+        return "gross" if not fees and factor(*figures, total, rates) else ""
+
+    def _looks_like_price(self, one: int, other: int) -> bool:
+        """Whether the first of two factors is the price: units are more often whole or negative."""
+
+        def as_units(index: int) -> int:
+            numbers = [number for cell in self._cells(index) if (number := amount(bare(cell), self.mark))]
+            return sum((number < 0) + (number.as_tuple().exponent != -2) for number in numbers)
+
+        return as_units(other) > as_units(one)
+
+    def _runs_with(self, index: int, cash: int) -> bool:
+        """Whether a column moves by the cash from row to row, as a running balance does."""
+        steps = [
+            abs(self._number(one, index) - self._number(two, index)) in (self._number(one, cash), self._number(two, cash))
+            for one, two in pairwise(self._rows)
+        ]
+        return 2 * sum(steps) > len(steps) > 1
+
+
+def bare(cell: str) -> str:
+    """Returns a figure without the sign for per cent or pence, or a word for units."""
+    return cell.removesuffix("Stk.").removesuffix("St.").rstrip("%p ")
