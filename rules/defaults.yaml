@@ -41,6 +41,10 @@ checks: # off, hold or block
   statement-balance: hold
   statement-sign: hold
   wrong-account: hold
+  new-security: hold
+  chosen-lots: hold
+  oversold: block
+  missing-cost: block
 
 thresholds:
   duplicate_days: 3 # a payment this close to an equal one may be the same payment

@@ -1,5 +1,6 @@
 """A person's edit of a waiting proposal, as the front ends take it."""
 
+import datetime as dt
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Annotated
@@ -70,6 +71,10 @@ class Edit(BaseModel):
     together_with: list[_Text] = Field(
         default=[], max_length=_MOST_ITEMS, description="Proposals whose lines join `match`."
     )
+    cost: Decimal | None = Field(
+        default=None, gt=0, lt=10**12, decimal_places=8, description="What an opening or transferred lot cost, in all."
+    )
+    bought: dt.date | None = Field(default=None, description="When that lot was bought, or the lot that a sale takes.")
     unmatch: bool = Field(default=False, description="Makes a new entry of each of its lines.")
     reset: bool = Field(default=False, description="Alone: drops its edits, so that it is planned afresh.")
 

@@ -55,6 +55,13 @@ def _edited(
         return []
     if order.typed and (change.match or change.unmatch):
         raise Refusal("bad-edit", "The text is that of the present entry. Match or unmatch first, and then edit it.")
+    unmatches_trade = change.unmatch and any(line.moves_units for line in proposal.lines)
+    if (proposal.books_lots or unmatches_trade) and not order.typed and not (change.match and proposal.lines):
+        from ledger_agents.agents.trades import edited_trade
+
+        return [edited_trade(proposal, order, books)]
+    if change.cost or change.bought:
+        raise Refusal("bad-edit", "Only a proposal that books units of a security has a cost or a date of purchase.")
     if order.typed:
         proposals = [retyped(proposal, order)]
     elif change.match:

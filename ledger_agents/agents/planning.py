@@ -7,6 +7,7 @@ from ledger_agents.agents.work import Facts, Findings, Plan, state_of
 from ledger_agents.categories.categorize import Categoriser
 from ledger_agents.checks.levels import graded
 from ledger_agents.checks.run import REVISABLE
+from ledger_agents.domain.dependencies import NEEDS_BLOCKED, left_behind
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rebase import rebase
@@ -44,8 +45,16 @@ def first_plan(facts: Facts, categorisers: CategoriserCache) -> list[Proposal]:
     fixed = [proposal for proposal in edited if not proposal.is_new or proposal.unmatched]
     edited_keys = {line.key for proposal in edited for line in proposal.lines}
     lines = [line for line in facts.statement_lines.open if line.key not in edited_keys]
-    hints, added_words = facts.backlog.edited, facts.statement_lines.added_words
+    trades = None
+    if any(statement.is_brokerage for statement in facts.statement_lines.statements):
+        from ledger_agents.agents.trades import Trades, without_idle_opens
+
+        trades = Trades(facts, lines)
+        edited, lines = list(map(without_idle_opens, edited)), trades.other_lines
+        fixed += trades.proposals
+    hints, added_words = [p for p in facts.backlog.edited if not p.books_lots], facts.statement_lines.added_words
     new_entries = categorisers.get(facts).propose(lines, corrections=hints, added_words=added_words) if lines else []
+    new_entries = trades.with_habits(new_entries) if trades else new_entries
     new_entries += [proposal for proposal in edited if proposal.is_new and not proposal.unmatched]
     proposals = [*plan_with_funds(facts.statement_lines, new_entries, facts.typed_books, facts.rules, fixed), *fixed]
     proposals = with_awaited(proposals, facts.typed_books, facts.backlog.texts)
@@ -73,7 +82,7 @@ def _edits_that_still_apply(facts: Facts) -> list[Proposal]:
     corrected = (p.lines[0] for p in facts.statement_lines.corrections if not p.question)
     current |= {line.key: line for line in corrected if line.mark() in edited_marks}
     kept = []
-    for proposal in facts.backlog.edited:
+    for proposal in (proposal for proposal in facts.backlog.edited if not proposal.books_lots):
         if all(line.key in current and current[line.key].amount == line.amount for line in proposal.lines):
             lines = tuple(current.pop(line.key) for line in proposal.lines)
             name = proposal.id if proposal.corrects_a_mark else min(line.key for line in lines)
@@ -97,7 +106,8 @@ def _with_line_findings(proposals: list[Proposal], facts: Facts) -> list[Proposa
     def held(proposal: Proposal) -> Proposal:
         asked = [hold_for(proposal.question)] if proposal.question else []
         read = [finding for line in proposal.lines for finding in (*by_line.get(line.key, ()), *line.findings)]
-        own = () if proposal.edited_by else proposal.findings  # an edited proposal has those of an earlier plan
+        is_stale = proposal.edited_by and not proposal.books_lots  # it has the findings of an earlier plan
+        own = () if is_stale else proposal.findings
         return proposal.replace(findings=tuple(dict.fromkeys([*asked, *own, *read])), sure=proposal.sure and not asked)
 
     return [held(proposal) if proposal.lines else proposal for proposal in proposals]
@@ -117,6 +127,7 @@ def revised(plan: Plan, objections: Findings, categorisers: CategoriserCache) ->
         old.id: new.replace(sure=False, findings=old.findings, runners_up=old.runners_up, question=old.question)
         for old, new in zip(mendable, again, strict=True)
     }
+    objections = {**{name: [NEEDS_BLOCKED] for name in left_behind(plan.live, objections)}, **objections}
     unasserted = [f"No balance assertion is written: {finding.message}" for finding in objections.get("", ())]
     return replace(
         plan,
@@ -131,7 +142,7 @@ def revised(plan: Plan, objections: Findings, categorisers: CategoriserCache) ->
 
 def _is_mendable(proposal: Proposal, findings: Sequence[Finding]) -> bool:
     """Whether choosing another account could remove every block on the proposal."""
-    if not proposal.is_new or proposal.edited_by:
+    if not proposal.is_new or proposal.edited_by or proposal.lines[0].trade:
         return False
     own = proposal.lines[0].account
     return all(f.rule in REVISABLE and f.account not in ("", own) for f in findings if f.verdict == "block")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.dependencies import in_booking_order
 from ledger_agents.domain.draft import Basis, Draft
 from ledger_agents.domain.findings import Finding, verdict_of
 from ledger_agents.domain.proposal import Answer, Proposal
@@ -111,7 +112,7 @@ class Plan:
     @cached_property
     def to_write(self) -> list[Proposal]:
         """The live proposals that have an account, in the form in which they would be written."""
-        return [self._as_written(proposal) for proposal in self.live if not proposal.needs_account]
+        return [self._as_written(proposal) for proposal in in_booking_order(self.live) if not proposal.needs_account]
 
     def _as_written(self, proposal: Proposal) -> Proposal:
         is_guess = proposal.is_guess

@@ -47,7 +47,8 @@ def _check_proposal(proposal: Proposal, context: Context) -> Iterator[Finding]:
     if any(line.typed for line in proposal.lines):
         yield _TYPED_STATEMENT
     if proposal.needs_account:
-        yield _NO_ACCOUNT
+        if not proposal.books_lots:  # its own finding says what it needs
+            yield _NO_ACCOUNT
         return
     if proposal.is_opening and all(found.rule != _OPENING.rule for found in proposal.findings):
         yield _OPENING

@@ -19,6 +19,7 @@ from ledger_agents.checks.trial_differences import (
 )
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Balance, Entry, Money, Transaction
+from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.lots import Lot
 from ledger_agents.domain.proposal import Change
 
@@ -46,7 +47,9 @@ def rebooking(trial: Trial, old: Entry, new: Entry) -> Iterator[Blame]:
     moved = [f"{account} by {Money(n, currency)}" for (account, currency), n in net_movements(new, old).items()]
     message = "This entry would use other lots" + (f", which moves {', '.join(moved)}." if moved else ".")
     finding = hold("moved-entry", message, "Check the date. Approve it if the booked figures should change.")
-    for found in about(old, [finding, *check_lock(old, trial.rules)]):
+    remedy = "Approve it by its id. Approving all leaves it out."
+    gains = [Finding("changed-gains", "hold", "A gain that is already booked would change.", remedy)] * bool(moved)
+    for found in about(old, [finding, *gains, *check_lock(old, trial.rules)]):
         yield found, trial.sharing_lots(old)
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from ledger_agents.checks import assertions, load_errors, min_balance, side_effects
+from ledger_agents.checks import assertions, load_errors, lots, min_balance, side_effects
 from ledger_agents.checks.levels import about, block, graded
 from ledger_agents.checks.locked_period import check_lock, only_clears
 from ledger_agents.checks.trial_differences import Blame, Trial, differing, heading, paired, unmatched
@@ -20,6 +20,7 @@ _LOOK_AROUND = "Look for an open quote, pushtag or pushmeta where it would go in
 CONSEQUENCE_CHECKS = (
     load_errors.check,
     assertions.check,
+    lots.check,
     side_effects.check_pads,
     side_effects.check_plugin_changes,
     min_balance.check,

@@ -30,7 +30,12 @@ _STYLES = {
     "block": "red",
 }
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
-_ORIGINS = {"opening": "Opening balance", "balance": "Balance assertions", "text": "Proposed as text"}
+_ORIGINS = {
+    "opening": "Opening balance",
+    "balance": "Balance assertions",
+    "text": "Proposed as text",
+    "prices": "Prices",
+}
 _MOST_ENTRIES = 20
 Shown = LineOutcome | ProposalDocument
 
@@ -153,6 +158,11 @@ def reconciliation_lines(
             []
             if account.difference is None
             else [row("Difference", account.difference, "red" if account.difference else "green")]
+        ),
+        *([["  ", (f"{'Units':<32}{'Broker':>14}{'Books':>14}", "dim")]] if account.holdings else []),
+        *(
+            [f"  {h.security:<32}{h.broker_units:>14,f}", (f"{h.book_units:>14,f}", "red" if h.difference else "green")]
+            for h in account.holdings
         ),
         ["  ", ("Reconciled: the lines and the balance are proved.", "green")]
         if account.proved

@@ -71,6 +71,10 @@ def edit(
     receipt: Annotated[
         list[Path] | None, typer.Option(exists=True, dir_okay=False, help="A file to put under `documents` with it.")
     ] = None,
+    cost: Annotated[str | None, typer.Option(metavar="SUM", help="What an opening or transferred lot cost.")] = None,
+    bought: Annotated[
+        str | None, typer.Option(metavar="DATE", help="When it was bought, or the lot that a sale takes.")
+    ] = None,
     unmatch: Annotated[bool, typer.Option("--unmatch", help="Make a new entry instead of the match.")] = False,
     reset: Annotated[bool, typer.Option("--reset", help="Drop its edits and unmatch, and plan it afresh.")] = False,
     always: Annotated[bool, typer.Option("--always", help="Also save the account as a rule.")] = False,
@@ -98,6 +102,8 @@ def edit(
         "payee": payee,
         "narration": narration,
         "tags": tag,
+        "cost": cost,
+        "bought": bought,
         "unmatch": unmatch,
         "reset": reset,
     }

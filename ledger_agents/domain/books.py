@@ -27,6 +27,7 @@ class Options(Record, frozen=True):
     plugins: tuple[str, ...] = ()
     includes: tuple[str, ...] = ()  # absolute glob patterns
     rest: str = ""  # a digest of all other options
+    booking: str = "STRICT"  # how sales choose lots, where an account's `open` does not say
 
 
 class LoadError(Record, frozen=True):
@@ -103,6 +104,11 @@ class Books(msgspec.Struct, frozen=True, dict=True):
             for index, posting in enumerate(transaction.postings):
                 found[posting.account].append((transaction, index))
         return dict(found)
+
+    @cached_property
+    def held_at_cost(self) -> set[tuple[str, str]]:
+        """Each account and commodity that has a posting with a lot."""
+        return {(p.account, p.currency) for entry in self.transactions for p in entry.postings if p.lot}
 
     def funds_of(self, account: str) -> tuple[str, ...]:
         """Returns the sub-accounts that a statement for the account covers, because they share its money."""

@@ -27,6 +27,10 @@ VALIDITY = (
     "entry-changed",
     "cannot-amend",
     "cannot-file",
+    "cannot-book",
+    "cost-needed",
+    "needs-earlier",
+    "changed-gains",
 )
 """The rules whose level no ledger can change."""
 

@@ -47,6 +47,9 @@ def sub_accounts(books: "Books", account: str) -> list[str]:
 def find_funds(books: "Books", account: str) -> tuple[str, ...]:
     """Returns the sub-accounts that a statement for the account covers."""
     names = sub_accounts(books, account) if books.is_own(account) else []
+    if names:  # an account that holds securities does not share the cash
+        holding = {name for name, _ in books.held_at_cost}
+        names = [name for name in names if name not in holding]
     said = {name: declared(books, account, name) for name in names}
     inferred = _inferred(books, account, said) if None in said.values() else set()
     return tuple(name for name in names if said[name] or name in inferred)

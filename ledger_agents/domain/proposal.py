@@ -8,12 +8,14 @@ from typing import Literal, Self
 from ledger_agents.domain.attachment import Attachment
 from ledger_agents.domain.entries import Entry, Posting, Transaction
 from ledger_agents.domain.findings import Finding
+from ledger_agents.domain.lots import Cost
 from ledger_agents.domain.record import Record
 from ledger_agents.domain.statement import Line
 
-Action = Literal["match", "amend", "transfer", "new", "known", "remove", "opening", "balance", "text"]
+Action = Literal["match", "amend", "transfer", "new", "known", "remove", "opening", "balance", "text", "prices"]
 """The first four write bank lines. `known` leaves out a line that seems to repeat an earlier one, and `remove` takes
-out a line that the bank no longer lists. The others are an opening balance, assertions alone, and proposed text."""
+out a line that the bank no longer lists. The others are an opening balance, assertions alone, proposed text, and
+a statement's prices."""
 
 Part = Literal["words", "accounts", "shares", "amounts", "date", "occurrence"]
 """The parts of an entry that an author can write. `shares` divide an amount; `occurrence` says that it is new."""
@@ -93,6 +95,15 @@ class Proposal(Record, frozen=True):
     question: LineQuestion | None = None
     awaits: tuple[str, ...] = ()  # the ids of waiting texts whose entries it changes, which are written first
     attachments: tuple[Attachment, ...] = ()  # receipts, which are filed in the same commit
+    needs: tuple[str, ...] = ()  # the ids of the proposals on whose lots it depends; they go before it or with it
+    account: str = ""  # for opening lots and prices, which have no line: the account of their statement
+    given_lot: Cost | None = None  # a person's word on what units cost, or on the lot that they leave
+    given_account: str = ""  # a person's account for a trade's units, or for the other side of their transfer
+
+    @property
+    def books_lots(self) -> bool:
+        """Whether the proposal is a new entry for units of a security, so that each plan works its lots out afresh."""
+        return (self.is_opening and bool(self.account)) or (self.is_new and any(x.moves_units for x in self.lines))
 
     @property
     def is_new(self) -> bool:
@@ -162,7 +173,7 @@ class Proposal(Record, frozen=True):
     def is_editable(self) -> bool:
         """Whether a person can edit the proposal: it writes bank lines, and is no correction still in question."""
         books_lines = self.action in ("match", "amend", "transfer", "new") and bool(self.changes)
-        return books_lines and not (self.question and self.corrects_a_mark)
+        return (books_lines or self.books_lots) and not (self.question and self.corrects_a_mark)
 
     def with_entry(self, entry: Transaction) -> Self:
         old = self.new_entry

@@ -9,6 +9,7 @@ from operator import attrgetter
 from typing import TypeVar
 
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.dependencies import declared_by
 from ledger_agents.domain.entries import Entry, Posting, Transaction, successors
 from ledger_agents.domain.proposal import Change, Proposal
 
@@ -40,7 +41,23 @@ def rebase(proposals: Iterable[Proposal], books: Books) -> Rebased:
         else:
             edited |= mine
             added += [change.replace(owners=(proposal.id,)) for change in proposal.changes if not change.before]
-    return Rebased([*edited.values(), *added], lost)
+    return Rebased([*edited.values(), *_declared_once(added, books)], lost)
+
+
+def _declared_once(added: list[Change], books: Books) -> list[Change]:
+    """Returns the new entries with one `open` or `commodity` for each name, although several trades bring it."""
+    kept, declared = [], defaultdict(list)
+    for change in added:
+        if not change.text and (name := declared_by(change)):
+            declared[name].append(change)
+        else:
+            kept.append(change)
+    written = {declared_by(Change(None, entry)) for entry in books.directives if entry.file} if declared else set()
+    for name, changes in declared.items():
+        if name not in written:
+            first = min(changes, key=lambda change: change.entry.date)
+            kept.append(first.replace(owners=tuple(owner for change in changes for owner in change.owners)))
+    return kept
 
 
 class _EqualEntries:

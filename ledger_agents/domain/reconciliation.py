@@ -24,6 +24,21 @@ class Outstanding:
 
 
 @dataclass(frozen=True, slots=True)
+class Holding:
+    """The units of one security at the broker and in the books, at the end of a day."""
+
+    security: str  # the ledger's commodity
+    accounts: tuple[str, ...]
+    date: dt.date
+    broker_units: Decimal
+    book_units: Decimal
+
+    @property
+    def difference(self) -> Decimal:
+        return self.broker_units - self.book_units
+
+
+@dataclass(frozen=True, slots=True)
 class Reconciliation:
     account: str
     currency: str
@@ -38,6 +53,7 @@ class Reconciliation:
     proved: bool = False  # the reviewer's proof passed; only this may be called reconciled
     lines_proved: bool = False  # the statements' lines and the cleared postings pair one to one
     unproved: tuple[str, ...] = ()  # why the proof did not pass, in plain words
+    holdings: tuple[Holding, ...] = ()  # where the statement lists a broker's positions
 
 
 @dataclass(frozen=True, slots=True)

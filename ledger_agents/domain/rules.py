@@ -65,6 +65,10 @@ Check = Literal[
     "statement-balance",
     "statement-sign",
     "wrong-account",
+    "new-security",
+    "chosen-lots",
+    "oversold",
+    "missing-cost",
 ]
 """The checks whose level a ledger may set. Those for validity are not among them."""
 

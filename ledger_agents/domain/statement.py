@@ -8,6 +8,7 @@ from typing import Literal
 from ledger_agents.domain.entries import Mark, Money
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.record import Record
+from ledger_agents.domain.trades import Position, Trade
 
 Period = tuple[dt.date, dt.date]
 Relation = Literal["first", "continues", "overlaps", "corrects", "separate"]
@@ -54,6 +55,11 @@ class Line(Record, frozen=True):
     repeats: Suspicion | None = None  # the earlier line that it may repeat
     revises: bool = False  # the bank has changed the line since it was last seen
     place: Place | None = None
+    trade: Trade | None = None  # on a broker's line, whose amount is its cash
+
+    @property
+    def moves_units(self) -> bool:
+        return bool(self.trade and (self.trade.units or self.trade.kind == "split"))
 
     def flipped(self) -> "Line":
         """Returns the line with money in and money out swapped."""
@@ -89,6 +95,11 @@ class Statement(Record, frozen=True):
     relation: Relation = "first"
     dropped: tuple[Suspicion, ...] = ()  # earlier lines that it should list and does not
     cleared_earlier: tuple[Line, ...] = ()  # lines that it refers to, and that only the ledger's marks record
+    positions: tuple[Position, ...] | None = None  # all that a broker holds at the end; None if the file does not say
+
+    @property
+    def is_brokerage(self) -> bool:
+        return self.positions is not None or any(line.trade for line in self.lines)
 
 
 def period_of(statement: Statement) -> Period:

@@ -44,7 +44,11 @@ class Habits:
     def __init__(self, books: Books, cash: str) -> None:
         self.books, self.cash = books, cash
         parent, _, leaf = cash.rpartition(":")
-        is_leaf = ":" in parent and _CASH.search(words_of(leaf)) and (leaf in books.options.operating_currencies or len(leaf) > 3)
+        is_leaf = (
+            ":" in parent
+            and _CASH.search(words_of(leaf))
+            and (leaf in books.options.operating_currencies or len(leaf) > 3)
+        )
         self.root = parent if is_leaf else cash
         self._opens = {entry.account: entry for entry in books.of_kind(Open)}
         own = {id(entry): entry for entry, _ in books.postings.get(cash, ())}

@@ -17,7 +17,7 @@ from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line, Statement, period_of
 from ledger_agents.domain.trades import NEW_SECURITY, ZERO, Security, trimmed
 from ledger_agents.investments.booking import GIVE_COST, Booking, CannotBookError
-from ledger_agents.investments.habits import Habits
+from ledger_agents.investments.habits import Choice, Habits
 from ledger_agents.investments.holdings import positions_day, securities_in, units_by_symbol, with_positions
 from ledger_agents.investments.inventory import Lots, add
 from ledger_agents.investments.securities import Securities
@@ -118,6 +118,8 @@ class TradePlan:
         trade, symbol, edit = line.trade, self.symbol_of(line), self._edits.get(line.key)
         assert trade
         holding = self.habits.holding(symbol, trade.source) if symbol and not trade.moves_cash_only else None
+        if holding and edit and edit.given_account and trade.kind != "transfer":
+            holding = Choice(edit.given_account, True)
         lots = self._held((holding.account, symbol), line.date) if holding else {}
         booking = Booking(line, trade, symbol, self.habits, lots, holding, edit.given_lot if edit else None)
         try:
@@ -158,13 +160,11 @@ class TradePlan:
 
     def _as_edited(self, proposal: Proposal) -> Proposal:
         """Returns the proposal with a person's words and answers. Its lots are always worked out afresh."""
-        if not (edit := self._edits.get(proposal.id)):
+        if not (edit := self._edits.get(proposal.id)) or not proposal.books_lots:
             return proposal
         if (entry := proposal.new_entry) and (said := edit.new_entry):
             words = {name: getattr(said, name) for name in ("payee", "narration", "tags", "meta")}
             proposal = proposal.with_entry(entry.replace(**words))
-        elif not proposal.is_new and not edit.is_new:
-            proposal = proposal.replace(changes=edit.changes)
         kept = ("edited_by", "unmatched", "given_lot", "given_account")
         return proposal.replace(sure=False, **{name: getattr(edit, name) for name in kept})
 
@@ -174,7 +174,9 @@ class TradePlan:
         """Returns the entry's change with those that open its new accounts, and a finding if there are any."""
         new: list[Directive] = []
         for account, posting in {posting.account: posting for posting in entry.postings}.items():
-            if account not in self._books.accounts and not any(account == e.given_account for e in self._edits.values()):
+            if account not in self._books.accounts and not any(
+                account == e.given_account for e in self._edits.values()
+            ):
                 currencies, method = self.habits.opening(account, posting.currency) if posting.lot else ((), "")
                 new.append(Open(self._opened, account, currencies, method))
         if security and any(posting.lot for posting in entry.postings):

@@ -173,4 +173,5 @@ def _options(main: str, options: Any, patterns: list[str]) -> Options:
         tuple(name for name, _ in options["plugin"]) + (("raw",) if options["plugin_processing_mode"] == "raw" else ()),
         tuple(patterns),
         digest([f"{name} {value!r}" for name, value in sorted(options.items()) if name not in _DERIVED_OPTIONS]),
+        options["booking_method"].name,
     )

@@ -102,7 +102,7 @@ def openings(
     for account_currency, statements in statement_lines.by_account.items():
         start, opened = period_of(statements[0])[0], books.accounts.get(account_currency[0])
         date = start if opened and opened.opened == start else shifted(start, -1)
-        equity, entries = _equity_account(books, rules, date, account_currency[1]), []
+        equity, entries = equity_account(books, rules, date, account_currency[1]), []
         if _may_lack_history(statement_lines, account_currency, books) and (
             posting := _opening_posting(statement_lines, account_currency, projected())
         ):
@@ -160,7 +160,7 @@ def _opening_posting(
     return Posting(account_currency[0], balance, account_currency[1])
 
 
-def _equity_account(books: Books, rules: Rules, date: dt.date, currency: str) -> str | None:
+def equity_account(books: Books, rules: Rules, date: dt.date, currency: str) -> str | None:
     """Returns the equity account that is named for opening balances, or else the only usable equity account."""
     usable = [
         name

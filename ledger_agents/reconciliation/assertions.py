@@ -22,6 +22,7 @@ from ledger_agents.matching.projected_books import ProjectedBooks
 from ledger_agents.matching.uncleared import UnclearedPosting, postings_between
 from ledger_agents.reconciliation.daily_balances import bank_days
 from ledger_agents.reconciliation.difference import BankComparison
+from ledger_agents.reconciliation.holdings import unit_assertions
 
 EXACT = Decimal(0)  # without a tolerance, Beancount lets one cent through
 ALMOST_EXACT = Decimal("0.000000001")  # where Beancount's own sum is off in the 28th digit
@@ -51,6 +52,7 @@ def assertion_changes(
             and _deserves_assertion(comparison)
         ):
             changes.append(Change(None, added))
+        changes += [Change(None, units) for units in unit_assertions(comparison.statements, projected, rules)]
     return changes
 
 

@@ -10,6 +10,7 @@ from ledger_agents.matching.projected_books import ProjectedBooks
 from ledger_agents.reconciliation.daily_balances import days_of, parting_day
 from ledger_agents.reconciliation.difference import BankComparison
 from ledger_agents.reconciliation.hints import hints, is_stale
+from ledger_agents.reconciliation.holdings import compared
 
 
 def reconciliations(
@@ -57,4 +58,5 @@ def _statement(comparison: BankComparison) -> Reconciliation:
         comparison.difference,
         tuple(hints(comparison, parted_on)),
         parted_on,
+        holdings=compared(comparison.statements, comparison.projected),
     )

@@ -59,6 +59,9 @@ def approve_in(run: Run, seen: Seen, *, flag_guesses: bool = False) -> DecisionD
     chosen, now = as_seen(run, {name: version for name, version in seen.items() if name not in done})
     for item in chosen:
         _require_approvable(item)
+        if first := [name for name in item.proposal.needs if name in now.items and name not in seen]:
+            what = f"Proposal {item.proposal.id} ({subject(item.proposal)})"
+            raise Conflict("needs-earlier", f"{what} needs the lots of {', '.join(first)}. Approve those first.")
     # Text whose entry a bank line clears goes in first, and the lines are planned again. All else is one commit.
     awaited = {name for item in chosen for name in item.proposal.awaits}
     has_lines = not all(item.proposal.is_text for item in chosen)
@@ -91,6 +94,9 @@ def _require_approvable(item: Queued) -> None:
     if item.status == "blocked":
         reasons = " ".join(f"{f.message} {f.remedy}" for f in item.findings if f.verdict == "block")
         raise Conflict("blocked", f"{what} is blocked, and no one can approve it. {reasons}")
+    if item.proposal.needs_account and item.proposal.books_lots:
+        reasons = " ".join(f"{f.message} {f.remedy}" for f in item.findings)
+        raise Refusal("no-account", f"{what} is not complete. {reasons}")
     if item.proposal.needs_account:
         raise Refusal("no-account", f"{what} has no account yet. Choose one with `review` or `edit`.")
 

@@ -32,7 +32,7 @@ def edit(
 
 
 def require_editable(proposal: Proposal) -> None:
-    if not proposal.lines:
+    if not proposal.lines and not proposal.books_lots:
         raise Refusal("not-editable", "Only a bank line can be edited. Reject this proposal, and propose other text.")
     if not proposal.is_editable:
         raise Refusal("not-editable", "This proposal has no entry to edit. Answer, approve or reject it as it is.")
@@ -55,6 +55,7 @@ def _edit(run: Run, version: str | None, order: EditOrder) -> DecisionDocument:
     now = replanned(run, before, order)
     keys = {line.key for line in item.proposal.lines}
     ours = [each for each in now.items.values() if keys.intersection(line.key for line in each.proposal.lines)]
+    ours = ours or [each for each in now.items.values() if each.proposal.id == name]
     others = [i for n, i in now.items.items() if i not in ours and i.version != before.version_of(n)]
     return DecisionDocument(run=run.id, proposals=[ProposalDocument.of(i) for i in (*ours, *others)], notes=run.notes)
 

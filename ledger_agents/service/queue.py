@@ -9,11 +9,13 @@ from ledger_agents.agents.edit import EditOrder
 from ledger_agents.agents.requests import Reconcile
 from ledger_agents.agents.work import Backlog, Review, state_of
 from ledger_agents.domain import waiting_text
+from ledger_agents.domain.dependencies import declared_by
 from ledger_agents.domain.errors import Conflict, NotFound
 from ledger_agents.domain.findings import Finding, verdict_of
 from ledger_agents.domain.proposal import Answer, Proposal
 from ledger_agents.domain.record import short_id
 from ledger_agents.domain.statement import Source, Statement
+from ledger_agents.domain.trades import NEW_SECURITY
 from ledger_agents.rules_file.load import load_rules
 from ledger_agents.service import readings
 from ledger_agents.service.run import Outcome, Run
@@ -127,10 +129,22 @@ def _queued(review: Review, received: Mapping[str, Received], run: Run) -> list[
 def _as_shown(item: Queued, before: Waiting) -> Queued:
     """Keeps a line's version when the text that it awaited is written, so that the two can be approved in turn."""
     old = before.items.get(item.proposal.id)
+    if old and old.version != item.version and _only_declares_less(item, old):
+        return item.replace(version=old.version)
     if not old or old.version == item.version or not set(item.proposal.awaits) <= set(old.proposal.awaits):
         return item
     is_same = judged(old.proposal.replace(awaits=item.proposal.awaits), old.findings, old.run).version == item.version
     return item.replace(version=old.version) if is_same else item
+
+
+def _only_declares_less(item: Queued, old: Queued) -> bool:
+    """Whether a trade is as it was shown, except that another trade has since opened its accounts."""
+    if not any(line.trade for line in item.proposal.lines) and not item.proposal.books_lots:
+        return False
+    kept = tuple(c for c in old.proposal.changes if not declared_by(c) or c in item.proposal.changes)
+    rules = {finding.rule for finding in item.findings}
+    findings = [finding for finding in old.findings if finding.rule != NEW_SECURITY or NEW_SECURITY in rules]
+    return judged(old.proposal.replace(changes=kept), findings, old.run).version == item.version
 
 
 def judged(proposal: Proposal, findings: Sequence[Finding], run: str) -> Queued:

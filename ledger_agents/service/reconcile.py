@@ -24,7 +24,14 @@ from ledger_agents.service.schemas import (
     other_accounts,
 )
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.service.write import awaited_by, is_chosen, require_second_person, write, write_texts
+from ledger_agents.service.write import (
+    awaited_by,
+    is_chosen,
+    require_second_person,
+    without_unmet_needs,
+    write,
+    write_texts,
+)
 from ledger_agents.store.queue import Queued
 
 
@@ -66,7 +73,7 @@ def _reconcile(
     chosen = [item for item in due if taken_back.isdisjoint(_names(item))]
     if len(chosen) < len(due):
         run.notes.append("Some lines were written once and taken out again. Only a person can put them back.")
-    if chosen:
+    if chosen := without_unmet_needs(chosen, items):
         outcome, items = write(run, chosen, planned, outcome.review)
 
     by_key = {line.key: item for item in items.values() for line in item.proposal.lines}
@@ -104,6 +111,8 @@ def _write_awaited(run: Run, facts: Facts, planned: Waiting) -> list[Outcome]:
 def _belongs(item: Queued, keys: set[str], accounts: set[str]) -> bool:
     """Whether the proposal concerns this run's files. Other files' lines keep waiting, whatever `--apply` says."""
     proposal = item.proposal
+    if proposal.account:
+        return proposal.account in accounts
     if proposal.is_opening:
         return bool(
             proposal.new_entry and any(within(p.account, a) for p in proposal.new_entry.postings for a in accounts)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from ledger_agents.agents.requests import Approve, ApproveReviewed
 from ledger_agents.agents.transcript import listed, proposal_detail, subject
 from ledger_agents.agents.work import Review, state_of
+from ledger_agents.domain.dependencies import left_behind
 from ledger_agents.domain.errors import Forbidden
 from ledger_agents.domain.plural import counted
 from ledger_agents.domain.rules import Rules
@@ -32,7 +33,15 @@ def is_chosen(item: Queued, apply: Apply) -> bool:
     # While a part of the ledger is unread, any line may be in that part, so each needs its own approval.
     partly_loaded = any(finding.rule == "partly-loaded" for finding in item.findings)
     can_be_written = item.status == "waiting" and not item.proposal.needs_account and not partly_loaded
+    can_be_written &= all(finding.rule != "changed-gains" for finding in item.findings)  # a person must see that
     return can_be_written and (apply == "all" or (apply == "sure" and is_sure(item)))
+
+
+def without_unmet_needs(chosen: Sequence[Queued], items: Mapping[str, Queued]) -> list[Queued]:
+    """Returns the chosen proposals, less those that need the lots of a proposal which stays unwritten."""
+    unwritten = {name for name, item in items.items() if item.status != "applied"} - {i.proposal.id for i in chosen}
+    behind = left_behind((item.proposal for item in chosen), unwritten)
+    return [item for item in chosen if item.proposal.id not in behind]
 
 
 def write(
@@ -119,6 +128,8 @@ def _leaves_the_rest_alone(review: Review, items: Mapping[str, Queued]) -> bool:
     if any(item.proposal.question for item in rest):  # the line that it may repeat could be written now
         return False
     if any(finding.rule in _ON_BALANCES for item in rest for finding in item.findings):
+        return False
+    if any(finding.rule == "new-security" for item in rest for finding in item.findings):  # it may be known now
         return False
     accounts = {line.account for item in rest for line in item.proposal.lines}
     added = [posting for p in review.plan.to_write if p.new_entry for posting in p.new_entry.postings]

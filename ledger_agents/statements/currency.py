@@ -62,6 +62,7 @@ def _from_ledger(statement: Statement, books: Books, file: str) -> str:
     if len(account.currencies) == 1:
         return account.currencies[0]
     postings = [entry.postings[index] for entry, index in books.bank_postings(account.name)]
+    postings = [posting for posting in postings if not posting.cost]  # securities are not the account's money
     used, cleared = Counter(p.currency for p in postings), {p.currency for p in postings if p.marks}
     usual = [code for code, count in used.most_common() if code in cleared or count > _TYPED_ABROAD * len(postings)]
     operating = [code for code in books.options.operating_currencies if account.takes(code)]

@@ -137,8 +137,8 @@ class FileContext:
         return self.refusal("ends before its statement does", "Download it again.")
 
     def brokerage(self) -> Refusal:
-        remedy = "Trades need lots and prices, so none of it was read. Download the cash account's own statement."
-        return self.refusal("is a brokerage statement", remedy, "brokerage")
+        remedy = "None of it was read. Download the activity as OFX, or as a table with units, prices and amounts."
+        return self.refusal("is a brokerage statement in a form that cannot be read", remedy, "brokerage")
 
     def _unreadable(self, code: str, message: str) -> Refusal:
         refusal = Unreadable(code, message)

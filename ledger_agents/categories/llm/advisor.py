@@ -70,7 +70,7 @@ class Advisor:
         self, proposals: Sequence[Proposal], categoriser: Categoriser, history: Sequence[Transaction] | None = None
     ) -> Advice:
         """Returns the proposals with the model's answers. `history` is the reader's answer to its earlier searches."""
-        unsure = [p for p in proposals if p.is_guess]
+        unsure = [p for p in proposals if p.is_guess and not p.lines[0].trade]
         if history is not None:
             unsure = [p for p in unsure if history and p.id in self._ask_again]
         unsure.sort(key=lambda proposal: proposal.confidence)  # the budget goes where it helps most

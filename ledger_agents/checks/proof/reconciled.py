@@ -40,6 +40,11 @@ def proved(report: Reconciliation, evidence: Evidence, books: Books, changes: Se
     rejected = [line for line in evidence.rejected if (line.account, line.currency) == (report.account, side.currency)]
     lines = [*filter(None, [unloaded(books, side.accounts)]), *_about_lines(periods, side, report.account, rejected)]
     balance = list(_about_balance(report, periods, side, lines_proved=not lines))
+    balance += [
+        f"The broker holds {holding.broker_units:f} {holding.security}, and the books {holding.book_units:f}."
+        for holding in report.holdings
+        if holding.difference
+    ]
     return replace(report, proved=not lines and not balance, lines_proved=not lines, unproved=(*lines, *balance))
 
 

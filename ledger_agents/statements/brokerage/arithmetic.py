@@ -26,7 +26,7 @@ def factor(units: Decimal, price: Decimal, value: Decimal, rates: Iterable[Decim
     units, price, value = abs(units), abs(price), abs(value)
     product = units * price
     rounding = min(units * _half_step(price) + price * _half_step(units), product * _MOST_ROUNDING)
-    for rate in (ONE, *(each for rate in rates if rate for each in (rate, 1 / rate))):
+    for rate in (ONE, *(each for given in rates if given for each in (given, 1 / given))):
         slack = rounding if rate == 1 else rounding + product * _RATE_ROUNDING
         for scale in (rate, rate * PER_HUNDRED):
             if abs(product * scale - value) <= slack * scale + _CENTS:

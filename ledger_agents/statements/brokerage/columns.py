@@ -147,7 +147,8 @@ class Columns:
     def _runs_with(self, index: int, cash: int) -> bool:
         """Whether a column moves by the cash from row to row, as a running balance does."""
         steps = [
-            abs(self._number(one, index) - self._number(two, index)) in (self._number(one, cash), self._number(two, cash))
+            abs(self._number(one, index) - self._number(two, index))
+            in (self._number(one, cash), self._number(two, cash))
             for one, two in pairwise(self._rows)
         ]
         return 2 * sum(steps) > len(steps) > 1

@@ -39,7 +39,14 @@ _OPTION = re.compile(r"\d{6}[CP]\d|\d\d/\d\d/\d{2,4} [\d.]+ [CP]$")
 _PAID_WITHIN = 5  # days between a dividend and its reinvestment
 
 
-def read_trades(grid: Grid, start: int, context: FileContext) -> Parsed | None:
+def read_trades(tables: Sequence[tuple[Grid, int]], context: FileContext) -> Parsed | None:
+    """Returns the statements of the grids, each given with its header's place, or None if none is a broker's."""
+    if not (parts := [part for grid, start in tables if (part := _read_table(grid, start, context))]):
+        return None
+    return context.result(replace(parts[0], statements=tuple(each for part in parts for each in part.statements)))
+
+
+def _read_table(grid: Grid, start: int, context: FileContext) -> Parsed | None:
     """Returns the statements of the table whose header is at `start`, or None if it is no broker's after all."""
     header, body = grid[start], grid[start + 1 :]
     columns = Columns(header, [row for row in body if is_dated(row)])
@@ -47,7 +54,9 @@ def read_trades(grid: Grid, start: int, context: FileContext) -> Parsed | None:
     columns.mark = decimal_mark(FileContext(context.file, context.format), columns.figures())
     if not (columns.prove() or names_securities(header)) or not columns.all("date"):
         return None
-    if not columns.all("amount", "gross", "debit", "price") or not columns.all("ticker", "code", "name", "text", "action"):
+    if not columns.all("amount", "gross", "debit", "price") or not columns.all(
+        "ticker", "code", "name", "text", "action"
+    ):
         return None
     context.layout = "trades: " + " | ".join(map(fold, header.cells))
     columns.mark = decimal_mark(context, columns.figures())
@@ -66,7 +75,7 @@ def read_trades(grid: Grid, start: int, context: FileContext) -> Parsed | None:
         for number, events in by_account.items()
     ]
     roles = [ColumnRole(i + 1, header.cells[i], role or "ignored") for i, role in enumerate(columns.roles)]
-    return context.result(Parsed(statements=tuple(statements), date_format=order, columns=tuple(roles)))
+    return Parsed(statements=tuple(statements), date_format=order, columns=tuple(roles))
 
 
 class _RowReader:

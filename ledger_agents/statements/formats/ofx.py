@@ -26,6 +26,7 @@ _ODD_TAG = re.compile(r"<(?!/?[A-Z0-9.]+>)(/?)([A-Za-z][\w.]*)(?:\s+xmlns[^<>]*)
 _HIDDEN = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _STATEMENT = re.compile(r"<(?:CC|LOAN)?STMTRS>")
+_INVESTMENTS = re.compile(r"<INVSTMTRS>.*?</INVSTMTRS>", re.DOTALL)
 _STATEMENT_END = re.compile(r"</(?:(?:CC|LOAN)?STMTRS|BANKTRANLIST|OFX)>")
 _AFTER_LINE = re.compile(r"</STMTTRN>|</BANKTRANLIST>")
 _AFTER_BALANCE = re.compile(r"<AVAILBAL>|</(?:LEDGERBAL|(?:CC|LOAN)?STMTRS|OFX)>")
@@ -58,14 +59,19 @@ def read(file: StatementFile) -> Parsed:
     text = _HIDDEN.sub(lambda found: html.escape(found[1] or ""), text)
     text = _ODD_TAG.sub(lambda found: f"<{found[1]}{found[2].upper()}>", text)
     text = _OF_LOAN.sub(lambda found: found[1] + _AS_FOR_BANK[found[2]], text)
+    invested: list[Statement] = []
     if "<INVSTMTRS>" in text:
-        raise context.brokerage()
+        from ledger_agents.statements.brokerage.ofx import investment_statements
+
+        invested, text = investment_statements(text, context), _INVESTMENTS.sub("", text)
+        if not _STATEMENT.search(text):
+            return context.result(Parsed(statements=tuple(invested), date_format=YEAR_FIRST))
     check_count(context.name, text.count("<STMTTRN>"))
     head, *blocks = _STATEMENT.split(text)
     if "<STMTTRN>" in head:
         blocks.insert(0, head)
     if not blocks:
-        said = _fields(head).get("MESSAGE", "")
+        said = fields_of(head).get("MESSAGE", "")
         reason = f" (the bank says: {clean(said)})" if said else ""
         raise context.refusal(f"holds no statement{reason}", "Download it again.")
     for error in _errors(text):
@@ -80,6 +86,7 @@ def read(file: StatementFile) -> Parsed:
         statements[-1] = statements[-1].replace(broken_off=True)
     if actions := {row: action for each in found for row, action in each.actions.items()}:
         statements = corrected(statements, actions, context)
+    statements = [*statements, *invested]
     debits_positive = any(each.debits_positive for each in found)
     return context.result(Parsed(statements=tuple(statements), debits_positive=debits_positive, date_format=YEAR_FIRST))
 
@@ -87,12 +94,12 @@ def read(file: StatementFile) -> Parsed:
 def _errors(text: str) -> Iterator[str]:
     """Yields the errors that the bank reports. It answers each account's request with a status of its own."""
     for status in text.split("<STATUS>")[1:]:
-        fields = _fields(status.partition("</STATUS>")[0][:1000])
+        fields = fields_of(status.partition("</STATUS>")[0][:1000])
         if fields.get("SEVERITY", "").upper() == "ERROR":
             yield excerpt(f"error {fields.get('CODE', '')} {fields.get('MESSAGE', '')}")
 
 
-def _fields(text: str) -> Fields:
+def fields_of(text: str) -> Fields:
     """Returns the first value of each tag."""
     fields = {tag: value.strip() for tag, value in reversed(_FIELD.findall(text))}
     if "&" not in text:
@@ -107,22 +114,22 @@ def _block(block: str, before: int, context: FileContext) -> _Block:
     if not _STATEMENT_END.search(tail):
         raise context.cut_off()
     for pending in block.split("<STMTTRNP>")[1:]:
-        fields = _fields(pending)
+        fields = fields_of(pending)
         context.skip(0, "pending", " ".join(fields.get(tag, "") for tag in ("DTTRAN", "TRNAMT", "NAME")))
-    about = _fields(head)
+    about = fields_of(head)
     currency = _currency(about.get("CURDEF", ""))
-    entries = [_fields(_AFTER_LINE.split(record, 1)[0]) for record in records]
+    entries = [fields_of(_AFTER_LINE.split(record, 1)[0]) for record in records]
     if block.count("<TRNAMT>") > len(entries) + block.count("<STMTTRNP>"):
         raise context.refusal("has an amount outside any <STMTTRN>", "Download it again.")
     mark = _mark(entries, context)
-    lines = tuple(_lines(entries, before, currency, mark, context))
+    lines = tuple(bank_lines(entries, before, currency, mark, context))
     actions = {x.row: entries[x.row - before - 1].get("CORRECTACTION", "").upper() for x in lines if x.corrects}
     debits = [
         line.amount for line in lines if entries[line.row - before - 1].get("TRNTYPE") == "DEBIT" and not line.corrects
     ]
     stated, *after = _AFTER_BALANCE.split(block.partition("<LEDGERBAL>")[2], 1)
-    balance = _fields(stated) if after else {}  # with nothing after it, its amount or date may be cut short
-    as_of = _date(balance.get("DTASOF", ""))
+    balance = fields_of(stated) if after else {}  # with nothing after it, its amount or date may be cut short
+    as_of = date_of(balance.get("DTASOF", ""))
     closing = lone_amount(balance.get("BALAMT", ""), mark)
     statement = Statement(
         context.name,
@@ -131,8 +138,8 @@ def _block(block: str, before: int, context: FileContext) -> _Block:
         lines,
         closing_balance=closing if closing or as_of else None,  # an undated zero is a placeholder
         closing_date=as_of if closing is not None else None,
-        start=_date(about.get("DTSTART", "")),
-        end=_date(about.get("DTEND", "")),
+        start=date_of(about.get("DTSTART", "")),
+        end=date_of(about.get("DTEND", "")),
         number=clean(about.get("ACCTID", "")),
     )
     return _Block(statement, actions, debits_positive=len(debits) > 1 and min(debits) > 0)
@@ -144,14 +151,14 @@ def _mark(entries: list[Fields], context: FileContext) -> str:
     return decimal_mark(context, cells, ["0,00" if any("," in cell for cell in cells) else "0.00"])
 
 
-def _lines(entries: list[Fields], before: int, currency: str, mark: str, context: FileContext) -> Iterator[Line]:
+def bank_lines(entries: list[Fields], before: int, currency: str, mark: str, context: FileContext) -> Iterator[Line]:
     for row, fields in enumerate(entries, before + 1):
         get = fields.get
         if is_summary(get("NAME", ""), get("MEMO", "")):  # some banks list each day's balance as a transaction
             context.skip(row, "summary", " ".join(get(tag, "") for tag in ("DTPOSTED", "TRNAMT", "NAME", "MEMO")))
             continue
         posted = get("DTPOSTED") or get("DTUSER", "")
-        if not (date := _date(posted)):
+        if not (date := date_of(posted)):
             raise context.bad_value(row, posted, "a date")
         if (number := lone_amount(get("TRNAMT", ""), mark)) is None:
             raise context.bad_value(row, get("TRNAMT", ""), "an amount")
@@ -161,7 +168,7 @@ def _lines(entries: list[Fields], before: int, currency: str, mark: str, context
             number,
             currency,
             joined(name, get("EXTDNAME", ""), get("MEMO", "")) or clean(get("TRNTYPE", "")),
-            other_date=_date(fields["DTUSER"]) if "DTUSER" in fields else None,
+            other_date=date_of(fields["DTUSER"]) if "DTUSER" in fields else None,
             bank_id=clean(get("FITID", "")),
             ofx=True,
             cheque=clean(cheque) if cheque.strip("0") else "",
@@ -217,7 +224,7 @@ def _currency(text: str) -> str:
     return currency_of(text) or (text if re.fullmatch("[A-Z]{3}", text) else "")
 
 
-def _date(text: str) -> dt.date | None:
+def date_of(text: str) -> dt.date | None:
     """Returns the day as written. In another time zone it could differ from the day in the bank's other exports."""
     return _day(text[:8] if text[:8].isdigit() else text[:10])
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ledger_agents.domain.errors import Refusal
+from ledger_agents.statements.brokerage.headers import broker_header
 from ledger_agents.statements.file import DOWNLOAD, FileContext
 from ledger_agents.statements.parsed import Parsed, merged
 from ledger_agents.statements.scoring.candidate import Candidate
@@ -25,6 +26,11 @@ _TRIAL_ROWS = 300
 
 def read_tables(grids: Sequence[Grid], context: FileContext, ending: Ending | None = None) -> Parsed:
     """Returns the statements in the grids. `ending` is given for a text file that may be cut short."""
+    if headed := [(grid, start) for grid in grids if (start := broker_header(grid)) is not None]:
+        from ledger_agents.statements.brokerage.table import read_trades
+
+        if trades := read_trades(headed, context):
+            return trades
     for grid in grids:
         checks.check_not_brokerage(grid, context)
     tables = [table for grid in grids for table in _pages_joined(tables_in(grid))]
