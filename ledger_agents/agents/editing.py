@@ -59,7 +59,7 @@ def _edited(
     if (proposal.books_lots or unmatches_trade) and not order.typed and not (change.match and proposal.lines):
         from ledger_agents.agents.trades import edited_trade
 
-        return [edited_trade(proposal, order, books)]
+        return [with_attachments(edited_trade(proposal, order, books), order.attachments, books)]
     if change.cost or change.bought:
         raise Refusal("bad-edit", "Only a proposal that books units of a security has a cost or a date of purchase.")
     if order.typed:
@@ -80,7 +80,9 @@ def _edited(
 
 def retyped(proposal: Proposal, order: EditOrder) -> Proposal:
     """Returns the proposal with the entries of the edit's text."""
-    edited = with_text(proposal, order.typed)
+    if not proposal.lines:
+        raise Refusal("not-editable", "Give this lot's cost and date, or type its lots in the ledger.")
+    edited = with_text(proposal, order.typed).replace(lots_by_hand=proposal.books_lots or proposal.lots_by_hand)
     return chosen_by(edited, order.actor) if {"accounts", "shares"}.intersection(edited.edited_parts) else edited
 
 

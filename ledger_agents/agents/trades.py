@@ -21,7 +21,9 @@ class Trades:
     """Plans the lines that move units. Lines that move only cash go through matching, as a bank's lines do."""
 
     def __init__(self, facts: Facts, lines: Sequence[Line]) -> None:
-        edits = {proposal.id: proposal for proposal in facts.backlog.edited if proposal.books_lots}
+        edits = {
+            proposal.id: proposal for proposal in facts.backlog.edited if proposal.books_lots or proposal.lots_by_hand
+        }
         by_account: dict[str, list[Statement]] = defaultdict(list)
         for (account, _), statements in facts.statement_lines.by_account.items():
             by_account[account] += statements
@@ -33,8 +35,10 @@ class Trades:
             statements.sort(key=period_of)
             equity = equity_account(facts.books, facts.rules, period_of(statements[0])[0], statements[0].currency)
             plan = self._plans[account] = TradePlan(statements, facts.typed_books, facts.rules, edits, equity or "")
-            ours = [(line, line.trade.moves_cash_only) for line in lines if line.account == account and line.trade]
-            self.proposals += plan.proposals(*([x for x, is_cash in ours if is_cash == side] for side in (False, True)))
+            ours = [(line, line.trade) for line in lines if line.account == account and line.trade]
+            income = [line for line, trade in ours if trade.moves_cash_only]
+            rest = [line for line, trade in ours if not trade.moves_cash_only]
+            self.proposals += plan.proposals(rest, income, {proposal.id for proposal in facts.backlog.rejected})
         planned = {line.key for proposal in self.proposals for line in proposal.lines}
         self.other_lines = [line for line in lines if line.key not in planned]
 

@@ -134,6 +134,14 @@ def proposal_lines(item: Shown, said: Collection[Finding] = ()) -> list[Sequence
     ]
 
 
+def _holding_lines(account: Reconciliation) -> Iterator[Sequence[Part]]:
+    if account.holdings:
+        yield ["  ", (f"{'Units':<32}{'Broker':>14}{'Books':>14}", "dim")]
+    for held in account.holdings:
+        style = "red" if held.difference else "green"
+        yield [f"  {held.security:<32}{held.broker_units:>14,f}", (f"{held.book_units:>14,f}", style)]
+
+
 def reconciliation_lines(
     account: Reconciliation, some_wait: bool, most_outstanding: int | None = 15
 ) -> list[Sequence[Part]]:
@@ -159,11 +167,7 @@ def reconciliation_lines(
             if account.difference is None
             else [row("Difference", account.difference, "red" if account.difference else "green")]
         ),
-        *([["  ", (f"{'Units':<32}{'Broker':>14}{'Books':>14}", "dim")]] if account.holdings else []),
-        *(
-            [f"  {h.security:<32}{h.broker_units:>14,f}", (f"{h.book_units:>14,f}", "red" if h.difference else "green")]
-            for h in account.holdings
-        ),
+        *_holding_lines(account),
         ["  ", ("Reconciled: the lines and the balance are proved.", "green")]
         if account.proved
         else ["  ", ("Not reconciled.", "yellow")],

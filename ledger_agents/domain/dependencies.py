@@ -20,8 +20,12 @@ def booking_order(line: Line) -> tuple[object, ...]:
 
 def in_booking_order(proposals: Sequence[Proposal]) -> list[Proposal]:
     """Returns the proposals with the trades last, in the order in which their lots were worked out."""
-    trades = sorted((p for p in proposals if p.books_lots and p.lines), key=lambda p: booking_order(p.lines[0]))
-    return [*(p for p in proposals if not (p.books_lots and p.lines)), *trades]
+    trades = sorted((p for p in proposals if _is_trade(p)), key=lambda p: booking_order(p.lines[0]))
+    return [*(p for p in proposals if not _is_trade(p)), *trades]
+
+
+def _is_trade(proposal: Proposal) -> bool:
+    return bool(proposal.lines) and (proposal.books_lots or proposal.lots_by_hand)
 
 
 def left_behind(proposals: Iterable[Proposal], unwritten: Collection[str]) -> set[str]:

@@ -99,11 +99,13 @@ class Proposal(Record, frozen=True):
     account: str = ""  # for opening lots and prices, which have no line: the account of their statement
     given_lot: Cost | None = None  # a person's word on what units cost, or on the lot that they leave
     given_account: str = ""  # a person's account for a trade's units, or for the other side of their transfer
+    lots_by_hand: bool = False  # a person typed the trade's whole entry
 
     @property
     def books_lots(self) -> bool:
         """Whether the proposal is a new entry for units of a security, so that each plan works its lots out afresh."""
-        return (self.is_opening and bool(self.account)) or (self.is_new and any(x.moves_units for x in self.lines))
+        is_trade = self.is_new and not self.lots_by_hand and any(line.moves_units for line in self.lines)
+        return is_trade or (self.is_opening and bool(self.account))
 
     @property
     def is_new(self) -> bool:

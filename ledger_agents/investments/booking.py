@@ -21,7 +21,7 @@ from ledger_agents.domain.trades import ZERO, Trade, trimmed
 from ledger_agents.investments.habits import Choice, Habits
 from ledger_agents.investments.inventory import AUTOMATIC, CHOICES, Lots, Taken, is_named, name_of, take
 
-BY_HAND = "Type the entry in the ledger, or send it with `propose`. This line then clears that entry."
+BY_HAND = "Give its whole entry with `edit --text`, or type the entry in the ledger for this line to clear."
 GIVE_COST = "Give what the units cost in all, and when they were bought, with `edit --cost SUM --bought DATE`."
 _HALF_CENT = Decimal("0.005")
 _SPLIT_PLACES = 6
@@ -182,7 +182,7 @@ class Booking:
         if (held := sum(self.lots.values(), ZERO)) < units or not held:
             line, account = self.line, self._units(ZERO).account
             message = f"Row {line.row} needs {units:f} {self.symbol}, and {account} holds {held:f} on {line.date}."
-            remedy = "Give the cost of its opening lot, or book the purchase that is missing."
+            remedy = "Book the purchase that is missing, or reconcile the earlier statements first."
             raise CannotBookError("oversold", message, remedy)
 
     def _split(self) -> None:

@@ -2,13 +2,13 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from ledger_agents.domain.books import KINDS, Books
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.dependencies import booking_order
-from ledger_agents.domain.entries import Directive, Open, Posting, Price, Transaction
+from ledger_agents.domain.entries import Directive, Document, Open, Posting, Price, Transaction
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.lots import Lot
 from ledger_agents.domain.proposal import Change, Proposal, Suggestion
@@ -44,23 +44,34 @@ class TradePlan:
         self._lots: dict[_Pocket, Lots] = defaultdict(dict)
         self._written: dict[_Pocket, list[tuple[dt.date, Posting]]] = {}  # what is not in `_lots` yet, latest first
         self._made_by: dict[tuple[_Pocket, Lot], list[str]] = defaultdict(list)
+        self._unsettled: dict[str, str] = {}  # by commodity: a proposal that waits, and leaves its lots in doubt
         self._last_taken_by: dict[_Pocket, str] = {}
 
     def symbol_of(self, line: Line) -> str:
         return self._securities.symbol(line.trade.security) if line.trade and line.trade.security else ""
 
-    def proposals(self, lines: Sequence[Line], income: Sequence[Line]) -> list[Proposal]:
+    def proposals(self, lines: Sequence[Line], income: Sequence[Line], dismissed: Collection[str]) -> list[Proposal]:
         """Returns proposals for the lines that move units, for opening lots and for prices.
 
         A line of `income` is included only where it was typed as one entry with its reinvestment.
+        `dismissed` has the ids of rejected proposals.
         """
         typed = TypedTrades(self.habits, self._books.transactions, self.symbol_of)
         apart = {name for name, edit in self._edits.items() if edit.unmatched}
         matches = list(typed.matches([line for line in lines if line.key not in apart], income))
         matched = {line.key for proposal in matches for line in proposal.lines}
-        new = sorted((line for line in lines if line.key not in matched), key=booking_order)
-        found = [*self._opening_lots(new), *matches]
+        by_hand = {
+            p.lines[0].key: p for p in self._edits.values() if p.lots_by_hand and p.lines[0].account == self._cash
+        }
+        new = [*(line for line in lines if line.key not in matched), *(p.lines[0] for p in by_hand.values())]
+        new.sort(key=booking_order)
+        found = [*self._opening_lots(new, dismissed), *matches]
         for line in new:
+            if (own := by_hand.get(line.key)) and own.new_entry:  # it stands as typed, and later sales see its lots
+                for posting in own.new_entry.postings:
+                    self._held((posting.account, posting.currency), line.date)
+                self._record(own.id, own.new_entry.postings)
+                continue
             finding = None if line.key in apart else typed.near_miss(line)
             found.append(self._waiting(line, finding) if finding else self._booked(line))
         return [*map(self._as_edited, found), *self._prices()]
@@ -117,6 +128,9 @@ class TradePlan:
     def _booked(self, line: Line) -> Proposal:
         trade, symbol, edit = line.trade, self.symbol_of(line), self._edits.get(line.key)
         assert trade
+        if (trade.kind == "split" or (trade.units < 0 and trade.kind != "other")) and symbol in self._unsettled:
+            message = f"The lots of {symbol} are not known until {self._unsettled[symbol]} is settled."
+            return self._waiting(line, Finding("needs-earlier", "hold", message, "Complete or reject that first."))
         holding = self.habits.holding(symbol, trade.source) if symbol and not trade.moves_cash_only else None
         if holding and edit and edit.given_account and trade.kind != "transfer":
             holding = Choice(edit.given_account, True)
@@ -154,6 +168,8 @@ class TradePlan:
         return [Posting(account, -round(sum((weight.number for weight in weights), ZERO), 2), weights[0].currency)]
 
     def _waiting(self, line: Line, finding: Finding) -> Proposal:
+        if line.moves_units:
+            self._unsettled.setdefault(self.symbol_of(line), f"the line of {line.date} ({line.key})")
         cash = Posting(line.account, line.amount, line.currency, (line.mark(),))
         changes = (Change(None, Transaction(line.date, "*", "", line.description, (cash,))),)
         return Proposal(line.key, "new", (line,), changes, "Not booked yet", findings=(finding,), needs_account=True)
@@ -165,7 +181,9 @@ class TradePlan:
         if (entry := proposal.new_entry) and (said := edit.new_entry):
             words = {name: getattr(said, name) for name in ("payee", "narration", "tags", "meta")}
             proposal = proposal.with_entry(entry.replace(**words))
-        kept = ("edited_by", "unmatched", "given_lot", "given_account")
+        receipts = [change for change in edit.changes if isinstance(change.after, Document)]
+        proposal = proposal.replace(changes=(*proposal.changes, *receipts))
+        kept = ("attachments", "edited_by", "unmatched", "given_lot", "given_account")
         return proposal.replace(sure=False, **{name: getattr(edit, name) for name in kept})
 
     def _with_declarations(
@@ -189,7 +207,7 @@ class TradePlan:
         finding = Finding(NEW_SECURITY, "hold", f"This entry {', and '.join(said)}.", remedy)
         return tuple(Change(None, each) for each in (entry, *new)), (finding,) * bool(said)
 
-    def _opening_lots(self, lines: Sequence[Line]) -> Iterator[Proposal]:
+    def _opening_lots(self, lines: Sequence[Line], dismissed: Collection[str]) -> Iterator[Proposal]:
         """Yields a proposal for each security that was held before the statements, and that the books lack."""
         last = with_positions(self._statements)
         listed = units_by_symbol(last, self._securities) if last else {}
@@ -209,7 +227,10 @@ class TradePlan:
             if dated and last:
                 units -= self._books.balance(account, symbol, shifted(positions_day(last), 1))
             if units > 0 and (not dated or (last and dated[0] > self._start)):
-                yield self._opening_lot(account, symbol, security, trimmed(units))
+                proposal = self._opening_lot(account, symbol, security, trimmed(units))
+                if proposal.needs_account and proposal.id not in dismissed:
+                    self._unsettled[symbol] = f"its opening lot ({proposal.id})"
+                yield proposal
 
     def _opening_lot(self, account: str, symbol: str, security: Security, units: Decimal) -> Proposal:
         name = short_id(["opening lot", account, symbol, units])

@@ -18,6 +18,7 @@ class ProjectedBooks:
     """Answers for postings and balances after the proposals, without loading a ledger."""
 
     def __init__(self, books: Books, proposals: Sequence[Proposal]) -> None:
+        proposals = [p for p in proposals if p.lines or not p.needs_account]  # a lot without a cost counts for nothing
         self.books, self._proposals = books, proposals
         self.changed: set[Place] = set()
         resolved = rebase(proposals, books)

@@ -13,7 +13,7 @@ from ledger_agents.service.run import Outcome, Run, perform
 from ledger_agents.service.schemas import DecisionDocument, ProposalDocument
 from ledger_agents.service.shared_decisions import statements_of
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.service.write import is_chosen, write, write_texts, written_for_lines
+from ledger_agents.service.write import is_chosen, without_unmet_needs, write, write_texts, written_for_lines
 from ledger_agents.store import answers, audit, queue
 from ledger_agents.store.queue import Queued
 
@@ -29,10 +29,11 @@ def approve_every(ledger: Ledger, which: Literal["sure", "all"], actor: str) -> 
     """Approves every proposal that is sure, or every one that can be approved."""
 
     def job(run: Run) -> DecisionDocument:
-        items = brought_up_to_date(run, waiting(ledger)).items.values()
-        seen = {item.proposal.id: item.version for item in items if is_chosen(item, which)}
+        items = brought_up_to_date(run, waiting(ledger)).items
+        chosen = without_unmet_needs([item for item in items.values() if is_chosen(item, which)], items)
+        seen = {item.proposal.id: item.version for item in chosen}
         document = approve_in(run, seen, flag_guesses=True)
-        left = [item for item in items if not is_chosen(item, which)]
+        left = [item for item in items.values() if not is_chosen(item, which)]
         return document.model_copy(update={"notes": [*document.notes, *_why_left_out(left)]})
 
     return perform(ledger, "approve", actor, job)

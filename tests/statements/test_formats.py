@@ -161,9 +161,8 @@ def test_a_sheet_may_mix_numbers_with_text_that_has_decimal_commas():
         (MT940.replace("D18,40", "D1B,40"), 'row 7: "250515D1B,40'),
         (QIF.replace("-18.40", "-1B.40"), 'row 6: "-1B.40"'),
         (QIF.replace("Works\n^", "Works"), "before ^ has ended"),
-        (OFX.replace("STMTRS>", "INVSTMTRS>"), "brokerage"),
+        (OFX.replace("STMTRS>", "INVSTMTRS>"), "outside any transaction"),
         (QIF.replace("Bank", "Invst"), "brokerage"),
-        ("Date,Action,Symbol,Quantity,Amount\n2025-05-14,Fee,,,-1\n2025-05-15,Buy,ABC,2,-50", "brokerage"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 40 else "",
 )

@@ -64,8 +64,8 @@ class _Reader:
         parts = _EVENT.split(_EVENTS_END.split(self._block, 1)[0])[1:]
         events = enumerate(zip(parts[::2], map(fields_of, parts[1::2]), strict=True), 1)
         lines = [line for row, (tag, fields) in events for line in self._lines(row, tag, fields)]
-        if self._block.count("<DTTRADE>") > sum("<DTTRADE>" in part for part in parts):
-            raise self._context.refusal("has a trade outside any transaction that OFX defines", "Download it again.")
+        if len(re.findall("<DTTRADE>|<TRNAMT>", self._block)) > len(parts) // 2:
+            raise self._context.refusal("has a line outside any transaction that OFX defines", "Download it again.")
         end = date_of(self._about.get("DTEND", ""))
         as_of = date_of(self._about.get("DTASOF", "")) or end
         cash = self._cash_balance()
