@@ -32,10 +32,6 @@ class CurrencyCheck:
                 yield from self._precision(posting)
             if posting.weight and (rate := paid_rate(posting)) is not None:
                 yield from self.check_price(entry.date, posting.currency, Money(rate, posting.weight.currency))
-            if posting.number < 0 and not posting.cost and (posting.account, posting.currency) in self.history.at_cost:
-                held = f"{posting.account} holds {posting.currency} in lots"
-                message = f"{held}, and this sale names none, so no gain is booked."
-                yield hold("unusual-price", message, "Write {} after the amount.", posting.account)
         yield from self._sale(entry)
 
     def _precision(self, posting: Posting) -> Iterator[Finding]:

@@ -189,7 +189,6 @@ DOUBTFUL = {
         ("2023-06-01 price USD 0 EUR", ""),
         (postings("Expenses:Food:Market 51.00 EUR @@ 61.00 EUR", "Assets:Giro"), ""),
         (postings("Assets:Depot -1 KELP {} @ 41.00 EUR", "Assets:Giro 4100.00 EUR", "Income:Gains"), LOTS),
-        (postings("Assets:Depot -1 KELP @ 41.00 EUR", "Assets:Giro"), LOTS),
     ],
     "excess-precision": [(entry("06-05", "Quayside Market", "61.205"), "")],
     "far-date": [

@@ -131,8 +131,9 @@ def test_a_line_that_leaves_a_pad_with_nothing_to_do_is_told_so():
 
 
 def test_a_backdated_lot_that_rewrites_a_gain_is_held_with_the_figure():
-    [finding] = findings_on(EARLIER_BUY, TRADES)
+    [finding, unseen] = findings_on(EARLIER_BUY, TRADES)
     assert (finding.rule, finding.verdict) == ("moved-entry", "hold")
+    assert (unseen.rule, unseen.verdict) == ("changed-gains", "hold")
     assert "Income:Gains by -5.00 EUR" in finding.message
 
 
@@ -257,7 +258,7 @@ def test_undo_is_judged_like_any_change():
     assert undoing(NOVEL, asserted("06-10", "30")) == {"broken-assertion": "block"}
     assert undoing(NOVEL, rules="locked_through: 2023-06-05") == {"locked-period": "block"}
     assert undoing(NOVEL, PAD) == {"moved-pad": "hold"}
-    assert undoing(EARLIER_BUY, TRADES) == {"moved-entry": "hold"}
+    assert undoing(EARLIER_BUY, TRADES) == {"moved-entry": "hold", "changed-gains": "hold"}
     assert undoing("2023-01-01 open Expenses:Cat\n", entry("06-01", "Vet", "9.00", "Expenses:Cat")) == {
         "ledger-error": "block"
     }
