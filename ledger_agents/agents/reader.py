@@ -7,7 +7,7 @@ from dataclasses import replace
 from ledger_agents.agents.base import Agent, Log, Message
 from ledger_agents.agents.edit import EditOrder
 from ledger_agents.agents.messages import EditRead, Found, HistoryFound, Planned, WantHistory
-from ledger_agents.agents.requests import Approve, Preview, Propose, Reconcile, TryEdit, Undo
+from ledger_agents.agents.requests import Approve, Preview, Propose, Reconcile, TryEdit, Undo, Withdraw
 from ledger_agents.agents.transcript import about_errors, listed, proposals_detail
 from ledger_agents.agents.work import Backlog, Facts, Plan, state_of
 from ledger_agents.categories.llm.search import search_history
@@ -21,6 +21,7 @@ from ledger_agents.domain.waiting_text import together
 from ledger_agents.ledger.entry_text import parse_edit
 from ledger_agents.ledger.parse_proposal import parse_proposal
 from ledger_agents.ledger.session import LedgerSession
+from ledger_agents.reconciliation.take_back import take_back
 from ledger_agents.rules_file.load import load_rules
 from ledger_agents.statements.read import Reading
 
@@ -65,6 +66,8 @@ class Reader(Agent):
                 plan = _preview_plan(message, facts)
             case Undo():
                 plan = Plan(facts, (), approved={}, undoes=message.commit, earlier_states=message.earlier_states)
+            case Withdraw():
+                plan = _withdrawal_plan(message, facts)
             case _:
                 raise TypeError(type(message))
         return Planned(said=_about_ledger(facts), hashes=_hashes(facts), plan=plan)
@@ -119,6 +122,20 @@ class Reader(Agent):
             hashes=_hashes(facts),
             plan=Plan(facts, [proposal]),
         )
+
+
+def _withdrawal_plan(request: Withdraw, facts: Facts) -> Plan:
+    changes = take_back(request.written, facts.books, facts.rules).changes
+    proposal = Proposal("withdrawal", "remove", (), tuple(changes), request.said)
+    return Plan(
+        facts,
+        [proposal],
+        approved={proposal.id: frozenset()},
+        withdraws=request.said.removesuffix("."),
+        withdrawn_commits=request.commits,
+        earlier_states=request.earlier_states,
+        assertions=False,
+    )
 
 
 def _preview_plan(request: Preview, facts: Facts) -> Plan:

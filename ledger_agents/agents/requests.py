@@ -7,6 +7,7 @@ from ledger_agents.agents.edit import EditOrder
 from ledger_agents.agents.work import Backlog, Review
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.statement import Source
+from ledger_agents.reconciliation.take_back import Written
 
 
 class Reconcile(Message):
@@ -42,6 +43,15 @@ class Undo(Message):
 
     goes_to = "reader"
     commit: str
+    earlier_states: frozenset[str]
+
+
+class Withdraw(Message):
+    """Take out of the ledger what was written because of some statements."""
+
+    goes_to = "reader"
+    written: Shared[Sequence[Written]]
+    commits: tuple[str, ...]  # that wrote it, newest first
     earlier_states: frozenset[str]
 
 

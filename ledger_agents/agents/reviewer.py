@@ -55,6 +55,8 @@ class Reviewer(Agent):
             (found,) = screen([message.proposal], message.facts.books, message.facts.rules, dt.date.today()).values()
             return EditJudged(said="Has judged the text.", proposal=message.proposal, findings=found)
         assert isinstance(message, Drafted)
+        if message.plan.withdraws:
+            return self._review_withdrawal(message)
         return self._review_undo(message) if message.plan.undoes else self._review(message)
 
     def _review(self, drafted: Drafted) -> Message:
@@ -80,6 +82,22 @@ class Reviewer(Agent):
         if objections := _objections(plan, {p.id: findings[p.id] for p in plan.live if p.id in findings}):
             return _objecting(plan, objections)  # the ledger's rules make a finding of the proof block
         return _final_review(drafted, {**findings, **plan.given_up}, after)
+
+    def _review_withdrawal(self, drafted: Drafted) -> Message:
+        """Judges a withdrawal as an undo, and proves that exactly the entries that were meant have changed."""
+        plan, facts = drafted.plan, drafted.plan.facts
+        after = self._trial(facts.text, drafted.draft)
+        of_draft = verify(rebase(plan.to_write, facts.books).changes, facts.books, after, facts.rules)
+        # As with an undo, a ledger that goes back to the very bytes it had may lose a file and get old errors back.
+        restores = after.digest in plan.earlier_states
+        unmeant = [f for found in of_draft.values() for f in found if f.rule == "unintended-change" and not restores]
+        findings = verify_undo(facts.books, after, facts.rules)
+        blocks = [f for f in findings if f.verdict == "block" and (not restores or f.rule == "locked-period")]
+        if blocks := [*(f for found in drafted.findings.values() for f in found), *unmeant, *blocks]:
+            reasons = " ".join(dict.fromkeys(f"{finding.message} {finding.remedy}" for finding in blocks))
+            raise Conflict("cannot-withdraw", f"The statement's entries cannot be taken back. {reasons}")
+        notes = [f"Without the statement: {finding.message}" for finding in findings]
+        return _final_review(drafted.model_copy(update={"plan": replace(plan, notes=notes)}), {}, after)
 
     def _review_undo(self, drafted: Drafted) -> Message:
         plan, facts = drafted.plan, drafted.plan.facts

@@ -96,6 +96,8 @@ class Plan:
     approved: Mapping[str, frozenset[str]] | None = None  # to be written: each id, with the holds that were accepted
     preview: bool = False  # the chat ends at the draft
     undoes: str | None = None
+    withdraws: str = ""  # the summary of a commit that takes statements back
+    withdrawn_commits: Sequence[str] = ()  # those that wrote the statements, newest first
     earlier_states: frozenset[str] = frozenset()  # digests of the ledger as that commit's run found it
     given_up: Findings = field(default_factory=dict)
     avoided: Mapping[str, frozenset[str]] = field(default_factory=dict)  # accounts that the reviewer turned down

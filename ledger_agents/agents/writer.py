@@ -2,9 +2,10 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 
 from ledger_agents.agents.base import Agent, Log, Message
+from ledger_agents.agents.former_bytes import Reverse, with_former_bytes
 from ledger_agents.agents.messages import Drafted, Passed, Planned, Previewed, Written
 from ledger_agents.agents.proving import newly_asserted
 from ledger_agents.agents.transcript import listed
@@ -20,7 +21,6 @@ from ledger_agents.ledger.draft import draft_of
 from ledger_agents.reconciliation.assertions import assertion_changes
 
 Commit = Callable[[Review], Receipt]
-Reverse = Callable[[str, Mapping[str, bytes]], Draft]
 
 _ENTRY_CHANGED = Finding(
     "entry-changed", "block", "The entry that it refers to was edited or removed.", "Review the line again."
@@ -67,6 +67,8 @@ class Writer(Agent):
         draft = draft.replace(attachments=tuple(_receipts(plan, findings)))
         if plan.undoes:
             draft = _joined(self._reverse(plan.undoes, facts.books.files), draft)
+        if plan.withdrawn_commits:
+            draft = with_former_bytes(draft, plan.withdrawn_commits, facts.books.files, self._reverse)
         edits = (f"{os.path.basename(edit.path)}: {_size(edit)}" for edit in draft.edits)
         asserted = (f"{'Corrects' if change.before else 'Adds'} {change.after}" for change in assertions)
         return Drafted(

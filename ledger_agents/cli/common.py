@@ -4,6 +4,7 @@ import atexit
 import functools
 import json
 import os
+import shlex
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 
 from ledger_agents.cli.startup import tune_for_one_job
-from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.errors import Ambiguous, Refusal
 from ledger_agents.service.preload import start_loading
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ LedgerArgument = Annotated[
 ]
 
 _SPINNER_DELAY_SECONDS = 1.0
+_OPTIONS_NAMED = 4
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], " ")
 _D = TypeVar("_D", bound="BaseModel")
 
@@ -58,6 +60,13 @@ def warn(message: str) -> None:
     print(plain(message), file=sys.stderr)
 
 
+def _advice(refusal: Refusal) -> str:
+    """Returns the sentence that names the option which answers the refusal, if there is such an option."""
+    choices = refusal.question.choices[:_OPTIONS_NAMED] if isinstance(refusal, Ambiguous) else ()
+    options = [f"--{refusal.topic} {shlex.quote(choice.value)}" for choice in choices] or [f"--{refusal.topic}"]
+    return f" Answer with {' or '.join(options)}." if refusal.topic else ""
+
+
 def refusing(command: Callable[..., None]) -> Callable[..., None]:
     """Wraps a command so that a refusal is printed and exits with 1. Its JSON flag must be named `as_json`."""
 
@@ -66,6 +75,7 @@ def refusing(command: Callable[..., None]) -> Callable[..., None]:
         try:
             command(**arguments)
         except Refusal as refusal:
+            refusal.message += _advice(refusal)
             if arguments.get("as_json"):
                 print(json.dumps(refusal.document()))
             else:

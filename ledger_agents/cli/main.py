@@ -18,6 +18,7 @@ MODULES = {
     "reject": "approve",
     "reopen": "approve",
     "discard": "approve",
+    "statements": "statements",
     "undo": "approve",
     "propose": "propose",
     "check": "check",

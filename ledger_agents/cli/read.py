@@ -42,12 +42,12 @@ def read(
     settings = settings.model_copy(update={"importers": importers or settings.importers})
     opened = open_ledger(ledger) if ledger else None
     document = options.asking(lambda given: service.read(given[0], settings, opened), sources)
-    show(document, as_json, lambda _: _print(document, None if every else _SHOWN))
+    show(document, as_json, lambda _: print_reading(document, None if every else _SHOWN))
     for warning in document.warnings:
         warn(f"Warning: {warning}")
 
 
-def _print(document: "ReadDocument", limit: int | None) -> None:
+def print_reading(document: "ReadDocument", limit: int | None = _SHOWN) -> None:
     roles = [
         f"{column.header or f'column {column.number}'} = {column.role}" for column in document.columns if column.role
     ]

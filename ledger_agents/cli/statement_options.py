@@ -136,9 +136,12 @@ def _with_password(sources: "list[Source]", locked: str) -> "list[Source]":
 def _prompt(question: Question) -> str:
     warn(f"\n{question.file}: {question.text}")
     values = {str(number): choice.value for number, choice in enumerate(question.choices, 1)}
+    alike = len({choice.preview for choice in question.choices}) == 1  # as among accounts, which may be many
+    for line in question.choices[0].preview if alike else ():
+        warn(f"       {line}")
     for number, choice in zip(values, question.choices, strict=True):
-        typer.secho(plain(f"\n  {number}. {choice.label}"), bold=True, err=True)
-        for line in choice.preview:
+        typer.secho(plain(("" if alike else "\n") + f"  {number}. {choice.label}"), bold=True, err=True)
+        for line in () if alike else choice.preview:
             warn(f"       {line}")
     while True:
         typed = typer.prompt(f"\nWhich one? (1-{len(values)})", err=True).strip()

@@ -8,6 +8,7 @@ class Refusal(Exception):
     """An error after which nothing was changed. `code` is stable, for scripts."""
 
     file: str | None = None  # the name of the statement file that was refused, if one was
+    topic: str | None = None  # an answer on this topic may help; each front end says how to give it
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)
@@ -18,7 +19,7 @@ class Refusal(Exception):
         return self.message
 
     def document(self) -> dict[str, Any]:
-        return {"error": {"code": self.code, "message": self.message}}
+        return {"error": {"code": self.code, "message": self.message} | ({"topic": self.topic} if self.topic else {})}
 
 
 class NotFound(Refusal):
@@ -57,7 +58,7 @@ class Ambiguous(Refusal):
 
     def __init__(self, question: Question, message: str) -> None:
         super().__init__("ambiguous", message)
-        self.question = question
+        self.question, self.topic = question, question.topic
 
     def document(self) -> dict[str, Any]:
         return {"error": super().document()["error"] | {"question": asdict(self.question)}}

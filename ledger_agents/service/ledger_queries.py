@@ -92,3 +92,9 @@ def _wording(entry: Transaction) -> str:
     texts += [value for meta in (entry.meta, *(posting.meta for posting in entry.postings)) for _, value in meta]
     texts += [mark.text for posting in entry.postings for mark in posting.marks]
     return " ".join(texts).casefold()
+
+
+def statement_accounts(ledger: Ledger) -> list[str]:
+    """Returns the open accounts that a bank could send a statement for."""
+    books = ledger.books()
+    return [name for name, account in books.accounts.items() if books.is_own(name) and not account.closed]

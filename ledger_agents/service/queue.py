@@ -19,6 +19,7 @@ from ledger_agents.domain.trades import NEW_SECURITY
 from ledger_agents.rules_file.load import load_rules
 from ledger_agents.service import readings
 from ledger_agents.service.run import Outcome, Run
+from ledger_agents.service.superseded import delete, misplaced, superseded
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import answers, queue, statements
 from ledger_agents.store.answers import StoredAnswer
@@ -90,15 +91,21 @@ def plan_all(
     """Plans the new files together with all that waits, and leaves the result in the queue."""
     said = f"Reconcile {', '.join(source.name for source in sources) or 'what waits'}."
     request = Reconcile(said=said, sources=sources, backlog=before.backlog(), flag_guesses=flag_guesses, edit=edit)
-    outcome = run.chat(request)
+    outcome = run.chat(request, ignoring=[each.reading for each in misplaced(run.ledger, before.received, sources)])
     facts, main = outcome.review.plan.facts, run.ledger.main
     handed_in = facts.statement_lines.to_store[len(facts.statement_lines.to_store) - facts.new_statements :]
     new = [Received(id_of(statement), statement, run.id, run.actor) for statement in handed_in]
     received = {each.id: each for each in (*before.received, *new)}
     items = {name: item for name, item in before.items.items() if item.proposal.is_text}
     items |= {item.proposal.id: _as_shown(item, before) for item in _queued(outcome.review, received, run)}
-    with run.ledger.store.writing() as session:
-        readings.keep(session, main, [*zip(sources, facts.readings, strict=True)], run.id, run.actor)
+    store = run.ledger.store
+    replaced = superseded(run.ledger, before.received, new, any(source.answers for source in sources))
+    given = answers.given(store, main) if replaced else []
+    keep_readings = readings.keeping(store, main, [*zip(sources, facts.readings, strict=True)], run.id, run.actor)
+    with store.writing() as session:
+        if replaced:
+            delete(session, main, replaced, given, {each.reading for each in new})
+        keep_readings(session)
         for each in new:
             statements.receive(session, main, each)
         queue.remove(session, main, [name for name in before.items if name not in items])

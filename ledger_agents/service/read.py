@@ -1,16 +1,17 @@
 """Shows how a statement file is understood, without reconciling it."""
 
 import datetime as dt
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import ConfigDict, Field
 
 from ledger_agents.domain.findings import Finding
-from ledger_agents.domain.statement import Source
+from ledger_agents.domain.statement import Source, Statement
 from ledger_agents.service.schemas import Amount, Document
 from ledger_agents.settings import Settings
 from ledger_agents.statements.parsed import ColumnRole, Decision, SkippedRow
-from ledger_agents.statements.read import read_source
+from ledger_agents.statements.read import Reading, read_source
 from ledger_agents.statements.saved_answers import SavedAnswers
 
 if TYPE_CHECKING:
@@ -92,13 +93,17 @@ def read(source: Source, settings: Settings, ledger: "Ledger | None" = None) -> 
     reading = read_source(source, books, saved, settings.importers)
     if source.answers:  # no statement is stored, so the user's answers go to the YAML file
         saved.save(reading.new_answers)
+    return document_of(source.name, reading, reading.statements)
+
+
+def document_of(file: str, reading: Reading, statements: Sequence[Statement]) -> ReadDocument:
     found = [
-        *(s.findings for s in reading.statements),
-        *(line.findings for s in reading.statements for line in s.lines),
+        *(s.findings for s in statements),
+        *(line.findings for s in statements for line in s.lines),
     ]
     doubts = dict.fromkeys(f"{doubt.message} {doubt.remedy}" for its in found for doubt in its)
     return ReadDocument(
-        file=source.name,
+        file=file,
         format=reading.format,
         columns=list(reading.columns),
         date_format=reading.date_format,
@@ -107,5 +112,5 @@ def read(source: Source, settings: Settings, ledger: "Ledger | None" = None) -> 
         skipped=dict(reading.skipped),
         skipped_rows=list(reading.skipped_rows),
         warnings=[*reading.warnings, *doubts],
-        statements=[ReadStatement.model_validate(statement) for statement in reading.statements],
+        statements=[ReadStatement.model_validate(statement) for statement in statements],
     )

@@ -1,7 +1,7 @@
 """Keeps each file that is handed in with how it was read, and gives the answers that later files are read with."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import msgspec
 from sqlmodel import Session
@@ -9,6 +9,7 @@ from sqlmodel import Session
 from ledger_agents.domain.errors import Question
 from ledger_agents.domain.record import Record, sha256
 from ledger_agents.domain.statement import Source
+from ledger_agents.statements.parsed import CONFIRMED, REMEMBERED
 from ledger_agents.statements.read import Reading
 from ledger_agents.statements.saved_answers import NewAnswers, SavedAnswers
 from ledger_agents.store import files, readings
@@ -16,16 +17,27 @@ from ledger_agents.store.database import Store, timestamp
 from ledger_agents.store.statements import reading_id
 
 
+@dataclass(frozen=True)
+class UsedAnswer:
+    """A remembered answer that a file was read with."""
+
+    topic: str
+    value: str
+    origin: str  # the name of the statement's file that it is remembered from, or of the YAML file
+    statement: str | None  # that statement's id
+
+
 class KeptReading(Record, frozen=True):
     """How a file was handed in and read for one account."""
 
-    source: Source  # without its bytes
+    source: Source  # stored without its bytes
     file: str  # the hash of its bytes
     account: str
     run: str
     actor: str
     time: str
     reading: Reading  # without its statements and new answers
+    used: tuple[UsedAnswer, ...] = ()
     question: Question | None = None  # the answer that it was read with is withdrawn, so it has no statements now
     problem: str = ""  # the same, where it cannot be read at all without that answer
 
@@ -57,21 +69,60 @@ def source_of(store: Store, kept: KeptReading) -> Source:
 
 
 def put(session: Session, main: str, kept: KeptReading) -> None:
-    readings.keep(session, main, reading_id(kept.file, kept.account), kept.file, msgspec.json.encode(kept).decode())
+    """Stores the reading, and its source's bytes apart from it."""
+    files.keep(session, kept.source.data)
+    body = msgspec.json.encode(kept.replace(source=kept.source.replace(data=b"", password=""))).decode()
+    readings.keep(session, main, reading_id(kept.file, kept.account), kept.file, body)
 
 
-def keep(session: Session, main: str, read: Sequence[tuple[Source, Reading]], run: str, actor: str) -> None:
-    """Stores each file, its reading for each of its accounts, and the answers to remember from it."""
+def keeping(
+    store: Store, main: str, read: Sequence[tuple[Source, Reading]], run: str, actor: str
+) -> Callable[[Session], None]:
+    """Returns the step that stores each file, its reading for each account, and the answers to remember from it."""
+    memory = [(name, decoded_answers(body)) for name, body in readings.counting(store, main)] if read else []
+    kept: dict[str, KeptReading] = {}
+    remembered: list[tuple[str, NewAnswers, bool]] = []
+
+    def origin(name: str | None) -> str:
+        its = (kept.get(name) or kept_reading(store, main, name)) if name else None
+        return its.source.name if its else SavedAnswers(store.home, main).path.name
+
     for source, reading in read:
         file, bare = sha256(source.data), replace(reading, statements=(), new_answers=(), confirmations=())
         for account in dict.fromkeys(statement.account for statement in reading.statements):
-            files.keep(session, source.data)
-            put(
-                session,
-                main,
-                KeptReading(source.replace(data=b"", password=""), file, account, run, actor, timestamp(), bare),
+            found = _used(source, reading, account, memory)
+            used = tuple(UsedAnswer(topic, value, origin(name), name) for topic, value, name in found)
+            kept[reading_id(file, account)] = KeptReading(source, file, account, run, actor, timestamp(), bare, used)
+        given = [(reading_id(file, answers.account), answers) for answers in reading.new_answers]
+        memory += given
+        remembered += [(name, answers, not source.by_proposer) for name, answers in given]
+        remembered += [(reading_id(file, answers.account), answers, False) for answers in reading.confirmations]
+
+    def step(session: Session) -> None:
+        for each in kept.values():
+            put(session, main, each)
+        for name, answers, by_approver in remembered:
+            readings.remember(session, main, name, msgspec.json.encode(answers).decode(), by_approver=by_approver)
+
+    return step
+
+
+def _used(
+    source: Source, reading: Reading, account: str, memory: Sequence[tuple[str, NewAnswers]]
+) -> Iterator[tuple[str, str, str | None]]:
+    """Yields each remembered answer that the reading used: its topic, its value and the id of its reading, if any."""
+    of_account = [(name, answers) for name, answers in reversed(memory) if answers.account == account]
+    of_layout = [(name, answers) for name, answers in of_account if answers.layout == reading.layout]
+    for each in reading.decisions:
+        if each.reason == REMEMBERED:
+            yield (
+                each.topic,
+                each.value,
+                next((n for n, a in of_layout if a.answers.get(each.topic) == each.value), None),
             )
-        for answers in (*reading.new_answers, *reading.confirmations):
-            given = not source.by_proposer and answers not in reading.confirmations
-            name, body = reading_id(file, answers.account), msgspec.json.encode(answers).decode()
-            readings.remember(session, main, name, body, by_approver=given)
+    if (judged := reading.assessment) and judged.confirmable and judged.outcome != "held":
+        yield CONFIRMED, judged.how, next((name for name, answers in of_layout if CONFIRMED in answers.answers), None)
+    if not source.account and "account" not in source.answers:
+        numbers = {statement.number for statement in reading.statements}
+        if known := [name for name, a in of_account if numbers & a.numbers.keys()] or [name for name, _ in of_layout]:
+            yield "account", account, known[0]

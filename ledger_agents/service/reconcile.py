@@ -33,6 +33,7 @@ from ledger_agents.service.write import (
     write_texts,
 )
 from ledger_agents.store.queue import Queued
+from ledger_agents.store.statements import reading_id
 
 
 def reconcile(
@@ -83,6 +84,7 @@ def _reconcile(
     reconciled = planned_accounts(facts.statement_lines, facts.books, books, [*items.values()], facts.backlog.texts)
     return RunDocument(
         run=run.id,
+        statements=list(dict.fromkeys(reading_id(each.source, each.account) for each in facts.handed_in)),
         lines=lines,
         other_proposals=[ProposalDocument.of(items[name]) for name in ours if _is_beside(items[name], keys)],
         accounts=[each for each in reconciled if each.account in accounts],

@@ -1,6 +1,6 @@
 """Runs one job on one ledger: takes the lock, wires up the four agents, and stores their turns in the audit log."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NoReturn, TypeVar
@@ -59,11 +59,14 @@ class Run:
     summary: str = ""
     notes: list[str] = field(default_factory=list)
 
-    def chat(self, request: Message) -> Outcome:
-        """Sends a person's request to the agents, and returns the outcome."""
+    def chat(self, request: Message, ignoring: Collection[str] = ()) -> Outcome:
+        """Sends a person's request to the agents, and returns the outcome.
+
+        Files are read without the answers of the readings whose ids are in `ignoring`.
+        """
         session, store = self.ledger.session, self.ledger.store
         agents = [
-            Reader(self._log, session, self._read),
+            Reader(self._log, session, partial(self._read, ignoring)),
             Reconciler(self._log, self.ledger.categorisers, configured_advisor()),
             Writer(self._log, self._commit, partial(reversal, store)),
             Reviewer(self._log, session.trial),
@@ -93,10 +96,10 @@ class Run:
         audit.append(self.ledger.store, event)
         self.progress(f"{reply.source}: {reply.said.splitlines()[0]}")
 
-    def _read(self, sources: Sequence[Source], books: Books) -> list[Reading]:
+    def _read(self, ignoring: Collection[str], sources: Sequence[Source], books: Books) -> list[Reading]:
         if not sources:
             return []
-        saved = saved_answers(self.ledger.store, books.main)
+        saved = saved_answers(self.ledger.store, books.main, ignoring)
         return read_sources(sources, books, saved, self.ledger.settings.importers, self.progress)
 
     def _commit(self, review: Review) -> Receipt:
@@ -110,7 +113,7 @@ class Run:
             review.review_pass,
             run=self.id,
             actor=self.actor,
-            summary=f"Undo {plan.undoes}" if plan.undoes else summary,
+            summary=f"Undo {plan.undoes}" if plan.undoes else plan.withdraws or summary,
             git=plan.facts.rules.git_commit,
             undoes=plan.undoes,
         )

@@ -23,6 +23,7 @@ from ledger_agents.store.queue import Status as Status
 class Error(BaseModel):
     code: str = Field(description="Stable, for scripts.")
     message: str = Field(description="Names the place and the value, and says what to do.")
+    topic: str | None = Field(default=None, description="The field of an upload that may help with the file.")
     question: Question | None = Field(default=None, description="With the code `ambiguous`.")
 
 
@@ -241,6 +242,7 @@ class LineOutcome(BankLine):
 
 class RunDocument(Document):
     run: str
+    statements: list[str] = Field([], description="The ids of the statements that the files hold.")
     lines: list[LineOutcome] = Field(description="Each bank line once, even if two files hold it.")
     other_proposals: list[ProposalDocument] = Field(
         description="Opening balances, assertions, and earlier lines that these files replace or no longer list."

@@ -11,8 +11,9 @@ import msgspec
 from ledger_agents.domain.draft import Basis
 from ledger_agents.domain.reconciliation import Month
 from ledger_agents.domain.record import digest
-from ledger_agents.ledger.changed_files import first_change
+from ledger_agents.ledger.changed_files import first_change, hash_on_disk
 from ledger_agents.ledger.session import basis_of
+from ledger_agents.service import decisions_file
 from ledger_agents.service.schemas import is_sure
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import answers, cache, queue, runs, statements
@@ -89,7 +90,8 @@ def _inputs(ledger: Ledger) -> str:
     """Returns a digest of all that a status depends on, apart from the ledger's files."""
     store, main = ledger.store, ledger.main
     proposals = queue.digest_of(store, main, [*queue.OPEN, "rejected"])
-    return digest([statements.origins(store, main), proposals, answers.given(store, main), program_version()])
+    decisions = [answers.given(store, main), hash_on_disk(str(decisions_file.path_of(main)))]
+    return digest([statements.origins(store, main), proposals, decisions, program_version()])
 
 
 def _recalled(ledger: Ledger, name: str, inputs: str, kind: Any) -> Any:

@@ -1,18 +1,17 @@
 """Undoes a commit, or discards statements that were handed in by mistake."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from ledger_agents.agents.requests import Undo
 from ledger_agents.domain.errors import NotFound
 from ledger_agents.domain.plural import counted
-from ledger_agents.domain.statement import period_of
+from ledger_agents.service.forget import carry_on_without
 from ledger_agents.service.queue import replanned, waiting
 from ledger_agents.service.run import Run, perform
 from ledger_agents.service.schemas import DecisionDocument, ProposalDocument
+from ledger_agents.service.superseded import delete, with_decisions
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import answers, audit, commits, queue, readings, statements
-from ledger_agents.store.statements import Received
+from ledger_agents.store import answers, audit, commits, queue
 
 
 def discard(ledger: Ledger, of_run: str | None, actor: str) -> DecisionDocument:
@@ -26,25 +25,20 @@ def discard(ledger: Ledger, of_run: str | None, actor: str) -> DecisionDocument:
         if of_run and not ids and not gone:
             raise NotFound("nothing-waits", f"Nothing of run {of_run!r} waits in this ledger.")
         run.summary = f"Discards {counted(len(ids), 'proposal')}."
-        unused = gone - _with_decisions(ledger, [each for each in before.received if each.id in gone])
+        decided = with_decisions(ledger, [each for each in before.received if each.id in gone])
+        unused = [each for each in before.received if each.id in gone - decided]
         given = answers.given(ledger.store, ledger.main)
         with ledger.store.writing() as session:
-            answers.forget(session, ledger.main, [a for a in given if a.proposal in ids or unused & set(a.statements)])
+            answers.forget(session, ledger.main, [a for a in given if a.proposal in ids])
             queue.remove(session, ledger.main, ids)
-            statements.remove(session, ledger.main, unused)
-            readings.remove(session, ledger.main, {each.reading for each in before.received if each.id in unused})
+            delete(session, ledger.main, unused, given, {e.reading for e in before.received if e.id in decided})
             audit.append_in(ledger.store, session, run.decision("discard", run.summary, {"proposals": ids}))
         replanned(run, replace(waiting(ledger), received=kept))
+        if unused:
+            carry_on_without(run, unused)
         return DecisionDocument(run=run.id, proposals=[], notes=[run.summary, *run.notes])
 
     return perform(ledger, "discard", actor, job)
-
-
-def _with_decisions(ledger: Ledger, received: Sequence[Received]) -> set[str]:
-    """Returns the ids of statements with a written or rejected line. An undo or a reopen still needs them."""
-    periods = {period_of(each.statement) for each in received}
-    items = (item for period in periods for item in queue.spanning(ledger.store, ledger.main, *period))
-    return {name for item in items if item.status not in queue.OPEN for name in item.statements}
 
 
 def undo(ledger: Ledger, commit: str | None, actor: str) -> DecisionDocument:

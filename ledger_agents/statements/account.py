@@ -17,7 +17,6 @@ FEWEST_POSTINGS = 3
 CLEAR_LEAD = 4
 _MASK = re.compile(r"[*•…]|[xX]{2,}|\.\.\.")
 _SHORTEST_NUMBER = 4
-_OFFERED = 20
 
 
 def _same_number(one: str, other: str) -> bool:
@@ -124,7 +123,7 @@ class AccountFinder:
     def _question(self, group: Sequence[Statement], several: bool) -> Ambiguous:
         number, lines = group[0].number, _lines(group)
         usable = [n for n in self.own if self._takes(n, group[0].currency) and not self._books.accounts[n].closed]
-        ranked = sorted(usable, key=lambda name: -self.evidence.familiar(name, lines))[:_OFFERED]
+        ranked = sorted(usable, key=lambda name: -self.evidence.familiar(name, lines))
         if several:
             earlier = self._source.answers.get("account", "")
             text = f"The file holds several accounts. Which of yours is {number}? It can be left out with {SKIP}."

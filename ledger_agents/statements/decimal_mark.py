@@ -16,7 +16,11 @@ def _check_fractions(context: FileContext, marked: Sequence[str], currency: str)
     """Refuses a file that may group with both marks: 1.250.000 does not prove that 250,000 has decimals."""
     if has_mark(marked) and not proved_mark(marked) and currency not in data("locales")["three_decimals"].split():
         problem = f'seems to group thousands with both points and commas, as in "{excerpt(marked[0])}"'
-        raise context.refusal(problem, "Write them in one way, or give --decimal if those are three decimals.")
+        raise context.refusal(
+            problem,
+            "Write them in one way, or name the decimal mark if those are three decimals.",
+            topic="decimal",
+        )
 
 
 def decimal_mark(context: FileContext, cells: Sequence[str], others: Sequence[str] = (), currency: str = "") -> str:

@@ -124,8 +124,10 @@ class FileContext:
     def warn_of_break(self, evidence: str) -> None:
         self.warn(f"{self.name} seems to break off: {evidence}. Download it again.")
 
-    def refusal(self, problem: str, remedy: str, code: str = "unreadable") -> Refusal:
-        return self._unreadable(code, f"{self.name} {problem}. {remedy}")
+    def refusal(self, problem: str, remedy: str, code: str = "unreadable", *, topic: str | None = None) -> Refusal:
+        refusal = self._unreadable(code, f"{self.name} {problem}. {remedy}")
+        refusal.topic = topic
+        return refusal
 
     def bad_row(self, row: int, problem: str, remedy: str = "Correct the row, or download the file again.") -> Refusal:
         return self._unreadable("unreadable", f"{self.name}, row {row}: {problem}. {remedy}")

@@ -45,7 +45,9 @@ class Interpreter:
                 return file, parsed
             point = min(parsed.open_points.values(), key=lambda point: point.topic != "columns")
             file, parsed = self._decide(point, file, parsed, account)
-        raise FileContext(file).refusal("leaves too much open", "Name its columns with --columns.")
+        raise FileContext(file).refusal(
+            "leaves too much open", "Name its columns, as in date=Posted,amount=4.", topic="columns"
+        )
 
     def _first_reading(self, file: StatementFile, account: str) -> Parsed:
         """Reads the file without saved answers, and with those of its layout if it is then refused."""

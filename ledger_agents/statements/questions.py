@@ -1,7 +1,6 @@
 """Checks the answers that a user gives, and words the questions that ask for them."""
 
 import re
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 
 from ledger_agents.domain.errors import Ambiguous, Choice, Question, Refusal
@@ -38,7 +37,7 @@ def check_one_accounts(topics: Iterable[str], accounts: Sequence[str], remedy: s
 
 def _checked_answer(topic: str, value: str, place: str) -> str:
     def refusal(remedy: str) -> Refusal:
-        return Refusal("bad-answer", f'{place}: "{excerpt(value)}" is no answer to --{excerpt(topic)}. {remedy}')
+        return Refusal("bad-answer", f'{place}: "{excerpt(value)}" is no answer on {excerpt(topic)}. {remedy}')
 
     if topic not in _TOPICS or len(value) > _LONGEST_ANSWER:
         raise refusal(f"There are short answers to {', '.join(_TOPICS)}.")
@@ -65,11 +64,11 @@ def preview(lines: Iterable[Line]) -> tuple[str, ...]:
 
 def ask(file: str, topic: str, text: str, choices: Sequence[Choice]) -> Ambiguous:
     """Returns the refusal that puts a question to the user."""
-    options = [f"--{topic} {shlex.quote(choice.value)}" for choice in choices[:_NAMED_IN_MESSAGE]]
+    options = [choice.value for choice in choices[:_NAMED_IN_MESSAGE]]
     # The first line that the choices read differently shows what is at stake.
     for lines in zip(*(choice.preview for choice in choices), strict=False):
         if len(set(lines)) > 1:
             options = [f"{option} ({' '.join(line.split())})" for option, line in zip(options, lines, strict=False)]
             break
-    remedy = f"Answer with {' or '.join(options)}." if options else f"Answer with --{topic}."
-    return Ambiguous(Question(file, topic, text, tuple(choices)), f"{file}: {text} {remedy}")
+    remedy = f"Choose {' or '.join(options)}{', or another' * (len(choices) > len(options))}." if options else ""
+    return Ambiguous(Question(file, topic, text, tuple(choices)), f"{file}: {text} {remedy}".strip())

@@ -44,6 +44,7 @@ class Reading:
     warnings: tuple[str, ...] = ()
     skipped: Mapping[str, int] = field(default_factory=dict)  # by kind
     format: str = ""
+    layout: str = ""
     columns: tuple[ColumnRole, ...] = ()
     date_format: str = ""
     decisions: tuple[Decision, ...] = ()  # the sign, and whatever else had to be decided
@@ -197,6 +198,7 @@ class _SourceReader:
             warnings=tuple(warnings),
             skipped=dict(Counter(row.kind for row in skipped)),
             format=parsed.format,
+            layout=parsed.layout,
             columns=parsed.columns,
             date_format=parsed.date_format,
             decisions=tuple(parsed.decisions.values()),

@@ -87,15 +87,17 @@ def _no_signs(file: StatementFile, payment: Line) -> Refusal:
     problem = f'"{excerpt(payment.description)}" looks like money in, but has the same sign as the purchases'
     remedy = (
         "Give the purchases a minus sign, or download another format. "
-        f"If all lines are purchases, give --sign {FLIPPED}, and if none is, --sign {AS_WRITTEN}."
+        f"If all lines are purchases, its sign is {FLIPPED}, and if none is, {AS_WRITTEN}."
     )
-    return FileContext(file).bad_row(payment.row, problem, remedy)
+    refusal = FileContext(file).bad_row(payment.row, problem, remedy)
+    refusal.topic = "sign"
+    return refusal
 
 
 def _held(message: str, account: str, value: str = AS_WRITTEN) -> SignDecision:
     """Returns a decision that holds the lines until a person confirms the sign."""
     side, other = ("in", FLIPPED) if value == AS_WRITTEN else ("out", AS_WRITTEN)
-    remedy = f"They were read as money {side}. Give --sign {value} if that is right, or else --sign {other}."
+    remedy = f"They were read as money {side}. Approve them if so, or have the file read again with the sign {other}."
     finding = Finding("statement-sign", "hold", message, remedy, account=account)
     return SignDecision(value, "nothing shows otherwise", finding=finding)
 

@@ -21,13 +21,15 @@ def wrong_account(statements: Sequence[Statement], accounts: AccountFinder) -> F
 
     def finding(other: str, why: str, otherwise: str = "approve its lines") -> Finding:
         message = f"{file} was given to {account}, but {why} {other}."
-        remedy = f"If it is that account's, give {other}=FILE. Otherwise {otherwise}."
+        remedy = f"If it is that account's, have it read again for {other}. Otherwise {otherwise}."
         return Finding(WRONG_ACCOUNT, "hold", message, remedy, account=account)
 
     for number, currency in dict.fromkeys((statement.number, statement.currency) for statement in statements):
         owners = [name for name in accounts.owners(number, currency) if name != SKIP]
         if owners and account not in owners and number not in accounts.given:
-            return finding(owners[0], f"its number, {number}, is that of", f"give --account '{number}={account}'")
+            return finding(
+                owners[0], f"its number, {number}, is that of", f"answer '{number}={account}' on its account"
+            )
     if other := _holder_of_postings(account, lines, accounts.evidence):
         return finding(other, "most of its lines are already in")
     if other := _holder_of_payees(account, lines, accounts):

@@ -13,7 +13,9 @@ from ledger_agents.domain.errors import NotFound, Refusal
 from ledger_agents.store.audit import PAGE, storable
 from ledger_agents.store.database import Store, timestamp
 
-Kind = Literal["reconcile", "replan", "propose", "approve", "reject", "reopen", "discard", "edit", "answer", "undo"]
+Kind = Literal[
+    "reconcile", "replan", "propose", "approve", "reject", "reopen", "discard", "withdraw", "edit", "answer", "undo"
+]
 State = Literal["queued", "running", "done", "failed"]
 
 

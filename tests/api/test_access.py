@@ -14,6 +14,7 @@ LEDGER = "/api/v1/ledgers/{name}"
 FOR_PROPOSERS = {
     ("post", f"{LEDGER}/runs"),
     ("post", f"{LEDGER}/proposals"),
+    ("post", f"{LEDGER}/statements/{{statement}}/repair"),
     ("patch", f"{LEDGER}/proposals/{{proposal}}"),
 }
 
@@ -33,11 +34,12 @@ def routes(client):
 def ids_in(books):
     """Of a run, a commit and a waiting proposal."""
     commit = ok(books.http.post("/proposals", json={"text": entry(), "apply": True}))["commit"]
-    run = ok(books.upload())["run"]
+    run = ok(books.upload())
     return {
         "feed": "no-such-feed",
         "name": books.name,
-        "run": run,
+        "run": run["run"],
+        "statement": run["statements"][0],
         "commit": commit,
         "proposal": books.about("MARLOW")["id"],
     }

@@ -35,8 +35,13 @@ def test_the_page_needs_nothing_from_elsewhere(client):
 
 
 def test_schemathesis_finds_no_500_and_no_answer_that_the_document_lacks(server, books, tmp_path):
-    run = ok(books.upload())["run"]
-    known = {"name": books.name, "run": run, "proposal": books.about("MARLOW")["id"]}
+    run = ok(books.upload())
+    known = {
+        "name": books.name,
+        "run": run["run"],
+        "statement": run["statements"][0],
+        "proposal": books.about("MARLOW")["id"],
+    }
     settings = "[parameters]\n" + "".join(f'"path.{name}" = "{value}"\n' for name, value in known.items())
     (tmp_path / "schemathesis.toml").write_text(settings)
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"

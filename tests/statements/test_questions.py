@@ -41,7 +41,8 @@ def test_an_open_order_of_day_and_month_is_asked_with_previews():
     assert (asked.code, asked.question.topic) == ("ambiguous", "dates")
     previews = {choice.value: choice.preview[0][:10] for choice in asked.question.choices}
     assert previews == {"day-first": "2025-04-03", "month-first": "2025-03-04"}
-    assert "--dates month-first" in asked.message
+    assert "month-first (" in asked.message
+    assert "--" not in asked.message
 
 
 def test_monthly_lines_are_not_taken_for_daily_ones():

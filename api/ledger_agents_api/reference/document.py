@@ -28,7 +28,8 @@ _REFUSALS = {
     429: "Too many requests wait for this ledger.",
     503: "The ledger or the database is not available just now.",
 }
-_TAGS = ("Server", "Ledgers", "Runs", "Proposals", "Decisions", "Feeds", "Audit")  # in the order of the work
+# In the order of the work:
+_TAGS = ("Server", "Ledgers", "Runs", "Statements", "Proposals", "Decisions", "Feeds", "Audit")
 _ONLY_FOR_CHANGES = ("409", "413")
 
 REFUSALS: dict[int | str, dict[str, Any]] = {

@@ -133,6 +133,7 @@ CheckReport: {verdict: hold, transactions: 1204, findings: [*finding]}
 
 Upload: {files: [october.csv], account: ["Assets:Bank"], apply: none}
 RunDocument: &run
+  statements: [9b1de4c07a52]
   run: 5f0c2a91be37
   lines: [{<<: [*line, *judged], accounts: ["Expenses:Groceries"], proposal: 9c41d7e02ab6}]
   other_proposals: []
@@ -277,3 +278,31 @@ FeedStatus: &feed
   problems: []
 FeedList: {feeds: [*feed]}
 SyncDocument: {ok: true, feeds: [*feed], files: [], run: null, commit: null, lines: [], accounts: [], notes: []}
+StatementList:
+  statements:
+    - &statement
+      id: 9b1de4c07a52
+      file: october.csv
+      account: "Assets:Bank"
+      currencies: [USD]
+      start: "2026-10-05"
+      end: "2026-10-05"
+      lines: 1
+      waiting: 0
+      run: 5f0c2a91be37
+      handed_in_by: bookkeeper
+      handed_in_at: "2026-11-01T09:00:12Z"
+      file_kept: true
+      problem: null
+  total: 1
+StatementDetail:
+  <<: *statement
+  reading: null
+  bank_lines: [*line]
+  given: {sign: as-written}
+  used: [{topic: dates, value: day-first, origin: september.csv, statement: 41c09aa7d3e8}]
+  remembered: [{topic: sign, value: as-written, counts: true}]
+  question: null
+  written: [{entry: '2026-10-05 "Marlow Greengrocer" -18.40 USD', effect: removed}]
+Withdrawal: {written: true}
+Rereading: {answers: {account: "Assets:Savings", dates: day-first}, written: false}

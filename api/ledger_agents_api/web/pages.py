@@ -9,7 +9,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from ledger_agents.domain.errors import NotFound
-from ledger_agents_api.web import audit, feeds, home, reconciliation, review, sign_in
+from ledger_agents_api.web import audit, feeds, home, reconciliation, review, sign_in, statements
 from ledger_agents_api.web.rendering import STATIC, refusal_page
 from ledger_agents_api.web.session import Sessions
 
@@ -18,7 +18,7 @@ _Handler = Callable[[Request, Exception], Awaitable[Response]]
 
 def mount(app: FastAPI) -> None:
     app.state.sessions = Sessions()
-    for module in (sign_in, home, review, reconciliation, feeds, audit):
+    for module in (sign_in, home, review, reconciliation, statements, feeds, audit):
         app.include_router(module.router)
     # The system's table may call these plain text, as some Windows registries do, and browsers then refuse them.
     mimetypes.add_type("text/javascript", ".js")

@@ -49,7 +49,7 @@ def read_with_importers(script: Path, source: Source) -> Parsed:
             message = (
                 f"The importers in {script} failed on {source.name}: {type(error).__name__}: {excerpt(str(error))}."
             )
-            raise Refusal("importer-failed", f"{message} Correct them, or leave out --importers.") from None
+            raise Refusal("importer-failed", f"{message} Correct them, or read the file without importers.") from None
     context.format = context.layout = f"importer {clean(str(importer.name))}"
     check_count(source.name, len(entries))
     return context.result(Parsed(statements=tuple(_statements(entries, account, context))))

@@ -11,7 +11,7 @@ from ledger_agents.statements.saved_answers import NewAnswers, SavedAnswers
 _LONGEST = 1000
 _REMEDY = (
     "If its lines are right, approve them: files of this layout are then no longer held. "
-    "If not, hand it in again with --columns, --dates or --sign."
+    "If not, have it read again with other columns, dates or sign."
 )
 
 

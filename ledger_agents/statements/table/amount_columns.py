@@ -57,7 +57,7 @@ def money_columns(roles: Roles, rows: Sequence[Row], context: FileContext) -> li
     formulas = [_formula(given, values, 1)] if given else list(_formulas(movers, values))
     formulas = [f for f in formulas if given or not roles.is_assigned(*f.roles)]  # the user can rule a role out
     if not formulas:
-        raise context.refusal("has no column of amounts", "Name it with --columns amount=NAME, if there is one.")
+        raise context.refusal("has no column of amounts", "Name it as amount=NAME, if there is one.", topic="columns")
     # Pending rows, which are gone by now, may have had words in place of a balance.
     numeric = [c for c in pool if c.kind == "number" or (values[c] and None not in values[c])]
     balances = [c for c in numeric if c.means("balance") or not c.means(*MONEY, "fee")]

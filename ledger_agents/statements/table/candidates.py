@@ -54,7 +54,7 @@ class TableReader:
         roles = Roles(columns_of(table, self._latest), context)
         find_dates(roles)
         if not roles.all("date"):
-            raise context.refusal("has no column of dates", "Name it with --columns date=NAME, if there is one.")
+            raise context.refusal("has no column of dates", "Name it as date=NAME, if there is one.", topic="columns")
         find_statuses(roles)
         find_texts(roles)
         self._split = split_rows(table, roles)

@@ -106,5 +106,5 @@ def check_one_currency(codes: Sequence[str], amounts: Numbers, balances: Numbers
     """Refuses a running balance across several currencies, which may be those of the purchases."""
     held, steps = explained_steps(amounts, balances) if len(set(codes)) > 1 else (0, 0)
     if 1 < steps == held:
-        remedy = "If all amounts are in the account's own currency, give --columns currency= to say so."
+        remedy = "If all amounts are in the account's own currency, say so: answer currency= on its columns."
         raise context.refusal("has one running balance for amounts in several currencies", remedy)

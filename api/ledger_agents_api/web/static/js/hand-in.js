@@ -1,8 +1,9 @@
 // Uploads one file, and shows the agents' turns as they arrive, the reader's questions, and the result.
 import { apiOf, request } from "./api.js";
-import { $, counted, h } from "./dom.js";
+import { counted, h } from "./dom.js";
+import { ask, askPassword } from "./question.js";
 
-const MOST_PREVIEWS = 12; // more choices than that make a list
+const DOES = { reader: "Reads the file", reconciler: "Matches its lines", writer: "Drafts the edits", reviewer: "Checks the draft" };
 const FATES = { known: "cleared earlier", waiting: "to review", blocked: "blocked", rejected: "rejected earlier" };
 
 export async function handIn(place, ledger, file, answers) {
@@ -17,13 +18,14 @@ export async function handIn(place, ledger, file, answers) {
     working.remove();
     turns.hidden = Boolean(result.error); // the last turn only repeats it
     if (!result.error) return box.append(...outcome(ledger, result));
-    const { code, question, message } = result.error;
+    const { code, question, topic, message } = result.error;
     if (code === "password") {
       answers.password = await askPassword(box, answers.password ? "That password does not open it." : "It is locked.");
       continue;
     }
-    if (!question) return box.append(h("p", { class: "callout bad" }, message));
-    answers[question.topic] = await ask(box, question);
+    if (!question) box.append(h("p", { class: "callout bad" }, message));
+    if (!topic) return;
+    answers[topic] = await ask(box, question ?? { text: `What is the answer on its ${topic}?`, choices: [] });
   }
 }
 
@@ -36,9 +38,10 @@ async function run(ledger, file, answers, turns) {
   }
   const started = await request("POST", `${apiOf(ledger)}/runs`, form);
   const url = `${apiOf(ledger)}/runs/${started.run}`;
-  await follow(`${url}/events`, ({ agent, said }) => {
+  // Only the agents' names: their words count the whole queue, which is planned together with this file.
+  await follow(`${url}/events`, ({ agent }) => {
     const name = h("span", { class: "agent", "data-agent": agent }, agent);
-    turns.append(h("li", {}, name, h("div", {}, said.split("\n")[0])));
+    turns.append(h("li", {}, name, h("div", {}, DOES[agent] ?? "")));
   });
   const { result } = await request("GET", url);
   return result ?? { error: { message: "The run is still going. Reload this page in a while." } };
@@ -56,46 +59,16 @@ function follow(url, onTurn) {
   return (following = following.then(() => new Promise(listen)));
 }
 
-function ask(box, { text, choices }) {
-  return new Promise((answer) => {
-    const button = ({ value, label, preview }) =>
-      h("button", { click: () => answer(value) }, h("strong", {}, label), h("pre", {}, preview.join("\n")));
-    const previews = choices.length && choices.length <= MOST_PREVIEWS;
-    const ways = previews ? h("div", { class: "choices" }, ...choices.map(button)) : typed(text, choices, answer);
-    const question = h("p", { class: "callout warn" }, h("strong", {}, "The reader asks: "), text);
-    const first = !$(".question");
-    box.append(h("div", { class: "question stack", role: "group", "aria-label": text }, question, ways));
-    if (first) $("button, input, select", box).focus();
-  });
-}
-
-function askPassword(box, why) {
-  return new Promise((answer) => {
-    const form = typed("The PDF's password", [], answer);
-    Object.assign($("input", form), { type: "password", autocomplete: "off" });
-    box.append(h("p", { class: "callout warn" }, `${why} Type the PDF's password, which is not kept.`), form);
-    $("input", form).focus();
-  });
-}
-
-function typed(text, choices, answer) {
-  const options = choices.map(({ value, label }) => h("option", { value }, label));
-  const field = h(options.length ? "select" : "input", { "aria-label": text, required: "" }, ...options);
-  const submit = (event) => {
-    event.preventDefault();
-    answer(field.value);
-  };
-  return h("form", { class: "buttons", submit }, field, h("button", {}, "Answer"));
-}
-
-function outcome(ledger, { run, lines, notes }) {
+function outcome(ledger, { run, lines, notes, statements }) {
   const fates = Object.entries(Object.groupBy(lines, (line) => line.status));
   const tally = fates.map(([status, its]) => `${its.length} ${FATES[status] ?? status}`).join(", ");
   const accounts = [...new Set(lines.map((line) => line.account))].join(" and ");
   const summary = counted(lines.length, "line") + (lines.length ? ` for ${accounts}: ${tally}.` : ".");
+  const only = statements.length === 1 ? `/${statements[0]}` : "";
   const links = h(
     "span",
     { class: "buttons" },
+    h("a", { class: "button", href: `/ledgers/${ledger}/statements${only}` }, "Change or withdraw"),
     h("a", { class: "button", href: `/runs/${run}` }, "Transcript"),
     h("a", { class: "button primary", href: `/ledgers/${ledger}` }, "Review"),
   );
