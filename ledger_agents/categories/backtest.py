@@ -1,21 +1,26 @@
 """Turns a ledger's past entries back into statement lines, to measure the suggestions against the user's choices."""
 
 import datetime as dt
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from bisect import bisect, bisect_left
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 import msgspec
 
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.entries import Transaction
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line
+from ledger_agents.history.owed_accounts import owed_accounts
 from ledger_agents.history.postings import Example, example_of, is_confirmed, payee_of, postings_to
+
+_DATE = attrgetter("date")
 
 
 @dataclass(frozen=True, slots=True)
 class PastPeriod:
-    books: Books  # as they stood before it
+    books: Books  # as they stood before it, with the invoices and bills that came during it
     examples: Sequence[Example]  # what the user went on to book
 
     @property
@@ -40,8 +45,22 @@ def examples_on(account: str, books: Books, rules: Rules) -> list[Example]:
 def periods(books: Books, examples: Sequence[Example], first_days: Sequence[dt.date]) -> Iterator[PastPeriod]:
     """Yields a period from each of the days to the next. The last runs to the end."""
     cuts = [bisect_left(examples, day, key=lambda example: example.entry.date) for day in first_days]
+    owed = owed_accounts(books)
     for day, start, end in zip(first_days, cuts, [*cuts[1:], len(examples)], strict=True):
         if start < end:
-            known = books.transactions[: bisect_left(books.transactions, day, key=lambda entry: entry.date)]
+            last = examples[end - 1]
+            first, stop = (
+                bisect_left(books.transactions, day, key=_DATE),
+                bisect(books.transactions, last.entry.date, key=_DATE),
+            )
+            # The period's invoices and bills were typed before its statement came.
+            typed = (entry for entry in books.transactions[first:stop] if _is_item(entry, owed, last.bank.account))
+            known = (*books.transactions[:first], *typed)
             before = msgspec.structs.replace(books, transactions=known, generated=(), superseded=frozenset())
             yield PastPeriod(before, examples[start:end])
+
+
+def _is_item(entry: Transaction, owed: Collection[str], replayed: str) -> bool:
+    """Whether the entry changes what is owed, and is none of the entries that are to be predicted."""
+    accounts = {posting.account for posting in entry.postings}
+    return replayed not in accounts and not accounts.isdisjoint(owed)

@@ -23,6 +23,7 @@ class AccountChoice:
     tags: tuple[str, ...] = ()
     meta: Meta = ()
     links: tuple[str, ...] = ()
+    unquoted: tuple[str, ...] = ()  # see `Transaction`
 
     @property
     def account(self) -> str:
@@ -63,6 +64,7 @@ class AccountChoice:
             self.tags,
             self.links,
             self.meta,
+            unquoted=self.unquoted,
         )
         return Proposal(
             line.key,

@@ -9,9 +9,10 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice, takewhile
 
 from ledger_agents.categories.choice import AccountChoice
-from ledger_agents.domain.entries import ESTIMATE, Meta, Posting
+from ledger_agents.domain.entries import PLAIN_VALUE, Meta, Posting, Transaction
 from ledger_agents.history.postings import Example
 
 LATEST, FEWEST = 3, 2  # entries that must agree
@@ -28,7 +29,9 @@ _MONTHS = [
 ]
 _NUMBERED = ("{y}-{m:02}", "{y}/{m:02}", "{m:02}/{y}", "{m:02}.{y}", "{m}/{y}", "{m:02}/{yy:02}", "Q{q}", "q{q}", "{y}")
 # These say something of one entry alone, even where two entries have the same value.
-_OWN_KEYS = re.compile(r"document.*|statement.*|receipt.*|import.id|.*fitid|bank_.*|cleared.*|check|source_desc.*")
+_OWN_KEYS = re.compile(
+    r"estimate|document.*|statement.*|receipt.*|import.id|.*fitid|bank_.*|cleared.*|check|source_desc.*"
+)
 
 
 def with_details(choice: AccountChoice, examples: Sequence[Example], date: dt.date) -> AccountChoice:
@@ -44,9 +47,8 @@ def with_details(choice: AccountChoice, examples: Sequence[Example], date: dt.da
         return _carried([(tuple(texts(example)), example.entry.date) for example in latest[:count]], date)
 
     def meta(pairs: Callable[[Example], Meta]) -> Meta:
-        keys = [key for key, text in pairs(latest[0]) if text and key != ESTIMATE[0] and not _OWN_KEYS.fullmatch(key)]
-        values = ((key, carried(lambda e, key=key: [t for k, t in pairs(e) if k == key])) for key in keys)  # type: ignore[misc]
-        return tuple((key, texts[0]) for key, texts in values if texts)
+        found = (text.partition(": ") for text in carried(lambda example: map(": ".join, pairs(example))))
+        return tuple((key, text) for key, _, text in found if text and not _OWN_KEYS.fullmatch(key))
 
     def with_meta(posting: Posting) -> Posting:
         own = meta(lambda e: next((p.meta for p in e.others if p.account == posting.account), ()))
@@ -63,6 +65,16 @@ def with_details(choice: AccountChoice, examples: Sequence[Example], date: dt.da
         links=tuple(sorted(carried(lambda example: example.entry.links))),
         meta=meta(lambda example: example.entry.meta),
     )
+
+
+def unquoted_keys(choice: AccountChoice, model: Transaction, lines_of: Callable[[str], list[bytes]]) -> tuple[str, ...]:
+    """Returns the choice's metadata keys that the model entry has without quotes. Loaded values are all text."""
+    pairs = (*choice.meta, *(pair for posting in choice.postings for pair in posting.meta))
+    if not (keys := [key for key, text in pairs if PLAIN_VALUE.fullmatch(text)]):
+        return ()
+    body = takewhile(lambda line: line[:1] in (b" ", b"\t"), islice(lines_of(model.file), model.line, None))
+    written = dict(line.strip().partition(b":")[::2] for line in body)
+    return tuple(key for key in keys if not written.get(key.encode(), b'"').lstrip().startswith(b'"'))
 
 
 def _carried(past: Sequence[tuple[Sequence[str], dt.date]], date: dt.date) -> list[str]:

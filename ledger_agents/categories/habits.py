@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 
 from ledger_agents.categories import reasons, splits
 from ledger_agents.categories.allowed_accounts import TRANSFER_LIKENESS, AllowedAccounts
 from ledger_agents.categories.choice import AccountChoice
-from ledger_agents.categories.details import with_details
+from ledger_agents.categories.details import unquoted_keys, with_details
 from ledger_agents.categories.own_transfers import OwnTransfers
 from ledger_agents.categories.predict import Prediction
 from ledger_agents.categories.recurring import Recurring
@@ -32,6 +33,7 @@ class EntryHabits:
         """`examples` is the number of entries that the ledger's model has learnt from."""
         self._books, self._allowed, self._examples = books, allowed, examples
         self._recurring, self._transfers = Recurring(books), OwnTransfers(books)
+        self._lines = cache(lambda file: books.files.get(file, b"").split(b"\n"))
 
     def choice(self, line: Line, prediction: Prediction, refused: frozenset[str]) -> AccountChoice:
         """Returns the entry that the ledger's habits suggest. It has no postings if they suggest nothing."""
@@ -79,4 +81,5 @@ class EntryHabits:
         is_transfer = self._books.is_own(choice.account) and len({payee_key(e.entry) for e in examples[:6]}) == 1
         if is_transfer and len(examples) > 1 and (words := own_words(examples)):
             choice = replace(choice, payee=words[0], narration=words[1])
-        return with_details(choice, examples, line.date)
+        choice = with_details(choice, examples, line.date)
+        return replace(choice, unquoted=unquoted_keys(choice, examples[0].entry, self._lines)) if examples else choice

@@ -58,6 +58,10 @@ class Settling:
         account = items[0].account
         if items[0].is_balance and learnt.account == account and len(learnt.postings) == 1:
             return learnt
+        is_usual = any(p.account == account and p.number * line.amount < 0 for p in learnt.postings)
+        has_interest = any(self._items.books.kind_of(p.account) == "income" for p in learnt.postings)
+        if settlement.left and is_usual and has_interest and not items[0].entry.links:
+            return None  # a loan's instalment
         payments = self._payments(account)
         extra = self._difference(line, settlement, payments)
         postings = _settling(line, settlement, is_whole=bool(extra))

@@ -1,4 +1,4 @@
-"""`backtest`: how the choice of accounts would have done on the ledger's own past."""
+"""`backtest`: how the proposed entries would have done on the ledger's own past."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,21 +28,22 @@ def backtest(
 
 
 def _row(title: str, tally: "Tally") -> str:
-    right, sure = (f"{count:8,} {count / tally.lines:4.0%}" for count in (tally.right, tally.sure))
-    return f"{title:8}{tally.lines:8,}{right}{sure}{tally.sure_wrong:16,}"
+    right, whole, sure = (f"{n:8,} {n / tally.lines:4.0%}" for n in (tally.right, tally.whole, tally.sure))
+    return f"{title:8}{tally.lines:8,}{right}{whole}{sure}{tally.sure_wrong:16,}"
 
 
 def _print(report: "BacktestReport") -> None:
-    print(f"{'Month':8}{'Lines':>8}{'Right':>13}{'Sure':>13}{'Sure but wrong':>16}")
+    print(f"{'Month':8}{'Lines':>8}{'Accounts':>13}{'Whole entry':>13}{'Sure':>13}{'Sure but wrong':>16}")
     print(*(_row(month.month, month) for month in report.months), _row("All", report), "", sep="\n")
     for mistake in report.mistakes[-_MOST_MISTAKES:]:
         print(plain(f"{mistake.date} {mistake.description} {mistake.amount:f}"))
-        print(plain(f"  Sure of {', '.join(mistake.proposed)}, but you booked {', '.join(mistake.booked)}."))
+        booked = ", ".join(mistake.booked) if "accounts" in mistake.differs else "other amounts"
+        print(plain(f"  Sure of {', '.join(mistake.proposed)}, but you booked {booked}."))
     if report.sure_wrong_at_most is None:
         print("No line was sure, so `--apply sure` would have added no entry.")
     else:
         print(
-            f"{report.sure_wrong:,} of {report.sure:,} sure lines went to another account. "
+            f"{report.sure_wrong:,} of {report.sure:,} sure lines had a wrong posting. "
             f"So many lines put the true rate at up to {report.sure_wrong_at_most:.1%} (95% confidence)."
         )
     if report.by_rule:

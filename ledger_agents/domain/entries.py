@@ -1,6 +1,7 @@
 """A ledger's entries, as written and with Beancount's booking filled in."""
 
 import datetime as dt
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from operator import attrgetter
@@ -14,6 +15,9 @@ Meta = tuple[tuple[str, str], ...]
 
 SIGNATURE = ("asserted_by", "ledger-agents")
 """The metadata on the balance assertions that the product wrote, and so may correct."""
+
+PLAIN_VALUE = re.compile(r"True|False|\d{4}-\d\d-\d\d|-?\d+(?:\.\d+)?", re.ASCII)
+"""The text of a metadata value that may have been written without quotes."""
 
 ESTIMATE = ("estimate", "not on the statement")
 """The metadata on a posting whose amount the product has estimated."""
@@ -96,11 +100,12 @@ class Transaction(Record, frozen=True, tag=True):
     meta: Meta = ()
     file: str = ""  # empty for an entry that is not written yet, or that a plugin made
     line: int = 0
+    unquoted: tuple[str, ...] = ()  # of a new entry: metadata keys whose values are numbers, dates or truth values
 
     def content(self) -> Self:
         """Returns the transaction without its place and the details of how it is written."""
         return self.replace(
-            postings=tuple(p.content() for p in self.postings), meta=_by_key(self.meta), file="", line=0
+            postings=tuple(p.content() for p in self.postings), meta=_by_key(self.meta), file="", line=0, unquoted=()
         )
 
     def __str__(self) -> str:

@@ -33,7 +33,11 @@ class BankText:
 
     @classmethod
     def of(cls, line: Line) -> Self:
-        text = folded(f"{line.counterparty} {line.description}")
+        return cls.of_text(f"{line.counterparty} {line.description}")
+
+    @classmethod
+    def of_text(cls, text: str) -> Self:
+        text = folded(text)
         numbers = _numbers(text)
         announced = _numbers(" ".join(_ANNOUNCED.findall(text))) | {n for n in numbers if len(n) >= _LONG_NUMBER}
         return cls(frozenset(words(text)), "".join(words(text)), numbers, announced)

@@ -12,14 +12,14 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import combinations
+from itertools import accumulate, combinations
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Money, Posting, Transaction
 from ledger_agents.history.owed_accounts import owed_accounts
-from ledger_agents.history.postings import payee_key, postings_to
+from ledger_agents.history.postings import GUESS_FLAG, payee_key, postings_to
 
-_MOST_COMBINED = 12  # items whose every combination is tried
+_MOST_COMBINED = 10  # items whose every combination is tried
 
 
 @dataclass(slots=True, eq=False)
@@ -29,6 +29,7 @@ class OpenItem:
     currency: str
     amount: Decimal  # what is left: positive if it is owed to the user
     is_balance: bool = False  # the account is paid as a whole, as VAT is
+    is_guess: bool = False  # what is left depends on a payment that no one has confirmed
 
     def __str__(self) -> str:
         return f"the balance of {self.account}" if self.is_balance else str(self.entry)
@@ -59,8 +60,9 @@ class OpenItems:
             if posting.account in self.accounts:
                 self._post(entry, posting)
 
-    def reduce(self, item: OpenItem, amount: Decimal) -> None:
+    def reduce(self, item: OpenItem, amount: Decimal, *, is_guess: bool) -> None:
         item.amount -= amount
+        item.is_guess |= is_guess
         if not item.amount:
             for key in self._open.pop(item, ()):
                 del self._filed[key][item]
@@ -75,7 +77,8 @@ class OpenItems:
             return
         for item in self._settled_by(new):
             part = min(item.amount, -new.amount, key=abs)
-            self.reduce(item, part)
+            self.reduce(item, part, is_guess=entry.flag == GUESS_FLAG)
+            new.is_guess |= item.is_guess
             new.amount += part
             if not new.amount:
                 break
@@ -119,12 +122,14 @@ def adding_up(items: Iterable[OpenItem], amount: Decimal) -> Iterator[Sequence[O
         several.append(item)
         if item.amount == amount:
             yield (item,)
-    total = Decimal(0)
-    for count, item in enumerate(several, 1):
-        total += item.amount
-        if total == amount and count > 1:
-            yield tuple(several[:count])
-    for size in range(2, len(several)) if len(several) <= _MOST_COMBINED else ():
-        for chosen in combinations(several, size):
-            if sum(item.amount for item in chosen) == amount and list(chosen) != several[:size]:
-                yield chosen
+    totals = list(accumulate(item.amount for item in several))
+    if len(several) <= _MOST_COMBINED:
+        yield from (chosen for chosen in combinations_of(several) if sum(item.amount for item in chosen) == amount)
+    elif amount in totals[1:]:
+        yield several[: totals.index(amount, 1) + 1]
+
+
+def combinations_of(items: Sequence[OpenItem]) -> Iterator[Sequence[OpenItem]]:
+    """Yields every set of two or more of the oldest items."""
+    oldest = items[:_MOST_COMBINED]
+    return (chosen for size in range(2, len(oldest) + 1) for chosen in combinations(oldest, size))

@@ -21,6 +21,7 @@ _OWED = re.compile(
     r"\bclaims?\b|forderung|verbindlichk|debitor|kreditor|auslage|creance|fournisseur|cobrar|pagar|receber|proveedor|"
     r"debiteur|crediteur|fornitor|fordring|leverantor"
 )
+_LENT = re.compile(r"\b(?:loans?|lent|friends?|advances?)\b")
 _TAX = re.compile(r"\b(?:vat|gst|hst|tax|taxes|ust|mwst|tva|iva|btw|moms)\b|steuer")
 _MONEY = re.compile(
     r"bank|che(?:ck|qu)ing|saving|cash|wallet|card|visa|amex|giro|transit|transfer|clearing|zero ?sum|mortgage"
@@ -51,7 +52,7 @@ def _kept(books: Books, account: str) -> Kept | None:
         return None
     if is_named_tax(account):
         return "balance" if books.kind_of(account) == "liabilities" or is_named_owed(account) else None
-    if is_named_owed(account):
+    if is_named_owed(account) or (books.kind_of(account) == "assets" and _LENT.search(name)):
         return "items"
     if _MONEY.search(name):
         return None

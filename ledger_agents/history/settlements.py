@@ -10,26 +10,23 @@ The lines with the best evidence choose first, and what a line has settled is go
 
 import datetime as dt
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache, cached_property
-from itertools import islice
+from functools import cached_property
+from itertools import islice, product
 
 from ledger_agents.domain.statement import Line
-from ledger_agents.history.item_names import BankText, numbers_of
-from ledger_agents.history.open_items import OpenItem, OpenItems, adding_up
-from ledger_agents.history.postings import GUESS_FLAG, main_account, payee_key, payee_of
+from ledger_agents.history.item_index import ItemIndex, Named, PastLines
+from ledger_agents.history.open_items import OpenItem, OpenItems, adding_up, combinations_of
 from ledger_agents.history.prices import PriceTable
-from ledger_agents.history.text import folded, stem
+from ledger_agents.history.text import folded
 
 MAX_DIFFERENCE = Decimal("0.05")  # of the items, for a discount or a fee
 MAX_FEE, MAX_FEE_SHARE = 40, Decimal("0.15")  # a flat fee may be a larger share of a small item
 MAX_RATE_CHANGE = Decimal("0.08")
 MAX_UNNAMED_DAYS = 180  # an older item is not paid by a line that only has its amount
 _BALANCE_DAYS = 140  # a quarter's tax is paid within this time
-_LATEST_LINES = 1_000
 _IN_PART = re.compile(r"on account|\bpart(?:ial)?\b|instal+ment|teilzahl|anzahl|abschlag|acompte|acconto|anticipo")
 
 
@@ -48,7 +45,7 @@ class Settlement:
 class Settlements:
     def __init__(self, items: OpenItems) -> None:
         self.items, self._books = items, items.books
-        self._past_lines = cache(self._past_lines_of)
+        self._index, self._past = ItemIndex(items), PastLines(items)
 
     def of(self, lines: Sequence[Line]) -> dict[str, Settlement]:
         """Returns the settlement of each line that has any, by the line's key, and takes it off the open items."""
@@ -56,16 +53,24 @@ class Settlements:
         if not any(self.items):
             return found
         ordered = sorted((line for line in lines if line.amount), key=lambda line: line.date)
-        named = {line.key: _Named(line, self.items, self._parties) for line in ordered}
-        for step in (self._cited, self._exact, self._converted, self._inexact, self._by_balance, self._by_amount):
-            for line in ordered:
-                if line.key not in found and (settlement := step(line, named[line.key])):
-                    found[line.key] = settlement
-                    for item, amount in settlement.parts:
-                        self.items.reduce(item, amount)
+        named = {line.key: self._index.named(line) for line in ordered}
+        rounds = (
+            (self._cited,),
+            (self._cited, self._cited_inexactly),
+            (self._clear,),
+            (self._exact, self._converted, self._with_difference),
+            (self._exact, self._in_part),
+            (self._by_balance, self._by_amount),
+        )
+        for steps, line in product(rounds, ordered):
+            tries = (step(line, named[line.key]) for step in steps if line.key not in found)
+            if settlement := next(filter(None, tries), None):
+                found[line.key] = settlement
+                for item, amount in settlement.parts:
+                    self.items.reduce(item, amount, is_guess=not settlement.is_clear)
         return found
 
-    def _cited(self, line: Line, named: "_Named") -> Settlement | None:
+    def _cited(self, line: Line, named: Named) -> Settlement | None:
         cited = _payable(named.cited, line)
         if settlement := _exactly(cited, line):
             return settlement
@@ -74,14 +79,23 @@ class Settlements:
         chosen = next((items for items in sets if set(cited) <= set(items)), None)
         return Settlement(_in_full(chosen), is_named=True) if chosen else None
 
-    def _exact(self, line: Line, named: "_Named") -> Settlement | None:
+    def _cited_inexactly(self, line: Line, named: Named) -> Settlement | None:
+        if not _payable(named.cited, line):
+            return None
+        return self._with_difference(line, named) or self._in_part(line, named)
+
+    def _clear(self, line: Line, named: Named) -> Settlement | None:
+        settlement = self._exact(line, named)
+        return settlement if settlement and settlement.is_clear else None
+
+    def _exact(self, line: Line, named: Named) -> Settlement | None:
         if _payable(named.cited, line) or not (settlement := _exactly(_payable(named.by_party, line), line)):
             return None
         # An employer who owes an outlay also pays wages, and a shop that sent a bill also takes cards.
-        is_clear = settlement.is_clear and not self._is_booked_otherwise(line, named)
+        is_clear = settlement.is_clear and not self._past.is_booked_otherwise(line)
         return Settlement(settlement.parts, is_named=True, is_clear=is_clear)
 
-    def _converted(self, line: Line, named: "_Named") -> Settlement | None:
+    def _converted(self, line: Line, named: Named) -> Settlement | None:
         """Returns the settlement of an item in another currency, by the bank's own figure or the latest price."""
         for item in (*named.cited, *named.by_party):
             if item.currency == line.currency or item.amount * line.amount <= 0:
@@ -95,20 +109,32 @@ class Settlements:
                 return Settlement(_in_full([item]), is_named=True)
         return None
 
-    def _inexact(self, line: Line, named: "_Named") -> Settlement | None:
-        """Returns a settlement with a discount or a fee, or else one in part."""
+    def _candidates(self, line: Line, named: Named) -> list[OpenItem]:
+        """Returns the items that a line may pay with another amount: those that it cites, or else its party's."""
         cited, of_party = (
             [item for item in _payable(items, line) if item.amount * line.amount > 0]
             for items in (named.cited, named.by_party)
         )
         items = cited or of_party
-        if not items or (not (cited and of_party) and self._is_booked_otherwise(line, named)):
+        return items if items and ((cited and of_party) or not self._past.is_booked_otherwise(line)) else []
+
+    def _with_difference(self, line: Line, named: Named) -> Settlement | None:
+        """Returns a settlement with a discount or a fee. A round percentage or the party's usual fee is likeliest."""
+        if not (items := self._candidates(line, named)) or _IN_PART.search(folded(line.description)):
             return None
-        sets = [*([item] for item in items), *(items[:count] for count in range(2, len(items) + 1))]
-        nearest = min(sets, key=lambda chosen: abs(_total(chosen) - line.amount))
-        if _is_difference(_total(nearest), line):
-            return Settlement(_in_full(nearest), is_named=True, difference=_total(nearest) - line.amount)
-        if abs(line.amount) > abs(_total(items)) and not (cited or self._parties.get(stem(line.description))):
+        usual = self._index.differences_of(items[0])
+        sets = [*([item] for item in items), *combinations_of(items)]
+        near = [(total - line.amount, total, its) for its in sets if _is_near(total := _total(its), line, usual)]
+        if not near:
+            return None
+        difference, _, chosen = min(near, key=lambda x: (x[0] not in usual, not is_discount(x[0], x[1]), abs(x[0])))
+        return Settlement(_in_full(chosen), is_named=True, difference=difference)
+
+    def _in_part(self, line: Line, named: Named) -> Settlement | None:
+        """Returns a payment towards the oldest items. Only a known payer may pay more than all of them."""
+        if not (items := self._candidates(line, named)):
+            return None
+        if abs(line.amount) > abs(_total(items)) and not (named.cited or self._index.parties_of(line)):
             return None
         parts, rest = [], line.amount
         for item in items:
@@ -117,99 +143,43 @@ class Settlements:
                 rest -= parts[-1][1]
         return Settlement(parts, is_named=True, left=abs(_total([item for item, _ in parts])) - abs(line.amount))
 
-    def _by_balance(self, line: Line, named: "_Named") -> Settlement | None:
+    def _by_balance(self, line: Line, named: Named) -> Settlement | None:
         """Returns the settlement of an account's whole balance, as it is now or as it was at the end of a month."""
-        for items in named.by_account.values():
-            items = [item for item in items if item.amount]
-            if not items or _total(items) * line.amount <= 0:
+        for account, items in self._index.latest(line):
+            if (total := _total(items)) * line.amount <= 0 or abs(line.amount) > abs(total):
                 continue
-            account = items[0].account
             ends = _month_ends(line.date) if items[0].is_balance else ()
-            balances = (self._books.balance(account, line.currency, day) for day in ends)
-            if line.amount != _total(items) and (abs(line.amount) > abs(_total(items)) or line.amount not in balances):
+            if line.amount != total and all(
+                self._books.balance(account, line.currency, d) != line.amount for d in ends
+            ):
                 continue
-            is_named = named.text.names_account(account) or account in self._booked_to(line, named)
-            if is_named or (_is_telling(line) and not self._booked_to(line, named)):
+            booked = self._past.accounts(line)
+            is_named = named.text.names_account(account) or account in booked
+            if is_named or (_is_telling(line) and not booked):
                 return Settlement([(items[0], line.amount)] if items[0].is_balance else _in_full(items), is_named)
         return None
 
-    def _by_amount(self, line: Line, named: "_Named") -> Settlement | None:
+    def _by_amount(self, line: Line, named: Named) -> Settlement | None:
         """Returns the settlement of items that have the line's amount, where nothing says that it is something else."""
-        for (account, _), its in named.by_account.items():
-            items = [i for i in its if i.amount and not i.is_balance]
-            items = [item for item in items if (line.date - item.entry.date).days <= MAX_UNNAMED_DAYS]
-            hinted = [item for item in items if named.text.shares_a_word(item.entry)]
-            chosen = next(adding_up(hinted, line.amount), None)
-            if not chosen and any(abs(item.amount) <= abs(line.amount) for item in items):
-                if account in self._booked_to(line, named):
-                    chosen = next(adding_up(items, line.amount), None)
-                elif _is_telling(line):
-                    chosen = next(([item] for item in items if item.amount == line.amount), None)
-            if chosen and not self._is_booked_otherwise(line, named):
+        for account, its in self._index.latest(line):
+            since = line.date - dt.timedelta(MAX_UNNAMED_DAYS)
+            items = [i for i in its if not i.is_balance and i.entry.date >= since and 0 < i.amount / line.amount <= 1]
+            if not items or self._past.is_booked_otherwise(line):
+                continue
+            chosen = next(
+                adding_up((item for item in items if named.text.shares_a_word(item.entry)), line.amount), None
+            )
+            if not chosen and account in self._past.accounts(line):
+                chosen = next(adding_up(items, line.amount), None)
+            if not chosen and _is_telling(line):
+                chosen = next(([item] for item in items if item.amount == line.amount), None)
+            if chosen:
                 return Settlement(_in_full(chosen), is_named=False)
         return None
-
-    def _is_booked_otherwise(self, line: Line, named: "_Named") -> bool:
-        """Whether lines like this one have been booked before, and never as payments of open items."""
-        accounts = self._booked_to(line, named)
-        return bool(accounts) and accounts.isdisjoint(self.items.accounts)
-
-    def _booked_to(self, line: Line, named: "_Named") -> set[str]:
-        """Returns the main accounts of earlier lines with this text, or else of entries whose payee it spells."""
-        if named.booked_to is None:
-            by_text, by_payee = self._past_lines(line.account, line.amount > 0)
-            spelt = (accounts for payee, accounts in by_payee.items() if named.text.spells(payee))
-            named.booked_to = by_text.get(stem(line.description)) or set().union(*spelt)
-        return named.booked_to
-
-    def _past_lines_of(self, account: str, incoming: bool) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
-        by_text, by_payee = defaultdict(set), defaultdict(set)
-        for entry, at in self._books.postings.get(account, [])[-_LATEST_LINES:]:
-            if (entry.postings[at].number > 0) == incoming and entry.flag != GUESS_FLAG:
-                by_payee[payee_of(entry)].add(main := main_account(entry, account))
-                for mark in entry.postings[at].marks:
-                    by_text[stem(mark.text)].add(main)
-        return by_text, by_payee
-
-    @cached_property
-    def _parties(self) -> dict[str, set[str]]:
-        """The parties whose payments have had each bank text. A bank may know a client by another name."""
-        found = defaultdict(set)
-        for payments in self.items.payments.values():
-            for entry in (entry for entry in payments[-_LATEST_LINES:] if entry.flag != GUESS_FLAG):
-                for mark in (mark for posting in entry.postings for mark in posting.marks):
-                    found[stem(mark.text)].add(payee_key(entry))
-        return found
 
     @cached_property
     def _prices(self) -> PriceTable:
         return PriceTable(self._books)
-
-
-class _Named:
-    """The open items that a line could pay, by how its text names them."""
-
-    def __init__(self, line: Line, items: OpenItems, parties: dict[str, set[str]]) -> None:
-        self.text = text = BankText.of(line)
-        self.booked_to: set[str] | None = None
-        self.by_account: dict[tuple[str, str], list[OpenItem]] = defaultdict(list)
-        self.by_party: list[OpenItem] = []
-        self.cited: list[OpenItem] = []
-        known, spells = parties.get(stem(line.description), set()), cache(text.spells)
-        for item in items:
-            if item.account == line.account or (item.entry.date > line.date and not item.is_balance):
-                continue
-            if item.currency == line.currency:
-                self.by_account[item.account, item.currency].append(item)
-            if item.is_balance:
-                continue
-            is_party = spells(payee_of(item.entry)) or text.names_account(item.account)
-            if is_party := is_party or known == {payee_key(item.entry)}:
-                self.by_party.append(item)
-            if text.numbers and numbers_of(item.entry) & (text.numbers if is_party else text.announced):
-                self.cited.append(item)
-        if self.by_party:  # two suppliers may each have a bill with this number
-            self.cited = [item for item in self.cited if item in self.by_party]
 
 
 def _payable(items: Sequence[OpenItem], line: Line) -> list[OpenItem]:
@@ -218,7 +188,8 @@ def _payable(items: Sequence[OpenItem], line: Line) -> list[OpenItem]:
 
 def _exactly(items: Sequence[OpenItem], line: Line) -> Settlement | None:
     sets = list(islice(adding_up(items, line.amount), 2))
-    return Settlement(_in_full(sets[0]), is_named=True, is_clear=len(sets) == 1) if sets else None
+    is_clear = len(sets) == 1 and not any(item.is_guess for item in sets[0])
+    return Settlement(_in_full(sets[0]), is_named=True, is_clear=is_clear) if sets else None
 
 
 def _in_full(items: Sequence[OpenItem]) -> list[tuple[OpenItem, Decimal]]:
@@ -235,12 +206,11 @@ def is_discount(difference: Decimal, total: Decimal) -> bool:
     return halves > 0 and abs(total * halves / 200 - difference) <= Decimal("0.01")
 
 
-def _is_difference(total: Decimal, line: Line) -> bool:
+def _is_near(total: Decimal, line: Line, usual: Collection[Decimal]) -> bool:
     """Whether the line is so near the total that a discount or a fee explains the rest. A round sum is a part."""
     difference = abs(total - line.amount)
-    if _IN_PART.search(folded(line.description)):
-        return False
-    if not line.amount % 50 and abs(line.amount) < abs(total) and not is_discount(total - line.amount, total):
+    is_explained = total - line.amount in usual or is_discount(total - line.amount, total)
+    if not line.amount % 50 and abs(line.amount) < abs(total) and not is_explained:
         return False
     return difference <= max(abs(total) * MAX_DIFFERENCE, min(Decimal(MAX_FEE), abs(total) * MAX_FEE_SHARE))
 

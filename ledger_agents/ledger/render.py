@@ -2,10 +2,11 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from decimal import Decimal
 
 from ledger_agents.domain.entries import (
+    PLAIN_VALUE,
     Balance,
     Commodity,
     Custom,
@@ -108,21 +109,25 @@ def value(given: str | dt.date | Decimal) -> str:
     return quoted(given) if isinstance(given, str) else f"{given:f}" if isinstance(given, Decimal) else str(given)
 
 
-def metadata(pairs: Iterable[tuple[str, str | dt.date | Decimal]], indent: str) -> Iterator[str]:
-    return (f"{indent}{word('metadata key', key)}: {value(given)}" for key, given in pairs)
+def metadata(
+    pairs: Iterable[tuple[str, str | dt.date | Decimal]], indent: str, unquoted: Collection[str] = ()
+) -> Iterator[str]:
+    for key, given in pairs:
+        is_plain = key in unquoted and PLAIN_VALUE.fullmatch(str(given))
+        yield f"{indent}{word('metadata key', key)}: {str(given).upper() if is_plain else value(given)}"
 
 
-def posting_lines(posting: Posting, style: Style) -> Iterator[str]:
+def posting_lines(posting: Posting, style: Style, unquoted: Collection[str] = ()) -> Iterator[str]:
     yield aligned(style.indent + word("account", posting.account), units(posting, style), style)
-    yield from metadata(posting.meta, style.posting_meta_indent)
+    yield from metadata(posting.meta, style.posting_meta_indent, unquoted)
     for position, mark in enumerate(posting.marks, 1):
         yield from metadata(mark_meta(mark, position), style.posting_meta_indent)
 
 
 def entry_lines(entry: Entry, style: Style) -> list[str]:
-    postings = _as_written(entry.postings) if isinstance(entry, Transaction) else []
-    below = (line for posting in postings for line in posting_lines(posting, style))
-    return [first_line(entry, style), *metadata(entry.meta, style.indent), *below]
+    postings, unquoted = (_as_written(entry.postings), entry.unquoted) if isinstance(entry, Transaction) else ([], ())
+    below = (line for posting in postings for line in posting_lines(posting, style, unquoted))
+    return [first_line(entry, style), *metadata(entry.meta, style.indent, unquoted), *below]
 
 
 def first_line(entry: Entry, style: Style) -> str:

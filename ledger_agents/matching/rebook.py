@@ -16,6 +16,7 @@ from ledger_agents.domain.entries import Money, Posting, Transaction, as_known
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.history.combined_funds import Combined, spread
+from ledger_agents.history.owed_accounts import owed_accounts
 from ledger_agents.matching.clear import weight_of
 
 Share = tuple[str, Decimal | None]
@@ -38,6 +39,8 @@ class OtherSide:
             [i for i in far if i not in paying] if len({each.account for each in proposal.lines}) == 1 else far
         )
         self.postings = [entry.postings[i] for i in self.places]
+        is_linked = entry.links and not entry.file
+        self._owed = owed_accounts(books).keys() & {posting.account for posting in self.postings} if is_linked else ()
         rest = [posting for i, posting in enumerate(entry.postings) if i not in self.places]
         self.whole = _sum([weight_of(posting) for posting in self.postings])
         # Shares are given in the bank's currency, also where the entry is kept in another.
@@ -63,7 +66,9 @@ class OtherSide:
                     account=posting.account, number=posting.number, currency=posting.currency, weight=posting.weight
                 )
         kept = [placed.get(i, posting) for i, posting in enumerate(self.entry.postings) if i not in spare]
-        return self.entry.replace(postings=(*kept, *added))
+        # A new entry that no longer pays its invoice must not keep the invoice's link.
+        was_payment = self._owed and named.isdisjoint(self._owed)
+        return self.entry.replace(postings=(*kept, *added), links=() if was_payment else self.entry.links)
 
     def _size(self, place: int) -> Decimal:
         return abs(weight_of(self.entry.postings[place]).number)

@@ -1,10 +1,12 @@
-"""Measures how well accounts would have been chosen for a ledger's own past months."""
+"""Measures how well entries would have been proposed for a ledger's own past months."""
 
 import datetime as dt
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Self
+from itertools import starmap
+from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
@@ -12,6 +14,7 @@ from ledger_agents.categories.backtest import examples_on, periods
 from ledger_agents.categories.categorize import Categoriser
 from ledger_agents.checks.chart import nearest
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.entries import Posting
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.proposal import Proposal, other_postings
 from ledger_agents.domain.rules import Rules
@@ -19,27 +22,55 @@ from ledger_agents.history.postings import Example
 
 _Z = 1.645  # one-sided, 95%
 Replayed = tuple[Proposal, Example]
+Part = Literal["accounts", "amounts", "links", "tags"]
 
 
 def _proposed(proposal: Proposal) -> list[str]:
     return [posting.account for posting in other_postings(proposal.new_entry)] if proposal.new_entry else []
 
 
-def _is_right(proposal: Proposal, example: Example) -> bool:
-    return set(_proposed(proposal)) == example.accounts
+def _totals(postings: Sequence[Posting]) -> dict[tuple[str, str], Decimal]:
+    totals: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
+    for posting in postings:
+        totals[posting.account, posting.currency] += posting.number
+    return {key: number for key, number in totals.items() if number}
+
+
+def _differences(proposal: Proposal, example: Example) -> list[Part]:
+    """Returns the parts in which the proposed entry differs from the booked entry."""
+    entry, booked = proposal.new_entry, example.entry
+    if not entry or set(_proposed(proposal)) != example.accounts:
+        return ["accounts"]
+    same: dict[Part, bool] = {
+        "amounts": _totals(other_postings(entry)) == _totals(example.others),
+        "links": entry.links == booked.links,
+        "tags": entry.tags == booked.tags,
+    }
+    return [part for part, is_same in same.items() if not is_same]
+
+
+def _is_mistake(proposal: Proposal, example: Example) -> bool:
+    return proposal.sure and not {"accounts", "amounts"}.isdisjoint(_differences(proposal, example))
 
 
 class Tally(BaseModel):
     lines: int
     right: int = Field(description="The proposed accounts are exactly those in the ledger.")
+    whole: int = Field(description="So are every posting's amount, the links and the tags.")
     sure: int
-    sure_wrong: int
+    sure_wrong: int = Field(description="Sure, and some posting's account or amount differs.")
 
     @classmethod
     def of(cls, outcomes: Sequence[Replayed], **more: object) -> Self:
-        marks = [(proposal.sure, _is_right(proposal, example)) for proposal, example in outcomes]
-        right, sure = sum(right for _, right in marks), sum(sure for sure, _ in marks)
-        return cls(lines=len(marks), right=right, sure=sure, sure_wrong=marks.count((True, False)), **more)
+        differences = list(starmap(_differences, outcomes))
+        return cls(
+            lines=len(outcomes),
+            right=sum("accounts" not in parts for parts in differences),
+            whole=differences.count([]),
+            sure=sum(proposal.sure for proposal, _ in outcomes),
+            sure_wrong=sum(starmap(_is_mistake, outcomes)),
+            **more,
+        )
 
 
 class Month(Tally):
@@ -52,6 +83,7 @@ class Mistake(BaseModel):
     amount: Decimal
     proposed: list[str]
     booked: list[str]
+    differs: list[Part]
     reason: str
 
 
@@ -73,7 +105,7 @@ def backtest(books: Books, rules: Rules, account: str, months: int) -> BacktestR
         for period in periods(books, examples, first_days)
     ]
     outcomes = [outcome for month in by_month for outcome in month]
-    mistakes = [_mistake(p, example) for p, example in outcomes if p.sure and not _is_right(p, example)]
+    mistakes = [_mistake(p, example) for p, example in outcomes if _is_mistake(p, example)]
     return BacktestReport.of(
         outcomes,
         account=account,
@@ -105,6 +137,7 @@ def _mistake(proposal: Proposal, example: Example) -> Mistake:
         amount=line.amount,
         proposed=_proposed(proposal),
         booked=sorted(example.accounts),
+        differs=_differences(proposal, example),
         reason=proposal.reason,
     )
 

@@ -1,3 +1,4 @@
+import datetime as dt
 import json
 
 import pytest
@@ -8,6 +9,7 @@ from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.service.backtest import backtest
 from tests.categories.helpers import BANK, HABITS, books, entry, ledger, weekly
+from tests.categories.test_open_items import OPENS, invoice, payment
 
 JUNE = (
     entry("2024-06-20", "FENWICK LARDER 1", "-30.00", "Expenses:House")
@@ -53,3 +55,16 @@ def test_the_command_reports_to_people_and_scripts(tmp_path):
     report = json.loads(CliRunner().invoke(build_app(), [*command, "--json"]).stdout)
     assert (report["right"], report["sure"], report["by_rule"]) == (15, 16, 3)
     assert "Sure of Expenses:Food, but you booked Expenses:House." in CliRunner().invoke(build_app(), command).stdout
+
+
+def test_a_sure_split_with_other_amounts_is_a_mistake():
+    slips = weekly(30, "ACME PAY", "800.00", "Income:Wages", "Expenses:Tax 200.00 EUR", until=dt.date(2024, 6, 1))
+    june = entry("2024-06-03", "ACME PAY", "800.00", "Income:Wages", "Expenses:Tax 250.00 EUR")
+    report = backtest(books(HABITS, slips, june), Rules(), BANK, months=1)
+    assert (report.right, report.whole, [mistake.differs for mistake in report.mistakes]) == (13, 12, [["amounts"]])
+
+
+def test_a_month_is_played_with_the_invoices_that_were_open_in_it():
+    june = invoice("2024-06-01", "Fern Ltd", 41, "600.00") + payment("2024-06-20", "Fern Ltd", 41, "600.00", "FERN LTD")
+    report = backtest(books(HABITS, OPENS, june), Rules(), BANK, months=1)
+    assert (report.lines, report.whole) == (13, 13)

@@ -96,6 +96,18 @@ def test_two_lines_do_not_settle_one_invoice_and_the_line_that_cites_it_wins():
     assert ("inv-41" in first.new_entry.links, first.sure, second.new_entry.links) == (False, False, ("inv-41",))
 
 
+def test_a_line_that_cites_an_invoice_keeps_it_from_an_earlier_line_of_about_its_amount():
+    lines = [line("FERN LTD", "595.00"), line("FERN LTD INV 41", "585.00", TODAY + dt.timedelta(1))]
+    first, second = categoriser(BOOKS, invoice("2024-06-11", "Fern Ltd", 43, "610.00")).propose(lines)
+    assert (first.new_entry.links, second.new_entry.links) == (("inv-43",), ("inv-41",))
+
+
+def test_the_rest_of_an_invoice_is_not_sure_after_a_payment_that_was_a_guess():
+    part = payment("2024-06-20", "Fern Ltd", 41, "100.00", "FERN LTD")
+    checked, guessed = (propose(BOOKS + text, line("FERN LTD", "500.00")) for text in (part, part.replace("*", "!")))
+    assert (checked.sure, guessed.sure, guessed.new_entry.links) == (True, False, ("inv-41",))
+
+
 def test_one_of_two_equal_invoices_is_not_sure():
     proposal = propose(BOOKS + invoice("2024-06-11", "Fern Ltd", 43, "600.00"), line("FERN LTD", "600.00"))
     assert (proposal.new_entry.links, proposal.sure) == (("inv-41",), False)
@@ -119,6 +131,24 @@ def test_a_bill_an_outlay_and_a_quarters_tax_are_paid():
         {"Assets:Receivable:Noor": "-30.00"},
         {"Liabilities:VAT": "82.00"},
     ]
+
+
+def test_an_employer_pays_back_outlays_beside_the_wages():
+    outlays = "".join(entry(f"2024-06-0{n}", shop, f"-{n}1.40", OWED) for n, shop in ((1, "RAIL"), (2, "INN")))
+    lines = [line("ORBIT LABS EXPENSES", "32.80"), line("ORBIT LABS PAY 1", "700.00")]
+    proposals = categoriser(HABITS, OPENS, outlays).propose(lines)
+    assert list(map(others, proposals)) == [{OWED: "-32.80"}, {"Income:Wages": "-700.00"}]
+
+
+def test_vat_that_falls_due_on_payment_moves_with_it():
+    legs = "Liabilities:VAT -20.00 EUR", "Liabilities:Loan 20.00 EUR", f"{OWED} -120.00 EUR"
+    paid = "".join(
+        invoice(f"2024-0{n}-02", "Moss", n, "120.00") + payment(f"2024-0{n}-20", "Moss", n, "120.00", "MOSS", *legs)
+        for n in (1, 2, 3)
+    )
+    proposal = propose(HABITS + OPENS + paid + FERN, line("FERN LTD", "600.00"))
+    assert others(proposal) == {OWED: "-600.00", "Liabilities:VAT": "-100.00", "Liabilities:Loan": "100.00"}
+    assert not proposal.sure
 
 
 def test_an_invoice_in_another_currency_is_settled_in_that_currency():

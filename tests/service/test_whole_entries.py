@@ -1,0 +1,67 @@
+from tests.service.helpers import BANK, statement
+
+INVOICE = """
+2025-01-01 open Assets:Receivable
+2025-06-02 * "Fern Ltd" "Invoice 7" ^inv-7
+  Assets:Receivable  600.00 USD
+  Income:Pay
+"""
+
+
+def test_a_payment_that_a_person_books_as_income_loses_the_link_and_is_held(client):
+    client.type_in(INVOICE)
+    client.reconcile(statement("2025-06-20,FERN LTD,600.00\n"))
+    (proposal,) = client.waiting()
+    assert (proposal.entries[0].links, proposal.findings) == (("inv-7",), ())
+    edited = client.edit(proposal, account="Income:Pay")
+    assert (edited.entries[0].links, [finding.rule for finding in edited.findings]) == ((), ["open-item"])
+    client.approve(edited)
+    assert client.balance("Assets:Receivable") == "600.00"
+
+
+def test_a_second_payment_can_be_approved_as_income_while_the_first_still_waits(client):
+    client.type_in(INVOICE)
+    client.reconcile(statement("2025-06-20,FERN LTD INV 7,600.00", "2025-06-24,FERN LTD,600.00"))
+    second = next(proposal for proposal in client.waiting() if not proposal.entries[0].links)
+    client.approve(client.edit(second, account="Income:Pay"))
+    client.approve(*client.waiting())
+    assert (client.balance("Assets:Receivable"), client.balance("Income:Pay")) == ("0.00", "-1200.00")
+
+
+def test_repeated_metadata_keeps_its_type(client):
+    meta = '  deductible: TRUE\n  share: 40\n  room: "12"\n'
+    for month in (3, 4, 5):
+        client.type_in(f'\n2025-0{month}-05 * "Cumulus" ""\n{meta}  Liabilities:Card  -9.00 USD\n  Expenses:Gifts\n')
+    client.reconcile(statement("2025-06-28,CUMULUS,-9.00"), apply="all")
+    assert client.text.count(meta) == 4
+
+
+def test_an_estimate_is_marked_until_the_other_bank_gives_the_amount(client):
+    client.type_in("\n2025-01-01 open Assets:Euros EUR\n")
+    for day in ("02", "09", "16"):
+        client.type_in(
+            f'\n2025-06-{day} * "Top-up"\n  {BANK}  -110.00 USD\n    source_desc: "FX TOPUP"\n'
+            f'  Assets:Euros  100.{day} EUR @@ 110.00 USD\n    source_desc: "RECEIVED"\n'
+        )
+    client.reconcile(statement("2025-07-20,FX TOPUP,-220.00"))
+    (proposal,) = client.waiting()
+    assert [posting.estimate for posting in proposal.entries[0].postings] == [False, True]
+    client.approve(proposal)
+    assert 'estimate: "not on the statement"' in client.text
+    client.reconcile(statement("2025-07-21,RECEIVED,199.10", account="Assets:Euros", name="euros.csv"), apply="all")
+    assert (client.balance("Assets:Euros"), "estimate" in client.text) == ("499.37", False)
+
+
+def test_amounts_that_a_person_gives_are_no_estimates(client):
+    for month in (6, 7):
+        client.type_in(
+            f'\n2025-0{month}-02 * "Acme" ""\n  {BANK}  {month}00.00 USD\n    source_desc: "ACME PAY"\n'
+            f"  Expenses:Fuel  {month}0.00 USD\n  Income:Pay\n"
+        )
+    client.reconcile(statement("2025-08-02,ACME PAY,800.00"))
+    (proposal,) = client.waiting()
+    assert any(posting.estimate for posting in proposal.entries[0].postings)
+    client.approve(
+        client.edit(proposal, splits=[{"account": "Expenses:Fuel", "amount": 81}, {"account": "Income:Pay"}])
+    )
+    assert (client.balance("Income:Pay"), "estimate" in client.text) == ("-2311.00", False)
