@@ -66,9 +66,10 @@ def _delivered(feed: Feed, account: RemoteAccount, download: Download, inbox: Pa
         download.problems.append(Problem(refusal.code, refusal.message))
         return account
     is_catching_up = any(problem.code == "catching-up" for problem in download.problems)
+    reached = fetch.end if is_catching_up else max(fetch.end, now().date() - _LONGEST_STANDSTILL)
     return account.replace(
         link=link.replace(
-            through=fetch.end if is_catching_up else max(fetch.end, now().date() - _LONGEST_STANDSTILL),
+            through=max(reached, link.through or reached),
             listed_from=listed_from,
             last_line=max(days, default=link.last_line),
             pending=tuple(line for line in fetch.lines if line.pending),

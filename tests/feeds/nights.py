@@ -66,8 +66,8 @@ def _live_a_day(account, day, chance):
         account.add(day, "900.00", "PAYROLL ORCHARD LTD")
 
 
-def play(client, provider, today, seed, nights=60):
-    """Returns the counts of lines, failed nights and questions. No person decides anything except those questions."""
+def play(office, client, provider, today, seed, nights=60):
+    """Returns the counts of lines, failed nights and proposals that waited. Only those are approved by a person."""
     chance, ((remote, account),), counts = random.Random(seed), provider.accounts.items(), Counter()
     client.set_rules(RULES)
     connect(client, provider)
@@ -85,13 +85,11 @@ def play(client, provider, today, seed, nights=60):
         if night in (26, 47):  # during an outage, and beside a working feed
             recent = [line for line in account.booked if line.date > today.day - 20 * DAY]
             client.drop(f"Assets/Bank/{night}.csv", *(f"{x.date},{x.text} CARD 4417,{x.amount}" for x in recent))
-        (report,) = client.office.night("sure").ledgers
+        (report,) = office.night("sure").ledgers
         assert (report.state == "failed") == (night in outages), (night, report.feeds, report.error, report.files)
-        counts.update(failed=report.state == "failed", asked=report.waiting + report.blocked)
-        if report.waiting or report.blocked:
-            print(
-                seed, night, [(str(x.date), str(x.amount), x.note) for x in report.waiting_lines + report.blocked_lines]
-            )
+        counts["failed"] += report.state == "failed"
+        if waiting := report.waiting + report.blocked:
+            counts["held in an outage" if night in outages else "asked"] += waiting
             client.approve_all()
         books = written(client)
         assert not books - true_lines(account), f"doubled on night {night}"

@@ -259,3 +259,13 @@ def test_a_server_with_an_unknown_certificate_is_sent_nothing(client, tmp_path):
     with SimpleFin({}, tls) as server, pytest.raises(Refusal, match="certificate"):
         connect(client, server)
     assert server.requests == []
+
+
+def test_a_bank_that_stood_still_for_weeks_is_fetched_from_where_it_stopped(client, simplefin, checking, today):
+    checking.more = {"balance-date": 1748865600}
+    link(client, simplefin)
+    today.day += 40 * DAY
+    assert codes(sync(client)) == ["stale-balance"]
+    checking.more = {}
+    checking.add(START + DAY, "-41.10", "COMET FUEL 77")
+    assert sync(client).ok and written(client) == true_lines(checking)

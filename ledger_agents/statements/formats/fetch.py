@@ -20,7 +20,7 @@ def recognises(file: StatementFile) -> bool:
 def read(file: StatementFile) -> Parsed:
     context = FileContext(file, "Feed", layout="Feed")
     try:
-        fetch = msgspec.json.decode(file.data, type=Fetch)
+        fetch = msgspec.json.decode(context.text(), type=Fetch)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise context.refusal(f"is a damaged fetch: {excerpt(str(error))}", _REMEDY) from None
     check_count(file.name, len(fetch.lines))
