@@ -7,7 +7,7 @@ from typing import Literal, Self
 from pydantic import Field
 
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.domain.reconciliation import Reconciliation
+from ledger_agents.domain.reconciliation import Holding, Reconciliation
 from ledger_agents.service.feed_status import FeedStatus
 from ledger_agents.service.schemas import BankLine, Document
 from ledger_agents.store import nightly as nights
@@ -68,6 +68,7 @@ class LedgerDigest(Document):
     unproved: list[Reconciliation] = Field(
         default=[], description="Other accounts whose lines are not proved even with all that waits approved."
     )
+    holdings: list[Holding] = Field(default=[], description="Securities whose units differ from the broker's.")
     silent: list[SilentAccount] = []
     files: list[FileOutcome] = []
     feeds: list[FeedStatus] = []

@@ -21,7 +21,7 @@ def headline(digest: Digest) -> str:
 
 def has_news(ledger: LedgerDigest) -> bool:
     said = ledger.booked, ledger.waiting, ledger.blocked, ledger.differences, ledger.silent, ledger.files, ledger.notes
-    return ledger.state != "done" or any(said) or bool(ledger.unproved) or any(feed_news(ledger))
+    return ledger.state != "done" or any(said) or bool(ledger.unproved or ledger.holdings) or any(feed_news(ledger))
 
 
 def summary(ledger: LedgerDigest) -> str:
@@ -41,6 +41,8 @@ def concerns(ledger: LedgerDigest) -> Iterator[str]:
         yield f"{account.account} differs from the bank by {account.difference:,f} {account.currency} at {account.end}."
     for account in ledger.unproved:
         yield f"{account.account} is not reconciled at {account.end}: its lines and cleared postings are not proved."
+    for held in ledger.holdings:
+        yield f"{held.security}: the broker has {held.broker_units:,f} at {held.date}, the books {held.book_units:,f}."
     for silent in ledger.silent:
         yield f"{silent.account} has had no statement for {silent.days:,} days, since {silent.last}."
 

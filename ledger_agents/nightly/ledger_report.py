@@ -43,6 +43,7 @@ def ledger_digest(name: str, ledger: Ledger, run: str, seen: InboxState) -> Ledg
         blocked_lines=_lines(blocked),
         differences=[account for account in accounts if account.difference],
         unproved=[each for each in accounts if each.unproved and not each.lines_proved and not each.difference],
+        holdings=[held for account in accounts for held in account.holdings if held.difference],
         silent=overdue_accounts(ends, seen.basis.hashes if seen.basis else [main], dt.date.today()),
     )
 

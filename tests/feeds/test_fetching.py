@@ -269,3 +269,17 @@ def test_a_bank_that_stood_still_for_weeks_is_fetched_from_where_it_stopped(clie
     checking.more = {}
     checking.add(START + DAY, "-41.10", "COMET FUEL 77")
     assert sync(client).ok and written(client) == true_lines(checking)
+
+
+def test_holdings_are_compared_with_the_books_and_a_trades_cash_is_held(client, simplefin, checking):
+    client.type_in(
+        "\n2025-01-01 open Assets:Broker:Cash USD\n2025-01-01 open Assets:Broker:ACME ACME\n"
+        '2025-01-02 * "In"\n  Assets:Broker:Cash  900.00 USD\n  Equity:Opening\n'
+        '2025-02-03 * "Buy"\n  Assets:Broker:ACME  4 ACME {50.00 USD}\n  Assets:Broker:Cash\n'
+    )
+    checking.add(START, "-104.00", "COMET YOU BOUGHT ACME")
+    checking.more = {"holdings": [{"symbol": "ACME", "shares": "6.00"}, {"symbol": "", "shares": ""}]}
+    link(client, simplefin, **{"ACT-1": "Assets:Broker:Cash"})
+    report = client.office.report("sure")
+    assert [(held.security, held.broker_units, held.book_units) for held in report.holdings] == [("ACME", 6, 4)]
+    assert report.booked == 0 and "only its cash" in report.waiting_lines[0].note
