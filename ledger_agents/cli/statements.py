@@ -1,6 +1,7 @@
 """`statements list`, `show`, `reread`, `repair` and `withdraw`."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,7 +9,7 @@ import typer
 from ledger_agents.cli import statement_options as options
 from ledger_agents.cli.approve import run_decision
 from ledger_agents.cli.common import JsonOption, LedgerArgument, interactive, open_ledger, plain, refusing, show
-from ledger_agents.domain.errors import Conflict
+from ledger_agents.domain.errors import Conflict, Refusal
 from ledger_agents.domain.plural import counted
 from ledger_agents.service.user import user
 
@@ -72,9 +73,16 @@ def reread(
 
     from ledger_agents.service import withdraw as service
 
-    _confirming(
-        opened, name, lambda yes: service.reread(opened, name, user(), account, given, written=yes), written, as_json
-    )
+    def job(confirmed: bool, password: str = "") -> "DecisionDocument":
+        return service.reread(opened, name, user(), account, given, written=confirmed, password=password)
+
+    try:
+        _confirming(opened, name, job, written, as_json)
+    except Refusal as refusal:
+        if refusal.code != "password" or not interactive():
+            raise
+        password = typer.prompt("The PDF's password", hide_input=True, err=True)
+        _confirming(opened, name, partial(job, password=password), written, as_json)
 
 
 @app.command()

@@ -21,7 +21,8 @@ def carry_on_without(run: Run, gone: Sequence[Received], also: Collection[str] =
     """Plans what waits as if the deleted statements had never come. `also` names more statements to plan."""
     _identify_again(run.ledger, gone)
     replanned(run, waiting(run.ledger, also))
-    _read_again(run, {each.reading for each in gone})
+    for file in read_again(run, {each.reading for each in gone}):
+        run.notes.append(f"{file} was read with its answers, and is decided, so it stays. Check it too.")
 
 
 def _identify_again(ledger: Ledger, gone: Sequence[Received]) -> None:
@@ -51,8 +52,11 @@ def _as_read(statement: Statement) -> Statement:
     return statement.replace(lines=lines, order=0, relation="first", dropped=(), cleared_earlier=())
 
 
-def _read_again(run: Run, gone: set[str]) -> None:
-    """Reads again each undecided file that used an answer of the deleted readings, and plans it anew if it differs."""
+def read_again(run: Run, gone: set[str]) -> list[str]:
+    """Reads again each undecided file that used an answer of these readings, and plans it anew if it differs.
+
+    Returns the names of the decided files that used one.
+    """
     ledger, store, main = run.ledger, run.ledger.store, run.ledger.main
     received, every = waiting(ledger).received, kept.kept_readings(store, main)
     decided = with_decisions(ledger, received)
@@ -62,11 +66,12 @@ def _read_again(run: Run, gone: set[str]) -> None:
         if name not in gone
         and any(u.statement and (u.statement in gone or u.statement not in every) for u in reading.used)
     }
+    staying = []
     for file, reading in relying.items():
         its, source = [each for each in received if each.statement.source == file], kept.source_of(store, reading)
         if not its or any(each.id in decided for each in its):
             if any(used.statement in gone and used.topic != "account" for used in reading.used):
-                run.notes.append(f"{source.name} was read with its answers, and is decided, so it stays. Check it too.")
+                staying.append(source.name)
             continue
         saved = kept.saved_answers(store, main, [each.reading for each in its])
         with suppress(Refusal):  # it is refused again below, and then kept with the reason
@@ -77,6 +82,7 @@ def _read_again(run: Run, gone: set[str]) -> None:
             delete(session, main, its, given)
         run.notes.append(f"{source.name} was read with an answer that is taken back, so it was read again.")
         hand_in_again(replace(run, actor=reading.actor), reading, source)
+    return staying
 
 
 def _is_same(old: Sequence[Received], new: Sequence[Statement]) -> bool:

@@ -9,6 +9,7 @@ from ledger_agents.agents.work import Facts
 from ledger_agents.domain.entries import within
 from ledger_agents.domain.statement import Line, Source
 from ledger_agents.service.describe import corrections
+from ledger_agents.service.forget import read_again
 from ledger_agents.service.missing_months import missing_months
 from ledger_agents.service.planned_accounts import planned_accounts
 from ledger_agents.service.queue import Waiting, plan_all, waiting
@@ -80,11 +81,14 @@ def _reconcile(
     by_key = {line.key: item for item in items.values() for line in item.proposal.lines}
     lines = [_outcome(line, by_key, facts) for line in facts.statement_lines.lines if line.key in keys]
     run.summary = ", ".join(f"{count:,} {status}" for status, count in Counter(line.status for line in lines).items())
+    names = list(dict.fromkeys(reading_id(each.source, each.account) for each in facts.handed_in))
+    if any(source.answers for source in sources):  # waiting files may have been read with these files' earlier answers
+        read_again(run, set(names))
     books = run.ledger.books()  # the proof is of the ledger as it is after the write
     reconciled = planned_accounts(facts.statement_lines, facts.books, books, [*items.values()], facts.backlog.texts)
     return RunDocument(
         run=run.id,
-        statements=list(dict.fromkeys(reading_id(each.source, each.account) for each in facts.handed_in)),
+        statements=names,
         lines=lines,
         other_proposals=[ProposalDocument.of(items[name]) for name in ours if _is_beside(items[name], keys)],
         accounts=[each for each in reconciled if each.account in accounts],

@@ -11,7 +11,7 @@ from ledger_agents.service.statement_list import list_statements
 from ledger_agents.service.status import account_statuses
 from ledger_agents.service.withdraw import reread, withdraw
 from ledger_agents.statements.saved_answers import NewAnswers, SavedAnswers
-from ledger_agents.store import files
+from ledger_agents.store import files, readings
 from tests.service.helpers import BANK, CARD, COFFEE, FUEL, LEDGER, SAVINGS, entry, statement
 
 JUNE = statement(f"{COFFEE},796.00", f"{FUEL},766.00")
@@ -203,3 +203,31 @@ def test_the_yaml_files_answer_stands_until_a_statement_overrides_it_and_an_edit
     client.reconcile(undated("d.csv", 11, sign="flipped"))
     saved.path.write_text(saved.path.read_text() + "      sign: as-written\n")
     assert client.reconcile(undated("e.csv", 12)).lines[0].amount < 0
+
+
+def test_another_answer_for_a_waiting_file_reaches_the_files_that_relied_on_the_first(client):
+    client.reconcile(undated("a.csv", 8, dates="month-first"))
+    client.reconcile(undated("b.csv", 9))
+    client.reconcile(undated("a.csv", 8, dates="day-first"))
+    assert days(client) == ["2025-08-07", "2025-09-07"]
+
+
+def test_a_statement_from_before_files_were_kept_says_so_and_can_be_withdrawn(client):
+    (name,) = client.reconcile(JUNE, apply="all").statements
+    with client.ledger.store.writing() as session:
+        readings.remove(session, client.ledger.main, [name])
+    assert not statement_detail(client.ledger, name).file_kept
+    with pytest.raises(Conflict, match="before files were kept"):
+        reread(client.ledger, name, "ann", SAVINGS, {}, written=True)
+    take_back(client, "june.csv")
+    assert client.text == LEDGER
+
+
+def test_a_file_that_came_with_the_entries_goes_with_them(client):
+    client.main.with_name("2025.beancount").write_text(LEDGER[LEDGER.index("\n\n") :])
+    client.main.write_text(LEDGER[: LEDGER.index("\n\n") + 1] + 'include "2025.beancount"\n')
+    before = client.text
+    client.reconcile(statement("2026-01-03,JUNIPER COFFEE 12,-4.00"), apply="all")
+    assert client.main.with_name("2026.beancount").exists()
+    take_back(client, "june.csv")
+    assert (client.text, client.main.with_name("2026.beancount").exists()) == (before, False)

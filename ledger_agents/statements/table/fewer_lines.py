@@ -15,7 +15,7 @@ from ledger_agents.statements.table.grid import Row
 from ledger_agents.statements.table.roles import Roles
 from ledger_agents.statements.text import excerpt
 
-_UNLESS = " (to keep it as a line, name the amounts with --columns amount=NAME)"
+_UNLESS = " (to keep it as a line, answer amount=NAME on its columns)"
 _MOST_VALUES = 8
 _FEWEST_LINES = 3  # the sum of fewer is too often the amount of another line
 
