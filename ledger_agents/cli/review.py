@@ -12,6 +12,7 @@ from ledger_agents.service.user import user
 
 if TYPE_CHECKING:
     from ledger_agents.service.review import QueueDocument
+    from ledger_agents.service.workspace import Ledger
 
 
 def review(
@@ -33,12 +34,13 @@ def review(
 
         InteractiveReview(opened, user()).run()
     else:
-        show(document, as_json, lambda found: _listing(found, shlex.quote(ledger), status))
+        show(document, as_json, lambda found: _listing(found, opened, shlex.quote(ledger), status))
 
 
-def _listing(document: "QueueDocument", ledger: str, status: str | None) -> None:
+def _listing(document: "QueueDocument", opened: "Ledger", ledger: str, status: str | None) -> None:
     from ledger_agents.cli.display import answer_hint, say
     from ledger_agents.cli.summary import listing
+    from ledger_agents.service.receipt_offers import offers, receipt_inbox
 
     say(*listing(document.proposals, fold=False))
     if status or not document.total:
@@ -46,6 +48,9 @@ def _listing(document: "QueueDocument", ledger: str, status: str | None) -> None
     else:
         say(f"{document.total:,} to decide: ledger-agents approve {ledger} ID... (or --sure, --all), edit, reject")
         say(*answer_hint(document.proposals, ledger))
+        for offer in offers(opened).offers:
+            path = shlex.quote(str(receipt_inbox(opened) / offer.file))
+            say(f"A receipt fits: ledger-agents edit {ledger} {offer.proposal} --receipt {path}")
 
 
 def edit(

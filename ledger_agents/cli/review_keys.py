@@ -12,6 +12,7 @@ from ledger_agents.service import approve, review, undo
 from ledger_agents.service.account_name import check_new_name
 from ledger_agents.service.answer import answer_and_write
 from ledger_agents.service.edit import Edit, edit, open_account
+from ledger_agents.service.receipt_offers import attach_from_inbox, offers
 from ledger_agents.service.save_rule import preview_rule, save_rule
 from ledger_agents.service.schemas import DecisionDocument, ProposalDocument
 from ledger_agents.service.workspace import Ledger
@@ -28,6 +29,7 @@ class InteractiveReview:
         self._ledger, self._actor = ledger, actor
         self._skipped: set[str] = set()
         self._done: list[tuple[str | None, str | None]] = []  # each step's commit, and the proposal that it answered
+        self._offers = {offer.proposal: offer.file for offer in offers(ledger).offers}
         self._steps: dict[str, Callable[[ProposalDocument], DecisionDocument | None]] = {
             "1": lambda p: self._answer(p, 0),
             "2": lambda p: self._answer(p, 1),
@@ -39,6 +41,7 @@ class InteractiveReview:
             "s": lambda p: self._skipped.add(p.id),
             "d": lambda p: show_diff(review.diff_of(ledger, p.id)),
             "c": self._change_account,
+            "f": self._attach,
             "m": self._match,
             "p": self._reword,
             "t": lambda p: self._edit(p, Edit(reset=True)),
@@ -59,6 +62,8 @@ class InteractiveReview:
         """Shows a proposal, and does what the user types. Returns False to quit."""
         keys = _KEYS.replace("[a]pprove", "[1] or [2] to answer") if proposal.question else _KEYS
         say("", [(f"{left:,} left", "bold")], *proposal_lines(proposal), [(keys, "dim")])
+        if proposal.id in self._offers:
+            say(f"[f]ile the receipt {self._offers[proposal.id]} from the inbox with it")
         if proposal.edited_by:
             say([("[t]ake the edits back", "dim")])
         default = "c" if proposal.needs_account else "s" if proposal.status == "blocked" else "a"
@@ -106,6 +111,13 @@ class InteractiveReview:
                 typed = choices[0]
                 break
         return edit(self._ledger, proposal.id, None, Edit(account=typed), self._actor)
+
+    def _attach(self, proposal: ProposalDocument) -> DecisionDocument:
+        if proposal.id not in self._offers:
+            raise Refusal("unknown-receipt", "No receipt in the inbox fits. `edit --receipt FILE` attaches any file.")
+        return attach_from_inbox(
+            self._ledger, proposal.id, proposal.version, self._offers.pop(proposal.id), self._actor
+        )
 
     def _confirms_opening(self, account: str) -> bool:
         twin = check_new_name(self._ledger.books(), account).look_alike

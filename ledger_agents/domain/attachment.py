@@ -2,6 +2,7 @@
 
 from ledger_agents.domain.record import Record
 
+RECEIPTS = "receipts"  # their folder in the inbox
 DOCUMENT_KEY = "document"  # Fava links every metadata key that starts with this
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ledger_agents.domain.attachment import RECEIPTS
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.fetch import is_fetched
 from ledger_agents.domain.record import sha256
@@ -55,6 +56,8 @@ def scan(name: str, main: str, sharing: Sequence[str], settle_seconds: float) ->
     inbox = Inbox(inbox_folder(name, main, sharing))
     for path in _files(top, inbox):
         label = _label(path, top)
+        if path.is_relative_to(inbox.folder / RECEIPTS):
+            continue  # they are offered in the review
         if path.is_relative_to(inbox.folder):
             _add_to(inbox, path, label, settle_seconds)
         elif path.relative_to(top).parts[0] not in sharing:

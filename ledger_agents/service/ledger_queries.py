@@ -1,13 +1,16 @@
 """Read-only queries on a ledger: its accounts with their balances, and a search of its transactions."""
 
 import datetime as dt
+from collections import defaultdict
 from decimal import Decimal
 from fnmatch import fnmatchcase
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from ledger_agents.domain.books import Kind
 from ledger_agents.domain.entries import Transaction, within
+from ledger_agents.history.open_items import OpenItems
 from ledger_agents.service.schemas import Amount, Document, EntryDocument
 from ledger_agents.service.workspace import Ledger
 
@@ -65,10 +68,25 @@ class EntrySearch(BaseModel):
     amount: Decimal | None = Field(None, max_digits=24, description="Of any posting, with either sign.")
     since: dt.date | None = Field(None, description="The first day.")
     until: dt.date | None = Field(None, description="The last day.")
+    only: Literal["unpaid", "uncleared"] | None = Field(
+        default=None,
+        description="`unpaid`: it has an open item. `uncleared`: no bank has shown its posting on `account`.",
+    )
+
+
+class OpenItemDocument(Document):
+    account: str
+    amount: Amount = Field(description="What is left. Positive if it is owed to you.")
+    currency: str
+    is_balance: bool = Field(description="The account is paid as a whole, and this is its latest entry.")
+
+
+class WrittenEntry(EntryDocument):
+    open_items: list[OpenItemDocument] = Field(description="What is still unpaid of this invoice, bill or outlay.")
 
 
 class EntryPage(Document):
-    entries: list[EntryDocument] = Field(description="Newest first.")
+    entries: list[WrittenEntry] = Field(description="Newest first.")
     total: int
 
 
@@ -84,7 +102,19 @@ def search_entries(ledger: Ledger, search: EntrySearch, offset: int, limit: int)
         found = [entry for entry in found if any(posting.number in amounts for posting in entry.postings)]
     if words := search.text.casefold().split():
         found = [entry for entry in found if all(map(_wording(entry).__contains__, words))]
-    return EntryPage(entries=[EntryDocument.of(entry) for entry in found[offset : offset + limit]], total=len(found))
+    unpaid: dict[tuple[str, int], list[OpenItemDocument]] = defaultdict(list)
+    for item in OpenItems(books):
+        unpaid[item.entry.file, item.entry.line].append(OpenItemDocument.model_validate(item, from_attributes=True))
+    if search.only == "unpaid":
+        found = [entry for entry in found if (entry.file, entry.line) in unpaid]
+    if search.only == "uncleared":
+        banks = {name for name in books.postings if books.is_own(name) and is_meant(name, search.account)}
+        found = [entry for entry in found if any(p.account in banks and p.uncleared for p in entry.postings)]
+    page = [
+        WrittenEntry(**dict(EntryDocument.of(e)), open_items=unpaid[e.file, e.line])
+        for e in found[offset : offset + limit]
+    ]
+    return EntryPage(entries=page, total=len(found))
 
 
 def _wording(entry: Transaction) -> str:

@@ -2,10 +2,11 @@
 
 import os
 import re
+from collections import Counter, defaultdict
 
 from ledger_agents.domain.errors import Conflict, NotFound, Refusal
 from ledger_agents.ledger.session import main_path
-from ledger_agents.service.schemas import Document
+from ledger_agents.service.schemas import Document, is_sure
 from ledger_agents.store import ledgers, queue
 from ledger_agents.store.database import Store
 
@@ -61,3 +62,15 @@ def main_files(store: Store) -> dict[str, str]:
 def proposal_counts(store: Store, main: str) -> dict[queue.Status, int]:
     """Returns how many of the ledger's proposals have each status."""
     return queue.counts(store, main)
+
+
+def waiting_by_account(store: Store, main: str) -> tuple[Counter[str], dict[str, Counter[str]]]:
+    """Counts the open proposals as `sure`, `blocked` or `look`: in all, and by their lines' accounts."""
+    total: Counter[str] = Counter()
+    by_account: dict[str, Counter[str]] = defaultdict(Counter)
+    for item in queue.with_status(store, main, queue.OPEN):
+        kind = "sure" if is_sure(item) else "blocked" if item.status == "blocked" else "look"
+        total[kind] += 1
+        for account in {line.account for line in item.proposal.lines}:
+            by_account[account][kind] += 1
+    return total, by_account

@@ -127,6 +127,7 @@ class Tab:
         return self.press(*({"\t": "Tab", "\n": "Enter"}.get(letter, letter) for letter in text))
 
     def saved(self):
+        expect(self.page.locator("dialog[aria-busy]")).to_have_count(0)
         expect(self.saving).to_have_text("Every decision is saved")
         return self
 

@@ -49,7 +49,7 @@ def test_a_month_goes_from_upload_to_zero_by_keyboard_alone(tab, books):
 def test_a_correction_changes_account_texts_tags_and_metadata(tab, books):
     tab.review(GROCER).type("c")
     expect(tab.dialog.get_by_role("option").first).to_contain_text("Expenses:Food:Groceries")  # the suggestion
-    tab.type("fo cof\n").type("ePlum Cafe\tBeans\t#trip work\treceipt: 0042\t\t\n").saved()
+    tab.type("fo cof\n").type("ePlum Cafe\tBeans\t#trip work\t\treceipt: 0042").press("Control+Enter").saved()
     tab.shows("PLUM", "Edited")
     assert books.main.read_text() == LEDGER
 
@@ -103,7 +103,7 @@ def test_two_selected_lines_are_matched_by_hand_to_one_entry(tab, books):
     books.append(typed_in("2026-05-01", "Lamp", "109.00"))
     tab.review(GROCER, STRANGER).press("J", "m")
     expect(tab.dialog.get_by_role("option").first).to_contain_text("Lamp")
-    tab.press("Enter").saved()
+    tab.press(" ", "Enter").saved()
     expect(tab.page.locator("tr[data-id]")).to_have_count(1)
     tab.press("a").saved()
     assert books.booked() == ["Expenses:Home 108.20"]
@@ -113,7 +113,7 @@ def test_an_unmatched_line_becomes_a_new_entry_and_undo_matches_it_again(tab, bo
     books.append(typed_in("2026-05-08", "Plum Grocer", "48.20"))
     tab.review(GROCER).press("m")
     expect(tab.dialog.get_by_role("option").first).to_contain_text("Matched now")
-    tab.press("End", "Enter").saved()
+    tab.press("u").saved()
     expect(tab.row("PLUM").locator(".action")).to_have_text("New")
     tab.press("u").saved()
     expect(tab.row("PLUM").locator(".action")).to_have_text("Match")
@@ -126,11 +126,11 @@ def test_account_texts_and_always_on_a_matched_row_change_the_typed_entry(tab, b
     books.append(typed_in("2026-05-11", "Zinnia", "60.00").replace('""', '""\n  old: "x"'))
     tab.review(STRANGER).type("cgif\n").saved().press("e")
     tab.dialog.get_by_label("Narration").fill("Tulips")
-    tab.dialog.get_by_label("Metadata").fill("new: y")
+    tab.dialog.get_by_label("Metadata", exact=True).fill("new: y")
     tab.dialog.get_by_role("button", name="Save").click()
     tab.saved().type("w\n").saved()
     expect(tab.row("ZINNIA").locator(".action")).to_have_text("Match")
-    tab.press("p").saved()
+    tab.press("p", "Enter").saved()
     (entry,) = books.may()
     assert (entry.date.day, entry.narration, entry.meta["new"], "old" in entry.meta) == (11, "Tulips", "y", False)
     assert books.booked() == ["Expenses:Gifts 60.00"]
@@ -153,8 +153,8 @@ def test_the_unmatch_of_a_transfer_is_taken_back(tab, books, key):
     savings = ("savings.csv", b"date,description,amount\n2026-05-13,TRANSFER FROM BANK,300.00\n")
     assert books.api.post("/runs", files={"files": savings}, data={"account": "Assets:Savings"}).is_success
     tab.review().press("m")
-    expect(tab.dialog.get_by_role("option").last).to_contain_text("None of these")
-    tab.press("End", "Enter").saved()
+    tab.dialog.get_by_role("button", name="Unmatch").click()
+    tab.saved()
     expect(tab.page.locator("tr[data-id]")).to_have_count(2)
     tab.press(key).saved()
     expect(tab.page.locator("tr[data-id] .action")).to_have_text(["Transfer"])
@@ -198,7 +198,7 @@ def test_opening_a_missing_account_is_a_step_of_its_own(tab, books):
 
 def test_all_from_one_payee_a_selection_and_a_filter_limit_what_is_approved(tab, books):
     tab.review(RENT, GROCER, GROCER_AGAIN, "2026-05-20,LARCH GARAGE,-70.00", "2026-05-21,LARCH SHED,-20.00")
-    tab.go_to("PLUM").press("p").saved()
+    tab.go_to("PLUM").press("p", "Enter").saved()
     assert books.booked() == ["Expenses:Food:Groceries 48.20", "Expenses:Food:Groceries 51.35"]
     tab.go_to("GARAGE").press("x").go_to("SHED").press("a").saved()
     assert books.booked()[2:] == ["Expenses:Rent 70.00"]

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -81,11 +81,14 @@ class Tools:
         amount: _Amount = None,
         since: dt.date | None = None,
         until: dt.date | None = None,
+        only: Literal["unpaid", "uncleared"] | None = None,
         offset: Offset = 0,
         limit: _Limit = PAGE,
     ) -> EntryPage:
-        """Written transactions, newest first. See how a payee was booked before, or whether an entry exists."""
-        search = EntrySearch(text=text, account=account, amount=amount, since=since, until=until)
+        """Written transactions, newest first. See how a payee was booked before, or whether an entry exists.
+        `unpaid` gives invoices and bills with what is left of each. `uncleared`, with a bank's `account`, gives what
+        the bank has not shown yet, which is why the account differs from the bank's balance."""
+        search = EntrySearch(text=text, account=account, amount=amount, since=since, until=until, only=only)
         return search_entries(self.ledger, search, offset, limit)
 
     def list_proposals(

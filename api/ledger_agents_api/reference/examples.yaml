@@ -122,7 +122,9 @@ Chart:
       postable: true
       balances: {USD: "2083.55"}
   total: 1
-EntryPage: {entries: [{<<: *entry, place: "/srv/books/main.beancount:214"}], total: 1}
+EntryPage:
+  entries: [{<<: *entry, place: "/srv/books/main.beancount:214", open_items: [{account: "Liabilities:Payable", amount: "-18.40", currency: USD, is_balance: false}]}]
+  total: 1
 Rules:
   locked_through: "2025-12-31"
   balance_assertions: true
@@ -179,6 +181,8 @@ TriedText: &typed
       Expenses:Groceries   18.40 USD
 EntryText: {<<: *typed, version: 3e8a55c0d1f4, entries: [*entry], plain: true, findings: []}
 ReceiptUpload: {file: marlow.pdf, version: 3e8a55c0d1f4}
+InboxReceipt: {inbox: marlow.pdf, version: 3e8a55c0d1f4}
+OfferList: {offers: [{proposal: 9c41d7e02ab6, file: marlow.pdf}], unreadable: {}}
 RulePreview:
   pattern: MARLOW GREENGROCER*
   account: "Expenses:Groceries"

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from ledger_agents.service import editor, receipts
 from ledger_agents.service.account_name import NewName, check_new_name
 from ledger_agents.service.editor import EntryText
+from ledger_agents.service.receipt_offers import OfferList, attach_from_inbox, offers
 from ledger_agents.service.save_rule import RulePreview, preview_rule
 from ledger_agents.service.schemas import DecisionDocument
 from ledger_agents_api.auth import Proposing, Viewing
@@ -22,10 +23,16 @@ _SIGNATURES = {
     b"\xff\xd8\xff": "image/jpeg",
     b"GIF8": "image/gif",
 }
+_OTHER = "application/octet-stream"
 
 
 class TriedText(Body):
     text: str = Field(min_length=1, max_length=100_000)
+
+
+class InboxReceipt(Body):
+    inbox: str = Field(max_length=1000, description="An offer's `file`.")
+    version: Version
 
 
 class ReceiptUpload(BaseModel):
@@ -55,7 +62,24 @@ async def attach_receipt(
     return await call.work(lambda ledger: receipts.attach(ledger, proposal, form.version, name, data, call.caller.name))
 
 
-@router.get("/proposals/{proposal}/receipts/{receipt}", summary="Download an attached file", response_class=Response)
+@router.get("/receipts", summary="The inbox's receipts that fit a waiting line")
+async def list_offers(call: Viewing) -> OfferList:
+    return await call.read(offers)
+
+
+@router.post("/proposals/{proposal}/receipts/from-inbox", summary="Attach a receipt that the inbox offers")
+async def attach_offer(call: Proposing, proposal: ProposalId, body: InboxReceipt) -> DecisionDocument:
+    return await call.work(
+        lambda ledger: attach_from_inbox(ledger, proposal, body.version, body.inbox, call.caller.name)
+    )
+
+
+@router.get(
+    "/proposals/{proposal}/receipts/{receipt}",
+    summary="Download an attached file",
+    response_class=Response,
+    responses={200: {"content": {kind: {"example": "…"} for kind in (*_SIGNATURES.values(), _OTHER)}}},
+)
 async def get_receipt(
     call: Viewing, proposal: ProposalId, receipt: Annotated[str, Path(examples=["2026-10-05.marlow.3fa9c1.pdf"])]
 ) -> Response:
@@ -63,7 +87,7 @@ async def get_receipt(
     data = await call.read(lambda ledger: receipts.content_of(ledger, proposal, receipt))
     kind = next((kind for start, kind in _SIGNATURES.items() if data.startswith(start)), None)
     disposition = "inline" if kind else "attachment"
-    return Response(data, media_type=kind or "application/octet-stream", headers={"Content-Disposition": disposition})
+    return Response(data, media_type=kind or _OTHER, headers={"Content-Disposition": disposition})
 
 
 @router.get("/proposals/{proposal}/rule", summary="The lines that a rule from it would take")

@@ -10,13 +10,15 @@ export function exact(text) {
   return BigInt(whole + fraction.padEnd(PLACES, "0").slice(0, PLACES));
 }
 
+export const decimalsOf = (text) => text.split(".")[1]?.length ?? 0;
+
 /** Formats an amount with at least as many decimals as `like` has. */
 export function spelt(amount, like) {
   const digits = (amount < 0n ? -amount : amount).toString().padStart(PLACES + 1, "0");
   const fraction = digits
     .slice(-PLACES)
     .replace(/0+$/, "")
-    .padEnd(like.split(".")[1]?.length ?? 0, "0");
+    .padEnd(decimalsOf(like), "0");
   return (amount < 0n ? "-" : "") + digits.slice(0, -PLACES) + (fraction && `.${fraction}`);
 }
 

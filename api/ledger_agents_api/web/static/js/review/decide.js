@@ -1,7 +1,7 @@
 // Approving, answering, rejecting, and taking each back.
 import { $, counted } from "../dom.js";
 import { tell } from "../notices.js";
-import { openDialog } from "./dialog.js";
+import { confirmRows } from "./dialog.js";
 import { reset } from "./edit.js";
 import { drop, idsOf, jobs, save, seenOf, underWay, waits } from "./jobs.js";
 import { submit } from "./outbox.js";
@@ -15,6 +15,7 @@ import {
   idOf,
   isApprovable,
   rows,
+  soleTarget,
   targets,
   view,
 } from "./rows.js";
@@ -38,9 +39,11 @@ function decide(kind, chosen) {
 
 const submitAnswer = (row, given) => submit({ kind: "answer", seen: seenOf([row]), body: { answer: given } });
 
-export function answer(given) {
-  if (!given || !waits(view.current, underWay())) return;
-  submitAnswer(view.current, given);
+/** Gives a row its first or second answer. */
+export function answer(rank, row = soleTarget()) {
+  const given = row && answersOf(row)[rank];
+  if (!given || !waits(row, underWay())) return;
+  submitAnswer(row, given);
   moveOn();
 }
 
@@ -70,18 +73,19 @@ export function approveSure() {
   else tell("Nothing that is shown here is sure.");
 }
 
-/** A held proposal is approved only if it is the current row. */
+/** A held proposal is approved only if it is the target. */
 export function approvePayee() {
-  const [{ current }, busy] = [view, underWay()];
+  const [current, busy] = [soleTarget(), underWay()];
+  if (!current) return;
   if (!canApprove(current, busy)) return tell(whyNot(current));
   const { payee } = current.dataset;
   const same = view.shown.filter(
     (row) => row === current || (payee && row.dataset.payee === payee && waits(row, busy)),
   );
   const chosen = same.filter((row) => row === current || (canApprove(row, busy) && !DOUBTED.includes(row.dataset.state)));
-  decide("approve", chosen);
   const left = same.length - chosen.length;
-  tell(`Approving ${counted(chosen.length, "row")} from this payee.${left ? ` ${left} left for you to look at.` : ""}`);
+  const subject = `${counted(chosen.length, "row")} will be written.${left ? ` ${left} more need your look first.` : ""}`;
+  confirmRows("same-payee", subject, chosen, () => decide("approve", chosen));
 }
 
 export function reject() {
@@ -95,11 +99,13 @@ export function reject() {
 export function undo() {
   const job = jobs.findLast((each) => !each.undone && !each.undoing);
   if (!job) return tell("There is nothing to undo in this tab. To take back a settled row, press t on it.");
-  if (job.status === "queued") {
-    drop(job);
-  } else {
-    job.undone = true;
-    reverse(job);
+  for (const each of job.group ? jobs.filter(({ group }) => group === job.group) : [job]) {
+    if (each.status === "queued") {
+      drop(each);
+    } else {
+      each.undone = true;
+      reverse(each);
+    }
   }
   save();
   goTo(
@@ -122,15 +128,17 @@ function reverse({ key, kind, seen, back }) {
 
 const isEdited = (row) => row.dataset.detail && (detailOf(row).edited || underWay().get(idOf(row))?.kind === "edit");
 
-/** Takes back the decision on the current row, whoever made it and when. */
+/** Takes back the decision on the target, whoever made it and when. */
 export function takeBack() {
-  const { id, commit } = view.current.dataset;
-  if (canReopen(view.current)) return submit({ kind: "reopen", seen: { [id]: "" }, undoing: true });
-  if (!commit && isEdited(view.current)) return reset();
+  const target = soleTarget();
+  if (!target) return;
+  const { id, commit } = target.dataset;
+  if (canReopen(target)) return submit({ kind: "reopen", seen: { [id]: "" }, undoing: true });
+  if (!commit && isEdited(target)) return reset();
   if (!commit) return tell("Only a row that is edited, written or rejected can be taken back.");
   const together = [...rows.values()].filter((row) => row.dataset.commit === commit);
   const subject = `It holds ${counted(together.length, "row")} of this page.`;
-  openDialog("take-back", subject, () => {
+  confirmRows("take-back", subject, together, () => {
     submit({
       kind: "undo",
       undoes: commit,

@@ -1,19 +1,23 @@
 // The review page: connects keys and clicks to what they do.
 import { $, $$, isShortcut } from "../dom.js";
+import { always } from "./always.js";
+import { countDoubleClicksOnce } from "./clicks.js";
 import { answer, approve, approvePayee, approveSure, reject, takeBack, undo } from "./decide.js";
 import { followDiff, toggleDiff } from "./diff.js";
-import { always, changeAccount, editTexts, openAccount } from "./edit.js";
+import { changeAccount, openLacking } from "./edit.js";
+import { editEntry } from "./editor.js";
 import { unfinished } from "./jobs.js";
 import { match } from "./match.js";
 import { send } from "./outbox.js";
 import { showPrinted } from "./printed.js";
-import { announce, answersOf, arrange, clearSelection, goTo, onMove, select, step, table, view } from "./rows.js";
+import { chooseReceipt, watchReceipts } from "./receipts.js";
+import { announce, arrange, clearSelection, goTo, onMove, select, selected, step, table, view } from "./rows.js";
 import { split } from "./split.js";
 import { paint } from "./status.js";
 
 const PAGE_ROWS = 10;
-const ON_A_ROW = { approve, approvePayee, reject, takeBack, changeAccount, editTexts, split, match, always };
-const ANYWHERE = { approveSure, undo, toggleDiff, openAccount };
+const ON_A_ROW = { approve, approvePayee, reject, takeBack, changeAccount, editEntry, split, match, always, chooseReceipt };
+const ANYWHERE = { approveSure, undo, toggleDiff, openAccount: openLacking, untick };
 const filter = $("#filter");
 
 function selectAndStep(by) {
@@ -26,6 +30,11 @@ function switchAccount(by) {
   const tabs = $$("[data-tab]").map((tab) => tab.dataset.tab);
   if (tabs.length) arrange({ account: tabs.at((tabs.indexOf(view.account) + by) % tabs.length) });
   goTo(view.shown[0]);
+}
+
+function untick() {
+  clearSelection();
+  announce();
 }
 
 function escape() {
@@ -47,8 +56,8 @@ const MOVES = {
   End: () => goTo(view.shown.at(-1)),
   J: () => selectAndStep(1),
   K: () => selectAndStep(-1),
-  1: ({ repeat }) => repeat || answer(answersOf(view.current)[0]),
-  2: ({ repeat }) => repeat || answer(answersOf(view.current)[1]),
+  1: ({ repeat }) => repeat || answer(0),
+  2: ({ repeat }) => repeat || answer(1),
   x: () => select(view.current),
   " ": () => select(view.current),
   Enter: ({ repeat }) => repeat || $("[data-do=approve]")?.click(),
@@ -70,8 +79,11 @@ document.addEventListener("click", ({ target }) => {
   if (row) {
     if (target.closest(".pick")) select(row);
     goTo(row);
-    answer(target.closest("[data-answer]")?.dataset.answer);
-    if (target.closest(".legs") && row.dataset.detail) $("[data-do=changeAccount]")?.click();
+    const rank = $$("[data-answer]", row).indexOf(target.closest("[data-answer]"));
+    if (rank >= 0) answer(rank, row);
+    if (target.closest(".legs b") && row.dataset.detail && !selected.size) {
+      $(`[data-do=${$$(".legs b", row).length > 1 ? "editEntry" : "changeAccount"}]`)?.click();
+    }
   } else if (button) {
     if ("tab" in button.dataset) arrange({ account: button.dataset.tab });
     view.current?.focus({ preventScroll: true });
@@ -99,6 +111,7 @@ new ResizeObserver(([{ target }]) => {
   if (!$("#diff").hidden) view.current?.scrollIntoView({ block: "nearest" });
 }).observe($("#dock"));
 
+countDoubleClicksOnce();
 onMove(paint);
 onMove(showPrinted);
 onMove(followDiff);
@@ -106,3 +119,4 @@ arrange();
 view.current?.focus({ preventScroll: true });
 table.dataset.ready = "";
 send();
+watchReceipts();

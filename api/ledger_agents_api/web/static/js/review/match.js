@@ -1,69 +1,80 @@
-// Matches the current row, and any that are selected, to written entries. Or unmatches it.
+// Matches the target's lines to written entries, or unmatches them. Only what is ticked counts.
 import { apiOf, request } from "../api.js";
 import { $, complain, counted, h } from "../dom.js";
+import { tell } from "../notices.js";
 import { exact, spelt } from "./amounts.js";
 import { Mistake, openDialog } from "./dialog.js";
-import { change, editable } from "./edit.js";
+import { change, changeAll, editableRows } from "./edit.js";
 import { Options } from "./options.js";
-import { clearSelection, detailOf, idOf, ledger, nameOf, rows, selected } from "./rows.js";
+import { settled } from "./outbox.js";
+import { clearSelection, idOf, ledger, subjectOf } from "./rows.js";
 
-const list = $("#match .options");
-const UNMATCH = { label: "None of these: make a new entry" };
+const [list, unmatch] = [$("#match .options"), $("#match .unmatch")];
 let opened = null;
 
-function choiceOf({ id, date, payee, narration, amount, reason }, current) {
-  const box = h("input", { type: "checkbox", tabindex: -1, "aria-hidden": true });
+function choiceOf({ id, date, payee, narration, amount, reason }, holder, ours) {
+  const box = h("span", { class: "box", "aria-hidden": true });
   const label = h("span", {}, box, `${date} ${[payee, narration].filter(Boolean).join(" · ")}`);
-  return {
-    id,
-    amount,
-    box,
-    label,
-    aside: amount.replace("-", "−"),
-    note: current.includes(id) ? `Matched now. ${reason}` : reason,
-  };
+  const isOurs = ours.includes(holder?.id);
+  const taken = holder && !isOurs ? `${holder.lines[0].description} of ${holder.lines[0].date}` : "";
+  const state = isOurs ? "Matched now. " : taken && `Another row holds it: ${taken}. `;
+  return { id, amount, label, isOurs, taken, aside: amount.replace("-", "−"), note: state + reason };
 }
 
 export async function match() {
-  const target = (opened = editable());
-  if (!target) return;
-  const others = [...selected].map((id) => rows.get(id)).filter((row) => row !== target.row && row.dataset.detail);
-  const bank = others.reduce((sum, row) => sum + exact(detailOf(row).amount), exact(target.amount));
+  const targets = (opened = editableRows());
+  if (!targets) return;
+  if (targets.some((each) => each.corrects))
+    return tell("This is the bank's correction of a cleared line, so its entry is fixed. Reject it to keep the entry.");
+  const [target, ids] = [targets[0], targets.map(({ row }) => idOf(row))];
+  const bank = targets.reduce((sum, each) => sum + exact(each.amount), 0n);
   const ticked = new Set();
-  const subject = nameOf(target.row) + (others.length ? `, with ${counted(others.length, "selected line")}` : "");
 
-  const tick = (choice) => {
-    if (!choice?.id) return choice && form.requestSubmit();
-    if (!ticked.delete(choice)) ticked.add(choice);
-    choice.box.checked = list.children[options.index].ariaSelected = ticked.has(choice);
+  const paint = () => {
+    options.items.forEach((choice, index) => (list.children[index].ariaSelected = ticked.has(choice)));
     const gap = [...ticked].reduce((rest, { amount }) => rest - exact(amount), bank);
     const verdict = gap ? `${spelt(gap, target.amount)} apart, so the largest entry will be amended` : "the sums agree";
-    $("output", form).value = ticked.size ? `${ticked.size} ticked: ${verdict}.` : "";
+    const taken = [...ticked].filter((choice) => choice.taken).length;
+    const losing = taken ? ` ${counted(taken, "entry is", "entries are")} taken from another row.` : "";
+    $("output", form).value = ticked.size ? `${ticked.size} ticked: ${verdict}.${losing}` : "Nothing is ticked.";
+  };
+  const tick = (choice) => {
+    if (choice && !ticked.delete(choice)) ticked.add(choice);
+    complain(form);
+    paint();
   };
   const options = new Options(list, list, tick);
   options.show([]);
-  const form = openDialog("match", subject, () => {
-    if (!options.active) throw new Mistake("There is no entry to pick.");
-    const picked = ticked.size && options.active.id ? [...ticked] : [options.active];
-    if (picked[0] === UNMATCH) change(target, { unmatch: true });
-    else change(target, { match: picked.map(({ id }) => id), together_with: others.map(idOf) });
+  const form = openDialog("match", subjectOf(targets.map(({ row }) => row)), () => {
+    if (!ticked.size) throw new Mistake(`Tick an entry${unmatch.hidden ? "" : ", or choose Unmatch"}.`);
+    const isSame = !targets[1] && options.items.every((choice) => choice.isOurs === ticked.has(choice));
+    if (!isSame) change(target, { match: [...ticked].map(({ id }) => id), together_with: ids.slice(1) });
     clearSelection();
   });
+  const matched = targets.filter(({ action }) => action !== "new");
+  unmatch.hidden = !matched.length;
+  unmatch.onclick = () => {
+    $(".cancel", form).click();
+    changeAll(matched, { unmatch: true });
+    clearSelection();
+  };
   list.onkeydown = (event) => {
     options.steer(event);
-    if (event.key === "End") options.activate(Infinity);
     if (event.key === " ") tick(options.active);
     if (event.key === "Enter") form.requestSubmit();
-    if ([" ", "Enter", "End"].includes(event.key)) event.preventDefault();
+    if (event.key === "u" && !unmatch.hidden) unmatch.click();
+    if ([" ", "Enter", "u"].includes(event.key)) event.preventDefault();
   };
 
   $("output", form).value = "Looking for uncleared entries…";
   try {
-    const { candidates } = await request("GET", `${apiOf(ledger)}/proposals/${idOf(target.row)}/candidates`);
-    if (opened !== target) return;
-    const choices = candidates.map((candidate) => choiceOf(candidate, target.edit.match ?? []));
-    options.show(target.action === "new" && !target.edit.match ? choices : [...choices, UNMATCH]);
-    $("output", form).value = choices.length ? "" : "This account has no uncleared entry near that date.";
+    await settled();
+    const { candidates, held_by } = await request("GET", `${apiOf(ledger)}/proposals/${ids[0]}/candidates`);
+    if (opened !== targets) return;
+    options.show(candidates.map((candidate) => choiceOf(candidate, held_by[candidate.id], ids)));
+    for (const choice of options.items) if (choice.isOurs) ticked.add(choice);
+    if (candidates.length) paint();
+    else $("output", form).value = "This account has no uncleared entry near that date.";
   } catch (error) {
     complain(form, error.message);
   }

@@ -39,7 +39,8 @@ export class Options {
     const option = this.list.children[this.index];
     option?.classList.add("active");
     option?.scrollIntoView({ block: "nearest" });
-    this.owner.setAttribute("aria-activedescendant", option?.id ?? "");
+    if (option) this.owner.setAttribute("aria-activedescendant", option.id);
+    else this.owner.removeAttribute("aria-activedescendant");
   }
 
   steer(event) {

@@ -1,10 +1,11 @@
 // Sends the jobs one request at a time, so that the keys never wait for a write.
-import { request } from "../api.js";
+import { Refused, request } from "../api.js";
 import { counted, h } from "../dom.js";
 import { tell, warn } from "../notices.js";
+import { reopener } from "./dialog.js";
 import { add, drop, idsOf, jobWith, jobs, save, unfinished } from "./jobs.js";
 import { dispatch, isStale } from "./requests.js";
-import { announce } from "./rows.js";
+import { announce, table } from "./rows.js";
 import { sync } from "./sync.js";
 
 const FIRST_PAUSE_MS = 1000;
@@ -13,13 +14,20 @@ const LONGEST_PAUSE_MS = 30000;
 export const outbox = { running: false, stalled: null };
 let pause = FIRST_PAUSE_MS;
 let retry;
+const inMemory = new WeakMap(); // by job: its file, and the way back to its dialog
 
-export function submit(job) {
+export function submit({ file, ...job }) {
   const added = add(job);
+  inMemory.set(added, { file, reopen: reopener });
   save();
   announce();
   queueMicrotask(send);
   return added;
+}
+
+/** Resolves once the server has every decision of this tab. */
+export async function settled() {
+  while (unfinished().length) await new Promise((done) => table.addEventListener("moved", done, { once: true }));
 }
 
 /** Sends the queued jobs. With `looking`, first fetches the changes made elsewhere. */
@@ -49,8 +57,7 @@ async function look() {
 async function carryOut(batch) {
   if (!batch.length) return;
   save();
-  const { method, url, body, key } = batch[0].request;
-  const answer = await request(method, url, body, key).catch((error) => {
+  const answer = await sent(batch[0]).catch((error) => {
     if (error.passing) throw error;
     return { error };
   });
@@ -61,6 +68,16 @@ async function carryOut(batch) {
   save();
   recover();
   announce();
+}
+
+async function sent(job) {
+  const { method, url, body, key } = job.request;
+  if (!body?.receipt) return request(method, url, body, key);
+  const [{ file } = {}, form] = [inMemory.get(job), new FormData()];
+  if (!file) throw new Refused(400, { message: `${body.receipt} was not sent before the reload. Attach it again.` });
+  form.append("file", file);
+  form.append("version", body.version);
+  return request(method, url, form);
 }
 
 function finish(batch, { commit, proposals, notes }) {
@@ -102,7 +119,12 @@ function refuse(batch, error) {
     if (mine.length && !idsOf(later).length) drop(later);
   }
   if (jobWith(batch[0].of)) jobWith(batch[0].of).undone = false;
-  warn(`That was not done. ${error.message}`);
+  const { reopen } = inMemory.get(batch[0]) ?? {};
+  const back = () => {
+    notice.remove();
+    if (!reopen(error.message)) tell("That dialog has been used for another row since.");
+  };
+  const notice = warn(`That was not done. ${error.message}`, reopen && h("button", { click: back }, "Back to what you typed"));
 }
 
 function stall(error) {

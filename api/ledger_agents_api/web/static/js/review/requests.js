@@ -11,7 +11,8 @@ const BATCHED = { approve: "approvals", reject: "rejections" };
 /** Whether a row is no longer what the job's author saw. An edit writes nothing, so it takes the row as it is. */
 export function isStale(job, id) {
   const row = rows.get(id);
-  if (job.kind === "edit" || job.kind === "rule") return !row?.dataset.version;
+  if (job.kind === "rule") return !row?.dataset.version && !row?.dataset.commit;
+  if (job.kind === "edit") return !row?.dataset.version;
   if (!BATCHED[job.kind] && job.kind !== "answer") return false;
   return row?.dataset.version !== job.seen[id] || (job.kind === "approve" && !isApprovable(row));
 }
@@ -49,9 +50,11 @@ function nextBatch() {
 function requestFor(batch) {
   const [job] = batch;
   const [id] = idsOf(job);
-  const versioned = () => ({ ...job.body, version: rows.get(id).dataset.version });
+  const versioned = () => ({ ...job.body, version: rows.get(id).dataset.version ?? "written" });
   switch (job.kind) {
     case "edit":
+      if (job.body.receipt) return ["POST", `proposals/${id}/receipts`, versioned()];
+      if (job.body.inbox) return ["POST", `proposals/${id}/receipts/from-inbox`, versioned()];
       return ["PATCH", `proposals/${id}`, versioned()];
     case "rule":
       return ["POST", `proposals/${id}/rule`, versioned()];

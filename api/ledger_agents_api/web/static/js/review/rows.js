@@ -1,5 +1,6 @@
 // The table's rows: which are shown, which is current, and which are selected.
-import { $, $$ } from "../dom.js";
+import { $, $$, counted } from "../dom.js";
+import { tell } from "../notices.js";
 
 export const { ledger, caller } = $("#review").dataset;
 export const table = $("#sheet");
@@ -111,5 +112,15 @@ export function clearSelection() {
   for (const id of selected) select(rows.get(id), false);
 }
 
-/** Returns the rows that a key acts on: the selection, or else the current row. */
+/** Returns the rows that every action acts on: the selection, or else the current row. */
 export const targets = () => (selected.size ? [...selected].map((id) => rows.get(id)) : [view.current].filter(Boolean));
+
+export const subjectOf = (some) => (some.length === 1 ? nameOf(some[0]) : counted(some.length, "ticked row"));
+
+/** Returns the target of an action that takes one row, and brings it into view. Says so if several are ticked. */
+export function soleTarget() {
+  const [row, other] = targets();
+  if (other) return tell(`That takes one row, and ${selected.size} are ticked. Esc unticks them.`);
+  goTo(row);
+  return row;
+}

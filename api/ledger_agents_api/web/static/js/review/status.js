@@ -1,9 +1,10 @@
 // Shows what follows from the rows and from the decisions under way: counts, balances, and what is not written yet.
 import { $, $$, counted, h } from "../dom.js";
+import { offersRule } from "./always.js";
 import { canApprove, canReopen, isSure } from "./decide.js";
 import { underWay, unfinished, waits } from "./jobs.js";
 import { outbox } from "./outbox.js";
-import { accountsOf, rows, selected, targets, view } from "./rows.js";
+import { accountsOf, detailOf, rows, selected, subjectOf, table, targets, view } from "./rows.js";
 
 const DOING = {
   approve: "Writing",
@@ -17,7 +18,7 @@ const DOING = {
 const painted = new Map();
 // A long sheet makes a search of the whole document slow, so these are found once.
 const buttons = Object.fromEntries($$("[data-do]").map((button) => [button.dataset.do, button]));
-const [tabs, balances] = [$("#top"), $("#balances")];
+const [tabs, balances, target, untick] = [$("#top"), $("#balances"), $("#target"), buttons.untick];
 
 function write(element, text) {
   if (element && element.textContent !== text) element.textContent = text;
@@ -70,20 +71,25 @@ function paintSaving() {
 }
 
 function paintActions(busy) {
-  const row = view.current;
-  const open = Boolean(row) && waits(row, busy);
-  const detail = open && row.dataset.detail && JSON.parse(row.dataset.detail);
+  const chosen = targets();
+  const row = chosen.length === 1 && chosen[0];
+  const areEditable = chosen.length && chosen.every((each) => waits(each, busy) && each.dataset.detail);
   const able = {
-    approve: targets().some((each) => canApprove(each, busy)),
-    approvePayee: open && canApprove(row, busy),
-    reject: targets().some((each) => waits(each, busy)),
-    changeAccount: detail,
-    split: detail,
-    match: detail,
-    editTexts: detail && "payee" in detail.edit,
-    always: detail && detail.edit.splits?.length === 1,
-    takeBack: row?.dataset.commit || (row && canReopen(row)),
+    approve: chosen.some((each) => canApprove(each, busy)),
+    approvePayee: row && canApprove(row, busy),
+    reject: chosen.some((each) => waits(each, busy)),
+    changeAccount: areEditable,
+    match: areEditable && !chosen.some((each) => detailOf(each).corrects),
+    split: row && areEditable,
+    editEntry: row && areEditable,
+    chooseReceipt: row && areEditable,
+    always: row && offersRule(row),
+    takeBack: row && (row.dataset.commit || canReopen(row) || row.dataset.state === "edited"),
   };
+  const ticked = selected.size === 1 ? "Ticked: " : "";
+  write(target, chosen.length ? ticked + subjectOf(chosen) : "");
+  untick.hidden = !selected.size;
+  table.classList.toggle("ticking", selected.size > 0);
   for (const [action, can] of Object.entries(able)) buttons[action]?.setAttribute("aria-disabled", !can);
 }
 
