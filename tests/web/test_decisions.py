@@ -103,10 +103,13 @@ def test_a_written_line_that_was_deleted_by_hand_is_not_called_written(tab, book
 def test_an_approval_falls_with_the_edit_that_it_counted_on(tab, books):
     release = tab.hold_requests()
     tab.review(GROCER)
-    tab.type("e\t\tno|good\na")
+    with tab.page.expect_file_chooser() as chooser:
+        tab.page.get_by_role("button", name="Receipt").click()
+    chooser.value.set_files({"name": "blank.pdf", "mimeType": "application/pdf", "buffer": b""})
+    tab.press("a")
     release()
     tab.saved()
-    expect(tab.notices).to_contain_text("no|good")
+    expect(tab.notices).to_contain_text("blank.pdf is empty")
     assert books.main.read_text() == LEDGER
 
 

@@ -23,6 +23,8 @@ _SIGNATURES = {
     b"\xff\xd8\xff": "image/jpeg",
     b"GIF8": "image/gif",
 }
+# A browser shows a PDF or a picture inside a page of its own, which the pages' policy would leave blank.
+_VIEWER_POLICY = "default-src 'none'; object-src 'self'; img-src 'self'; style-src 'unsafe-inline'"
 _OTHER = "application/octet-stream"
 
 
@@ -86,8 +88,8 @@ async def get_receipt(
     """Only a PDF or a picture is sent as what it is, so that no file can run as one of this server's pages."""
     data = await call.read(lambda ledger: receipts.content_of(ledger, proposal, receipt))
     kind = next((kind for start, kind in _SIGNATURES.items() if data.startswith(start)), None)
-    disposition = "inline" if kind else "attachment"
-    return Response(data, media_type=kind or _OTHER, headers={"Content-Disposition": disposition})
+    headers = {"Content-Disposition": "inline" if kind else "attachment", "Content-Security-Policy": _VIEWER_POLICY}
+    return Response(data, media_type=kind or _OTHER, headers=headers)
 
 
 @router.get("/proposals/{proposal}/rule", summary="The lines that a rule from it would take")
