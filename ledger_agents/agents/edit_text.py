@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 
-from ledger_agents.domain.entries import Mark, Posting, Transaction
+from ledger_agents.domain.entries import Mark, Posting, Transaction, as_known
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.plural import counted
 from ledger_agents.domain.proposal import Change, Part, Proposal
@@ -29,7 +29,8 @@ def with_text(proposal: Proposal, typed: Sequence[Change]) -> Proposal:
 def _replaced(old: Change, typed: Change) -> Change:
     was, now = old.after, typed.after
     assert isinstance(was, Transaction) and isinstance(now, Transaction)
-    postings = _with_marks(was, now)
+    unchanged = set(map(_figures, was.postings))
+    postings = [each if _figures(each) in unchanged else as_known(each) for each in _with_marks(was, now)]
     keeps_spelling = has_own_spelling(typed.text)
     if isinstance(old.before, Transaction):
         if now.date != was.date or keeps_spelling:

@@ -54,6 +54,15 @@ def test_comments_and_typed_metadata_outlast_later_edits(client):
     assert client.reconcile(statement(FUEL)).lines[0].status == "known"
 
 
+def test_an_estimate_stays_marked_until_its_amount_is_typed(client):
+    mark = '    estimate: "not on the statement"\n'
+    client.type_in(f"{HEAD}  Expenses:Fuel 20.00 USD\n{mark}  Expenses:Gifts 6.00 USD\n{mark}  Expenses:Coffee\n")
+    proposal = fuel(client)
+    text = entry_text(client.ledger, proposal.id).text.replace("20.00", "21.00").replace(" 4.00", " 3.00")
+    client.approve(client.edit(proposal, text=text))
+    assert ["estimate" in posting.meta for posting in last_entry(client).postings] == [False, False, True, False]
+
+
 def test_text_changes_a_typed_entry_in_place(client):
     client.type_in(entry("2025-06-09", "Comet", "-30.00", "Expenses:Fuel  30.00 USD ; diesel"))
     edited = client.edit(fuel(client), text=HEAD + "  Expenses:Gifts 5.00 USD\n  Expenses:Fuel\n")
