@@ -95,6 +95,7 @@ class Calendar:
         days = {day for e in entries if e.dates and e.dates[0].yearless and (day := self._day(e.dates[0]))}
         page = part.tables[0].page
         near = sorted(part.outside, key=lambda at: (at.row.page != page, at.index > part.end))[:300]
+        near += [entry.rows[0] for entry in entries if days and entry.dates and not entry.dates[0].yearless][:9]
         self.end = (self._end(days, near) or self._end(days, elsewhere) or self._by_year(days, near)) if days else None
         self.lacks_year = bool(days) and not self.end
         self.dates: dict[Entry, Dated] = {}

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import permutations, product
+from itertools import permutations, product, takewhile
 from typing import NamedTuple
 
 from ledger_agents.statements.pdf.labels import MONEY_HEADERS
@@ -122,8 +122,18 @@ def _shift(token: Token, table: Table, model: Table) -> float:
     return 0
 
 
+def _line_up(entries: Sequence[Entry]) -> None:
+    """Moves the amounts that end each row into columns, where the rows are running text that has no columns."""
+    if entries and all(len(entry.rows[0].row.cells) == 1 for entry in entries):
+        for entry in entries:
+            ending = takewhile(lambda token: token.kind == "money", reversed(entry.rows[0].tokens))
+            for rank, token in enumerate(ending):
+                token.left, token.right, token.apart = 2000 - 100 * rank, 2050 - 100 * rank, True
+
+
 def _find_columns(shape: Shape) -> None:
     model, placed = shape.tables[0], []
+    _line_up([entry for table in shape.tables for entry in table.entries if entry.dates])
     for table in shape.tables:
         scanned = table.entries[0].rows[0].row.scanned
         margin = _edge(model) - _edge(table) if (scanned or not table.header) and _edge(table) and _edge(model) else 0
@@ -165,7 +175,7 @@ def _mark_by_side_column(shape: Shape) -> None:
     if not wanted or shape.columns[wanted[0]].marks - {"money_in", "money_out"} != {""}:
         return
     found = []
-    for entry in (entry for table in shape.tables for entry in table.entries if entry.dates and not entry.doubtful):
+    for entry in (entry for table in shape.tables for entry in table.entries if entry.dates):
         token = entry.cells.get(wanted[0])
         sides = {cell_meaning(text.text) for text in entry.texts if len(text.text) < 8} & {"money_in", "money_out"}
         if token and not token.mark:

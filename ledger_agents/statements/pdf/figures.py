@@ -39,6 +39,9 @@ class Balances:
         after = [figure for figure in part.figures if figure.at.index > last_dated]
         above = [f for f in before if f.kind == "carried" or _adjoins(f, part.start - f.at.index)][:1]
         below = [f for f in after if f.kind == "carried" or _adjoins(f, f.at.index - part.end)][:1]
+        # Of the balances of several days, the last closes the statement.
+        while below and (later := _next_days_balance(below[0], after)):
+            below, after = [later], after[after.index(later) :]
         above += [] if above else _bare(part.tables[0], 0)
         below += [] if below else _bare(part.tables[-1], -1)
         in_turn = [*before, *(figure for figure in part.figures if figure.at.index >= part.start)]
@@ -49,7 +52,7 @@ class Balances:
         self.stated_closings = [f for f in (*after, *reversed(in_turn)) if f.kind == "closing"][: 2 * _MOST]
         self.openings = self.stated_openings + [f for f in above if f.kind == "carried" or not self.stated_openings]
         self._closings = self.stated_closings or below
-        loose = [f for f in in_turn if f.kind == "balance"][:_MOST]
+        loose = [f for f in (*before, *after) if f.kind == "balance"][:_MOST]
         openings = self.openings if self.stated_openings else [*self.openings, *loose, *_unnamed(before)]
         closings = self.stated_closings or [*below, *loose, *_unnamed(after), *_unnamed(before)]
         if self.stated_openings and not self.stated_closings:  # a card's closing balance may be called its total
@@ -88,6 +91,11 @@ class Balances:
 
 def _adjoins(figure: Figure, distance: int) -> bool:
     return figure.kind == "balance" and not figure.beneath and distance <= _ADJACENT
+
+
+def _next_days_balance(figure: Figure, others: Sequence[Figure]) -> Figure | None:
+    beneath = (f for f in others if f.at.index == figure.at.index + 1 and f.kind == "balance" and f.at.of("date"))
+    return next(beneath, None)
 
 
 def _both_adjoin(opening: Figure, closing: Figure, part: Part) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from ledger_agents.statements.pdf.rows import Row
 from ledger_agents.statements.pdf.tokens import Token
@@ -45,6 +46,8 @@ def kind_of(label: str) -> str:
     if len(label) > _LONGEST_LABEL:
         return ""
     meanings = printed_meanings(label)
+    if "balance" in meanings:
+        meanings |= {kind for word, kind in (("earlier", "opening"), ("later", "closing")) if word in meanings}
     if {"opening", "closing"} <= meanings and "carried" not in meanings:
         return "balance"
     kinds = ("beside", "carried", "opening", "closing", "total", "balance")
@@ -65,7 +68,7 @@ def figures_in(at: TokenRow, above: Sequence[TokenRow]) -> list[Figure]:
             label, fresh = token.text if fresh or kind_of(token.text) else f"{label} {token.text}", False
         elif token.kind == "money":
             figure = Figure(at, token, label, kind_of(label))
-            if not figure.kind and (upper := _label_above(token, at, above)) and kind_of(upper):
+            if not figure.kind and token.apart and (upper := _label_above(token, at, above)) and kind_of(upper):
                 figure = replace(figure, label=upper, kind=kind_of(upper), beneath=True)
             figures.append(figure)
             fresh = True
@@ -79,7 +82,9 @@ def _label_above(token: Token, at: TokenRow, above: Sequence[TokenRow]) -> str:
             break
         if any(other.overlaps(token) for other in upper.of("money")):
             break
-        found[:0] = [other.text for other in upper.of("text") if other.overlaps(token)]
+        # A label with an amount to its right belongs to that amount.
+        free = [one for one, after in zip_longest(upper.tokens, upper.tokens[1:]) if not after or after.kind != "money"]
+        found[:0] = [other.text for other in free if other.kind == "text" and other.overlaps(token)]
         if kind_of(" ".join(found)) not in ("", "balance"):
             break
     return " ".join(found)

@@ -167,7 +167,7 @@ class _Reader:
             has_ends = None not in (statement.opening_balance, statement.closing_balance)
             if way.usual or (has_ends and result.proved):
                 (good if _adds_up(result) else scores).append(result)
-        if calendar.lacks_year and (good or scores) and "statement" in self._words:
+        if calendar.lacks_year and (good or (scores and "statement" in self._words)):
             raise self._context.refusal("prints no year for its lines", f"{DOWNLOAD}.")
         return _Result(part, good or scores[:1])
 

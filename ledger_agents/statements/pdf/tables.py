@@ -139,6 +139,8 @@ class _Gatherer:
 
     def _is_figure(self, at: TokenRow, dates: list[Token]) -> bool:
         label = _label(at) if dates else at.words
+        if dates and not self._open and not any(map(str.isalpha, at.words)):  # perhaps a box with labels on top
+            return any(figure.kind in ("opening", "closing", "beside") for figure in self._figures(at))
         kind = kind_of(label)
         if kind == "beside":  # two summaries may stand side by side
             kind = kind_of(at.of("text")[0].text)
@@ -151,9 +153,12 @@ class _Gatherer:
         like_entry = self._open and self._once_a_day and kind in ("total", "balance") and not side_of(label)
         return not like_entry and not any(row.of("date") for row in self._waiting)
 
+    def _figures(self, at: TokenRow) -> list[Figure]:
+        return figures_in(at, self.document.rows[max(at.index - 3, 0) : at.index])
+
     def _figure(self, at: TokenRow) -> None:
         self.settle()
-        figures = figures_in(at, self.document.rows[max(at.index - 3, 0) : at.index])
+        figures = self._figures(at)
         self.document.figures += figures
         self.document.outside.append(at)
         if self._table and any(figure.kind in ("total", "closing", "opening") for figure in figures):
@@ -296,7 +301,7 @@ class _Gatherer:
 
     def _note(self, at: TokenRow) -> None:
         """Keeps an undated row's amounts as figures too, as they may turn out to be a balance or a total."""
-        self.document.figures += figures_in(at, self.document.rows[max(at.index - 3, 0) : at.index])
+        self.document.figures += self._figures(at)
 
     @staticmethod
     def _entry(rows: list[TokenRow], dates: list[Token], amounts: list[Token]) -> Entry:

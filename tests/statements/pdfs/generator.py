@@ -97,6 +97,12 @@ class Layout:
         return PRODUCERS if self.font in ("Helvetica", "Times", "Courier") else PRODUCERS[:1]
 
 
+def number(value, marks=",.", signs="-{}|{}"):
+    """Returns an amount with its marks for thousands and decimals, in the pattern for negatives or for the rest."""
+    digits = f"{abs(value):,}".translate({ord(","): marks[:-1], ord("."): marks[-1]})
+    return signs.split("|")[value >= 0].format(digits)
+
+
 def invent(layout, seed, count=None, start=None):
     """Returns the months of a file."""
     rng, months = random.Random(f"{layout.name} {seed}"), []

@@ -3,7 +3,8 @@
 import datetime as dt
 from dataclasses import dataclass
 
-from tests.statements.pdfs.generator import Layout
+from tests.statements.pdfs.cluttered import CLUTTERED
+from tests.statements.pdfs.generator import Layout, number
 
 # The title, the account, the headers (date, text, amount, out, in, balance), opening, closing, carried, total
 WORDS = {
@@ -23,12 +24,6 @@ WORDS = {
     # The vocabulary has no Welsh.
     "cy": "Cyfriflen|Rhif|Dyddiad|Manylion|Swm|Allan|Mewn|Gweddill|Gweddill agor|Gweddill cau|Cario ymlaen|Cyfanswm",
 }
-
-
-def number(value, marks=",.", signs="-{}|{}"):
-    """Returns an amount with its marks for thousands and decimals, in the pattern for negatives or for the rest."""
-    digits = f"{abs(value):,}".translate({ord(","): marks[:-1], ord("."): marks[-1]})
-    return signs.split("|")[value >= 0].format(digits)
 
 
 @dataclass(frozen=True)
@@ -287,4 +282,5 @@ LAYOUTS = [
     Layout("text before the date", text_first),
     Layout("pending rows", with_pending_rows),
     Layout("typewritten", typewritten, font="Courier"),
+    *CLUTTERED,
 ]
