@@ -18,6 +18,9 @@ from ledger_agents.statements.vocabulary import header_meanings, month_of, print
 
 _MONTH = dt.timedelta(35)
 _AFTER_STATEMENT = 10  # days by which a line may follow a date that is printed on its statement
+_LONG_SPAN = 100  # days
+_USUAL = 8  # the weight of a printed date
+_MANY = 4
 _PROSE = 90  # bytes of text in a cell; a date in a notice says little about the statement
 _MONTH_AND_YEAR = re.compile(r"(?:([^\W\d_]{3,12})\.?,? (?:de )?|\b(\d\d)/)(20\d\d)\b|(20\d\d) ?年 ?(\d\d?) ?月")
 _YEAR = re.compile(r"(?<![\d.,/-])20[0-4]\d(?![\d/-]|[.,]\d)")
@@ -60,7 +63,11 @@ def order_of(document: Document, context: FileContext, currency: str) -> str:
         if len(inside) == 1:
             return context.decide("dates", inside[0], "the lines then lie in the printed period")
         usual = DAY_FIRST if currency in _DAY_FIRST_CURRENCIES else MONTH_FIRST if currency == "USD" else ""
-        if len(possible) > 1 and [order for order in possible if _span(unsure, order) <= _MONTH] == [usual]:
+        short = [order for order in possible if len(possible) > 1 and _span(unsure, order) <= _MONTH]
+        payees = {entry.texts[0].text.strip("0123456789 ") for entry in entries if entry.texts}
+        if len(short) == 1 and not usual and min(len(unsure), len(payees)) >= _MANY:
+            return context.decide("dates", short[0], "otherwise many payees would all have the same day of the month")
+        if short == [usual]:
             return context.decide("dates", usual, f"it is usual with {currency}, and the lines then lie in one month")
     pairs = [(a.date, b.date) for a, b in (e.dates[:2] for e in entries if len(e.dates) > 1) if a.date and b.date]
     return date_order(context, dates, pairs, titles)
@@ -120,9 +127,11 @@ class Calendar:
     def unreadable(self, entries: Sequence[tuple[Entry, Table]]) -> Iterator[Entry]:
         """Yields the entries whose dates are missing, garbled or, on a scan, far from those on both sides."""
         days = [self.dates[entry].date for entry, _ in entries]
+        undated = sum(not entry.dates for entry, _ in entries)
         for index, (entry, table) in enumerate(entries):
+            lost = entry.rows[0].row.scanned and not entry.of_statement and 6 * undated < len(entries)
             day, around = days[index], [each for each in days[max(index - 2, 0) : index + 3] if each]
-            if not day or (not entry.dates and _has_garbled_date(entry, table)):
+            if not day or (not entry.dates and (lost or _has_garbled_date(entry, table))):
                 yield entry
             elif entry.rows[0].row.scanned and len(around) > 2:
                 yield from [entry] * (sum(abs(other - day) <= _MONTH for other in around) == 1)
@@ -140,8 +149,8 @@ class Calendar:
         for at in rows:
             if dates := [date for parts in dates_in([at.row.text]) if (date := parts.on(self._order))]:
                 named = printed_meanings(at.words) & {"statement", "closing", "opening", "balance"}
-                is_prose = max((len(token.text.encode()) for token in at.of("text")), default=0) > _PROSE
-                weight = 1 if is_prose and not named else 8 + 16 * bool(named) + 16 * (len(dates) == 2)
+                is_prose = any(sum(len(word.text.encode()) + 1 for word in cell) > _PROSE for cell in at.row.cells)
+                weight = 1 if is_prose and not named else _USUAL * (1 + 2 * bool(named) + 2 * (len(dates) == 2))
                 found += [(date, weight) for date in dates]
         return found
 
@@ -156,6 +165,11 @@ class Calendar:
                         (dt.date(int(found[3] or found[4]), month, 28), 1 if len(at.words.encode()) > _PROSE else 4)
                     )
         last, span = _last_and_span(days)
+        if span > _LONG_SPAN and printed:  # old instalments or a long period: no gap shows where the year turns
+            weight, date = max((weight, date) for date, weight in printed)
+            if weight <= _USUAL and any(abs(other - date) > 3 * _MONTH for other, _ in printed):
+                self.doubt = f"the lines have no year, and were taken to lie before {date}"
+            return max(filter(None, (_latest(day, date) for day in days)), default=None)
         votes: Counter[dt.date] = Counter()
         for date, weight in printed:
             for year in (date.year - 1, date.year, date.year + 1):

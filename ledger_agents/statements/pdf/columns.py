@@ -1,22 +1,25 @@
 """Finds the columns of amounts that tables share, and the roles that those columns may have."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import permutations, product, takewhile
 from typing import NamedTuple
 
+from ledger_agents.statements.file import FileContext
 from ledger_agents.statements.pdf.labels import MONEY_HEADERS
 from ledger_agents.statements.pdf.tables import Entry, Table
 from ledger_agents.statements.pdf.tokens import Token
-from ledger_agents.statements.text import fold
+from ledger_agents.statements.text import excerpt, fold
 from ledger_agents.statements.vocabulary import cell_meaning, header_meanings
 
 _ALIGNED = 5  # points
 _MOST_COLUMNS = 5
+_FORBIDDEN = 100  # the cost of going against the user
 _SAMPLE = 120  # entries
 _MOST_UNSIGNED = 10  # between two balances
+_GIVEN = {"amount": "amount", "debit": "debit", "credit": "credit", "balance": "balance", "ignore": "other"}
 _NOT_THE_ACCOUNTS = {"foreign", "aside", "units", "cheque", "identifier", "reference"}
 
 
@@ -27,10 +30,13 @@ class Column:
     header: str = ""
     marks: set[str] = field(default_factory=set)  # of its amounts that are not zero
     filled: int = 0
+    given: str = ""  # the role that the user gave
 
     @property
     def role(self) -> str:
         """The role that the header gives: balance, debit, credit, amount, other, or none."""
+        if self.given:
+            return self.given
         meanings = header_meanings(self.header)
         if "balance" in meanings:
             return "balance"
@@ -107,6 +113,17 @@ def shapes_of(tables: Sequence[Table]) -> dict[Table, Shape]:
     for shape in shapes.values():
         _find_columns(shape)
     return {table: shape for shape in shapes.values() for table in shape.tables}
+
+
+def give_roles(shapes: Iterable[Shape], context: FileContext) -> None:
+    """Applies the user's ROLE=COLUMN pairs. A number counts the columns of amounts alone."""
+    for role, _, name in (pair.partition("=") for pair in context.answer("columns").split(",") if pair):
+        named = [c for s in shapes for n, c in enumerate(s.columns, 1) if fold(name) in (fold(c.header), str(n))]
+        if not named or not (given := _GIVEN.get(role.strip().lower())):
+            remedy = f"In a PDF, --columns gives {', '.join(_GIVEN)} to columns of amounts, by header or number."
+            raise context.refusal(f'has no column for "{excerpt(role)}={excerpt(name)}"', remedy, "bad-answer")
+        for column in named:
+            column.given = given
 
 
 def _edge(table: Table) -> float:
@@ -205,7 +222,7 @@ def _name_columns(columns: list[Column], header: Sequence[Token]) -> None:
 
 def roles_for(shape: Shape, entries: Sequence[Entry]) -> list[Roles]:
     """Returns the ways to read a shape's columns, the likeliest first. A running balance rules out the others."""
-    ways = sorted(_ways(shape), key=lambda roles: roles.cost)
+    ways = sorted((roles for roles in _ways(shape) if roles.cost < _FORBIDDEN), key=lambda roles: roles.cost)
     sample = [entry for entry in entries if not entry.doubtful][:_SAMPLE]
     steps = {roles: _steps(shape, sample, roles) for roles in ways if roles.balance is not None}
     best = max((held for held, broken in steps.values() if held > broken), default=0)
@@ -242,7 +259,9 @@ def _costed(shape: Shape, roles: Roles) -> Roles:
     cost = roles.cost
     for index, column in enumerate(shape.columns):
         role, named = given.get(index), column.role
-        if role is None:
+        if column.given and column.given != (role or "other"):
+            cost += _FORBIDDEN
+        elif role is None:
             cost += 0 if named == "other" else 3 if named else 1 + index / 100
         elif named and role != named:
             cost += 1 if named == "amount" and role in _OTHER else 2 if role == "amount" and named in _OTHER else 5

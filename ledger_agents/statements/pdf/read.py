@@ -8,13 +8,13 @@ from itertools import islice, pairwise
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.record import sha256
 from ledger_agents.domain.statement import Statement
-from ledger_agents.statements.balances import where
+from ledger_agents.statements.balances import where, with_balances_checked, with_finding
 from ledger_agents.statements.dates import dates_in, readings
 from ledger_agents.statements.file import DOWNLOAD, FileContext, StatementFile
 from ledger_agents.statements.parsed import Parsed
 from ledger_agents.statements.pdf.calendar import Calendar, booking_first, order_of
 from ledger_agents.statements.pdf.candidate import Builder
-from ledger_agents.statements.pdf.columns import shapes_of
+from ledger_agents.statements.pdf.columns import give_roles, shapes_of
 from ledger_agents.statements.pdf.extract import needs_ocr, pages_in
 from ledger_agents.statements.pdf.identity import currency_of_part, numbered
 from ledger_agents.statements.pdf.labels import Figure, TokenRow
@@ -97,6 +97,8 @@ def _decided(result: _Result, context: FileContext) -> Parsed:
             lines[index] = line.replace(
                 findings=(*line.findings, Finding("statement-reading", "hold", message, _COMPARE))
             )
+    if result.scores[0].failed and not with_balances_checked(statement, card=False, signed=False).findings:
+        statement = with_finding(statement, "its lines and its printed balances disagree")
     currency = currency_of_part(result.part)
     lines = [line.replace(currency=currency) for line in lines] if currency else lines
     return replace(parsed, statements=(statement.replace(lines=tuple(lines), currency=currency),))
@@ -116,6 +118,7 @@ class _Reader:
             booking_first(document.tables)
             largest = max(document.tables, key=lambda table: len(table.entries))
             context.layout = "pdf:" + "|".join(fold(cell.text) for cell in largest.header)
+            give_roles(set(self._shapes.values()), context)
             whole = Part(document.tables, document.figures, self._outside)
             self.order = order_of(document, context, currency_of_part(whole))
 

@@ -46,15 +46,16 @@ class Search:
         for table in part.tables:
             entries.setdefault(shapes[table], []).extend(table.entries)
         self.roles = {shape: roles_for(shape, its) for shape, its in entries.items()}
+        self.tables = [table for table in part.tables if self.roles[shapes[table]]]
         self._once_a_day = {s for s, its in entries.items() if sum(not (e.dates or e.doubtful) for e in its) > 1}
-        self.groups = [group for table in part.tables for group in self._groups(table)]
+        self.groups = [group for table in self.tables for group in self._groups(table)]
         self.sides = self._sides()
         self._sums: dict[tuple[Group, Roles], Decimal] = {}
 
     @cached_property
     def _dated_amounts(self) -> dict[Shape, Counter[Decimal]]:
         found: dict[Shape, Counter[Decimal]] = {shape: Counter() for shape in self.roles}
-        for table in self.part.tables:
+        for table in self.tables:
             found[self.shapes[table]].update(self._sizes(table))
         return found
 
@@ -76,12 +77,12 @@ class Search:
         if table.page in self._invoices or "unbooked" in printed_meanings(heading):
             return "no-money", "balance" not in roles or table.page in self._invoices
         others = [found for other, found in self._dated_amounts.items() if other is not shape]
-        if any(sizes <= found and (table.listed or found.total() > sizes.total()) for found in others):
+        if "balance" not in roles and any(sizes <= found and (table.listed or found.total() > sizes.total()) for found in others):
             return "repeat", True
         if sizes + sizes <= self._dated_amounts[shape]:
             return "repeat", False
         if any(header_meanings(cell.text) & {"aside", "units"} for cell in table.header) and "balance" not in roles:
-            return "no-money", False
+            return "no-money", any("units" in header_meanings(cell.text) for cell in table.header)
         return "balance" if closes and len(shape.columns) == 1 else "", False
 
     def _groups(self, table: Table) -> Iterator[Group]:
@@ -105,7 +106,7 @@ class Search:
         """Returns the side that each table's heading gives, and whether the heading is the table's own."""
         sides: dict[Table, tuple[int, bool]] = {}
         before = None
-        for table in self.part.tables:
+        for table in self.tables:
             continues = before and table.first_on_page and not before.totalled
             cheques = table.listed and any("cheque" in header_meanings(cell.text) for cell in table.header)
             own = next(filter(None, map(side_of, table.headings[: 1 if continues else 2])), -cheques)
@@ -125,14 +126,14 @@ class Search:
     def ways(self) -> Iterator[Way]:
         """Yields ways to read the part by rising cost, as many as a fixed effort allows."""
         shapes = [shape for shape, roles in self.roles.items() if roles]
-        unsigned = [table for table in self.part.tables if self._is_unsigned(table)]
+        unsigned = [table for table in self.tables if self._is_unsigned(table)]
         choices: list[list[tuple[float, int]]] = [
             *([(roles.cost, index) for index, roles in enumerate(self.roles[shape])] for shape in shapes),
             *([(0, 0), (0.9, 1)] for _ in shapes),
             *(self._sign_choices(table) for table in unsigned),
             *(sorted([(group.costs[0], 1), (group.costs[1], 0)]) for group in self.groups),
         ]
-        for cost, picks in _cheapest(choices, max(_EFFORT // len(choices), 8)):
+        for cost, picks in _cheapest(choices, max(_EFFORT // (len(choices) + 1), 8)):
             values = iter([options[pick][1] for options, pick in zip(choices, picks, strict=True)])
             roles = {shape: self.roles[shape][next(values)] for shape in shapes}
             flipped = frozenset(shape for shape in shapes if next(values))

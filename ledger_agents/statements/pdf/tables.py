@@ -171,6 +171,7 @@ class _Gatherer:
         elif is_header(at):
             self.settle()
             self._header, self._header_row, self._open = list(at.tokens), at, False
+            self.document.outside.append(at)
             above = self.document.rows[at.index - 1]
             beside = len(above.tokens) > 1 or above.row.left > at.tokens[0].right
             if at.index and beside and above.row.gap_to(at.row) < 0.6 and not above.of("date", "money"):

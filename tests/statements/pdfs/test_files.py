@@ -13,7 +13,7 @@ from PIL import Image
 
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.statements.pdf import extract
-from tests.statements.helpers import amounts, read, refusal, rules, statement, zipped
+from tests.statements.helpers import amounts, numbers, read, refusal, rules, statement, zipped
 from tests.statements.pdfs.generator import Layout, Sheet, by_reportlab, invent, printed, spoilt
 from tests.statements.pdfs.layouts import Table
 from tests.support import missing
@@ -155,3 +155,15 @@ def test_reading_a_table_imports_no_pdf_library():
         "print([name for name in sys.modules if name.startswith(('pypdfium2', 'ledger_agents.statements.pdf'))])"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+def test_the_user_can_say_which_column_holds_the_amounts():
+    data = page("Statement", "Date|Text|Gross|Paid", "2025-06-03|Larch|-4.00|-3.00", "2025-06-04|Orbit|-5.00|-2.00")
+    assert amounts(statement(data)) == numbers("-4 -5")
+    assert amounts(statement(data, columns="amount=Paid")) == numbers("-3 -2")
+    assert refusal(data, columns="amount=Sum").code == "bad-answer"
+
+
+def test_old_instalments_lie_before_the_statement():
+    rows = ("12 Mar|Sofa 9/10|-4.00", "03 Jul|Lamp 5/6|-5.00", "05 Nov|Larch|-1.00", "02 Dec|Orbit|-1.00")
+    assert {line.date.year for line in statement(page("Statement date 10 Dec 2024", *rows)).lines} == {2024}
