@@ -1,7 +1,8 @@
 """Builds the statement that a way of reading a part gives, as a candidate for the scorer."""
 
 import datetime as dt
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -50,9 +51,8 @@ class Builder:
         lines = [self._line(draft, ends.debt) for draft in drafts]
         statement = Statement(self.name, "", "", tuple(_without_misprints(lines, ends, drafts)), *ends[:2])
         direction = balance_direction(statement)
-        signed = self._states_sides(way, headings_fit=self.card or direction >= 0)
-        owed = self.card and (ends.closing or ends.opening or 0) > 0
-        if not signed and direction == (1 if owed else -1):
+        signed = self._states_sides(way, drafts, headings_fit=self.card or direction >= 0)
+        if not signed and self._runs_backwards(statement, direction):
             statement = statement.replace(lines=tuple(line.flipped() for line in statement.lines))
         by_table: dict[Table, list[Line]] = {}
         for draft, line in zip(drafts, statement.lines, strict=True):
@@ -106,13 +106,23 @@ class Builder:
             place=Place(rows[0].page, (left, top, right, bottom), round(rows[0].angle, 2), self.source),
         )
 
-    def _states_sides(self, way: Way, headings_fit: bool) -> bool:
-        """Returns whether headers, marks or headings say which way the money went, and the way follows them."""
-        tables = {group.table for group in way.taken}
-        if any(self.search.shapes[t].states_sides(way.roles[self.search.shapes[t]]) for t in tables):
-            return True
-        said = [way.signs[t] * self.search.sides[t][0] for t in tables if way.signs.get(t)]
-        return headings_fit and 1 in said and -1 not in said
+    def _states_sides(self, way: Way, drafts: Sequence[_Draft], headings_fit: bool) -> bool:
+        """Returns whether headers, marks or headings say which way most lines went, and the way follows them."""
+        votes: Counter[int] = Counter()
+        for table, count in Counter(draft.table for draft in drafts).items():
+            shape = self.search.shapes[table]
+            by_heading = way.signs.get(table, 0) * self.search.sides[table][0] * headings_fit
+            votes[1 if shape.states_sides(way.roles[shape]) else by_heading] += count
+        return not votes[-1] and votes[1] >= max(votes[0], 1)
+
+    def _runs_backwards(self, statement: Statement, direction: int) -> bool:
+        """Returns whether money out seems to be positive. `sign.py` has the last word, as it knows the account."""
+        if not self.card:
+            return direction < 0
+        balances = [balance for balance in (statement.opening_balance, statement.closing_balance) if balance]
+        if direction and balances and min(balances) > 0:  # a debt, which grows with money out
+            return direction > 0
+        return 2 * sum(line.amount > 0 for line in statement.lines) > len(statement.lines)
 
     def _is_guessed(self, draft: _Draft, way: Way) -> bool:
         sign = way.signs.get(draft.table)
@@ -124,7 +134,12 @@ class Builder:
         problems = [search.calendar.doubt] if search.calendar.doubt else []
         doubted = search.calendar.unreadable([(draft.entry, draft.table) for draft in drafts])
         problems += [f"the date of {_quoted(entry)} cannot be read" for entry in doubted]
-        shapes = {search.shapes[group.table] for group in taken}
+        shapes = {search.shapes[draft.table] for draft in drafts}
+        used = {draft.entry for draft in drafts}
+        dated = [e for group in way.taken if search.shapes[group.table] in shapes for e in group.entries if e.dates]
+        passed = [e for e in dated if e not in used and _has_other_amount(e, way.roles.values())]
+        if 2 * len(passed) > len(drafts):
+            problems.append(f"the amounts of {len(passed)} dated rows were passed over, such as {_quoted(passed[0])}")
         for group in search.groups:
             shape = search.shapes[group.table]
             like_lines = len(group.entries) > 2 or (shape in shapes and (group.table.header or len(shape.columns) > 1))
@@ -147,6 +162,11 @@ class Builder:
     def _how(self, way: Way) -> str:
         shapes = dict.fromkeys(self.search.shapes[group.table] for group in way.taken)
         return "; ".join(dict.fromkeys(_described(shape, way.roles[shape]) for shape in shapes))
+
+
+def _has_other_amount(entry: Entry, roles: Iterable[Roles]) -> bool:
+    balances = {each.balance for each in roles}
+    return any(token.value for column, token in entry.cells.items() if column not in balances)
 
 
 def _described(shape: Shape, roles: Roles) -> str:

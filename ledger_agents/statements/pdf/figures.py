@@ -132,7 +132,16 @@ def totals_for(part: Part, lines: Sequence[Line], by_table: Mapping[Table, Seque
     for side, sign in sides:
         reached = abs(sum((line.amount for line in lines if line.amount * sign > 0), Decimal(0)))
         said = [f for f in figures if f.kind == "total" and _side(f, part) == sign and not _YEAR.search(f.label)]
-        said = said if reached else said or [f for f in figures if side_of(f.label) == sign and f.token.value and f.at.index < part.start and not f.kind]
+        said = (
+            said
+            if reached
+            else said
+            or [
+                f
+                for f in figures
+                if side_of(f.label) == sign and f.token.value and f.at.index < part.start and not f.kind
+            ]
+        )
         if (reached in printed and _side(printed[reached], part) != -sign) or (not reached and not said):
             agreed += 1
             if reached or printed:

@@ -71,10 +71,13 @@ def read_pdf(file: StatementFile) -> Parsed:
         raise reader.no_statement()
     parts = [_decided(result, context) for result in results]
     statements = numbered([(r.part, parsed.statements[0]) for r, parsed in zip(results, parts, strict=True)])
+    signed = all(part.signed for part in parts)
+    # A saved answer on the sign holds only for files whose signs were come by in the same way.
+    context.layout += "|signed" if signed else "|card" if reader.is_card else ""
     return context.result(
         Parsed(
             statements=tuple(statements),
-            signed=all(part.signed for part in parts),
+            signed=signed,
             balances_signed=False,
             date_format=reader.order,
             findings=tuple(islice(reader.unread_accounts(statements), 1)),
@@ -113,7 +116,7 @@ class _Reader:
         self._words = Counter(m for at in self._outside[:400] for t in at.of("text") for m in printed_meanings(t.text))
         self._shapes = shapes_of(document.tables)
         self._invoices = self._invoice_pages()
-        self.order = ""
+        self.order, self.is_card = "", "card" in self._words
         if document.tables:
             booking_first(document.tables)
             largest = max(document.tables, key=lambda table: len(table.entries))
@@ -151,7 +154,7 @@ class _Reader:
     def _read(self, part: Part) -> _Result:
         calendar = Calendar(part, self.order, self._outside[:100])
         search = Search(part, self._shapes, calendar, self._invoices)
-        builder = Builder(search, self._context.name, self._source, "card" in self._words)
+        builder = Builder(search, self._context.name, self._source, self.is_card)
         scores: list[Score] = []
         good: list[Score] = []
         tried = Counter[bool]()
@@ -216,7 +219,7 @@ class _Reader:
         """Yields a hold for each printed change of balance that no statement accounts for."""
         known = {abs(b) for s in statements for b in (s.opening_balance, s.closing_balance) if b is not None}
         known |= {abs(line.balance) for s in statements for line in s.lines if line.balance is not None}
-        for opening, closing in () if "card" in self._words else self._stated_ends():
+        for opening, closing in () if self.is_card else self._stated_ends():
             before, after = abs(opening.token.value), abs(closing.token.value)
             if before != after and not {before, after} <= known and "total" not in printed_meanings(opening.label):
                 problem = f"no lines were found that lead from {before} to {after}"

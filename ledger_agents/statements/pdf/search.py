@@ -77,7 +77,9 @@ class Search:
         if table.page in self._invoices or "unbooked" in printed_meanings(heading):
             return "no-money", "balance" not in roles or table.page in self._invoices
         others = [found for other, found in self._dated_amounts.items() if other is not shape]
-        if "balance" not in roles and any(sizes <= found and (table.listed or found.total() > sizes.total()) for found in others):
+        if "balance" not in roles and any(
+            sizes <= found and (table.listed or found.total() > sizes.total()) for found in others
+        ):
             return "repeat", True
         if sizes + sizes <= self._dated_amounts[shape]:
             return "repeat", False

@@ -21,8 +21,12 @@ def _dollars(value):
 def card_with_side_boxes(sheet, month):
     due = month.end + dt.timedelta(25)
     sheet.row((40, "Juniper Card"), (350, f"Closing Date {month.end:%m/%d/%y}"), (470, "Account Ending 7-21004"))
-    sheet.row((40, "Payment Due Date"), (-200, f"{due:%m/%d/%y}"), (320, "Previous Balance"), (-550, _dollars(-month.opening)))
-    sheet.row((40, "Minimum Payment Due"), (-200, "$35.00"), (320, "Payments/Credits"), (-550, _dollars(-month.total(_in))))
+    sheet.row(
+        (40, "Payment Due Date"), (-200, f"{due:%m/%d/%y}"), (320, "Previous Balance"), (-550, _dollars(-month.opening))
+    )
+    sheet.row(
+        (40, "Minimum Payment Due"), (-200, "$35.00"), (320, "Payments/Credits"), (-550, _dollars(-month.total(_in)))
+    )
     sheet.row((40, "Late fee of up to $40.00"), (320, "New Charges"), (-550, "+" + _dollars(-month.total(_out))))
     sheet.row((40, "Credit Limit"), (-200, "$9,000"), (320, "New Balance"), (-550, _dollars(-month.closing)))
     sheet.row((40, "Cashback Summary"), space=3)
@@ -34,7 +38,9 @@ def card_with_side_boxes(sheet, month):
         for index, move in enumerate(filter(wanted, month.moves)):
             box = [(430, "Total cashback"), (-560, "$7.45")] * (index == 1)
             foreign = number(abs(move.amount) * 3, ".,") * (index % 3 == 2)
-            sheet.row((40, f"{move.date:%m/%d/%y}*"), (100, move.text), (-330, foreign), (-400, _dollars(-move.amount)), *box)
+            sheet.row(
+                (40, f"{move.date:%m/%d/%y}*"), (100, move.text), (-330, foreign), (-400, _dollars(-move.amount)), *box
+            )
             sheet.row((100, "800-555-0100 CA"), (-330, "Pesos" * bool(foreign)), space=1.2)
     sheet.row((40, "Interest Charged"), space=3)
     sheet.row((40, f"{month.end:%m/%d/%y}"), (100, "Interest Charge on Purchases"), (-400, "$0.00"))
@@ -48,7 +54,12 @@ def card_closed_by_a_total(sheet, month):
         return number(-value, signs="({})|{}")
 
     sheet.row((40, "STATEMENT DATE"), (160, "CREDIT LIMIT"), (280, "MINIMUM PAYMENT"), (420, "PAYMENT DUE DATE"))
-    sheet.row((40, f"{month.end:%d %b %Y}"), (160, "$9,000.00"), (280, "$50.00"), (420, f"{month.end + dt.timedelta(25):%d %b %Y}"))
+    sheet.row(
+        (40, f"{month.end:%d %b %Y}"),
+        (160, "$9,000.00"),
+        (280, "$50.00"),
+        (420, f"{month.end + dt.timedelta(25):%d %b %Y}"),
+    )
     sheet.row((40, "DATE"), (120, "DESCRIPTION"), (-550, "AMOUNT (S$)"), space=4)
     sheet.row((120, "LAST MONTH'S BALANCE"), (-550, owed(month.opening)))
     for index, move in enumerate(month.moves):
@@ -75,7 +86,15 @@ def centred_cells(sheet, month):
         day, size = f"{move.date:%d/%m/%Y}", number(abs(move.amount), ".")
         sheet.row((200, f"UPI/40{index}12/"), space=2)
         sides = (-410, size if _out(move) else "0.0"), (-480, size if _in(move) else "0.0")
-        sheet.row((40, str(index)), (75, day), (135, day), (290, move.cheque or "-"), *sides, (-555, number(move.balance, ".")), space=0.6)
+        sheet.row(
+            (40, str(index)),
+            (75, day),
+            (135, day),
+            (290, move.cheque or "-"),
+            *sides,
+            (-555, number(move.balance, ".")),
+            space=0.6,
+        )
         sheet.row((200, move.text), space=0.6)
 
 
@@ -85,7 +104,13 @@ def a_column_of_sides(sheet, month):
     sheet.row((40, "Date"), (110, "Type"), (170, "Details"), (400, "Amount"), (480, "Reference"), space=3)
     for index, move in enumerate(month.moves):
         kind = "Credit" if _in(move) else "Debit"
-        sheet.row((40, f"{move.date} 10:2{index % 10}"), (110, kind), (170, move.text), (400, str(abs(move.amount))), (480, f"88{index}"))
+        sheet.row(
+            (40, f"{move.date} 10:2{index % 10}"),
+            (110, kind),
+            (170, move.text),
+            (400, str(abs(move.amount))),
+            (480, f"88{index}"),
+        )
 
 
 def stacked_dates(sheet, month):
@@ -93,14 +118,18 @@ def stacked_dates(sheet, month):
         return number(value, ".,")
 
     sheet.row((40, f"Kontoauszug {month.end:%m/%Y}"), (380, "Alter Saldo"), (-550, f"{euros(month.opening)} Euro"))
-    sheet.row((40, "Eingeräumte Kontoüberziehung 500,00 Euro"), (380, "Neuer Saldo"), (-550, f"{euros(month.closing)} Euro"))
+    sheet.row(
+        (40, "Eingeräumte Kontoüberziehung 500,00 Euro"), (380, "Neuer Saldo"), (-550, f"{euros(month.closing)} Euro")
+    )
     sheet.row((40, "Buchung"), (120, "Buchung / Verwendungszweck"), (-550, "Betrag (EUR)"), space=3)
     sheet.row((40, "Valuta"), space=1.2)
     for move in month.moves:
         if sheet.y > 720:
             sheet.new_page()
         sheet.row((40, f"{move.date:%d.%m.%Y}"), (120, move.text), (-550, euros(move.amount)), space=1.8)
-        sheet.row((40, f"{move.date - dt.timedelta(2):%d.%m.%Y}"), (120, f"Abschlag {euros(abs(move.amount))} EUR"), space=1.2)
+        sheet.row(
+            (40, f"{move.date - dt.timedelta(2):%d.%m.%Y}"), (120, f"Abschlag {euros(abs(move.amount))} EUR"), space=1.2
+        )
     sheet.row((120, "Neuer Saldo"), (-550, euros(month.closing)))
     sheet.row((40, "Abschluss für Konto"), space=4)
     sheet.row((40, f"{month.start:%d.%m.%Y} bis {month.end:%d.%m.%Y}"), (250, "9,990% Dispokredit"), (-550, "0,00"))
@@ -116,13 +145,20 @@ def day_above_year(sheet, month):
         sides = (-400 if _out(move) else -470, number(abs(move.amount))), (-470 if _out(move) else -400, "--")
         sheet.row((40, f"{move.date:%d-%b-}"), (100, move.text), *sides, (-555, number(move.balance)), space=1.8)
         sheet.row((40, f"{move.date:%Y}"), (100, "via mobile"), space=1.2)
-    sheet.row((100, "Totals"), (-400, number(-month.total(_out))), (-470, number(month.total(_in))), (-555, number(month.closing)))
+    sheet.row(
+        (100, "Totals"),
+        (-400, number(-month.total(_out))),
+        (-470, number(month.total(_in))),
+        (-555, number(month.closing)),
+    )
 
 
 def day_balances_between_the_lines(sheet, month):
     sheet.row((40, f"Extrato de {month.start:%d/%m/%Y} a {month.end:%d/%m/%Y}"))
     sheet.row((40, "data"), (110, "lançamentos"), (-450, "valor (R$)"), (-550, "saldo (R$)"), space=3)
-    sheet.row((40, f"{month.start - dt.timedelta(1):%d/%m/%Y}"), (110, "SALDO ANTERIOR"), (-550, number(month.opening, ".,")))
+    sheet.row(
+        (40, f"{month.start - dt.timedelta(1):%d/%m/%Y}"), (110, "SALDO ANTERIOR"), (-550, number(month.opening, ".,"))
+    )
     for day, balance in {move.date: move.balance for move in month.true_moves}.items():
         for move in (move for move in month.moves if move.date == day):
             sheet.row((40, f"{day:%d/%m/%Y}"), (110, move.text), (-450, number(move.amount, ".,")))
@@ -131,9 +167,17 @@ def day_balances_between_the_lines(sheet, month):
 
 def signed_sections(sheet, month):
     sheet.row((40, f"Your checking statement for {month.start:%B %d, %Y} to {month.end:%B %d, %Y}"))
-    sheet.row((40, f"Beginning balance on {month.start:%B %d, %Y}"), (-330, _dollars(month.opening)), (360, "# of deposits: 4"))
+    sheet.row(
+        (40, f"Beginning balance on {month.start:%B %d, %Y}"),
+        (-330, _dollars(month.opening)),
+        (360, "# of deposits: 4"),
+    )
     sheet.row((40, "Deposits and other additions"), (-330, number(month.total(_in))))
-    sheet.row((40, f"Ending balance on {month.end:%B %d, %Y}"), (-330, _dollars(month.closing)), (360, "Average ledger balance: $510.22"))
+    sheet.row(
+        (40, f"Ending balance on {month.end:%B %d, %Y}"),
+        (-330, _dollars(month.closing)),
+        (360, "Average ledger balance: $510.22"),
+    )
     for heading, wanted in (("Deposits and other additions", _in), ("Withdrawals and other subtractions", _out)):
         sheet.row((40, heading), space=3)
         sheet.row((40, "Date"), (100, "Description"), (-550, "Amount"))
@@ -154,7 +198,12 @@ def amount_before_the_text(sheet, month):
     sheet.row(*((-120 * place, number(value, signs="{}-|{}")) for place, value in enumerate(figures, 1)))
     for heading, wanted in (("Deposits and Other Additions", _in), ("Online and Electronic Banking Deductions", _out)):
         sheet.row((40, heading), (380, "There were some of these"), space=3)
-        sheet.row((40, "Date"), (-130, "Amount"), (140, "Description"), (380, f"totaling {_dollars(abs(month.total(wanted)))}."))
+        sheet.row(
+            (40, "Date"),
+            (-130, "Amount"),
+            (140, "Description"),
+            (380, f"totaling {_dollars(abs(month.total(wanted)))}."),
+        )
         for move in filter(wanted, month.moves):
             sheet.row((40, f"{move.date:%m/%d}"), (-130, number(abs(move.amount))), (136, move.text))
 
@@ -179,7 +228,9 @@ def card_with_a_far_side(sheet, month):
 
     sheet.row((40, "Datum"), (200, "Bestedingslimiet"))
     sheet.row((40, f"{month.end:%d %B %Y}"), (200, "€ 2.500,00"))
-    sheet.row((40, "Vorig openstaand saldo"), (200, "Totaal ontvangen betalingen"), (400, "Nieuw openstaand saldo"), space=3)
+    sheet.row(
+        (40, "Vorig openstaand saldo"), (200, "Totaal ontvangen betalingen"), (400, "Nieuw openstaand saldo"), space=3
+    )
     values = ((40, month.opening), (200, month.total(_in)), (400, month.closing))
     sheet.row(*(cell for x, value in values for cell in ((x, f"€ {euros(value)}"), (x + 90, side(value)))))
     sheet.row((40, "Datum"), (90, "Datum"), (140, "Omschrijving"), (-420, "Bedrag in"), (-510, "Bedrag"), space=3)
@@ -187,7 +238,14 @@ def card_with_a_far_side(sheet, month):
     for index, move in enumerate(month.moves):
         days = [f"{day:%d %b}.".lower() for day in (move.date - dt.timedelta(1), move.date)]
         foreign = f"{euros(move.amount * 2)} USD" * (index % 3 == 0)
-        sheet.row((40, days[0]), (90, days[1]), (140, move.text), (-420, foreign), (-510, euros(move.amount)), (530, side(move.amount)))
+        sheet.row(
+            (40, days[0]),
+            (90, days[1]),
+            (140, move.text),
+            (-420, foreign),
+            (-510, euros(move.amount)),
+            (530, side(move.amount)),
+        )
 
 
 def a_plain_list(sheet, month):
