@@ -42,7 +42,7 @@ class Balances:
         # Of the balances of several days, the last closes the statement.
         while below and (later := _next_days_balance(below[0], after)):
             below, after = [later], after[after.index(later) :]
-        above += [] if above else _bare(part.tables[0], 0)
+        above += [] if above else _bare(part.tables[0], 0) or _heading_balances(before, part)
         below += [] if below else _bare(part.tables[-1], -1)
         in_turn = [*before, *(figure for figure in part.figures if figure.at.index >= part.start)]
         totals = [figure for figure in (*reversed(after), *before) if figure.kind == "total"][:_MOST]
@@ -115,6 +115,13 @@ def _bare(table: Table, index: int) -> list[Figure]:
     if len(entry.cells) == 1 and rightmost and beside and always_with_amount and not entry.doubtful:
         return [Figure(entry.rows[0], entry.cells[column], "", "")]
     return []
+
+
+def _heading_balances(before: Sequence[Figure], part: Part) -> list[Figure]:
+    """Returns the lone figure just above a table that stands over its running balance, whatever it is called."""
+    entry = next((entry for entry in part.tables[0].entries if len(entry.cells) > 1), None)
+    lone = [f for f in before[:1] if f.at.index == part.start - 1 and not f.kind and len(f.at.of("money")) == 1]
+    return [figure for figure in lone if entry and figure.token.overlaps(entry.cells[max(entry.cells)])]
 
 
 def _unnamed(figures: Sequence[Figure]) -> list[Figure]:
