@@ -33,3 +33,11 @@ def test_undoing_the_approval_takes_the_confirmation_back(client):
 def test_naming_the_columns_confirms_the_layout(client):
     assert held(client.reconcile(download(10, columns="date=Zib,amount=Plek"))) == [False, False]
     assert held(client.reconcile(download(20))) == [False, False]
+
+
+def test_a_wrong_guess_is_corrected_by_handing_the_file_in_again(client):
+    data = b"2025-06-14,2025-06-16,JUNIPER COFFEE 12,-4.00\n2025-06-17,2025-06-19,COMET FUEL 77,-30.00\n"
+    assert held(client.reconcile(Source("june.csv", data, BANK), apply="sure")) == [True, True]
+    corrected = client.reconcile(Source("june.csv", data, BANK, {"columns": "date=2"}), apply="all")
+    assert [line.date.day for line in corrected.lines] == [16, 19] and held(corrected) == [False, False]
+    assert (client.balance(BANK), client.waiting()) == ("766.00", [])

@@ -120,3 +120,9 @@ def test_no_balance_is_given_to_lines_that_the_bank_gave_none():
         2025-03-06,Dd,-1.00,
     """)
     assert ([line.balance for line in found.lines], found.closing_balance) == ([94, None, 80, None], None)
+
+
+def test_a_long_table_is_read_with_the_columns_that_its_last_row_proves():
+    rows = "2025-03-14,Inn,-3.00,-2.00\n" * 700
+    found = statement(f"Opening balance,2000.00\nDate,Text,Amount,Plek\n{rows}Closing balance,600.00\n")
+    assert (set(amounts(found)), rules(found)) == ({-2}, [])

@@ -69,12 +69,23 @@ def _pages_joined(tables: list[Table]) -> list[Table]:
 def _read_table(written: Table, ending: Ending | None, covers: Sequence[Row], context: FileContext) -> Parsed:
     """Returns the best reading of a single table."""
     reader = TableReader(written, ending, covers, context)
-    choices = reader.choices
-    if len(choices) > 1 and len(written.rows) > 2 * _TRIAL_ROWS:  # reading a long table in every way would be slow
-        start = TableReader(replace(written, rows=written.rows[:_TRIAL_ROWS]), None, covers, context.blank())
-        answers = {each.candidate.answer for each in _best(start, start.choices, context)}
-        choices = [choice for choice in choices if choice.answer in answers] or choices
-    return reading_of(_best(reader, choices, context), context)
+    likely = reader.choices
+    if len(likely) > 1 and len(written.rows) > 2 * _TRIAL_ROWS:  # reading a long table in every way would be slow
+        answers = _best_answers(replace(written, rows=written.rows[:_TRIAL_ROWS]), context)
+        likely = [choice for choice in likely if choice.answer in answers] or likely
+    best = _best(reader, likely, context)
+    if best[0].failed and len(likely) < len(reader.choices):
+        best = _best(reader, reader.choices, context)
+    return reading_of(best, context)
+
+
+def _best_answers(start: Table, context: FileContext) -> set[str]:
+    """Returns the choices of columns that read a table's first rows best."""
+    try:
+        reader = TableReader(start, None, (), context.blank())
+        return {each.candidate.answer for each in _best(reader, reader.choices, context)}
+    except Refusal:  # the rows that follow may explain the refused row
+        return set()
 
 
 def _best(reader: TableReader, choices: Sequence[MoneyColumns], context: FileContext) -> list[Score]:
