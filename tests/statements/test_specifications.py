@@ -125,3 +125,8 @@ def test_each_file_of_a_zip_gives_what_it_gives_unzipped():
     unzipped = shown(statement(content) for content in files.values())
     assert shown(read(zipped(files)).statements) == unzipped
     assert [found for _, _, found in unzipped] == [["statement-sign"], [], [], ["statement-reading"]]
+
+
+@pytest.mark.parametrize(("header", "day"), [("Purchase date", "2025-05-16"), ("Transaction date", "2025-05-14")])
+def test_a_value_date_is_nearer_to_the_booking_date_than_the_day_of_purchase(header, day):
+    assert days(statement(f"{header},Value date,Text,Amount\n2025-05-14,2025-05-16,Inn,-5.00\n")) == [day]

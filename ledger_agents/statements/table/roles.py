@@ -77,7 +77,9 @@ class Roles:
 def _date_rank(column: Column) -> int:
     if column.means("period"):
         return 0
-    return 1 if column.means("value") else 3 if column.means("booking") else 2
+    if column.means("value"):
+        return 2
+    return 4 if column.means("booking") else 1 if column.means("till") else 3
 
 
 def find_dates(roles: Roles) -> None:
