@@ -118,7 +118,7 @@ def _unmatched(proposal: Proposal, facts: Facts, categorisers: CategoriserCache,
 
 def _moves_parted_account(proposal: Proposal) -> bool:
     """Whether the new entry posts to the account of a line that was unmatched from it."""
-    others = {line.account for line in proposal.parted_from} - {proposal.lines[0].account}
+    others = {line.account for line in proposal.parted_from} - {line.account for line in proposal.lines[:1]}
     return bool(proposal.new_entry and any(posting.account in others for posting in proposal.new_entry.postings))
 
 

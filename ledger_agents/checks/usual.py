@@ -79,7 +79,7 @@ class Usual:
     def purpose_postings(self, entry: Transaction) -> list[Posting]:
         """Returns the postings that say what the money was for: all in a transfer, and none in a sale of lots."""
         if any(
-            posting.cost and posting.number < 0 and (posting.account, posting.currency) in self.at_cost
+            posting.cost and posting.number < 0 and (posting.account, posting.currency) in self.books.held_at_cost
             for posting in entry.postings
         ):
             return []
@@ -93,16 +93,6 @@ class Usual:
         if posting.weight and not self.of_account(posting.account, posting.currency):
             return Posting(posting.account, posting.weight.number, posting.weight.currency)
         return posting
-
-    @cached_property
-    def at_cost(self) -> set[tuple[str, str]]:
-        """Returns the accounts and currencies that are held in lots."""
-        return {
-            (posting.account, posting.currency)
-            for entry in self.books.transactions
-            for posting in entry.postings
-            if posting.cost
-        }
 
     def _partners(self, account: str) -> set[str]:
         return {posting.account for entry, _ in postings_to(self.books, account) for posting in entry.postings}

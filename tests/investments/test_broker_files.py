@@ -1,0 +1,126 @@
+"""Invented exports in the styles of several countries' brokers."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.statement import Source
+from ledger_agents.statements.read import read_source
+from ledger_agents.statements.saved_answers import SavedAnswers
+from tests.investments.helpers import CASH, event, ofx, table
+
+LAYOUTS = {
+    "British, with debits, credits and pence": (
+        """Trade date,Settlement date,Type,Epic,Investment,Quantity,Price (p),Dealing charge,Stamp duty,Debit,Credit
+14/05/2025,16/05/2025,Purchase,OAKL,Oakley Income plc,200,312.50,9.95,3.13,£638.08,
+19/05/2025,21/05/2025,Sale,OAKL,Oakley Income plc,50,320.00,9.95,,,£150.05
+23/05/2025,23/05/2025,Dividend,OAKL,Oakley Income plc,,,,,,£6.00
+27/05/2025,27/05/2025,Management fee,,,,,,,£3.75,""",
+        ["buy OAKL 200 -638.08", "sell OAKL -50 150.05", "dividend OAKL 0 6.00", "fee None 0 -3.75"],
+    ),
+    "German, with no signs": (
+        """Buchungstag;Geschäftsart;Wertpapier;ISIN;Stück;Kurs;Kurswert;Provision;Steuern;Ausmachender Betrag;Währung
+02.05.2025;Einzahlung;;;;;;;;2.000,00;EUR
+05.05.2025;Kauf;Lindner AG;DE000LND0017;12;101,50;1.218,00;4,90;;1.222,90;EUR
+19.05.2025;Verkauf;Lindner AG;DE000LND0017;2;110,00;220,00;4,90;3,10;212,00;EUR
+21.05.2025;Ausschüttung;Lindner AG;DE000LND0017;10;1,20;12,00;;3,16;8,84;EUR
+30.05.2025;Depotgebühr;;;;;;;;1,50;EUR""",
+        [
+            "deposit None 0 2000.00",
+            "buy Lindner AG 12 -1222.90",
+            "sell Lindner AG -2 212.00",
+            "dividend Lindner AG 0 8.84",
+            "fee None 0 -1.50",
+        ],
+    ),
+    "French, with a bond": (
+        """Date opération;Opération;Valeur;Code ISIN;Quantité;Cours;Coupon couru;Frais;Montant net
+13/05/2025;ACHAT COMPTANT;OBLIG RIVE 3%;FR00RIVE0031;2 000;98,50 %;12,30;5,00;-1 987,30
+20/05/2025;VENTE COMPTANT;MISTRAL SA;FR00MIST0012;3;41,20;;1,99;121,61
+22/05/2025;COUPON;OBLIG RIVE 3%;FR00RIVE0031;;;;;60,00""",
+        ["buy OBLIG RIVE 3% 2000 -1987.30", "sell MISTRAL SA -3 121.61", "interest OBLIG RIVE 3% 0 60.00"],
+    ),
+    "a pension, whose amounts follow its units": (
+        """Date,Investment,Source,Transaction Type,Amount,Shares,Share Price
+05/15/2025,Target 2055 Fund,Pre-Tax,Contribution,"$400.00",12.903,$31.00
+05/28/2025,Target 2055 Fund,Pre-Tax,Dividend,$6.20,0.200,$31.00
+05/30/2025,Target 2055 Fund,Pre-Tax,Recordkeeping Fee,($3.10),-0.100,$31.00""",
+        [
+            "buy Target 2055 Fund 12.903 -400.00",
+            "dividend Target 2055 Fund 0 6.20",
+            "buy Target 2055 Fund 0.2 -6.20",
+            "fee Target 2055 Fund 0 -3.10",
+            "sell Target 2055 Fund -0.1 3.10",
+        ],
+    ),
+    "proceeds before commission": (
+        """Symbol,Date/Time,Quantity,T. Price,Proceeds,Comm/Fee
+BOLT,"2025-05-14, 10:31:07",10,20.50,-205.00,-1.00
+BOLT,"2025-05-20, 15:02:44",-4,22.00,88.00,-1.02""",
+        ["buy BOLT 10 -206.00", "sell BOLT -4 86.98"],
+    ),
+    "prices in another currency": (
+        """Action,Time,ISIN,Ticker,No. of shares,Price / share,Currency (Price / share),Exchange rate,Total,Currency (Total)
+Market buy,2025-05-14 14:30:02,US00BOLT0019,BOLT,2.5,110.00,USD,1.10,250.00,EUR
+Dividend (Ordinary),2025-05-20 09:00:00,US00BOLT0019,BOLT,2.5,0.44,USD,1.10,1.00,EUR""",
+        ["buy BOLT 2.5 -250.00", "dividend BOLT 0 1.00"],
+    ),
+    "an unknown language": (
+        """Päivä;Tapahtuma;Tunnus;Hinta;Määrä;Kulut;Yhteensä
+14.05.2025;Osto;KIVI;12,40;30;3,00;-375,00
+19.05.2025;Myynti;KIVI;13,10;10;3,00;128,00
+21.05.2025;Osinko;KIVI;;;;8,00""",
+        ["buy KIVI 30 -375.00", "sell KIVI -10 128.00", "dividend KIVI 0 8.00"],
+    ),
+    "a sweep, an option and a split in two rows": (
+        """Date,Activity,Symbol,Quantity,Price,Amount
+2025-05-13,Sweep in,MMFXX,,,-90.00
+2025-05-14,Buy,BOLT250620C00020000,1,1.50,-150.00
+2025-05-15,Reverse Split,BOLT,-40,,
+2025-05-15,Reverse Split,BOLT,4,,""",
+        ["buy MMFXX 90.00 -90.00", "other BOLT250620C00020000 1 -150.00", "split BOLT -36 0.00", "note BOLT 0 0.00"],
+    ),
+    "cash alone": (
+        "Date,Action,Symbol,Quantity,Price,Amount\n2025-05-13,Bank Interest,,,,0.42\n2025-05-14,Wire,,,,-20.00",
+        ["interest None 0 0.42", "deposit None 0 -20.00"],
+    ),
+}
+
+
+def lines_of(source):
+    [statement] = read_source(source, None, SavedAnswers(Path(os.environ["LEDGER_AGENTS_HOME"]), "")).statements
+    return statement.lines
+
+
+def summary(lines):
+    return [f"{x.trade.kind} {x.trade.security} {x.trade.units:f} {x.amount:f}" for x in lines]
+
+
+@pytest.mark.parametrize(("text", "expected"), LAYOUTS.values(), ids=LAYOUTS)
+def test_a_layout_is_read_and_proved_with_no_settings(text, expected):
+    lines = lines_of(Source("export.csv", text.encode() + b"\n", CASH))
+    assert summary(lines) == expected
+    assert not any(line.findings for line in lines)
+
+
+def test_a_trade_that_does_not_add_up_is_held_alone():
+    wrong, right = lines_of(table("2025-06-13,Buy,ACME,10,5.00,1.00,-61.00", "2025-06-16,Buy,ACME,2,5.00,1.00,-11.00"))
+    assert "10 at 5.00" in wrong.findings[0].message
+    assert not right.findings
+
+
+def test_a_trade_with_a_bad_date_is_refused_by_its_row():
+    with pytest.raises(Refusal, match='row 3: "soon" is not a date'):
+        lines_of(table("2025-06-13,Buy,ACME,10,5.00,,-50.00", "soon,Buy,ACME,2,5.00,,-10.00"))
+
+
+def test_ofx_gives_a_reinvestment_as_its_income_and_its_purchase():
+    source = ofx(event("REINVEST", INCOMETYPE="CGLONG", TOTAL="-12.00", UNITS="0.150", UNITPRICE="80"))
+    assert summary(lines_of(source)) == ["distribution ACME 0 12.00", "buy ACME 0.15 -12.00"]
+
+
+def test_a_bonds_price_is_for_one_unit_and_leaves_out_its_interest():
+    [line] = lines_of(ofx(event("BUYDEBT", UNITS=5000, UNITPRICE="99.1", TOTAL="-4975.00", ACCRDINT="20.00")))
+    assert (str(line.trade.price), str(line.trade.value(line.amount))) == ("0.991", "4955.00")

@@ -1,0 +1,202 @@
+import pytest
+
+from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.statement import Source
+from ledger_agents.service import approve, propose, undo
+from tests.investments.helpers import CASH, HISTORY, NEW, event, ofx, rules_of, table
+
+SALE = "2025-06-16,Sell,ACME,12,80.00,5.00,955.00"
+BOLT = [
+    "2025-06-13,Buy,BOLT,4,25.00,,-100.00",
+    "2025-06-16,Buy,BOLT,2,30.00,,-60.00",
+    "2025-06-18,Sell,BOLT,5,40.00,,200.00",
+]
+OLD_LOTS = {("2024-01-10", 50): 10, ("2024-02-12", 70): 10}
+
+
+def test_a_sale_shows_its_lots_and_gain_and_follows_the_booking_method(investor):
+    [line] = investor.reconcile(table(SALE), apply="sure").lines
+    assert "10 bought 2024-01-10 at 50.00, 2 bought 2024-02-12 at 70.00. Gain: 320.00 USD" in line.reason
+    assert "-12 ACME {} @ 80.00 USD" in investor.text
+    assert investor.lots() == {("2024-02-12", 70): 8}
+
+
+def test_lots_are_named_as_the_user_names_them_and_the_choice_is_held(investor):
+    investor.main.write_text(HISTORY.replace(' "FIFO"', "").replace("{} @", "{2024-01-10} @"))
+    [line] = investor.reconcile(table("2025-06-16,Sell,ACME,3,80.00,,240.00"), apply="sure").lines
+    assert rules_of(line) == ["chosen-lots"]
+    investor.approve(investor.edit(investor.the("Sell"), bought="2024-02-12"))
+    assert "-3 ACME {2024-02-12} @ 80.00 USD" in investor.text
+
+
+def test_a_split_keeps_each_lots_date_and_cost_and_a_repeat_changes_nothing(investor, tmp_path_factory, monkeypatch):
+    source = table("2025-06-13,Stock Split,ACME,40,,,", "2025-06-16,Sell,ACME,31,30.00,,930.00")
+    investor.reconcile(source, apply="all")
+    assert investor.lots() == {("2024-02-12", 23.3333): 29}
+    written = investor.text
+    monkeypatch.setenv("LEDGER_AGENTS_HOME", str(tmp_path_factory.mktemp("other")))
+    investor.ledger = type(investor.workspace).open().at(investor.main)
+    assert {line.status for line in investor.reconcile(source, apply="all").lines} == {"known"}
+    assert investor.text == written
+
+
+def test_a_fund_bought_for_a_round_sum_balances_exactly(investor):
+    investor.reconcile(table("2025-06-16,Buy,ACME,1.234,81.04,,-100.00"), apply="sure")
+    assert "1.234 ACME {{100.00 USD}}" in investor.text
+
+
+def test_fees_go_into_the_cost_where_the_ledger_puts_them_there(investor):
+    apart = "{50.00 USD}\n  Expenses:Commissions  5.00 USD"
+    investor.main.write_text(HISTORY.replace(apart, "{50.00 # 5.00 USD}"))
+    investor.reconcile(table("2025-06-16,Buy,ACME,2,80.00,4.00,-164.00"), apply="sure")
+    assert investor.lots()["2025-06-16", 82] == 2
+
+
+def test_a_security_is_found_by_its_isin_and_keeps_the_currency_of_its_lots(investor):
+    investor.type_in('\n2020-01-01 commodity ACME\n  isin: "US00100ACM14"\n')
+    text = "Date,Type,ISIN,Shares,Price (USD),Exchange rate,Fees,Amount (EUR)\n"
+    text += "2025-06-16,Sell,US00100ACM14,2,88.00,1.10,2.00,158.00\n"
+    investor.reconcile(Source("euros.csv", text.encode(), CASH), apply="all")
+    assert investor.lots()["2024-01-10", 50] == 8
+    assert investor.balance("Income:Gains") == "-86.00"
+
+
+def test_a_new_security_waits_and_gets_its_accounts_by_the_ledgers_pattern(investor):
+    run = investor.reconcile(table(*BOLT, "2025-06-20,Dividend,BOLT,,,,1.00"), apply="sure")
+    assert all("new-security" in rules_of(line) for line in run.lines)
+    assert investor.text == HISTORY
+    approve.approve_every(investor.ledger, "all", "ann")
+    assert investor.text.count('open Assets:Broker:BOLT BOLT "FIFO"') == 1
+    assert investor.balance("Income:Dividends:BOLT") == "-1.00"
+
+
+def test_purchases_are_approved_in_any_order_and_a_sale_after_them(investor):
+    investor.reconcile(table(*BOLT))
+    first, second, sale = investor.the("Buys 4"), investor.the("Buys 2"), investor.the("Sells")
+    investor.approve(second)
+    with pytest.raises(Refusal, match=f"needs the lots of {first.id}"):
+        investor.approve(sale)
+    investor.approve(first)
+    investor.approve(sale)
+    assert investor.lots("BOLT") == {("2025-06-16", 30): 1}
+
+
+def test_a_sure_sale_waits_with_a_purchase_that_is_held(investor):
+    rows = "2025-06-13,Buy,ACME,5,80.00,,-450.00", "2025-06-16,Sell,ACME,22,80.00,,1760.00"
+    assert [line.status for line in investor.reconcile(table(*rows), apply="sure").lines] == ["waiting", "waiting"]
+    assert investor.text == HISTORY
+
+
+def test_rejecting_a_purchase_blocks_the_sale_of_its_units(investor):
+    investor.reconcile(table(*BOLT))
+    approve.reject(investor.ledger, {investor.the("Buys 4").id: None}, "ann")
+    approve.reject(investor.ledger, {investor.the("held 3 BOLT").id: None}, "ann")
+    assert (investor.the("Sell").status, rules_of(investor.the("Sell"))) == ("blocked", ["oversold"])
+
+
+def test_a_purchase_cannot_be_undone_from_under_its_sale(investor):
+    bought = investor.reconcile(table(*BOLT[:2]), apply="all").commit
+    sold = investor.reconcile(table(BOLT[2], name="later.csv"), apply="all").commit
+    with pytest.raises(Refusal, match="cannot be undone"):
+        undo.undo(investor.ledger, bought, "ann")
+    for commit in (sold, bought):
+        undo.undo(investor.ledger, commit, "ann")
+    assert investor.text == HISTORY
+
+
+def typed(cash="-160.00", symbol="ACME"):
+    return f'\n2025-06-14 * "Typed"\n  Assets:Broker:ACME  2 {symbol} {{{{{cash[1:]} USD}}}}\n  {CASH}  {cash} USD\n'
+
+
+def test_a_typed_trade_is_cleared_and_another_security_for_the_same_sum_is_not(investor):
+    investor.type_in(typed())
+    run = investor.reconcile(table("2025-06-14,Buy,BOLT,2,80.00,,-160.00", "2025-06-16,Buy,ACME,2,80.00,,-160.00"))
+    assert [line.action for line in run.lines] == ["new", "match"]
+
+
+def test_a_trade_typed_with_another_sum_is_never_booked_twice(investor):
+    investor.type_in(typed())
+    [line] = investor.reconcile(table("2025-06-16,Buy,ACME,2,80.00,5.00,-165.00"), apply="all").lines
+    assert (line.status, rules_of(line)) == ("waiting", ["may-be-typed"])
+    investor.approve(investor.edit(investor.the("Buy"), unmatch=True))
+    assert investor.lots()["2025-06-16", 80] == 2
+
+
+def test_a_reinvestment_typed_without_cash_clears_both_of_its_lines(investor):
+    investor.type_in(
+        '\n2025-06-16 * "Drip"\n  Assets:Broker:ACME  0.15 ACME {80.00 USD}\n  Income:Dividends:ACME -12.00 USD\n'
+    )
+    run = investor.reconcile(ofx(event("REINVEST", TOTAL="-12.00", UNITS="0.15", UNITPRICE="80")), apply="sure")
+    assert [(line.action, line.status) for line in run.lines] == [("match", "applied")] * 2
+    assert investor.lots()["2025-06-16", 80] == 0.15
+
+
+def test_a_deposit_and_the_banks_line_are_one_transfer(investor):
+    bank = Source("bank.csv", b"Date,Description,Amount\n2025-06-13,TRANSFER TO BROKER,-700.00\n", "Assets:Bank")
+    run = investor.reconcile(table("2025-06-16,Funds Received,,,,,700.00"), bank, apply="all")
+    assert {line.action for line in run.lines} == {"transfer"}
+    assert investor.balance("Assets:Bank") == "-5700.00"
+
+
+MERGER = f"""2025-06-16 * "Merger"
+  {CASH}  1800.00 USD
+  Assets:Broker:ACME  -20 ACME {{}} @ 90.00 USD
+  Income:Gains  -600.00 USD
+"""
+
+
+@pytest.mark.parametrize("in_ledger", [True, False])
+def test_a_merger_waits_by_itself_and_is_completed_by_hand(investor, in_ledger):
+    rows = "2025-06-13,Dividend,ACME,,,,3.00", "2025-06-16,Cash Merger,ACME,-20,,,1800.00"
+    run = investor.reconcile(table(*rows), apply="all")
+    assert [(line.status, rules_of(line)) for line in run.lines] == [("applied", []), ("waiting", ["cannot-book"])]
+    if in_ledger:
+        investor.type_in("\n" + MERGER)
+    else:
+        investor.edit(investor.the("Merger"), text=MERGER)
+    approve.approve_every(investor.ledger, "all", "ann")
+    assert (investor.lots(), investor.waiting()) == ({}, [])
+
+
+def test_an_opening_lots_cost_is_asked_for_and_its_sale_waits_for_it(investor):
+    investor.main.write_text(NEW)
+    investor.reconcile(ofx(event("SELLSTOCK", UNITS=-4, UNITPRICE=80, TOTAL=320), [6], "420.00"), apply="all")
+    assert "{" not in investor.text
+    assert rules_of(investor.the("Sell")) == ["needs-earlier"]
+    investor.edit(investor.the("held 10 ACME"), cost="450", bought="2021-03-01")
+    approve.approve_every(investor.ledger, "all", "ann")
+    assert investor.lots() == {("2021-03-01", 45): 6}
+    assert investor.balance("Income:Broker:Gains") == "-140.00"
+    assert "6 ~ 0 ACME" in investor.text
+
+
+def test_units_that_are_transferred_out_keep_their_lots(investor):
+    investor.type_in("2020-01-01 open Assets:Other\n")
+    investor.reconcile(ofx(event("TRANSFER", UNITS=12, TFERACTION="OUT")), apply="all")
+    investor.approve(investor.edit(investor.the("Transfer"), account="Assets:Other"))
+    assert (investor.lots(), investor.balance("Assets:Other")) == (OLD_LOTS, "12")
+
+
+@pytest.mark.parametrize(("units", "agrees"), [(20, True), (21, False)])
+def test_holdings_are_asserted_only_when_they_agree_and_prices_are_offered(investor, units, agrees):
+    [account] = investor.reconcile(ofx(positions=[units], cash="3809.00"), apply="sure").accounts
+    assert [(each.security, each.broker_units, each.book_units) for each in account.holdings] == [("ACME", units, 20)]
+    assert (account.proved, "balance Assets:Broker:ACME" in investor.text) == (agrees, agrees)
+    investor.approve(investor.the("prices"))
+    assert "2025-06-30 price ACME 80.00 USD" in investor.text
+
+
+@pytest.mark.parametrize(
+    ("posting", "rule"),
+    [("Assets:Broker:ACME -2 ACME @ 60.00 USD", "missing-cost"), ("Assets:Bank -2 ACME {60.00 USD}", "oversold")],
+)
+def test_the_reviewer_blocks_what_beancount_lets_pass_by_the_lots(investor, posting, rule):
+    document = propose.propose(investor.ledger, f'2024-04-02 * "Sale"\n  {posting}\n  {CASH} 120.00 USD\n', True, "ann")
+    assert (document.verdict, rule in rules_of(document)) == ("block", True)
+
+
+def test_apply_all_leaves_a_change_to_a_booked_gain_to_a_person(investor):
+    [line] = investor.reconcile(table("2024-01-05,Buy,ACME,2,40.00,,-80.00"), apply="all").lines
+    assert (line.status, "changed-gains" in rules_of(line)) == ("waiting", True)
+    investor.approve(investor.the("Buy"))
+    assert investor.balance("Income:Gains") == "-20.00"
