@@ -12,7 +12,9 @@ from ledger_agents.service.user import user
 
 
 def demo(
-    sample: Annotated[Literal["household", "bakery"], typer.Option(help="Which invented ledger.")] = "household",
+    sample: Annotated[
+        Literal["household", "bakery", "investor"], typer.Option(help="Which invented ledger.")
+    ] = "household",
     apply: ApplyOption = "none",
     diff: DiffOption = False,
     verbose: VerboseOption = False,

@@ -9,7 +9,7 @@ from ledger_agents.cli.common import JsonOption, open_ledger, plain, show, warn
 from ledger_agents.domain.plural import counted
 
 if TYPE_CHECKING:
-    from ledger_agents.service.read import ReadDocument, ReadStatement
+    from ledger_agents.service.read import ReadDocument, ReadLine, ReadStatement
 
 _SHOWN = 20
 
@@ -75,7 +75,18 @@ def _heading(statement: "ReadStatement") -> str:
 
 def _rows(statement: "ReadStatement") -> list[str]:
     width = max((len(f"{line.amount:f}") for line in statement.lines), default=0)
-    return [f"  {line.date}  {line.amount:>{width}f}  {line.description}" for line in statement.lines]
+    rows = [f"  {line.date}  {line.amount:>{width}f}  {line.description}{_trade(line)}" for line in statement.lines]
+    return rows + [
+        f"  {held.date}  holds {held.units:f} {held.security.ticker or held.security.name or held.security.code}"
+        for held in statement.positions or ()
+    ]
+
+
+def _trade(line: "ReadLine") -> str:
+    if not (trade := line.trade):
+        return ""
+    figures = {"units": trade.units, "at": trade.price, "fees": trade.fees, "tax": trade.tax}
+    return f"  [{', '.join([trade.kind, *(f'{name} {number:f}' for name, number in figures.items() if number)])}]"
 
 
 def _cut(rows: list[str], limit: int | None) -> list[str]:

@@ -131,7 +131,7 @@ class _Directive(Record, frozen=True, tag=True, kw_only=True):
         return self.replace(file="", line=0)
 
     def __str__(self) -> str:
-        parts = (getattr(self, name, None) for name in ("date", "kind", "account", "amount"))
+        parts = (getattr(self, name, None) for name in ("date", "kind", "account", "currency", "amount"))
         return " ".join(str(part) for part in parts if part)
 
 

@@ -18,7 +18,8 @@ from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.lots import Cost, PostingPrice, without_noise
 from ledger_agents.domain.statement import Line
 from ledger_agents.domain.trades import ZERO, Trade, trimmed
-from ledger_agents.investments.habits import Choice, Habits
+from ledger_agents.history.trade_words import words_of
+from ledger_agents.investments.habits import COMMISSION, Choice, Habits
 from ledger_agents.investments.inventory import AUTOMATIC, CHOICES, Lots, Taken, is_named, name_of, take
 
 BY_HAND = "Give its whole entry with `edit --text`, or type the entry in the ledger for this line to clear."
@@ -83,7 +84,8 @@ class Booking:
 
     def _income(self) -> None:
         trade = self.trade
-        self._post(trade.kind, -self.line.amount - trade.tax - trade.fees)
+        is_commission = trade.kind == "fee" and COMMISSION.search(words_of(self.line.description))
+        self._post("commission" if is_commission else trade.kind, -self.line.amount - trade.tax - trade.fees)
         for role, number in (("tax", trade.tax), ("fee", trade.fees)):
             if number:
                 self._post(role, number)
@@ -187,11 +189,15 @@ class Booking:
 
     def _split(self) -> None:
         trade, held = self.trade, sum(self.lots.values(), ZERO)
+        if trade.guessed and not held:
+            raise CannotBookError(
+                "cannot-book", f"Row {self.line.row} moves {trade.units:f} {self.symbol} for no cash."
+            )
         self._require_held(trade.units / (trade.ratio - 1) if trade.ratio and trade.ratio != 1 else ZERO)
         new = held + trade.units if trade.units or not trade.ratio else trimmed(held * trade.ratio)
         ratio = Fraction(new) / Fraction(held)
         simple = Fraction(trade.ratio or ratio).limit_denominator(_LARGEST_SPLIT_TERM)
-        is_plain = trade.ratio or min(simple.numerator, simple.denominator) <= 4
+        is_plain = trade.ratio or min(simple.numerator, simple.denominator) <= (1 if trade.guessed else 4)
         if new <= 0 or not is_plain or abs(Fraction(held) * simple - Fraction(new)) > Fraction(1, 1000):
             message = f"The books hold {held:f} {self.symbol}, which no plain split turns into {new:f}."
             raise CannotBookError("cannot-book", message, f"Check that no trade is missing. {BY_HAND}")

@@ -20,7 +20,7 @@ from ledger_agents.investments.securities import as_component
 
 _CASH = re.compile(r"cash|core|settlement|sweep|geld|verrechnung|konto|especes|liquid|efectivo|^[a-z]{3}$")
 _GAINS = re.compile(r"gain|pn ?l|profit|gewinn|plus ?val|realis|realiz")
-_COMMISSION = re.compile(r"commis|provision|courtage|trading|brokerage")
+COMMISSION = re.compile(r"commis|provision|courtage|trading|brokerage")
 _SYMBOL = "{}"
 _RECENT_SALES = 20
 _CONVENTIONS: dict[str, tuple[Kind, str]] = {
@@ -157,7 +157,7 @@ class Habits:
             if any(part in self._components for part in set(name.split(":")) - ours):
                 return False
             if role in ("gains", "commission"):
-                return bool((_GAINS if role == "gains" else _COMMISSION).search(words_of(name)))
+                return bool((_GAINS if role == "gains" else COMMISSION).search(words_of(name)))
             is_general = role != "tax" or ours & set(name.split(":")) or name not in self.books.postings
             return role in kinds_in(name.partition(":")[2]) and bool(is_general)
 

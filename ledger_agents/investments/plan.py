@@ -199,12 +199,12 @@ class TradePlan:
                 new.append(Open(self._opened, account, currencies, method))
         if security and any(posting.lot for posting in entry.postings):
             new += filter(None, [self._securities.declaration(security, self._opened)])
-        said = [f"opens {each.account}" if isinstance(each, Open) else f"declares {security}" for each in new]
+        said = [f"It opens {each.account}." for each in new if isinstance(each, Open)]
         symbol = self._securities.symbol(security) if security else ""
         if symbol and symbol not in self._securities.known:
-            said.insert(0, f"is the first for {symbol}")
-        remedy = "Approve it if so. If the ledger has the security under another name, give that commodity its `isin`."
-        finding = Finding(NEW_SECURITY, "hold", f"This entry {', and '.join(said)}.", remedy)
+            said.insert(0, f"{symbol} is new to the ledger.")
+        remedy = "Approve it if that is right. If you hold it under another name, give that commodity its `isin`."
+        finding = Finding(NEW_SECURITY, "hold", " ".join(said), remedy)
         return tuple(Change(None, each) for each in (entry, *new)), (finding,) * bool(said)
 
     def _opening_lots(self, lines: Sequence[Line], dismissed: Collection[str]) -> Iterator[Proposal]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Posting, Transaction, successors
+from ledger_agents.domain.lots import Cost
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rebase import rebase
 from ledger_agents.history.combined_funds import Combined
@@ -20,6 +21,15 @@ class EditFields:
 
     def as_edit(self, proposal: Proposal) -> dict[str, Any]:
         """Returns the fields of an `Edit`. Accounts and amounts are left out where no single edit could set them."""
+        if proposal.books_lots and (entry := proposal.new_entry):
+            lot = proposal.given_lot or Cost()
+            given = {"cost": lot.total and f"{lot.total:f}", "bought": lot.date and str(lot.date)}
+            return {
+                "payee": entry.payee,
+                "narration": entry.narration,
+                "tags": entry.tags,
+                "meta": dict(entry.meta),
+            } | given
         sides = other_sides(proposal, self._books) if proposal.is_editable else []
         if not sides:
             return {}

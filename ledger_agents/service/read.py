@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field
 
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Source, Statement
+from ledger_agents.domain.trades import TradeKind
 from ledger_agents.service.schemas import Amount, Document
 from ledger_agents.settings import Settings
 from ledger_agents.statements.parsed import ColumnRole, Decision, SkippedRow
@@ -32,6 +33,30 @@ class ReadPlace(_Document):
     box: tuple[float, float, float, float]
 
 
+class ReadSecurity(_Document):
+    ticker: str
+    code: str
+    name: str
+
+
+class ReadTrade(_Document):
+    kind: TradeKind
+    security: ReadSecurity | None
+    units: Amount
+    price: Amount | None
+    fees: Amount
+    tax: Amount
+    accrued: Amount
+    source: str
+
+
+class ReadPosition(_Document):
+    security: ReadSecurity
+    units: Amount
+    date: dt.date
+    price: ReadMoney | None
+
+
 class ReadLine(_Document):
     date: dt.date
     amount: Amount
@@ -46,6 +71,7 @@ class ReadLine(_Document):
     suggested: list[str]
     row: int
     place: ReadPlace | None
+    trade: ReadTrade | None
     corrects: str
     broken_off: bool
     doubts: list[Finding] = Field(validation_alias="findings")
@@ -62,6 +88,7 @@ class ReadStatement(_Document):
     deletes: list[str]
     doubts: list[Finding] = Field(validation_alias="findings")
     lines: list[ReadLine]
+    positions: list[ReadPosition] | None
 
 
 class ReadOutcome(_Document):

@@ -53,6 +53,8 @@ class ReviewRow(Record, frozen=True):
     @property
     def accounts(self) -> list[str]:
         """The statement accounts that the row belongs to."""
+        if self.item and self.item.proposal.account:
+            return [self.item.proposal.account]
         if self.item and self.item.proposal.is_opening:
             return [bank_posting(entry).account for entry in self.entries]
         return list(dict.fromkeys(line.account for line in self.lines))

@@ -62,10 +62,10 @@ BOLT,"2025-05-20, 15:02:44",-4,22.00,88.00,-1.02""",
         ["buy BOLT 10 -206.00", "sell BOLT -4 86.98"],
     ),
     "prices in another currency": (
-        """Action,Time,ISIN,Ticker,No. of shares,Price / share,Currency (Price / share),Exchange rate,Total,Currency (Total)
-Market buy,2025-05-14 14:30:02,US00BOLT0019,BOLT,2.5,110.00,USD,1.10,250.00,EUR
-Dividend (Ordinary),2025-05-20 09:00:00,US00BOLT0019,BOLT,2.5,0.44,USD,1.10,1.00,EUR""",
-        ["buy BOLT 2.5 -250.00", "dividend BOLT 0 1.00"],
+        """Action,Time,ISIN,No. of shares,Price / share,Currency (Price / share),Exchange rate,Total,Currency (Total)
+Market buy,2025-05-14 14:30:02,US00BOLT0019,2.5,110.00,USD,1.10,250.00,EUR
+Dividend (Ordinary),2025-05-20 09:00:00,US00BOLT0019,2.5,0.44,USD,1.10,1.00,EUR""",
+        ["buy US00BOLT0019 2.5 -250.00", "dividend US00BOLT0019 0 1.00"],
     ),
     "an unknown language": (
         """Päivä;Tapahtuma;Tunnus;Hinta;Määrä;Kulut;Yhteensä
@@ -81,6 +81,10 @@ Dividend (Ordinary),2025-05-20 09:00:00,US00BOLT0019,BOLT,2.5,0.44,USD,1.10,1.00
 2025-05-15,Reverse Split,BOLT,-40,,
 2025-05-15,Reverse Split,BOLT,4,,""",
         ["buy MMFXX 90.00 -90.00", "other BOLT250620C00020000 1 -150.00", "split BOLT -36 0.00", "note BOLT 0 0.00"],
+    ),
+    "units and price in a sentence": (
+        "Date,Description,Symbol,Amount\n2025-05-13,Bought 12 Bolt Inc @ 20.25,BOLT,-243.00",
+        ["buy BOLT 12 -243.00"],
     ),
     "cash alone": (
         "Date,Action,Symbol,Quantity,Price,Amount\n2025-05-13,Bank Interest,,,,0.42\n2025-05-14,Wire,,,,-20.00",
@@ -103,6 +107,11 @@ def test_a_layout_is_read_and_proved_with_no_settings(text, expected):
     lines = lines_of(Source("export.csv", text.encode() + b"\n", CASH))
     assert summary(lines) == expected
     assert not any(line.findings for line in lines)
+
+
+def test_a_fuel_cards_quantities_and_prices_are_no_trades():
+    text = "Date,Description,Product,Quantity,Unit price,Amount\n2025-05-13,Purchase Hill Road,Diesel,40,1.50,-60.00\n"
+    assert [line.trade for line in lines_of(Source("fuel.csv", text.encode(), CASH))] == [None]
 
 
 def test_a_trade_that_does_not_add_up_is_held_alone():

@@ -1,5 +1,6 @@
 import pytest
 
+from ledger_agents.bundled import bundled
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.statement import Source
 from ledger_agents.service import approve, propose, undo
@@ -90,7 +91,7 @@ def test_a_sure_sale_waits_with_a_purchase_that_is_held(investor):
 def test_rejecting_a_purchase_blocks_the_sale_of_its_units(investor):
     investor.reconcile(table(*BOLT))
     approve.reject(investor.ledger, {investor.the("Buys 4").id: None}, "ann")
-    approve.reject(investor.ledger, {investor.the("held 3 BOLT").id: None}, "ann")
+    approve.reject(investor.ledger, {investor.the("held 3 BOLT").id: None}, "ann")  # they were no opening lot
     assert (investor.the("Sell").status, rules_of(investor.the("Sell"))) == ("blocked", ["oversold"])
 
 
@@ -200,3 +201,12 @@ def test_apply_all_leaves_a_change_to_a_booked_gain_to_a_person(investor):
     assert (line.status, "changed-gains" in rules_of(line)) == ("waiting", True)
     investor.approve(investor.the("Buy"))
     assert investor.balance("Income:Gains") == "-20.00"
+
+
+def test_the_sample_investor_reconciles_in_cash_and_in_every_holding(investor):
+    folder = bundled("sample_ledgers") / "investor"
+    investor.main.write_text((folder / "main.beancount").read_text())
+    source = Source("october.ofx", next(folder.rglob("*.ofx")).read_bytes(), CASH)
+    [account] = investor.reconcile(source, apply="all").accounts
+    assert (account.proved, len(account.holdings)) == (True, 3)
+    assert investor.lots("FERN") == {("2026-04-14", 48): 16}

@@ -126,6 +126,8 @@ def in_units(event: Event, signs: Signs) -> Line:
     line, trade = event.line, event.trade
     if event.word == "split" and not line.amount:
         return line.replace(trade=trade.replace(kind="split"))
+    if event.word in ("", "dividend") and not line.amount:  # it is booked only if the units make a plain split
+        return line.replace(trade=trade.replace(kind="split", guessed=True))
     if event.word in ("transfer", "deposit", "withdrawal"):  # any amount is the units' worth, and no cash
         leaves = not signs.units and (event.word == "withdrawal" or _says_out(line.description))
         trade = trade.replace(kind="transfer", units=-trade.units if leaves else trade.units)

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from ledger_agents.history.trade_words import kinds_in
 from ledger_agents.statements.dates import is_date
 from ledger_agents.statements.table.grid import Grid, Row
 from ledger_agents.statements.text import fold
@@ -10,6 +11,9 @@ from ledger_agents.statements.vocabulary import currency_of, header_meanings
 
 ISIN = re.compile(r"\b[A-Z]{2}[A-Z0-9]{9}\d\b")
 TICKER = re.compile(r"[A-Z][A-Z0-9]{0,5}(?:[.:/-][A-Z]{1,4})?")
+_INVESTING = re.compile(
+    r"shares?\b|\bfund|invest|securit|instrument|stock|\bnav\b|wertpapier|anteile|nominal|titre|valeur\b|\bparts\b|titul"
+)
 _SAMPLE = 60
 _FEWEST_COLUMNS = 4
 # The first role whose pattern is found in the folded header is the header's role.
@@ -21,7 +25,7 @@ _ROLES = {
     "balance": r"balance|saldo|solde|kontostand",
     "ignored": r"gain|profit|result|p l\b|basis|gewinn|plus value|\bid\b|\bref|order n|exchange$|venue|borse|place",
     "code": r"isin|cusip|sedol|\bwkn\b|valor(?:en)?n",
-    "ticker": r"symbol|ticker|\bepic\b|mnemo|simbolo|kurzel|stock code|^code$",
+    "ticker": r"symbol|ticker|\bepic\b|mnemo|simbolo|kurzel|stock code",
     "accrued": r"accrued|stuckzins|coupon couru|interets courus|rateo",
     "tax": r"\btax|withh|stamp|steuer|impot|\bttf\b|retenue|prelevement|belasting|retenc|impuest|ritenut|impost|skatt",
     "fees": r"\bfees?\b|\bcomm\b|commis|charge|levy|brokerage|gebuhr|provision|kosten|spesen|entgelt|frais|courtage"
@@ -67,20 +71,31 @@ def broker_header(grid: Grid) -> int | None:
         if header.filled < _FEWEST_COLUMNS or is_dated(header):
             continue
         rows = grid[place + 1 : place + _SAMPLE]
-        if any(map(is_dated, rows[:2])) and (names_securities(header) or _shows_securities(header, rows)):
+        if any(map(is_dated, rows[:2])) and (names_securities(header, rows) or _shows_securities(header, rows)):
             return place
     return None
 
 
-def names_securities(header: Row) -> bool:
+def names_securities(header: Row, rows: Grid) -> bool:
+    """Whether the header is a broker's. A fuel card's has quantities and prices too, but no word for securities."""
     roles = set(map(role_of, header.cells))
-    return "units" in roles and bool(roles & {"code", "ticker"} or ("price" in roles and roles & {"name", "action"}))
+    if "units" in roles and (roles & {"code", "ticker"} or _INVESTING.search(fold(str(header)))):
+        return bool(roles & {"code", "ticker", "name", "price"})
+    codes = [index for index, cell in enumerate(header.cells) if role_of(cell) in ("code", "ticker")]
+    cells = (row.cell(index) for index in codes for row in rows)
+    return any(ISIN.fullmatch(cell) or (cell.isalpha() and TICKER.fullmatch(cell)) for cell in cells)
 
 
 def _shows_securities(header: Row, rows: Grid) -> bool:
     """Whether cells show securities under headers that say too little. Arithmetic must then prove the trades."""
     if {"units", "price"} <= set(map(role_of, header.cells)):
-        return True
+        cells = {cell for row in rows for cell in row.cells}
+        return any(ISIN.search(cell) or _is_trading(cell) for cell in cells)
     unknown = [index for index, cell in enumerate(header.cells) if not header_meanings(cell)]
-    cells = {row.cell(index) for index in unknown for row in rows} if len(unknown) > 2 else ()
+    cells = {row.cell(index) for index in unknown for row in rows} if len(unknown) > 2 else set()
     return any(ISIN.fullmatch(cell) or (TICKER.fullmatch(cell) and currency_of(cell) is None) for cell in cells)
+
+
+def _is_trading(cell: str) -> bool:
+    """Whether a cell names an event that a shop's or a card's export would not: those only list purchases."""
+    return cell.lower() in ("buy", "kauf", "achat") or not {"sell", "dividend", "reinvest"}.isdisjoint(kinds_in(cell))

@@ -36,6 +36,7 @@ from ledger_agents.statements.vocabulary import currency_in, currency_of, is_sum
 
 _IN_BRACKETS = re.compile(r"\(([A-Z][A-Z0-9.]{0,6})\)")
 _OPTION = re.compile(r"\d{6}[CP]\d|\d\d/\d\d/\d{2,4} [\d.]+ [CP]$")
+_IN_SENTENCE = re.compile(r"(?<![\w.,])(\d[\d.,]*) .{0,60}?(?:@|\b(?:at|zu(?: je)?|à|a)\b) ?\D{0,4}(\d[\d.,]*\d)")
 _PAID_WITHIN = 5  # days between a dividend and its reinvestment
 
 
@@ -52,7 +53,7 @@ def _read_table(grid: Grid, start: int, context: FileContext) -> Parsed | None:
     columns = Columns(header, [row for row in body if is_dated(row)])
     # Until the table has proved to be a broker's, nothing is noted in the file's own context.
     columns.mark = decimal_mark(FileContext(context.file, context.format), columns.figures())
-    if not (columns.prove() or names_securities(header)) or not columns.all("date"):
+    if not (columns.prove() or names_securities(header, body)) or not columns.all("date"):
         return None
     if not columns.all("amount", "gross", "debit", "price") or not columns.all(
         "ticker", "code", "name", "text", "action"
@@ -69,6 +70,11 @@ def _read_table(grid: Grid, start: int, context: FileContext) -> Parsed | None:
         if not (date := parts.on(order)):
             raise context.bad_value(row.number, columns.text(row, "date"), "a date")
         by_account[clean(columns.text(row, "account"))].append(reader.event(row, date))
+    named = {event.line.currency for events in by_account.values() for event in events} - {""}
+    if len(named) == 1:  # a row with no amount shows no currency sign
+        [currency] = named
+        for events in by_account.values():
+            events[:] = [replace(event, line=event.line.replace(currency=currency)) for event in events]
     signs = _signs([event for events in by_account.values() for event in events], columns.before_charges)
     statements = [
         Statement(context.name, "", events[0].line.currency, tuple(_lines(events, signs)), number=number)
@@ -151,11 +157,15 @@ class _RowReader:
         # A security's name may hold any word, so only the action and the description are asked.
         words = (kind for index in columns.all("action") or columns.all("text") for kind in kinds_in(row.cell(index)))
         word = next(words, "") or ("" if security else next(iter(kinds_in(line.description)), ""))
+        price = abs(next(self._numbers(row, "price"), ZERO))
+        if not units and word in ("buy", "sell", "reinvest") and (said := _IN_SENTENCE.search(line.description)):
+            units, price = (amount(figure, columns.mark) or ZERO for figure in said.groups())
+            trade = trade.replace(units=trimmed(units))
         return Event(
             line,
             trade,
             "other" if security and _OPTION.search(security.ticker) else word,
-            trimmed(abs(next(self._numbers(row, "price"), ZERO)), 2),
+            trimmed(price, 2),
             next((self._currency(row, index) for index in columns.all("price")), ""),
             tuple(map(abs, self._numbers(row, "rate"))),
         )
@@ -205,7 +215,7 @@ def _moves_units(event: Event, prices: dict[Security | None, Decimal]) -> bool:
     """Whether a row's units change the holding. A dividend's row may give the units held, and the sum for each."""
     if not event.trade.units or (not event.trade.security and event.word not in ("buy", "sell", "other")):
         return False
-    if event.word not in (*INCOME, "tax", "fee"):
+    if event.word not in (*INCOME, "tax", "fee") or not event.line.amount:
         return True
     usual = prices.get(event.trade.security)
     return "reinvest" in kinds_in(event.line.description) or bool(usual and usual / 2 < event.price < usual * 2)
