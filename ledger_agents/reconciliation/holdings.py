@@ -11,6 +11,8 @@ from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Statement
 from ledger_agents.matching.projected_books import ProjectedBooks
 
+HELD_WITH = "held_with"  # on an assertion of units: the cash account whose statement listed them
+
 
 def compared(statements: Sequence[Statement], projected: ProjectedBooks) -> tuple[Holding, ...]:
     """Returns the holdings of an account's statements, or none if they list no positions."""
@@ -37,4 +39,5 @@ def unit_assertions(statements: Sequence[Statement], projected: ProjectedBooks, 
             opened = projected.books.accounts.get(account)
             is_free = (account, date, holding.security) not in asserted and not any(within(account, p) for p in padded)
             if units and is_free and (not opened or opened.is_open(date)):
-                yield Balance(date, account, Money(units, holding.security), Decimal(0), meta=(SIGNATURE,))
+                meta = (HELD_WITH, statements[0].account), SIGNATURE
+                yield Balance(date, account, Money(units, holding.security), Decimal(0), meta=meta)

@@ -17,6 +17,7 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import (
     SIGNATURE,
     Balance,
+    Commodity,
     Entry,
     Mark,
     Money,
@@ -30,6 +31,7 @@ from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.matching.deduplicate import StatementLines
 from ledger_agents.reconciliation.assertions import assertion_changes
+from ledger_agents.reconciliation.holdings import HELD_WITH
 
 _HEAD = ("flag", "payee", "narration", "tags", "links", "meta")
 
@@ -42,6 +44,7 @@ class Written:
     proposals: Sequence[Proposal] = ()  # newest first, each with only the lines and changes that are to go
     assertions: frozenset[tuple[str, dt.date]] = frozenset()  # by currency and date
     bank_balances: Mapping[tuple[str, dt.date], Decimal] = field(default_factory=dict)  # by the statements that stay
+    unit_assertions: frozenset[dt.date] = frozenset()  # of the account's holdings, by date
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,8 @@ def take_back(written: Sequence[Written], books: Books, rules: Rules) -> TakenBa
     changes = entries.changes()
     due = {(each.account, *assertion) for each in written for assertion in each.assertions}
     gone = [d for d in books.of_kind(Balance) if SIGNATURE in d.meta and (d.account, d.amount.currency, d.date) in due]
+    counted = {(each.account, date) for each in written for date in each.unit_assertions}
+    gone += [d for d in books.of_kind(Balance) if (dict(d.meta).get(HELD_WITH), d.date) in counted]
     removal = Proposal("", "remove", (), tuple(changes), "")
     unrelated = assertion_changes(StatementLines(), books, [], rules)
     moved = [c for c in assertion_changes(StatementLines(), books, [removal], rules) if c not in unrelated]
@@ -98,6 +103,11 @@ class _Entries:
         return [*changed, *(Change(None, entry.replace(file="", line=0)) for entry in self._returned)]
 
     def _is_in_use(self, entry: Entry) -> bool:
+        if isinstance(entry, Commodity):
+            left = (self._now.get(each, each) for each in self._books.transactions)
+            return any(
+                isinstance(e, Transaction) and any(p.currency == entry.currency for p in e.postings) for e in left
+            )
         if not isinstance(entry, Open):
             return False
         users = (self._now.get(user, user) for user, _ in self._books.postings.get(entry.account, ()))

@@ -83,6 +83,8 @@ class Consequences:
             return proposal.replace(lines=lines) if lines else None
         if self.ids.isdisjoint(item.statements):
             return None
+        if proposal.account:  # opening lots, or prices
+            return proposal if proposal.account == self.account and not (proposal.is_opening and self._heirs) else None
         if proposal.is_opening and not self._heirs and any(map(self._opens, proposal.changes)):
             ours = (c for c in proposal.changes if self._opens(c) or not isinstance(c.entry, Transaction))
             return proposal.replace(changes=tuple(ours))
@@ -103,7 +105,8 @@ class Consequences:
         ends = _assertions(self.gone) - _assertions(self.staying) if wrote else set()
         staying = sorted((each.statement for each in self.staying), key=lambda statement: statement.order)
         balances = {_assertion_of(s): figure for s in staying if (figure := closing_balance(s)) is not None}
-        return Written(self.account, proposals, frozenset(ends), balances)
+        counted = _unit_assertions(self.gone) - _unit_assertions(self.staying)
+        return Written(self.account, proposals, frozenset(ends), balances, frozenset(counted))
 
     def afterwards(self, left: Collection[Change]) -> tuple[list[str], list[Queued]]:
         """Returns the ids of the decided proposals to delete, and those to store anew.
@@ -161,6 +164,10 @@ def _revisions(received: Sequence[Received]) -> set[str]:
 
 def _assertions(received: Sequence[Received]) -> set[tuple[str, dt.date]]:
     return {_assertion_of(each.statement) for each in received}
+
+
+def _unit_assertions(received: Sequence[Received]) -> set[dt.date]:
+    return {shifted(position.date, 1) for each in received for position in each.statement.positions or ()}
 
 
 def _assertion_of(statement: Statement) -> tuple[str, dt.date]:

@@ -3,7 +3,7 @@ import pytest
 from ledger_agents.bundled import bundled
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.statement import Source
-from ledger_agents.service import approve, propose, undo
+from ledger_agents.service import approve, propose, undo, withdraw
 from tests.investments.helpers import CASH, HISTORY, NEW, event, ofx, rules_of, table
 
 SALE = "2025-06-16,Sell,ACME,12,80.00,5.00,955.00"
@@ -210,3 +210,15 @@ def test_the_sample_investor_reconciles_in_cash_and_in_every_holding(investor):
     [account] = investor.reconcile(source, apply="all").accounts
     assert (account.proved, len(account.holdings)) == (True, 3)
     assert investor.lots("FERN") == {("2026-04-14", 48): 16}
+
+
+def test_withdrawing_a_statement_takes_out_its_trades_prices_and_assertions(investor):
+    investor.main.write_text(NEW)
+    buy, sale = (
+        event("BUYSTOCK", 12, UNITS=5, UNITPRICE=80, TOTAL=-400),
+        event("SELLSTOCK", UNITS=-2, UNITPRICE=90, TOTAL=180),
+    )
+    investor.reconcile(ofx(buy + sale, [3], "-220.00"), apply="all")
+    assert investor.lots() == {("2025-06-12", 80): 3}
+    withdraw.withdraw(investor.ledger, withdraw.listed(investor.ledger)[0].id, "ann", written=True)
+    assert investor.text.strip() == NEW.strip()
