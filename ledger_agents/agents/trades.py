@@ -49,7 +49,10 @@ class Trades:
 
 def without_idle_opens(proposal: Proposal) -> Proposal:
     """Returns an edited proposal without the `open` of each account that its entry no longer uses."""
-    used = {"", *(posting.account for posting in proposal.new_entry.postings)} if proposal.new_entry else {""}
+    postings = proposal.new_entry.postings if proposal.new_entry else ()
+    used = {"", *(name for posting in postings for name in (posting.account, posting.currency))}
+    if not any(line.trade for line in proposal.lines):
+        return proposal
     return proposal.replace(changes=tuple(change for change in proposal.changes if declared_by(change) in used))
 
 
@@ -63,7 +66,7 @@ def edited_trade(proposal: Proposal, order: EditOrder, books: Books) -> Proposal
     if len(shares) > 1 or (trade and trade.kind == "other" and shares):
         message = "This line moves units, so accounts alone cannot book it. Type its entry, and the line will clear it."
         raise Refusal("not-editable", message)
-    comes_in = not trade or (trade.kind == "transfer" and trade.units > 0)
+    comes_in = proposal.asks_for_cost
     goes_out = bool(trade and trade.kind in ("sell", "transfer") and trade.units < 0)
     if (change.cost is not None and not comes_in) or (change.bought and not (comes_in or goes_out)):
         raise Refusal("bad-edit", "A cost is for units that come in without one, and a date also chooses a sale's lot.")

@@ -108,6 +108,12 @@ class Proposal(Record, frozen=True):
         return is_trade or (self.is_opening and bool(self.account))
 
     @property
+    def asks_for_cost(self) -> bool:
+        """Whether the proposal brings in units that were not bought here: an opening lot, or a transfer."""
+        trade = self.lines[0].trade if self.lines else None
+        return self.books_lots and (not trade or (trade.kind == "transfer" and trade.units > 0))
+
+    @property
     def is_new(self) -> bool:
         """Whether the proposal books its line to a new entry."""
         return self.action == "new"

@@ -14,19 +14,19 @@ _WORDS = {
     r"|wht\b|\w*steuer|kest\b|soli\b|solidarit|impot|retenue|prelevements? (?:soc|forf|fisc)|\w*belasting|retencion"
     r"|impuesto|ritenut|impost[ao]|\w*skatt|podatek|stamp",
     "reinvest": r"(?:div\w* |interest |income )?re ?inve?s|drip\b|wiederanl|reinvers|herbeleg|remploi",
-    "split": r"(?:stock |reverse |forward |aktien)?split|division|regroupement|splitsing|frazionament|desdobl",
+    "split": r"(?:stock |reverse |forward |aktien)?split|spl\b|division|regroupement|splitsing|frazionament|desdobl",
     "sweep": r"sweep",
     "distribution": r"(?:long term |short term |lt |st )?cap(?:ital)? gain|cg ?(?:long|short)",
-    "buy": r"buy|bought|purchase|(?:wertpapier|fonds)?kauf|sparplan|achat|souscription|compra|acquist|aankoop|koop"
+    "buy": r"^b$|buy|bought|purchase|(?:wertpapier|fonds)?kauf|sparplan|achat|souscription|compra|acquist|aankoop|koop"
     r"|kop(?:t)?\b|kjop|kob\b|kupno|suscripcion|exchange in",
-    "sell": r"sell|sold|sale\b|redemption|redeem|matur|(?:cash )?in lieu|(?:wertpapier|fonds)?verkauf|tilgung|vente"
+    "sell": r"^s$|sell|sold|sale\b|redemption|redeem|matur|(?:cash )?in lieu|(?:wertpapier|fonds)?verkauf|tilgung|vente"
     r"|rachat|cession|venta|vendita|venda|verkoop|salj|salt\b|salg|sprzeda|exchange out",
     "dividend": r"divid|divs?\b|distribution|ausschutt|ertrag|utdelning|utbytte|udbytte|dywidend",
     "interest": r"interest|int\b|coupon|\w*zins|kupon|interet|interes|cedola|rente\b|ranta|juros|odsetki",
     "fee": r"fees?\b|commiss|charges?\b|expense\b|\w*gebuhr|\w*entgelt|provision|\w*kosten|spesen|frais"
     r"|droits de garde|courtage|comision|spese|\w*avgift|oplata",
-    "withdrawal": r"withdraw|funds paid|auszahlung|entnahme|retrait|retirada|prelievo|opname|uttag|wyplata",
-    "deposit": r"deposit|contribution|funds received|subscription|top up|einzahlung|einlage|versement|ingreso"
+    "withdrawal": r"withdraw|wdl\b|funds paid|auszahlung|entnahme|retrait|retirada|prelievo|opname|uttag|wyplata",
+    "deposit": r"deposit|dep\b|contribution|funds received|subscription|top up|einzahlung|einlage|versement|ingreso"
     r"|versamento|storting|insattning|wplata",
     "transfer": r"transfer|journal|acat|wire\b|deliver|\w*ubertrag|uberweisung|einbuchung|ausbuchung|einlieferung"
     r"|auslieferung|virement|traspaso|bonifico",

@@ -21,15 +21,9 @@ class EditFields:
 
     def as_edit(self, proposal: Proposal) -> dict[str, Any]:
         """Returns the fields of an `Edit`. Accounts and amounts are left out where no single edit could set them."""
-        if proposal.books_lots and (entry := proposal.new_entry):
+        if proposal.asks_for_cost:
             lot = proposal.given_lot or Cost()
-            given = {"cost": lot.total and f"{lot.total:f}", "bought": lot.date and str(lot.date)}
-            return {
-                "payee": entry.payee,
-                "narration": entry.narration,
-                "tags": entry.tags,
-                "meta": dict(entry.meta),
-            } | given
+            return {"cost": lot.total and f"{lot.total:f}", "bought": lot.date and str(lot.date)}
         sides = other_sides(proposal, self._books) if proposal.is_editable else []
         if not sides:
             return {}

@@ -86,6 +86,11 @@ Dividend (Ordinary),2025-05-20 09:00:00,US00BOLT0019,2.5,0.44,USD,1.10,1.00,EUR"
         "Date,Description,Symbol,Amount\n2025-05-13,Bought 12 Bolt Inc @ 20.25,BOLT,-243.00",
         ["buy BOLT 12 -243.00"],
     ),
+    "short codes beside tickers": (
+        "Date,Code,Ticker,Units,Price,Money In,Money Out\n13 May 2025,B,BOLT,3,10.00,,30.00\n"
+        "14 May 2025,S,BOLT,1,11.00,11.00,",
+        ["buy BOLT 3 -30.00", "sell BOLT -1 11.00"],
+    ),
     "cash alone": (
         "Date,Action,Symbol,Quantity,Price,Amount\n2025-05-13,Bank Interest,,,,0.42\n2025-05-14,Wire,,,,-20.00",
         ["interest None 0 0.42", "deposit None 0 -20.00"],

@@ -69,7 +69,8 @@ class Columns:
             return "ignored"
         if self._most(index, lambda cell: amount_parts(bare(cell))):
             return named if named in (*NUMBERS, "ignored", "code", "ticker", "account") else ""
-        if named in ("", "name") and self._most(index, lambda cell: TICKER.fullmatch(cell) and not kinds_in(cell)):
+        is_free = named in ("", "name") and "ticker" not in map(role_of, self.header.cells)
+        if is_free and self._most(index, lambda cell: TICKER.fullmatch(cell) and not kinds_in(cell)):
             return "ticker"
         if named in ("", *NUMBERS):
             return "action" if self._most(index, kinds_in) else "text"

@@ -1,4 +1,5 @@
 // The editor for a whole entry, as a form or as Beancount text. The reviewer's findings follow each keystroke.
+import { askForCost } from "./cost.js";
 import { apiOf, Refused, request } from "../api.js";
 import { $, $$, complain, h } from "../dom.js";
 import { Completion } from "./completion.js";
@@ -141,6 +142,7 @@ dialog.addEventListener("cancel", (event) => {
 export function editEntry() {
   const target = editable();
   if (!target) return;
+  if ("cost" in target.edit) return askForCost(target);
   current = new Editor(target);
   words ??= current.loaded.then(loadWords).catch(() => (words = null));
 }
