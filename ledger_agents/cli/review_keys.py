@@ -28,6 +28,7 @@ class InteractiveReview:
     def __init__(self, ledger: Ledger, actor: str) -> None:
         self._ledger, self._actor = ledger, actor
         self._skipped: set[str] = set()
+        self._shown = ""
         self._done: list[tuple[str | None, str | None]] = []  # each step's commit, and the proposal that it answered
         self._offers = {offer.proposal: offer.file for offer in offers(ledger).offers}
         self._steps: dict[str, Callable[[ProposalDocument], DecisionDocument | None]] = {
@@ -52,7 +53,7 @@ class InteractiveReview:
         while True:
             queue = review.list_proposals(self._ledger, self._actor)
             left = [proposal for proposal in queue.proposals if proposal.id not in self._skipped]
-            left.sort(key=lambda proposal: proposal.sure)
+            left.sort(key=lambda proposal: (proposal.id != self._shown, proposal.sure))  # an edit keeps its place
             if not left or not self._ask(left[0], len(left)):
                 break
         say("", *(line for account in queue.accounts for line in reconciliation_lines(account, bool(queue.total))))
@@ -60,6 +61,7 @@ class InteractiveReview:
 
     def _ask(self, proposal: ProposalDocument, left: int) -> bool:
         """Shows a proposal, and does what the user types. Returns False to quit."""
+        self._shown = proposal.id
         keys = _KEYS.replace("[a]pprove", "[1] or [2] to answer") if proposal.question else _KEYS
         say("", [(f"{left:,} left", "bold")], *proposal_lines(proposal), [(keys, "dim")])
         if proposal.id in self._offers:

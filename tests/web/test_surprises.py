@@ -93,7 +93,7 @@ def test_a_banks_correction_offers_no_match(tab, books):
         file = name, f"OFXHEADER:100\n\n<OFX><BANKMSGSRSV1><STMTTRNRS>{body}</STMTTRNRS></BANKMSGSRSV1></OFX>"
         books.api.post("/runs", files={"files": file}, data={"account": "Assets:Bank"}).raise_for_status()
         tab.review().press("A" if name == "one.ofx" else "m").saved()
-    expect(tab.page.locator("tr.current .correction").last).to_contain_text("-52.20")
+    expect(tab.page.locator("tr.current .correction")).to_contain_text("-52.20")
     expect(action(tab, "Match")).to_have_attribute("aria-disabled", "true")
     expect(tab.dialog).to_have_count(0)
 

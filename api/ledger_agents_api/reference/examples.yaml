@@ -23,7 +23,7 @@ parts:
     changes: []
     meta: {}
     postings:
-      - &posting {account: "Expenses:Groceries", amount: "18.40", currency: USD, terms: "", meta: {}, marks: []}
+      - &posting {account: "Expenses:Groceries", amount: "18.40", currency: USD, terms: "", estimate: false, meta: {}, marks: []}
       - <<: *posting
         account: "Assets:Bank"
         amount: "-18.40"
