@@ -37,7 +37,7 @@ _OWN_KEYS = re.compile(
 def with_details(choice: AccountChoice, examples: Sequence[Example], date: dt.date) -> AccountChoice:
     """Returns the choice with all that the latest examples have in common. They are one payee's, newest first."""
     latest = examples[:LATEST]
-    if len(latest) < FEWEST:
+    if len(latest) < FEWEST or not _has_details(latest[0]):
         return choice
     newest, oldest = latest[0].entry.date, examples[-1].entry.date
     if (newest - oldest).days < _TRIP_DAYS < (date - newest).days:
@@ -65,6 +65,12 @@ def with_details(choice: AccountChoice, examples: Sequence[Example], date: dt.da
         links=tuple(sorted(carried(lambda example: example.entry.links))),
         meta=meta(lambda example: example.entry.meta),
     )
+
+
+def _has_details(example: Example) -> bool:
+    entry = example.entry
+    is_worded = entry.payee and entry.narration not in ("", example.bank_text)
+    return bool(is_worded or entry.tags or entry.links or entry.meta or any(p.meta for p in example.others))
 
 
 def unquoted_keys(choice: AccountChoice, model: Transaction, lines_of: Callable[[str], list[bytes]]) -> tuple[str, ...]:

@@ -18,7 +18,8 @@ def with_years_moved(books: Books, examples: Sequence[Example], date: dt.date) -
     Tax may be booked to the year before, and a financial year may start in April. So an entry of the same month in an
     earlier year, or else the latest entry, shows how far the account's year lies from the date's.
     """
-    dated = [(example, year) for example in examples if (year := _year_of(example))]
+    is_dated = examples and any(_year_in(posting.account) for posting in examples[0].others)
+    dated = [(example, year) for example in examples if (year := _year_of(example))] if is_dated else []
     if not dated:
         return examples, ""
     (latest, latest_year), same_month = dated[0], [pair for pair in dated if pair[0].entry.date.month == date.month]
