@@ -15,7 +15,7 @@ from ledger_agents_api.errors import handle_refusals
 from ledger_agents_api.middleware import API, SecurityMiddleware
 from ledger_agents_api.reference import routes as reference
 from ledger_agents_api.reference.document import REFUSALS, document_of
-from ledger_agents_api.routes import audit, decisions, editor, feeds, ledgers, proposals, runs, statements
+from ledger_agents_api.routes import audit, decisions, editor, feeds, inbox, ledgers, proposals, runs, statements
 from ledger_agents_api.state import AppState, state_of
 from ledger_agents_api.web import pages
 
@@ -55,7 +55,7 @@ def create_app(workspace: Workspace, main: str | None = None, hosts: Collection[
     app.add_middleware(SecurityMiddleware, hosts=hosts)
     handle_refusals(app)
     app.get("/health", summary="Whether the server is up. It needs no token", tags=["Server"])(health)
-    for topic in (ledgers, runs, statements, proposals, decisions, editor, feeds, audit):
+    for topic in (ledgers, runs, statements, proposals, decisions, editor, feeds, inbox, audit):
         app.include_router(topic.router, prefix=API, responses=REFUSALS)
     app.include_router(reference.router)
     pages.mount(app)

@@ -114,7 +114,14 @@ class Plan:
     @cached_property
     def to_write(self) -> list[Proposal]:
         """The live proposals that have an account, in the form in which they would be written."""
-        return [self._as_written(proposal) for proposal in in_booking_order(self.live) if not proposal.needs_account]
+        ordered = in_booking_order(self._in_banks_order())
+        return [self._as_written(proposal) for proposal in ordered if not proposal.needs_account]
+
+    def _in_banks_order(self) -> list[Proposal]:
+        """Returns the live proposals as the statements list their lines, so that a day's entries keep that order."""
+        statements = sorted(self.facts.statement_lines.statements, key=lambda statement: statement.order)
+        places = {line.key: (s, row) for s, each in enumerate(statements) for row, line in enumerate(each.lines)}
+        return sorted(self.live, key=lambda p: places.get(p.lines[0].key, (0, 0)) if p.lines else (-1, 0))
 
     def _as_written(self, proposal: Proposal) -> Proposal:
         is_guess = proposal.is_guess

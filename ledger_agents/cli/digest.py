@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ledger_agents.cli.display import say
 from ledger_agents.cli.entry_lines import Part
+from ledger_agents.local_time import local
 from ledger_agents.nightly.digest import Digest, DigestLine, FileOutcome, LedgerDigest
 from ledger_agents.nightly.digest_text import concerns, feed_news, has_news, headline, summary
 
@@ -26,7 +27,7 @@ def show_digest(digest: Digest) -> None:
     rest = f" Ledgers with nothing new: {quiet:,}." if quiet else ""
     if not with_news:
         rest = " Statements go in a ledger's inbox folder, such as inbox/Assets/Bank/."
-    when = f"Night of {digest.started.astimezone():%Y-%m-%d %H:%M}{'' if digest.finished else ', unfinished'}"
+    when = f"Night of {local(digest.started):%Y-%m-%d %H:%M %Z}{'' if digest.finished else ', unfinished'}"
     say(*digest.notes, [f"{when}. ", (f"{headline(digest)}.", "bold" if digest.ok else "bold red"), rest])
 
 
@@ -49,7 +50,8 @@ def _ledger_lines(ledger: LedgerDigest) -> Iterator[Sequence[Part]]:
 
 def _bank_lines(word: str, style: str, lines: Sequence[DigestLine], count: int) -> Iterator[Sequence[Part]]:
     for line in lines[:_MOST_LINES]:
-        yield [(f"  {word:<8}", style), f"{line.date} {line.amount:>12,f}  {line.description}  ", (line.note, "dim")]
+        movement = f"{line.date} {line.account} {line.amount:>12,f} {line.currency}  {line.description}  "
+        yield [(f"  {word:<8}", style), movement, (line.note, "dim")]
     if count > _MOST_LINES:
         yield [(f"  {'':<8}and {count - _MOST_LINES:,} more", "dim")]
 

@@ -39,5 +39,6 @@ def list_(as_json: JsonOption = False) -> None:
 def remove(name: Name, as_json: JsonOption = False) -> None:
     """Forget a ledger's name. Its files and its audit log stay."""
     from ledger_agents.service.ledgers import remove_ledger
+    from ledger_agents.service.user import user
 
-    show(remove_ledger(open_workspace().store, name), as_json, lambda it: print(f"Removed {it.name}."))
+    show(remove_ledger(open_workspace().store, name, user()), as_json, lambda it: print(f"Removed {it.name}."))

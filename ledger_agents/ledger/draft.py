@@ -14,9 +14,10 @@ from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.proposal import Change
 from ledger_agents.ledger import includes, render
 from ledger_agents.ledger.amend import amendment
-from ledger_agents.ledger.placement import FileChooser, LineChooser
+from ledger_agents.ledger.line_choice import LineChooser
+from ledger_agents.ledger.placement import FileChooser
 from ledger_agents.ledger.source_text import FileText, LedgerText, with_newlines
-from ledger_agents.ledger.style import Style, style_of
+from ledger_agents.ledger.style import Style, style_in
 
 
 def draft_of(changes: Sequence[Change], text: LedgerText) -> tuple[Draft, list[tuple[Change, Refusal]]]:
@@ -85,7 +86,7 @@ class _Drafter:
 
     def _style(self, path: str) -> Style:
         if path not in self._styles:
-            self._styles[path] = style_of(self._model(path))
+            self._styles[path] = style_in(self._model(path), self._text)
         return self._styles[path]
 
     def finish(self) -> Draft:

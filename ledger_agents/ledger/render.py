@@ -54,8 +54,10 @@ def quoted(text: str) -> str:
 
 
 def number(value: Decimal, currency: str, style: Style) -> str:
-    """Returns the number padded to the currency's usual decimal places. A number is never rounded."""
-    places = max(style.places.get(currency, 0), -int(value.as_tuple().exponent), 0)
+    """Returns the number with the currency's usual decimal places, or with its own where those would round it."""
+    places = max(-int(value.as_tuple().exponent), 0)
+    if (usual := style.places.get(currency)) is not None and -int(value.normalize().as_tuple().exponent) <= usual:
+        places = max(usual, 0)
     return f"{value + 0 if value.is_zero() else value:{',' if style.thousands else ''}.{places}f}"
 
 

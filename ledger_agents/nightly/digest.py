@@ -6,8 +6,10 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.errors import Ambiguous, Question, Refusal
 from ledger_agents.domain.reconciliation import Holding, Reconciliation
+from ledger_agents.local_time import shown
+from ledger_agents.nightly.inbox import INBOX, SHARED
 from ledger_agents.service.feed_status import FeedStatus
 from ledger_agents.service.schemas import BankLine, Document
 from ledger_agents.store import nightly as nights
@@ -22,10 +24,14 @@ FileStatus = Literal["filed", "waiting", "arriving", "discarded", "failed"]
 class Failure(Document):
     code: str
     message: str
+    question: Question | None = Field(default=None, description="With the code `ambiguous`.")
 
     @classmethod
     def of(cls, refusal: Refusal) -> Self:
-        return cls(code=refusal.code, message=refusal.message.encode(errors="backslashreplace").decode())
+        message = refusal.message.encode(errors="backslashreplace").decode()
+        return cls(
+            code=refusal.code, message=message, question=refusal.question if isinstance(refusal, Ambiguous) else None
+        )
 
 
 class FileOutcome(Document):
@@ -51,7 +57,7 @@ class LedgerDigest(Document):
     name: str
     path: str
     state: Literal["done", "failed", "unfinished"] = Field(description="`failed` if the ledger, a file or a feed did.")
-    error: Failure | None = Field(default=None, description="What stopped the whole ledger.")
+    error: Failure | None = Field(default=None, description="What stopped the whole ledger, or what it has lost.")
     loaded: bool = Field(default=False, description="False where nothing was new.")
     run: str | None = None
     commit: str | None = None
@@ -84,6 +90,19 @@ class Digest(Document):
     notes: list[str]
 
 
+def without_others_files(digest: Digest) -> Digest:
+    """Returns the digest without the names of files that may be another ledger's, for a reader who sees only some."""
+
+    def own(ledger: LedgerDigest) -> LedgerDigest:
+        files = [file for file in ledger.files if not (file.error and file.error.code == SHARED)]
+        if len(files) < len(ledger.files):
+            message = f"A file lies outside {INBOX}/{ledger.name}/, and may be anyone's. The operator can see which."
+            files.append(FileOutcome(name=f"{INBOX}/", status="failed", error=Failure(code=SHARED, message=message)))
+        return ledger.model_copy(update={"files": files})
+
+    return digest.model_copy(update={"ledgers": [*map(own, digest.ledgers)]})
+
+
 def last_digest(store: Store, mains: Collection[str] | None = None) -> Digest | None:
     """Returns the latest night's digest, limited to the ledgers whose main files are `mains`."""
     night = nights.latest(store)
@@ -101,7 +120,7 @@ def digest_of(store: Store, night: Night, mains: Collection[str] | None = None) 
     ]
     notes = [night.unsent] if night.unsent else []
     if (before := nights.latest(store, before=night.seq)) and not before.finished:
-        notes.append(f"The night before, begun at {before.started}, did not finish.")
+        notes.append(f"The night before, begun at {shown(before.started)}, did not finish.")
     return Digest(
         night=night.id,
         started=dt.datetime.fromisoformat(night.started),

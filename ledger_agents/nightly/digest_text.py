@@ -26,9 +26,9 @@ def has_news(ledger: LedgerDigest) -> bool:
 
 def summary(ledger: LedgerDigest) -> str:
     """Returns one ledger's counts in one line."""
-    if ledger.error or ledger.state == "unfinished":
-        return ledger.state
     counts = {"booked": ledger.booked, "waiting": ledger.waiting, "blocked": ledger.blocked}
+    if ledger.error or ledger.state == "unfinished":
+        return "; ".join(filter(None, [ledger.state, _tally(counts)]))
     files = [file.status for file in ledger.files]
     return _tally(counts | {status: files.count(status) for status in ("filed", "failed")}) or "nothing new"
 

@@ -15,6 +15,7 @@ from ledger_agents.nightly.inbox import inbox_folder, scan
 from ledger_agents.nightly.inbox_state import InboxState, recall, remember
 from ledger_agents.nightly.ledger_report import failed_file
 from ledger_agents.nightly.process_inbox import InboxProcessor
+from ledger_agents.nightly.sharing import names_by_folder
 from ledger_agents.service.feed_status import FeedStatus, failed_status, feed_statuses
 from ledger_agents.service.schemas import Apply, Document, LineOutcome, RunDocument
 from ledger_agents.service.workspace import Ledger
@@ -58,7 +59,8 @@ def reconcile_fetched(
         processor = InboxProcessor(ledger, apply, runs.new_id(), InboxState(discarded, ends=before.ends), actor=actor)
         after = processor.process(ready)
         others = {name: left for name, left in before.files.items() if not is_fetched(name)}
-        remember(ledger, InboxState(others | after.files, ends=after.ends))  # with no basis, the night looks again
+        missing = tuple(sorted({*before.missing, *after.missing}))
+        remember(ledger, after.replace(files=others | after.files, missing=missing, circumstances=""))  # look again
     files = [
         *processor.filed,
         *(failed_file(name, refusal) for name, refusal in processor.refused.items()),
@@ -77,4 +79,4 @@ def _names(ledger: Ledger) -> tuple[str, list[str]]:
     if beside and ledger.main not in beside:
         remedy = "Give this one a name too, with `ledger add`, so that each has an inbox of its own."
         raise NotFound("shared-inbox", f"{ledger.main} shares its folder with an added ledger. {remedy}")
-    return beside.get(ledger.main, ""), list(beside.values())
+    return beside.get(ledger.main, ""), names_by_folder(ledger.store)[folder]

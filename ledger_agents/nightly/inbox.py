@@ -4,7 +4,7 @@ import os
 import stat
 import time
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,6 +16,8 @@ from ledger_agents.domain.statement import Source
 from ledger_agents.statements.limits import check_size
 
 INBOX = "inbox"
+SHARED = "shared-inbox"  # the code for a file that may be another ledger's
+_ROOTS = ("Assets", "Liabilities")
 _DOWNLOADING = (".part", ".partial", ".filepart", ".crdownload", ".download", ".tmp")
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "@eadir", "__macosx", "lost+found")
 
@@ -54,34 +56,41 @@ def scan(name: str, main: str, sharing: Sequence[str], settle_seconds: float) ->
     """
     top = Path(main).with_name(INBOX)
     inbox = Inbox(inbox_folder(name, main, sharing))
-    for path in _files(top, inbox):
+    for path in _files(top, inbox, others=set(sharing) - {name}):
         label = _label(path, top)
         if path.is_relative_to(inbox.folder / RECEIPTS):
             continue  # they are offered in the review
         if path.is_relative_to(inbox.folder):
             _add_to(inbox, path, label, settle_seconds)
-        elif path.relative_to(top).parts[0] not in sharing:
-            inbox.unreadable[label] = Refusal(
-                "shared-inbox",
-                f"{label} could belong to {' or '.join(sharing)}, which share a folder. Move it to {INBOX}/NAME/.",
-            )
+        else:
+            inbox.unreadable[label] = _stray(label, name)
     return inbox
 
 
 def inbox_folder(name: str, main: str, sharing: Sequence[str]) -> Path:
     top = Path(main).with_name(INBOX)
-    return top / name if len(sharing) > 1 else top
+    has_its_own = name.title() not in _ROOTS and (top / name).is_dir()  # as after its neighbour was removed
+    return top / name if len(sharing) > 1 or has_its_own else top
 
 
-def _files(top: Path, inbox: Inbox) -> Iterator[Path]:
-    """Yields the files below `top`. A link to a folder is yielded like a file, and not followed."""
+def _stray(label: str, name: str) -> Refusal:
+    return Refusal(
+        SHARED, f"{label} could belong to any ledger in its folder. If it is {name}'s, move it to {INBOX}/{name}/."
+    )
+
+
+def _files(top: Path, inbox: Inbox, others: Set[str]) -> Iterator[Path]:
+    """Yields the files below `top`, but not those of the `others`. A link to a folder is yielded, and not followed."""
 
     def unlisted(error: OSError) -> None:
         if os.path.lexists(error.filename):
             label = _label(Path(error.filename), top)
-            inbox.unreadable[label] = _cannot_read(label, error)
+            is_own = Path(error.filename) == top or Path(error.filename).is_relative_to(inbox.folder)
+            inbox.unreadable[label] = _cannot_read(label, error) if is_own else _stray(label, inbox.folder.name)
 
     for parent, folders, files in os.walk(top, onerror=unlisted):
+        if Path(parent) == top:
+            folders[:] = set(folders) - others
         folders[:] = sorted(name for name in folders if not _is_ignored(name) and not name.endswith(_DOWNLOADING))
         links = [name for name in folders if os.path.islink(os.path.join(parent, name))]
         yield from (Path(parent, name) for name in sorted([*files, *links]) if not _is_ignored(name))

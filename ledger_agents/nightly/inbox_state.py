@@ -1,12 +1,14 @@
 """What the last night left in a ledger's inbox, so that a night with nothing new need not load the ledger."""
 
 import datetime as dt
+from collections.abc import Collection
 from importlib.metadata import version
 from typing import Literal, get_args
 
 import msgspec
 
 from ledger_agents.domain.draft import Basis
+from ledger_agents.domain.errors import Question
 from ledger_agents.domain.record import Record, digest
 from ledger_agents.ledger.changed_files import first_change, hash_on_disk
 from ledger_agents.nightly.inbox import InboxFile
@@ -15,8 +17,9 @@ from ledger_agents.service import decisions_file
 from ledger_agents.service.schemas import Apply
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.statements.saved_answers import SavedAnswers
+from ledger_agents.store import commits, queue, readings
 from ledger_agents.store import nightly as nights
-from ledger_agents.store import queue, readings
+from ledger_agents.store.database import Store
 
 _APPLY_ORDER = get_args(Apply)
 _VERSION = version("ledger-agents")
@@ -29,6 +32,7 @@ class LeftFile(Record, frozen=True):
     status: Literal["waiting", "discarded", "failed"]
     apply: Apply = "none"  # the most that a night was allowed to write of it
     error: tuple[str, str] | None = None  # a refusal's code and message
+    question: Question | None = None
 
 
 class InboxState(Record, frozen=True):
@@ -36,6 +40,8 @@ class InboxState(Record, frozen=True):
     basis: Basis | None = None
     circumstances: str = ""
     ends: dict[str, tuple[dt.date, ...]] = {}  # the last days of each account's latest statements
+    missing: tuple[str, ...] = ()  # the keys of written lines that the ledger has lost, which wait again
+    commit: str = ""  # the latest write
 
     def of(self, file: InboxFile) -> LeftFile | None:
         """Returns what is known of the file, or None if it is new or has changed."""
@@ -48,6 +54,10 @@ class InboxState(Record, frozen=True):
         if known and known.error and known.error[0] in ("password", "needs-ocr"):  # either may have been added since
             return True
         return not known or (known.status == "waiting" and _APPLY_ORDER.index(apply) > _APPLY_ORDER.index(known.apply))
+
+    def books_have_changed(self, ledger: Ledger) -> bool:
+        """Returns whether the ledger was written or edited since a night last loaded it."""
+        return bool(self.basis and (first_change(self.basis) or self.commit != latest_commit(ledger)))
 
     def still_holds(self, ledger: Ledger) -> bool:
         """Returns whether the ledger's files and the other inputs are as the last night left them."""
@@ -66,10 +76,29 @@ def circumstances(ledger: Ledger) -> str:
     return digest([waits, load_rules(ledger.main).hash, answers, _VERSION])
 
 
+def latest_commit(ledger: Ledger) -> str:
+    return next((commit.id for commit in commits.history(ledger.store, ledger.main, limit=1)), "")
+
+
+def still_missing(ledger: Ledger, keys: Collection[str]) -> set[str]:
+    """Returns the keys of the lost lines that no one has decided about since."""
+    items = queue.with_status(ledger.store, ledger.main, queue.OPEN) if keys else []
+    return {line.key for item in items for line in item.proposal.lines}.intersection(keys)
+
+
 def recall(ledger: Ledger) -> InboxState:
-    body = nights.inbox(ledger.store, ledger.main)
-    return msgspec.json.decode(body, type=InboxState) if body else InboxState()
+    return _stored(ledger.store, ledger.main)
 
 
 def remember(ledger: Ledger, seen: InboxState) -> None:
     nights.set_inbox(ledger.store, ledger.main, msgspec.json.encode(seen).decode())
+
+
+def unanswered(store: Store, main: str) -> set[str]:
+    """Returns the names of the files whose question no one has answered since the night asked it."""
+    return {name for name, file in _stored(store, main).files.items() if file.question}
+
+
+def _stored(store: Store, main: str) -> InboxState:
+    body = nights.inbox(store, main)
+    return msgspec.json.decode(body, type=InboxState) if body else InboxState()

@@ -5,8 +5,8 @@ It is safe to repeat, and every failure ends up in the ledger's report.
 
 import gc
 import os
-from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ledger_agents.commit.lock import ledger_lock
@@ -18,8 +18,9 @@ from ledger_agents.nightly.failures import CRASHED, as_refusal
 from ledger_agents.nightly.feeds import fetch_feeds, night_statuses
 from ledger_agents.nightly.inbox import Inbox, inbox_folder, scan
 from ledger_agents.nightly.inbox_state import InboxState, recall
-from ledger_agents.nightly.ledger_report import failed_file, files_left, ledger_digest
+from ledger_agents.nightly.ledger_report import failed_file, files_left, ledger_digest, queue_digest
 from ledger_agents.nightly.settings import NightSettings
+from ledger_agents.nightly.sharing import names_by_folder
 from ledger_agents.service.schemas import Apply
 from ledger_agents.service.workspace import Ledger, Workspace
 from ledger_agents.store import ledgers
@@ -46,9 +47,11 @@ class LedgerNight:
             inbox, seen, apply = self._scan(ledger, settings)
             if inbox.ready and (any(seen.is_new(each, apply) for each in inbox.ready) or not seen.still_holds(ledger)):
                 return None
+            if seen.books_have_changed(ledger):  # they may have lost lines whose statements are filed
+                return None
             return self._report(ledger, inbox, seen).model_dump_json()
         except Exception as error:
-            return self._failure_report(as_refusal(error, self.main))
+            return self._failure_report(workspace.store, as_refusal(error, self.main))
 
     def run(self, workspace: Workspace, settings: NightSettings) -> None:
         """Records the ledger's report, and loads the ledger only if something is new."""
@@ -64,7 +67,7 @@ class LedgerNight:
 
     def record_crash(self, store: Store) -> None:
         """Records that the process which worked on the ledger died."""
-        self._record(store, self._failure_report(CRASHED))
+        self._record(store, self._failure_report(store, CRASHED))
 
     def _run_locked(self, workspace: Workspace, settings: NightSettings) -> None:
         """Stores the report under the ledger's lock, so that a second worker finds the work done."""
@@ -74,15 +77,18 @@ class LedgerNight:
                 if nights.is_due(workspace.store, self.night, self.main):
                     self._record(workspace.store, self._process_inbox(ledger, settings).model_dump_json())
         except Exception as error:
-            self._record(workspace.store, self._failure_report(as_refusal(error, self.main)))
+            self._record(workspace.store, self._failure_report(workspace.store, as_refusal(error, self.main)))
         finally:
             ledger.session.close()
 
     def _record(self, store: Store, report: str) -> None:
         nights.report(store, self.night, {self.main: report})
 
-    def _failure_report(self, refusal: Refusal) -> str:
-        return LedgerDigest(name=self.name, path=self.main, state="failed", error=Failure.of(refusal)).model_dump_json()
+    def _failure_report(self, store: Store, refusal: Refusal) -> str:
+        report = LedgerDigest(name=self.name, path=self.main, state="failed")
+        with suppress(Exception):  # the failure may be the queue's own
+            report = queue_digest(self.name, store, self.main, self._run_id)
+        return report.model_copy(update={"state": "failed", "error": Failure.of(refusal)}).model_dump_json()
 
     @property
     def _run_id(self) -> str:
@@ -118,17 +124,15 @@ class LedgerNight:
     ) -> LedgerDigest:
         files = sorted([*handled, *files_left(inbox, seen)], key=lambda file: file.name)
         feeds = night_statuses(ledger.store.home, self.main, self.night)
-        state = "failed" if any(file.error for file in files) or not all(feed.ok for feed in feeds) else "done"
-        more = {"files": files, "feeds": feeds, "state": state}
-        return ledger_digest(self.name, ledger, self._run_id, seen).model_copy(update=more)
+        report = ledger_digest(self.name, ledger, self._run_id, seen)
+        failed = report.error or any(file.error for file in files) or not all(feed.ok for feed in feeds)
+        return report.model_copy(update={"files": files, "feeds": feeds, "state": "failed" if failed else "done"})
 
 
 def begin_night(store: Store, night: str, apply: Apply | None) -> list[LedgerNight]:
     """Records the night's start, fetches the feeds, and returns the ledgers that have no report yet."""
-    added, in_folder = ledgers.all_ledgers(store), defaultdict(list)
+    added, in_folder = ledgers.all_ledgers(store), names_by_folder(store)
     nights.begin(store, night, added)
-    for name, main in added.items():
-        in_folder[os.path.dirname(main)].append(name)
     due = nights.due(store, night)
     inboxes = [(main, inbox_folder(name, main, in_folder[os.path.dirname(main)])) for name, main in due.items()]
     fetch_feeds(store.home, inboxes, night)

@@ -4,31 +4,28 @@ import datetime as dt
 from collections.abc import Iterable
 from itertools import islice
 
-from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.errors import Ambiguous, Refusal
+from ledger_agents.domain.plural import counted
+from ledger_agents.local_time import local
 from ledger_agents.nightly.digest import MOST_LINES, DigestLine, Failure, FileOutcome, LedgerDigest
 from ledger_agents.nightly.inbox import Inbox
-from ledger_agents.nightly.inbox_state import InboxState
+from ledger_agents.nightly.inbox_state import InboxState, LeftFile, still_missing
 from ledger_agents.nightly.overdue_statements import overdue_accounts, with_ends
 from ledger_agents.service.describe import corrections
 from ledger_agents.service.schemas import other_accounts
 from ledger_agents.service.status import account_statuses
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import commits, queue
+from ledger_agents.store.database import Store
 from ledger_agents.store.queue import Queued
 
 
-def ledger_digest(name: str, ledger: Ledger, run: str, seen: InboxState) -> LedgerDigest:
-    """Returns what the run wrote, what waits, and which accounts need attention."""
-    store, main = ledger.store, ledger.main
+def queue_digest(name: str, store: Store, main: str, run: str) -> LedgerDigest:
+    """Returns what the run wrote and what waits. That needs no ledger file, so a failed ledger has it too."""
     written = [commit for commit in commits.history(store, main) if commit.run == run]
     booked = queue.by_ids(store, main, [proposal for commit in written for proposal in commit.proposals]).values()
     still_open = sorted(queue.with_status(store, main, queue.OPEN), key=lambda item: not item.open_question)
     waiting, blocked = ([item for item in still_open if item.status == status] for status in queue.OPEN)
-    accounts = [standing.planned for standing in account_statuses(ledger)]
-    earlier = {
-        each.account: seen.ends.get(each.account, ()) for each in accounts
-    }  # drops the accounts of discarded statements
-    ends = with_ends(earlier, [(each.account, each.end) for each in accounts])
     return LedgerDigest(
         name=name,
         path=main,
@@ -41,11 +38,32 @@ def ledger_digest(name: str, ledger: Ledger, run: str, seen: InboxState) -> Ledg
         booked_lines=_lines(booked),
         waiting_lines=_lines(waiting),
         blocked_lines=_lines(blocked),
-        differences=[account for account in accounts if account.difference],
-        unproved=[each for each in accounts if each.unproved and not each.lines_proved and not each.difference],
-        holdings=[held for account in accounts for held in account.holdings if held.difference],
-        silent=overdue_accounts(ends, seen.basis.hashes if seen.basis else [main], dt.date.today()),
     )
+
+
+def ledger_digest(name: str, ledger: Ledger, run: str, seen: InboxState) -> LedgerDigest:
+    """Returns what the run wrote, what waits, which lines the ledger has lost, and which accounts need attention."""
+    accounts = [standing.planned for standing in account_statuses(ledger)]
+    earlier = {each.account: seen.ends.get(each.account, ()) for each in accounts}  # not those of discarded statements
+    ends = with_ends(earlier, [(each.account, each.end) for each in accounts])
+    today = local(dt.datetime.now(dt.UTC)).date()
+    more = {
+        "differences": [account for account in accounts if account.difference],
+        "unproved": [each for each in accounts if each.unproved and not each.lines_proved and not each.difference],
+        "holdings": [held for account in accounts for held in account.holdings if held.difference],
+        "silent": overdue_accounts(ends, seen.basis.hashes if seen.basis else [ledger.main], today),
+        "error": _lost(len(still_missing(ledger, seen.missing))),
+    }
+    return queue_digest(name, ledger.store, ledger.main, run).model_copy(update=more)
+
+
+def _lost(count: int) -> Failure | None:
+    message = (
+        f"{counted(count, 'bank line was', 'bank lines were')} written once, and the ledger no longer has "
+        f"{'it' if count == 1 else 'them'}. If an older copy was restored, put the newer one back, or approve what "
+        "waits again. Reject a line that you took out on purpose."
+    )
+    return Failure(code="lines-missing", message=message) if count else None
 
 
 def _lines(items: Iterable[Queued]) -> list[DigestLine]:
@@ -70,10 +88,15 @@ def files_left(inbox: Inbox, seen: InboxState) -> list[FileOutcome]:
         *(failed_file(name, refusal) for name, refusal in inbox.unreadable.items()),
         *(FileOutcome(name=name, status="arriving") for name in inbox.arriving),
         *(
-            failed_file(name, Refusal(*file.error)) if file.error else FileOutcome(name=name, status=file.status)
+            failed_file(name, _refusal(file)) if file.error else FileOutcome(name=name, status=file.status)
             for name, file in known
         ),
     ]
+
+
+def _refusal(file: LeftFile) -> Refusal:
+    assert file.error
+    return Ambiguous(file.question, file.error[1]) if file.question else Refusal(*file.error)
 
 
 def failed_file(name: str, refusal: Refusal) -> FileOutcome:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.errors import Ambiguous, Refusal
 from ledger_agents.domain.statement import Source, Statement, period_of
 from ledger_agents.ledger.session import basis_of
 from ledger_agents.matching.deduplicate import StatementLines
@@ -12,16 +13,26 @@ from ledger_agents.nightly.archive import archive
 from ledger_agents.nightly.digest import FileOutcome
 from ledger_agents.nightly.failures import as_refusal
 from ledger_agents.nightly.inbox import InboxFile
-from ledger_agents.nightly.inbox_state import InboxState, LeftFile, circumstances, remember
+from ledger_agents.nightly.inbox_state import (
+    InboxState,
+    LeftFile,
+    circumstances,
+    latest_commit,
+    remember,
+    still_missing,
+)
 from ledger_agents.nightly.overdue_statements import with_ends
+from ledger_agents.service.missing_lines import queue_missing
 from ledger_agents.service.queue import Waiting, waiting
-from ledger_agents.service.readings import saved_answers
+from ledger_agents.service.readings import kept_reading, saved_answers
 from ledger_agents.service.reconcile import reconcile
 from ledger_agents.service.review import refresh
 from ledger_agents.service.schemas import Apply, RunDocument
 from ledger_agents.service.workspace import Ledger
+from ledger_agents.service.write import is_chosen
 from ledger_agents.statements.read import read_source
 from ledger_agents.store import nightly as nights
+from ledger_agents.store import readings
 
 ACTOR = "nightly"
 
@@ -50,21 +61,24 @@ class InboxProcessor:
         books, memory = ledger.books(), saved_answers(ledger.store, ledger.main)
         for file in ready:
             with self._recording_failure(file):
-                source = file.source()
+                source = as_answered(ledger, file)
                 reading = read_source(source, books, memory, ledger.settings.importers)
                 memory = memory.including(reading.new_answers)
                 self._read[file] = source, reading.statements
-        queued = _queued_files(waiting(ledger))
-        self._reconcile_together([file for file in self._read if self._is_due(file, queued)])
+        missing = queue_missing(ledger, self.actor, self.run_id)
+        queued, writable = _queued_files(waiting(ledger)), self._with_lines_to_write()
+        self._reconcile_together([file for file in self._read if self._is_due(file, queued) or file.hash in writable])
         if not self.run:
             refresh(ledger, self.actor, self.run_id)
         ends = [(s.account, period_of(s)[1]) for _, statements in self._read.values() for s in statements if s.lines]
         files = self._archive_finished() | {
-            each.name: LeftFile(each.hash, "failed", error=(refusal.code, refusal.message))
+            each.name: _failed(each, refusal)
             for each in ready
             if (refusal := self.refused.get(each.name)) and refusal.code not in ("cannot-file", "file-changed")
         }
         seen = InboxState(files, basis_of(ledger.books()), circumstances(ledger), with_ends(self.seen.ends, ends))
+        missing = still_missing(ledger, {*self.seen.missing, *missing})
+        seen = seen.replace(missing=tuple(sorted(missing)), commit=latest_commit(ledger))
         remember(ledger, seen)
         return seen
 
@@ -81,6 +95,22 @@ class InboxProcessor:
         if not known or known.status == "failed":
             return True
         return file.hash in queued and self.seen.is_new(file, self.apply)
+
+    def _with_lines_to_write(self) -> set[str]:
+        """Returns the hashes of waiting files with a line that this night may write now, as after a new rule."""
+        if self.apply == "none" or not any(left.status == "waiting" for left in self.seen.files.values()):
+            return set()
+        refresh(self.ledger, self.actor, self.run_id)
+        now = waiting(self.ledger)
+        chosen = [item for item in now.items.values() if item.proposal.lines and is_chosen(item, self.apply)]
+        untouched = [i for i in chosen if not i.proposal.edited_by and i.proposal.id not in self._left_to_people]
+        ids = {name for item in untouched for name in item.statements}
+        return {each.statement.source for each in now.received if each.id in ids}
+
+    @cached_property
+    def _left_to_people(self) -> set[str]:
+        store, main = self.ledger.store, self.ledger.main
+        return nights.ever_written(store, main) | nights.ever_rejected(store, main)
 
     def _reconcile_together(self, due: list[InboxFile]) -> None:
         """Reconciles the files in one run. If a file is refused, the run is repeated without that file."""
@@ -100,7 +130,7 @@ class InboxProcessor:
 
     def _reconcile(self, due: Sequence[InboxFile]) -> None:
         sources = [self._read[file][0] for file in due]
-        written = nights.ever_written(self.ledger.store, self.ledger.main) if self.apply != "none" else set()
+        written = self._left_to_people if self.apply != "none" else set()
         run = reconcile(self.ledger, sources, self.apply, self.actor, self.run_id, taken_back=written, unattended=True)
         self.notes += run.notes
         self.document = run
@@ -134,6 +164,21 @@ class InboxProcessor:
                 place = archive(file, statements, self.ledger.books())
                 self.filed.append(FileOutcome(name=file.name, status="filed", filed_as=str(place)))
         return staying
+
+
+def as_answered(ledger: Ledger, file: InboxFile) -> Source:
+    """Returns the file with the account and answers that an approver has given for it, unless they were withdrawn."""
+    source = file.source()
+    for name in readings.of_file(ledger.store, ledger.main, file.hash):
+        kept = kept_reading(ledger.store, ledger.main, name)
+        if kept and not kept.source.by_proposer and kept.source.name == file.name:
+            return source.replace(account=kept.source.account, answers=kept.source.answers)
+    return source
+
+
+def _failed(file: InboxFile, refusal: Refusal) -> LeftFile:
+    question = refusal.question if isinstance(refusal, Ambiguous) else None
+    return LeftFile(file.hash, "failed", error=(refusal.code, refusal.message), question=question)
 
 
 def _queued_files(now: Waiting) -> set[str]:

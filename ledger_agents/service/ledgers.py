@@ -7,9 +7,10 @@ from collections import Counter, defaultdict
 from ledger_agents.domain.errors import Conflict, NotFound, Refusal
 from ledger_agents.ledger.session import main_path
 from ledger_agents.service.schemas import Document, is_sure
-from ledger_agents.store import ledgers, queue
+from ledger_agents.store import audit, audit_search, ledgers, queue
 from ledger_agents.store.database import Store
 
+_REMOVED = "ledger-removed"
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 
 
@@ -40,13 +41,23 @@ def add_ledger(store: Store, name: str, file: str) -> NamedLedger:
     return NamedLedger(name=name, path=path)
 
 
-def remove_ledger(store: Store, name: str) -> NamedLedger:
+def remove_ledger(store: Store, name: str, actor: str) -> NamedLedger:
     """Forgets the name. The files, the queue and the audit log stay."""
     path = ledgers.path_of(store, name)
     if path is None:
         raise NotFound("unknown-ledger", f"No ledger is named {name}. `ledger list` shows the names.")
-    ledgers.remove(store, name)
+    said, detail = f"Removes the ledger {name}.", {"name": name, "path": path}
+    event = audit.Event(run="", ledger="", agent="person", kind=_REMOVED, actor=actor, said=said, detail=detail)
+    with store.writing() as session:
+        ledgers.remove(session, name)
+        audit.append_in(store, session, event)
     return NamedLedger(name=name, path=path)
+
+
+def removed_ledgers(store: Store) -> list[tuple[str, str]]:
+    """Returns the name and main file of each ledger that was ever removed."""
+    rows = audit_search.of_kinds(store, "", [_REMOVED])
+    return [(row.detail["name"], row.detail["path"]) for row in rows if not row.changed]
 
 
 def main_file_of(store: Store, name_or_path: str) -> str:

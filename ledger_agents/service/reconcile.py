@@ -74,7 +74,7 @@ def _reconcile(
     due = [items[name] for name in ours if is_chosen(items[name], apply) and not items[name].proposal.awaits]
     chosen = [item for item in due if taken_back.isdisjoint(_names(item))]
     if len(chosen) < len(due):
-        run.notes.append("Some lines were written once and taken out again. Only a person can put them back.")
+        run.notes.append("Some lines were taken out or rejected once. Only a person can write them.")
     if chosen := without_unmet_needs(chosen, items):
         outcome, items = write(run, chosen, planned, outcome.review)
 

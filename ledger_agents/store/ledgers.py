@@ -1,6 +1,6 @@
 """The ledgers that were given a name with `ledger add`."""
 
-from sqlmodel import Field, SQLModel, col, select
+from sqlmodel import Field, Session, SQLModel, col, select
 
 from ledger_agents.store.database import Store
 
@@ -29,6 +29,5 @@ def add(store: Store, name: str, path: str) -> None:
         session.merge(LedgerRow(name=name, path=path))
 
 
-def remove(store: Store, name: str) -> None:
-    with store.writing() as session:
-        session.delete(session.get_one(LedgerRow, name))
+def remove(session: Session, name: str) -> None:
+    session.delete(session.get_one(LedgerRow, name))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import sqlalchemy as sa
 from sqlmodel import Field, SQLModel, col, select
 
+from ledger_agents.store import audit
 from ledger_agents.store.commits import Commit, State
 from ledger_agents.store.database import Store, timestamp
 
@@ -120,3 +121,9 @@ def ever_written(store: Store, ledger: str) -> set[str]:
     query = select(Commit.proposals).where(Commit.ledger == ledger, Commit.state == State.COMMITTED)
     with store.reading() as session:
         return {proposal for proposals in session.exec(query) for proposal in proposals}
+
+
+def ever_rejected(store: Store, ledger: str) -> set[str]:
+    """Returns the ids of all proposals that were ever rejected, including those reopened since."""
+    rows = audit.matching(store, [audit.TABLE.c.ledger == ledger, audit.TABLE.c.kind == "reject"])
+    return {name for row in rows if not row.changed for name in row.detail["proposals"]}

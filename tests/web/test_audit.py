@@ -52,7 +52,7 @@ def test_a_search_leads_to_the_approver_and_a_changed_row_is_marked(tab, books):
 
 def test_the_owner_sees_tokens_and_removed_ledgers(tab, new_tab, books):
     run = approved_rent(books)
-    remove_ledger(books.server.store, books.name)
+    remove_ledger(books.server.store, books.name, "ann")
     owner = new_tab()
     owner.page.set_extra_http_headers({"Authorization": f"Bearer {books.server.token('viewer', 'owner-of-all')}"})
     owner.page.goto("/audit?text=owner-of-all")

@@ -144,6 +144,7 @@ RunDocument: &run
   diff: *diff
   commit: null
   notes: []
+InboxAnswers: {file: Assets/Bank/october.csv, answers: {dates: day-first}}
 RunStatus: {<<: *ended, state: queued, summary: ""}
 RunResult: {<<: *ended, result: *run}
 RunPage: {runs: [*ended], before: null}

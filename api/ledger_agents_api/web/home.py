@@ -6,7 +6,8 @@ from anyio import to_thread
 from fastapi import Request, Response
 
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.nightly.digest import last_digest
+from ledger_agents.nightly.digest import last_digest, without_others_files
+from ledger_agents.nightly.inbox_state import unanswered
 from ledger_agents.service.review import refresh
 from ledger_agents.service.status import Overview, is_overview_cached, overview
 from ledger_agents_api.auth import Viewer, visible_ledgers
@@ -44,4 +45,10 @@ async def _overview(state: AppState, main: str, actor: str) -> tuple[Overview | 
 
 @router.get("/night")
 def night(request: Request, caller: Viewer, state: CurrentState) -> Response:
-    return page(request, "night.html", digest=last_digest(state.store, visible_ledgers(state, caller).values()))
+    digest = last_digest(state.store, visible_ledgers(state, caller).values())
+    if digest and caller.ledgers is not None:
+        digest = without_others_files(digest)
+    asking = [ledger.path for ledger in (digest.ledgers if digest else ()) if ledger.state == "failed"]
+    return page(
+        request, "night.html", digest=digest, unanswered={main: unanswered(state.store, main) for main in asking}
+    )

@@ -1,0 +1,37 @@
+"""What a ledger file's path says about its period and its accounts."""
+
+import calendar
+import datetime as dt
+import re
+
+_DATES = (
+    re.compile(r"(?<!\d)(?P<year>\d{4})(?P<mark>[-_./\\])(?P<month>0[1-9]|1[0-2])(?P=mark)(?P<day>2[89]|3[01])(?!\d)"),
+    re.compile(r"(?<!\d)(?P<day>2[89]|3[01])(?P<mark>[-_.])(?P<month>0[1-9]|1[0-2])(?P=mark)(?P<year>\d{4})(?!\d)"),
+)
+_MONTHS = "january february march april may june july august september october november december"
+_GENERAL = f"transactions txn txns tx entries journal journals ledger books year years month months q fy {_MONTHS}"
+_GENERAL_WORDS = {*_GENERAL.split(), *(month[:3] for month in _MONTHS.split())}
+
+
+def moved_to(path: str, old: dt.date, new: dt.date) -> str:
+    """Returns the path with the old date's year and month changed to the new date's. A month's last day stays last."""
+    moved = re.sub(
+        rf"(?<!\d){old.year}(?:([-_./\\]?){old.month:02})?(?!\d)",
+        lambda found: f"{new.year}" if found[1] is None else f"{new.year}{found[1]}{new.month:02}",
+        path,
+    )
+    for pattern in _DATES:
+        for was in pattern.finditer(path):
+            if (now := pattern.match(moved, was.start())) and now[0] != was[0]:
+                day = _last_day(now) if int(was["day"]) >= _last_day(was) else min(int(was["day"]), _last_day(now))
+                moved = f"{moved[: now.start('day')]}{day}{moved[now.end('day') :]}"
+    return moved
+
+
+def _last_day(date: re.Match[str]) -> int:
+    return calendar.monthrange(int(date["year"]), int(date["month"]))[1]
+
+
+def words_of(path: str) -> set[str]:
+    """Returns the words of a relative path that name something other than a period or the ledger as a whole."""
+    return set(re.findall(r"[^\W\d_]+", path.rpartition(".")[0].casefold())) - _GENERAL_WORDS
