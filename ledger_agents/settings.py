@@ -40,4 +40,5 @@ class Settings(FromEnvironment):
     home: Path = Field(default_factory=lambda: user_data_path("ledger-agents", appauthor=False))
     database_url: str | None = Field(default=None, repr=False)
     importers: Path | None = None
+    fava_importers: bool = False  # a ledger's `import-config` may name them
     loaded_ledgers: int = Field(default=8, ge=1)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from ledger_agents.categories import reasons, splits
+from ledger_agents.categories import imported, reasons, splits
 from ledger_agents.categories.allowed_accounts import AllowedAccounts
 from ledger_agents.categories.choice import AccountChoice
 from ledger_agents.categories.corrections import Corrections, refunds
@@ -78,10 +78,12 @@ class Categoriser:
             if not told[at] and not refused[at] and not any(guess.purchase for guess in found[at].guesses):
                 choices[at] = self._as_refund(lines[at], choices[at], lines[purchase], choices[purchase])
         proposals = [funds.placed(self._combined_proposal(*each)) for each in zip(lines, found, choices, strict=True)]
+        proposals = [imported.with_details(*each, self.books) for each in zip(proposals, choices, strict=True)]
         return [_revision(p, accounts) if accounts else p for p, accounts in zip(proposals, refused, strict=True)]
 
     def proposal(self, line: Line, prediction: Prediction, choice: AccountChoice) -> Proposal:
-        return self._funds.placed(self._combined_proposal(line, prediction, choice))
+        proposal = self._funds.placed(self._combined_proposal(line, prediction, choice))
+        return imported.with_details(proposal, choice, self.books)
 
     def _combined_proposal(self, line: Line, prediction: Prediction, choice: AccountChoice) -> Proposal:
         return choice.proposal(line, *self._style.texts(line, prediction.alike, choice.account))
@@ -131,6 +133,8 @@ class Categoriser:
         return replace(learnt if agrees else learnt.overruled(first, postings), payee=example.entry.payee or None)
 
     def _as_imported(self, line: Line, learnt: AccountChoice, refused: frozenset[str]) -> AccountChoice | None:
+        if whole := imported.whole_choice(line, learnt, refused, TOLD):
+            return whole
         accounts = [account for account in line.suggested if self._usable(line, splits.whole(line, account), refused)]
         if not accounts or accounts[0] == learnt.account:
             return None

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Literal
 
-from ledger_agents.domain.entries import Mark, Money
+from ledger_agents.domain.entries import Directive, Mark, Money, Transaction
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.record import Record
 from ledger_agents.domain.trades import Position, Trade
@@ -31,6 +31,15 @@ class Place(Record, frozen=True):
     source: str = ""  # the SHA-256 of the file
 
 
+class Imported(Record, frozen=True):
+    """The entry that the user's own importer made of a line."""
+
+    entry: Transaction  # its first posting is the line's, without a mark
+    directives: tuple[Directive, ...] = ()  # prices and the like, which are written with it
+    unbooked: str = ""  # an entry with costs as Beancount text, until the reader has had its lots booked
+    problem: str = ""  # why Beancount could not book it
+
+
 class Line(Record, frozen=True):
     date: dt.date  # the booking date
     amount: Decimal
@@ -45,6 +54,7 @@ class Line(Record, frozen=True):
     original: Money | None = None  # of a payment in a foreign currency
     balance: Decimal | None = None  # the running balance after this line
     suggested: tuple[str, ...] = ()  # accounts that the user's own importer set
+    imported: Imported | None = None
     row: int = 0  # where it is in its file
     corrects: str = ""  # the bank's id of an earlier line that this one replaces
     broken_off: bool = False  # the file ends inside this line, so its amount or text may be cut short

@@ -73,7 +73,7 @@ def circumstances(ledger: Ledger) -> str:
         decisions_file.path_of(ledger.main),
     ]
     answers = [*(path and hash_on_disk(str(path)) for path in helps), readings.counting(ledger.store, ledger.main)]
-    return digest([waits, load_rules(ledger.main).hash, answers, _VERSION])
+    return digest([ledger.settings.fava_importers, waits, load_rules(ledger.main).hash, answers, _VERSION])
 
 
 def latest_commit(ledger: Ledger) -> str:

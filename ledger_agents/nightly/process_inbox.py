@@ -22,6 +22,7 @@ from ledger_agents.nightly.inbox_state import (
     still_missing,
 )
 from ledger_agents.nightly.overdue_statements import with_ends
+from ledger_agents.service.importers import importers_for
 from ledger_agents.service.missing_lines import queue_missing
 from ledger_agents.service.queue import Waiting, waiting
 from ledger_agents.service.readings import kept_reading, saved_answers
@@ -62,7 +63,7 @@ class InboxProcessor:
         for file in ready:
             with self._recording_failure(file):
                 source = as_answered(ledger, file)
-                reading = read_source(source, books, memory, ledger.settings.importers)
+                reading = read_source(source, books, memory, importers_for(ledger.settings, books))
                 memory = memory.including(reading.new_answers)
                 self._read[file] = source, reading.statements
         missing = queue_missing(ledger, self.actor, self.run_id)

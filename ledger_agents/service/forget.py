@@ -7,6 +7,7 @@ from dataclasses import replace
 from ledger_agents.domain.errors import Ambiguous, Refusal
 from ledger_agents.domain.statement import Source, Statement
 from ledger_agents.service import readings as kept
+from ledger_agents.service.importers import importers_for
 from ledger_agents.service.queue import plan_all, replanned, waiting
 from ledger_agents.service.readings import KeptReading
 from ledger_agents.service.run import Run
@@ -75,7 +76,10 @@ def read_again(run: Run, gone: set[str]) -> list[str]:
             continue
         saved = kept.saved_answers(store, main, [each.reading for each in its])
         with suppress(Refusal):  # it is refused again below, and then kept with the reason
-            if _is_same(its, read_source(source, ledger.books(), saved, ledger.settings.importers).statements):
+            if _is_same(
+                its,
+                read_source(source, ledger.books(), saved, importers_for(ledger.settings, ledger.books())).statements,
+            ):
                 continue
         given = answers.given(store, main)
         with store.writing() as session:

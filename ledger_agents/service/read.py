@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Source, Statement
 from ledger_agents.domain.trades import TradeKind
+from ledger_agents.service.importers import importers_for
 from ledger_agents.service.schemas import Amount, Document
 from ledger_agents.settings import Settings
 from ledger_agents.statements.parsed import ColumnRole, Decision, SkippedRow
@@ -117,7 +118,7 @@ def read(source: Source, settings: Settings, ledger: "Ledger | None" = None) -> 
         from ledger_agents.service.readings import saved_answers  # without a ledger, no database is needed
 
         books, saved = ledger.books(), saved_answers(ledger.store, ledger.main)
-    reading = read_source(source, books, saved, settings.importers)
+    reading = read_source(source, books, saved, importers_for(settings, books))
     if source.answers:  # no statement is stored, so the user's answers go to the YAML file
         saved.save(reading.new_answers)
     return document_of(source.name, reading, reading.statements)

@@ -28,6 +28,7 @@ from ledger_agents.domain.plural import counted
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.statement import Source
 from ledger_agents.ledger.diff import unified
+from ledger_agents.service.importers import importers_for
 from ledger_agents.service.readings import saved_answers
 from ledger_agents.service.shared_decisions import share
 from ledger_agents.service.workspace import Ledger
@@ -100,7 +101,7 @@ class Run:
         if not sources:
             return []
         saved = saved_answers(self.ledger.store, books.main, ignoring)
-        return read_sources(sources, books, saved, self.ledger.settings.importers, self.progress)
+        return read_sources(sources, books, saved, importers_for(self.ledger.settings, books), self.progress)
 
     def _commit(self, review: Review) -> Receipt:
         plan = review.plan

@@ -9,6 +9,7 @@ from ledger_agents.domain.statement import Source
 from ledger_agents.reconciliation.take_back import take_back
 from ledger_agents.service import forget
 from ledger_agents.service.consequences import Consequences
+from ledger_agents.service.importers import importers_for
 from ledger_agents.service.queue import replanned, waiting
 from ledger_agents.service.readings import saved_answers, source_of
 from ledger_agents.service.run import Outcome, Run, perform
@@ -61,7 +62,9 @@ def reread(
             password=password
         )
         saved = saved_answers(ledger.store, ledger.main, [each.id for each in together])
-        read_source(source, ledger.books(), saved, ledger.settings.importers)  # a refusal here has changed nothing
+        read_source(
+            source, ledger.books(), saved, importers_for(ledger.settings, ledger.books())
+        )  # a refusal here has changed nothing
         run.summary = f"Reads {statement.file} again."
         outcome, also = _take_back(run, together, written)
         forget.hand_in_again(run, reading, source)

@@ -120,7 +120,7 @@ def _fullness(line: Line) -> tuple[bool, bool, bool, bool, int]:
 
 def _completed(line: Line, copy: Line) -> Line:
     """The line with the details that only its copy has."""
-    names = ("other_date", "cheque", "counterparty", "original", "suggested")
+    names = ("other_date", "cheque", "counterparty", "original", "suggested", "imported")
     missing = {name: getattr(copy, name) for name in names if not getattr(line, name) and getattr(copy, name)}
     return line.replace(**missing) if missing else line
 

@@ -4,12 +4,13 @@ They are not in the registry: they are tried before every format, and only when 
 """
 
 import contextlib
+import inspect
 import runpy
 import sys
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator
-from decimal import Decimal
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path, PurePath
 from typing import Any
 from unittest import mock
@@ -18,12 +19,14 @@ import beangulp
 from beancount.core import data
 
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.domain.statement import Line, Source, Statement
+from ledger_agents.domain.statement import Source
 from ledger_agents.statements.file import FileContext, StatementFile
+from ledger_agents.statements.formats.imported_entries import statements, text_of
 from ledger_agents.statements.limits import check_count
 from ledger_agents.statements.parsed import Parsed
-from ledger_agents.statements.text import clean, excerpt, joined
+from ledger_agents.statements.text import clean, excerpt
 
+_Hook = tuple[Callable[..., Any], bool]  # and whether it is also told each file's account and importer
 _ONE_AT_A_TIME = threading.Lock()  # loading changes the import path and standard output
 
 
@@ -34,15 +37,26 @@ class _Configured(Exception):
 def read_with_importers(script: Path, source: Source) -> Parsed:
     """Returns the statements from the first of the script's importers that knows the file, if any does."""
     context = FileContext(StatementFile(source.name, source.data, source.answers))
-    with _ONE_AT_A_TIME, contextlib.redirect_stdout(sys.stderr), tempfile.TemporaryDirectory() as folder:
+    with (
+        _ONE_AT_A_TIME,
+        contextlib.redirect_stdout(sys.stderr),
+        tempfile.TemporaryDirectory() as folder,
+        mock.patch("sys.path", [str(script.parent), *sys.path]),
+    ):
         try:
             # Importers often go by the file's name.
             path = Path(folder, PurePath(source.name.replace("\\", "/")).name.strip(".") or "statement")
             path.write_bytes(source.data)
-            importer = next((each for each in _load(script) if _knows(each, path, context)), None)
+            importers, hooks = _load(script)
+            importer = next((each for each in importers if _knows(each, path, context)), None)
             if importer is None:
                 return context.result(Parsed())
-            account, entries = importer.account(str(path)), importer.extract(str(path), [])
+            entries = list(importer.extract(str(path), []) or ())
+            account = importer.account(str(path)) or ""
+            check_count(source.name, len(entries))
+            context.format = context.layout = f"importer {clean(str(importer.name))}"
+            entries, texts = _hooked(hooks, (str(path), entries, account, importer), context)
+            return context.result(Parsed(statements=tuple(statements(entries, texts, account, context))))
         except Refusal:
             raise
         except (Exception, SystemExit) as error:
@@ -50,9 +64,30 @@ def read_with_importers(script: Path, source: Source) -> Parsed:
                 f"The importers in {script} failed on {source.name}: {type(error).__name__}: {excerpt(str(error))}."
             )
             raise Refusal("importer-failed", f"{message} Correct them, or read the file without importers.") from None
-    context.format = context.layout = f"importer {clean(str(importer.name))}"
-    check_count(source.name, len(entries))
-    return context.result(Parsed(statements=tuple(_statements(entries, account, context))))
+
+
+def _hooked(hooks: list[_Hook], extracted: tuple[Any, ...], context: FileContext) -> tuple[list[Any], list[str]]:
+    """Returns the entries after the hooks, and their texts from before, by which their lines are recognised."""
+    path, entries, *more = extracted
+    before: dict[Hashable, deque[str]] = defaultdict(deque)
+    for entry in entries:
+        if isinstance(entry, data.Transaction):
+            before[_origin(entry)].append(text_of(entry))
+    for hook, is_told_more in hooks:
+        try:
+            files = hook([(path, list(entries), *(more if is_told_more else ()))], [])
+            entries = [entry for file in files for entry in file[1]]
+        except Exception as error:  # many need the ledger's entries, which they are not given
+            context.warn(f"A hook failed on {context.name}, and was left out: {excerpt(str(error))}")
+
+    def text(entry: Any) -> str:
+        return earlier.popleft() if (earlier := before[_origin(entry)]) else text_of(entry)
+
+    return entries, [text(entry) if isinstance(entry, data.Transaction) else "" for entry in entries]
+
+
+def _origin(entry: Any) -> Hashable:
+    return entry.date, (entry.meta or {}).get("lineno"), str([posting.units for posting in entry.postings[:1]])
 
 
 def _knows(importer: Any, path: Path, context: FileContext) -> bool:
@@ -63,59 +98,30 @@ def _knows(importer: Any, path: Path, context: FileContext) -> bool:
         return False
 
 
-def _load(script: Path) -> list[Any]:
-    """Returns the importers that the script hands to `beangulp.Ingest`, or else the importers in its lists."""
+def _load(script: Path) -> tuple[list[Any], list[_Hook]]:
+    """Returns the importers and hooks that the script hands to `beangulp.Ingest`, or else those in its lists."""
 
-    def ingest(importers: Iterable[Any], *_: object, **__: object) -> None:
-        raise _Configured(*importers)
+    def ingest(importers: Iterable[Any], hooks: Iterable[Any] | None = None) -> None:
+        raise _Configured(list(importers), list(hooks or ()))
 
     try:
-        with mock.patch("beangulp.Ingest", ingest), mock.patch("sys.path", [str(script.parent), *sys.path]):
+        with mock.patch("beangulp.Ingest", ingest):
             names = runpy.run_path(str(script), run_name="__main__")
-        listed = [each for value in names.values() if isinstance(value, list | tuple) for each in value]
+        lists = [names["CONFIG"]] if "CONFIG" in names else names.values()
+        listed = [each for value in lists if isinstance(value, list | tuple) for each in value]
+        hooks = [(hook, _names_importers(hook)) for hook in names.get("HOOKS", ())]
     except _Configured as configured:
-        listed = list(configured.args)
+        listed, hooks = configured.args[0], [(hook, True) for hook in configured.args[1]]
     found = [each for each in listed if not isinstance(each, type) and hasattr(each, "identify")]
     if not found:
         raise Refusal("importer-failed", f"{script} has no importers. Put them in a list, as for beangulp or Fava.")
-    return [each if hasattr(each, "account") else beangulp.Adapter(each) for each in found]
+    return [beangulp.Adapter(each) if _is_old(each) else each for each in found], hooks
 
 
-def _statements(entries: list[Any], account: str, context: FileContext) -> Iterator[Statement]:
-    lines = [line for row, entry in enumerate(entries, 1) for line in _lines(entry, row, account, context)]
-    balances = [entry for entry in entries if isinstance(entry, data.Balance) and entry.account == account]
-    for currency in dict.fromkeys(line.currency for line in lines) or [""]:
-        own = tuple(line for line in lines if line.currency == currency)
-        statement = Statement(context.name, account, currency, own)
-        later = [b for b in balances if b.amount.currency == currency and all(line.date < b.date for line in own)]
-        if later:  # an assertion is about the start of its day
-            last = max(later, key=lambda balance: balance.date)
-            statement = statement.replace(
-                closing_balance=last.amount.number, closing_date=last.date - last.date.resolution
-            )
-        yield statement
+def _is_old(importer: Any) -> bool:
+    return isinstance(importer, beangulp.ImporterProtocol) and not isinstance(importer, beangulp.Importer)
 
 
-def _lines(entry: Any, row: int, account: str, context: FileContext) -> Iterator[Line]:
-    if not isinstance(entry, data.Transaction):
-        context.skip(
-            row, "summary" if isinstance(entry, data.Balance) else "note", f"{entry.date} {type(entry).__name__}"
-        )
-        return
-    if any(posting.cost for posting in entry.postings):
-        raise context.brokerage()
-    text = joined(entry.payee or "", entry.narration or "")
-    sums: dict[str, Decimal] = {}
-    for posting in (posting for posting in entry.postings if posting.account == account):
-        number = getattr(posting.units, "number", None)
-        if posting.units is None or not isinstance(number, Decimal):
-            sums.clear()
-            break
-        sums[posting.units.currency] = sums.get(posting.units.currency, 0) + number
-    if not sums:
-        raise context.bad_row(
-            row, f'the importer gave "{excerpt(text)}" no amount on {account}', "Correct the importer."
-        )
-    others = tuple(dict.fromkeys(posting.account for posting in entry.postings if posting.account != account))
-    for currency, number in sums.items():
-        yield Line(entry.date, number, currency, text, counterparty=clean(entry.payee or ""), suggested=others, row=row)
+def _names_importers(hook: Any) -> bool:
+    """Whether Fava would hand the hook beangulp's tuples of four, which it tells by the hook's annotations."""
+    return "Importer" in str(inspect.signature(hook))
