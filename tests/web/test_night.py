@@ -1,4 +1,5 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -20,7 +21,8 @@ def night(tab, apply=None):
     with closing(Workspace(Settings(home=server.home, database_url=None), server.store)) as workspace:
         for ledger in begin_night(server.store, runs.new_id(), apply):
             if ledger.name == tab.books.name:
-                ledger.run(workspace, NightSettings(settle_seconds=0))
+                with ThreadPoolExecutor(1) as pool:  # Playwright holds this thread's event loop
+                    pool.submit(ledger.run, workspace, NightSettings(settle_seconds=0)).result()
     tab.page.goto("/night")
     return tab.page.locator("main")
 
