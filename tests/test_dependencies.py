@@ -29,8 +29,8 @@ def test_every_imported_package_is_declared():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     groups = [project["dependencies"], *project["optional-dependencies"].values()]
     declared = {normalized(requirement) for group in groups for requirement in group}
-    providers = packages_distributions()
+    providers = packages_distributions()  # an extra that is not installed goes by the name that is imported
     third_party = set(imported_packages()) - sys.stdlib_module_names - OUR_PACKAGES
 
     assert "beancount" in third_party
-    assert {name for name in third_party if declared.isdisjoint(map(normalized, providers.get(name, [])))} == set()
+    assert {name for name in third_party if declared.isdisjoint(map(normalized, providers.get(name, [name])))} == set()
