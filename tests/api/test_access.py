@@ -16,7 +16,12 @@ FOR_PROPOSERS = {
     ("post", f"{LEDGER}/proposals"),
     ("post", f"{LEDGER}/statements/{{statement}}/repair"),
     ("patch", f"{LEDGER}/proposals/{{proposal}}"),
+    ("post", f"{LEDGER}/proposals/{{proposal}}/entry/check"),
+    ("post", f"{LEDGER}/proposals/{{proposal}}/receipts"),
+    ("post", f"{LEDGER}/proposals/{{proposal}}/receipts/from-inbox"),
 }
+# The test's ledger has no feed, receipt or PDF, and its calls have no query.
+NOTHING_TO_GIVE = ("{feed}", "{receipt}", "{proposal}/page", "/accounts/check")
 
 
 def least_role(method, path):
@@ -37,6 +42,7 @@ def ids_in(books):
     run = ok(books.upload())
     return {
         "feed": "no-such-feed",
+        "receipt": "no-such-receipt.pdf",
         "name": books.name,
         "run": run["run"],
         "statement": run["statements"][0],
@@ -61,7 +67,7 @@ def test_each_role_gets_through_to_its_routes_and_no_others(client, routes, book
         status = caller.request(method, path.format(**ids)).status_code
         if ROLES.index(role) < ROLES.index(least_role(method, path)):
             assert status == 403, (method, path)
-        elif "{feed}" in path:  # the ledger has no such feed
+        elif any(part in path for part in NOTHING_TO_GIVE):
             assert status in (404, 422), (method, path)
         else:  # a change that lacks its body gets as far as being read
             assert status in ((200,) if method == "get" else (200, 409, 422)), (method, path)
