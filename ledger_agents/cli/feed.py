@@ -139,9 +139,9 @@ def link(
     if "" in links:
         raise typer.BadParameter("Write each link as ID=ACCOUNT. `feed list` shows the ids.")
     opened = open_ledger(ledger)
-    from ledger_agents.service.feeds import link_accounts
+    from ledger_agents.nightly.feed_links import change_links
 
-    status = link_accounts(opened, name, links, user(), since.date() if since else None)
+    status = change_links(opened, name, links, user(), since.date() if since else None)
     show(status, as_json, lambda status: _print_feed(status, ledger))
 
 

@@ -1,6 +1,7 @@
 """The file that a feed's fetch becomes: `feeds` writes it, and `statements` reads it like any bank's file."""
 
 import datetime as dt
+import re
 from decimal import Decimal
 
 from ledger_agents.domain.record import Record
@@ -41,8 +42,13 @@ class Fetch(Record, frozen=True):
     holdings: tuple[FetchedHolding, ...] = ()
 
 
-def fetched_name(stem: str, suffix: str) -> str:
-    return f"{stem}.{_NAME_PART}.{suffix}"
+def fetched_name(feed: str, time: dt.datetime, digest: str, suffix: str) -> str:
+    """Returns a fetch's file name. The time puts the files in order, so that the later fetch corrects the earlier."""
+    return f"{feed}-{time:%Y%m%d-%H%M%S}-{digest[:6]}.{_NAME_PART}.{suffix}"
+
+
+def is_fetched_by(feed: str, name: str) -> bool:
+    return bool(re.fullmatch(rf"{re.escape(feed)}-\d{{8}}-\d{{6}}-\w{{6}}\.{_NAME_PART}\.\w+", name))
 
 
 def is_fetched(name: str) -> bool:

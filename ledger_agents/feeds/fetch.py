@@ -87,8 +87,7 @@ def _written(link: Link, data: bytes, inbox: Path, feed: str, suffix: str) -> Li
     if digest != link.last_hash:
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            # The time puts the files in order, so that the later fetch corrects the earlier.
-            replace_file(folder / fetched_name(f"{feed}-{now():%Y%m%d-%H%M%S}-{digest[:6]}", suffix), data)
+            replace_file(folder / fetched_name(feed, now(), digest, suffix), data)
         except OSError as error:
             problem = f"{folder} cannot be written to: {error.strerror}. Check its disk and permissions."
             raise Refusal("disk-failed", f"{problem} {CATCHES_UP}") from None

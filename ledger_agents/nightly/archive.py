@@ -27,7 +27,7 @@ def archive(file: InboxFile, statements: Sequence[Statement], books: Books) -> P
     file.source()  # refuses if it is no longer the file that was reconciled
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        return _move(file.path, folder, stem, name.suffix)
+        return move(file.path, folder, stem, name.suffix)
     except OSError as error:
         raise Refusal(
             "cannot-file",
@@ -54,7 +54,7 @@ def _date(statements: Sequence[Statement], account: str, books: Books) -> dt.dat
     return max(opened, max(ends, default=dt.date.today()))
 
 
-def _move(source: Path, folder: Path, stem: str, suffix: str) -> Path:
+def move(source: Path, folder: Path, stem: str, suffix: str) -> Path:
     """Moves the file into the folder, also across disks, and returns its new path."""
     try:
         return _rename(source, folder, stem, suffix)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from pathlib import Path
 
 from pydantic import Field
 
@@ -40,8 +41,7 @@ class SyncDocument(Document):
 
 def fetch_now(ledger: Ledger) -> list[FeedStatus]:
     """Fetches the ledger's feeds into its inbox, and returns their statuses."""
-    name, sharing = _names(ledger)
-    unsaved = fetch_feeds(ledger.store.home, [(ledger.main, inbox_folder(name, ledger.main, sharing))])
+    unsaved = fetch_feeds(ledger.store.home, [(ledger.main, inbox_of(ledger))])
     if not (found := feed_statuses(ledger.store.home, ledger.main)):
         raise NotFound("no-feed", "The ledger has no feed. `ledger-agents feed add` connects one.")
     return [failed_status(f.name, why) if (why := unsaved.get((ledger.main, f.name))) else f for f in found]
@@ -70,6 +70,11 @@ def reconcile_fetched(
     from_run = {key: getattr(run, key) for key in ("run", "commit", "lines", "accounts", "notes")} if run else {}
     ok = all(feed.ok for feed in feeds) and not processor.refused
     return SyncDocument(ok=ok, feeds=feeds, files=files, **from_run), run
+
+
+def inbox_of(ledger: Ledger) -> Path:
+    name, sharing = _names(ledger)
+    return inbox_folder(name, ledger.main, sharing)
 
 
 def _names(ledger: Ledger) -> tuple[str, list[str]]:

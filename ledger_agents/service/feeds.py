@@ -1,7 +1,7 @@
 """Connects, links, lists and removes a ledger's feeds. `nightly/feeds.py` fetches them."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -111,6 +111,16 @@ def link_accounts(
         feed = feed.replace(accounts=_without_replaced(list(known.values())))
         pairs = ", ".join(f"{known[remote_id].name} to {account}" for remote_id, account in links.items())
         _save(ledger, feed, actor, f"Links in the feed {name}: {pairs}.")
+    return _status(ledger, feed)
+
+
+def add_warnings(ledger: Ledger, name: str, code: str, messages: Sequence[str]) -> FeedStatus:
+    """Adds warnings to the feed's problems, where they stay until its next fetch."""
+    saved = _saved(ledger)
+    with saved.locked(name):
+        feed = saved.get(name)
+        feed = feed.replace(problems=(*feed.problems, *(Problem(code, message, False) for message in messages)))
+        saved.save(feed)
     return _status(ledger, feed)
 
 

@@ -6,7 +6,7 @@ from ledger_agents.agents.requests import Undo
 from ledger_agents.domain.errors import NotFound
 from ledger_agents.domain.plural import counted
 from ledger_agents.service.forget import carry_on_without
-from ledger_agents.service.queue import replanned, waiting
+from ledger_agents.service.queue import Waiting, replanned, waiting
 from ledger_agents.service.run import Run, perform
 from ledger_agents.service.schemas import DecisionDocument, ProposalDocument
 from ledger_agents.service.superseded import delete, with_decisions
@@ -19,26 +19,41 @@ def discard(ledger: Ledger, of_run: str | None, actor: str) -> DecisionDocument:
 
     def job(run: Run) -> DecisionDocument:
         before = waiting(ledger)
-        kept = [each for each in before.received if of_run not in (None, each.run)]
-        gone = {each.id for each in before.received} - {each.id for each in kept}
+        gone = {each.id for each in before.received if of_run in (None, each.run)}
         ids = [name for name, item in before.items.items() if of_run in (None, item.run)]
         if of_run and not ids and not gone:
             raise NotFound("nothing-waits", f"Nothing of run {of_run!r} waits in this ledger.")
-        run.summary = f"Discards {counted(len(ids), 'proposal')}."
-        decided = with_decisions(ledger, [each for each in before.received if each.id in gone])
-        unused = [each for each in before.received if each.id in gone - decided]
-        given = answers.given(ledger.store, ledger.main)
-        with ledger.store.writing() as session:
-            answers.forget(session, ledger.main, [a for a in given if a.proposal in ids])
-            queue.remove(session, ledger.main, ids)
-            delete(session, ledger.main, unused, given, {e.reading for e in before.received if e.id in decided})
-            audit.append_in(ledger.store, session, run.decision("discard", run.summary, {"proposals": ids}))
-        replanned(run, replace(waiting(ledger), received=kept))
-        if unused:
-            carry_on_without(run, unused)
-        return DecisionDocument(run=run.id, proposals=[], notes=[run.summary, *run.notes])
+        return _discard(run, before, gone, ids)
 
     return perform(ledger, "discard", actor, job)
+
+
+def discard_statements(ledger: Ledger, gone: set[str], actor: str) -> DecisionDocument:
+    """Removes the waiting proposals of the received statements with these ids."""
+
+    def job(run: Run) -> DecisionDocument:
+        before = waiting(ledger)
+        ids = [name for name, item in before.items.items() if gone.intersection(item.statements)]
+        return _discard(run, before, gone, ids)
+
+    return perform(ledger, "discard", actor, job)
+
+
+def _discard(run: Run, before: Waiting, gone: set[str], ids: list[str]) -> DecisionDocument:
+    ledger, kept = run.ledger, [each for each in before.received if each.id not in gone]
+    run.summary = f"Discards {counted(len(ids), 'proposal')}."
+    decided = with_decisions(ledger, [each for each in before.received if each.id in gone])
+    unused = [each for each in before.received if each.id in gone - decided]
+    given = answers.given(ledger.store, ledger.main)
+    with ledger.store.writing() as session:
+        answers.forget(session, ledger.main, [a for a in given if a.proposal in ids])
+        queue.remove(session, ledger.main, ids)
+        delete(session, ledger.main, unused, given, {e.reading for e in before.received if e.id in decided})
+        audit.append_in(ledger.store, session, run.decision("discard", run.summary, {"proposals": ids}))
+    replanned(run, replace(waiting(ledger), received=kept))
+    if unused:
+        carry_on_without(run, unused)
+    return DecisionDocument(run=run.id, proposals=[], notes=[run.summary, *run.notes])
 
 
 def undo(ledger: Ledger, commit: str | None, actor: str) -> DecisionDocument:

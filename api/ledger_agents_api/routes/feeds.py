@@ -7,6 +7,7 @@ from anyio import to_thread
 from fastapi import APIRouter, Path, Request
 from pydantic import Field, SecretStr
 
+from ledger_agents.nightly.feed_links import change_links
 from ledger_agents.nightly.feed_sync import SyncDocument, fetch_now, reconcile_fetched
 from ledger_agents.service import feeds
 from ledger_agents.service.feed_status import FeedList, FeedStatus
@@ -85,7 +86,7 @@ async def give_consent(call: Approving, feed: FeedName, body: ConsentRequest) ->
 
 @router.post(f"{_FEED}/links", summary="Say which remote account is which")
 async def link_feed(call: Approving, feed: FeedName, body: LinkRequest) -> FeedStatus:
-    return await call.read(lambda ledger: feeds.link_accounts(ledger, feed, body.links, call.caller.name, body.since))
+    return await call.work(lambda ledger: change_links(ledger, feed, body.links, call.caller.name, body.since))
 
 
 @router.delete(_FEED, summary="Delete a feed and its secrets")
