@@ -10,6 +10,7 @@ from ledger_agents.domain.balances import served_by
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import SIGNATURE, Balance, Money, Pad, within
+from ledger_agents.domain.fetch import is_fetched
 from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.history.combined_funds import Combined
@@ -46,14 +47,22 @@ def assertion_changes(
             change = _corrected(assertion, asserted, by)
             changes.append(_with_banks_figure(change, comparisons.get((assertion.account, asserted.currency))))
     for comparison in comparisons.values() if rules.balance_assertions else ():
+        added = list(unit_assertions(comparison.statements, projected, rules))
         if (
-            (added := _assertion(comparison, projected, rules))
+            (cash := _assertion(comparison, projected, rules))
             and comparison.is_proven
             and _deserves_assertion(comparison)
         ):
-            changes.append(Change(None, added))
-        changes += [Change(None, units) for units in unit_assertions(comparison.statements, projected, rules)]
+            added.insert(0, cash)
+        if added and is_fetched(comparison.last.file):  # a feed brings a statement every night
+            asserted_months = set(map(_month_of, books.of_kind(Balance)))
+            added = [each for each in added if _month_of(each) not in asserted_months]
+        changes += [Change(None, each) for each in added]
     return changes
+
+
+def _month_of(assertion: Balance) -> tuple[str, str, dt.date]:
+    return assertion.account, assertion.amount.currency, assertion.date.replace(day=1)
 
 
 def _deserves_assertion(comparison: BankComparison) -> bool:
