@@ -68,7 +68,7 @@ def add(
     from ledger_agents.service import feeds
 
     if simplefin is not None:
-        token = sys.stdin.readline() if simplefin == "-" else simplefin
+        token = _read_token() if simplefin == "-" else simplefin
         status = feeds.add_simplefin(opened, name, token, user(), time_zone, any_server=True)
     elif enable_banking is not None and key:
         chosen = feeds.Bank(enable_banking, bank, country, business, redirect_url)
@@ -76,6 +76,10 @@ def add(
     else:
         status = feeds.add_command(opened, name, command or "", user())
     _go_on(opened, ledger, status, as_json)
+
+
+def _read_token() -> str:
+    return str(typer.prompt("Setup token", hide_input=True, err=True)) if sys.stdin.isatty() else sys.stdin.readline()
 
 
 @app.command()

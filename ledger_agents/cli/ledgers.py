@@ -1,4 +1,4 @@
-"""`ledger add`, `list` and `remove`."""
+"""`ledger add`, `list`, `move` and `remove`."""
 
 from typing import Annotated
 
@@ -36,8 +36,22 @@ def list_(as_json: JsonOption = False) -> None:
 
 @app.command()
 @refusing
+def move(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The ledger's name, or its old path.")],
+    path: Annotated[str, typer.Argument(metavar="PATH", help="Where the main Beancount file is now.")],
+    as_json: JsonOption = False,
+) -> None:
+    """Point a ledger's name and feeds at the place to which you have moved it."""
+    from ledger_agents.service.ledgers import move_ledger
+
+    moved = move_ledger(open_workspace().store, name, path)
+    show(moved, as_json, lambda it: print(plain(f"{it.name or name} is now {it.path}")))
+
+
+@app.command()
+@refusing
 def remove(name: Name, as_json: JsonOption = False) -> None:
-    """Forget a ledger's name. Its files and its audit log stay."""
+    """Forget a ledger's name. Its files, its feeds and its audit log stay."""
     from ledger_agents.service.ledgers import remove_ledger
     from ledger_agents.service.user import user
 

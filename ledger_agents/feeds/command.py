@@ -11,6 +11,7 @@ from ledger_agents.feeds.settings import FeedSettings
 from ledger_agents.settings import PREFIX
 
 OUTPUT = "output"  # the id of a command's only account
+_SHELL_OPERATORS = {"|", "||", "&&", "<", ">", ">>", "2>", "2>&1"}
 _BY_HAND = "Run it by hand to see why."
 
 
@@ -20,6 +21,9 @@ def resolved(command: str) -> str:
         program, *arguments = shlex.split(command)
     except ValueError:
         raise Refusal("bad-command", "The command is empty, or has an unclosed quote. Correct it.") from None
+    if operator := next((word for word in arguments if word in _SHELL_OPERATORS), None):
+        remedy = "Put it in a script, or give it as sh -c '...'."
+        raise Refusal("bad-command", f"The command runs without a shell, so {operator} does not work. {remedy}")
     if not (path := shutil.which(os.path.expanduser(program))):
         raise Refusal("bad-command", "The command's first word is no program that can be run. Give its full path.")
     return shlex.join([os.path.abspath(path), *arguments])

@@ -49,6 +49,15 @@ class SavedFeeds:
         for suffix in ("json", "new"):
             self._path(name, suffix).unlink(missing_ok=True)
 
+    def move_to(self, other: "SavedFeeds") -> None:
+        """Gives every feed to another ledger. A name that is taken there stops it before anything is moved."""
+        if taken := sorted(set(self.names()) & set(other.names())):
+            raise Conflict("already-added", f"The new path has a feed {taken[0]} too. `feed remove` that one first.")
+        for name in self.names():
+            with self.locked(name), other.locked(name):
+                self._path(name, "json").replace(other._path(name, "json"))
+                sync_folder(str(other._folder))
+
     @contextmanager
     def locked(self, name: str) -> Iterator[None]:
         from filelock import FileLock, Timeout

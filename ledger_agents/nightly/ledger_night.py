@@ -100,7 +100,8 @@ class LedgerNight:
     def _scan(self, ledger: Ledger, settings: NightSettings) -> tuple[Inbox, InboxState, Apply]:
         """Returns the inbox, its state after the last night, and what this night may write."""
         if not os.path.isfile(self.main):
-            raise Refusal("no-file", f"{self.main} is missing. Mount or restore it, or `ledger remove {self.name}`.")
+            remedy = f"Mount or restore it, or `ledger move {self.name} NEW_PATH`, or `ledger remove {self.name}`."
+            raise Refusal("no-file", f"{self.main} is missing. {remedy}")
         rules = ledger.rules()
         inbox = scan(self.name, self.main, self.sharing, settings.settle_seconds)
         return inbox, recall(ledger), "none" if rules.separate_approver else self.apply or rules.nightly_apply

@@ -1,10 +1,12 @@
-"""Adds, lists and removes the names by which the server and the nightly run know ledgers."""
+"""Adds, lists, moves and removes the names by which the server and the nightly run know ledgers."""
 
 import os
 import re
 from collections import Counter, defaultdict
+from functools import partial
 
 from ledger_agents.domain.errors import Conflict, NotFound, Refusal
+from ledger_agents.feeds.saved import SavedFeeds
 from ledger_agents.ledger.session import main_path
 from ledger_agents.service.schemas import Document, is_sure
 from ledger_agents.store import audit, audit_search, ledgers, queue
@@ -31,18 +33,42 @@ def add_ledger(store: Store, name: str, file: str) -> NamedLedger:
     """Gives the ledger a name. Adding it again under the same name changes nothing."""
     if not _NAME.fullmatch(name):
         raise Refusal("bad-name", f"{name!r} cannot name a ledger. Use up to 64 letters, digits, dots and dashes.")
-    if not os.path.isfile(file):
-        raise Refusal("no-file", f"{file} is not a file. Give the path of the main Beancount file.")
-    path = main_path(file)
+    path = _existing_main(file)
     for other, its_path in ledgers.all_ledgers(store).items():
         if (other == name) != (its_path == path):
-            raise Conflict("already-added", f"{its_path} is already added as {other}. `ledger remove {other}` first.")
+            remedy = f"`ledger remove {other}` first."
+            if not os.path.exists(its_path):
+                remedy = f"If it has moved, use `ledger move {other} PATH`. Otherwise {remedy}"
+            raise Conflict("already-added", f"{its_path} is already added as {other}. {remedy}")
     ledgers.add(store, name, path)
     return NamedLedger(name=name, path=path)
 
 
+def move_ledger(store: Store, name_or_path: str, file: str) -> NamedLedger:
+    """Points a moved ledger's name and feeds at its new main file. The name is empty if the ledger has none."""
+    old, new, saved = main_file_of(store, name_or_path), _existing_main(file), partial(SavedFeeds, store.home)
+    names = {path: name for name, path in ledgers.all_ledgers(store).items()}
+    if os.path.exists(old) and main_path(old) != new:  # a slip must not send a bank's lines to other books
+        raise Conflict("not-moved", f"{old} is still there. Move the ledger first.")
+    if old not in names and not saved(old).names():
+        raise NotFound("unknown-ledger", f"{name_or_path} is no ledger's name, and no path that has feeds.")
+    if old != new:
+        if old in names and new in names:
+            raise Conflict("already-added", f"{new} is already added. `ledger remove {names[new]}` first.")
+        saved(old).move_to(saved(new))
+        if old in names:
+            ledgers.add(store, names[old], new)
+    return NamedLedger(name=names.get(old) or names.get(new, ""), path=new)
+
+
+def _existing_main(file: str) -> str:
+    if not os.path.isfile(file):
+        raise Refusal("no-file", f"{file} is not a file. Give the path of the main Beancount file.")
+    return main_path(file)
+
+
 def remove_ledger(store: Store, name: str, actor: str) -> NamedLedger:
-    """Forgets the name. The files, the queue and the audit log stay."""
+    """Forgets the name. The files, the queue, the feeds and the audit log stay."""
     path = ledgers.path_of(store, name)
     if path is None:
         raise NotFound("unknown-ledger", f"No ledger is named {name}. `ledger list` shows the names.")

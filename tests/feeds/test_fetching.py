@@ -283,3 +283,19 @@ def test_holdings_are_compared_with_the_books_and_a_trades_cash_is_held(client, 
     report = client.office.report("sure")
     assert [(held.security, held.broker_units, held.book_units) for held in report.holdings] == [("ACME", 6, 4)]
     assert report.booked == 0 and "only its cash" in report.waiting_lines[0].note
+
+
+def test_a_nightly_feed_writes_one_assertion_a_month(client, simplefin, checking, today):
+    link(client, simplefin)
+    for day in (0, 30, 31, 32, 61):
+        today.day = START + day * DAY
+        checking.add(today.day, f"-1{day}.31", "COMET FUEL 77")
+        assert sync(client, "all").accounts[0].difference == 0
+    asserted = [entry.date for entry in client.entries() if "asserted_by" in entry.meta]
+    assert asserted == [START + 31 * DAY, START + 62 * DAY]  # June has the user's own
+    assert written(client) == true_lines(checking) and not client.waiting()
+
+
+def test_a_command_that_needs_a_shell_is_refused(client):
+    with pytest.raises(Refusal, match="without a shell"):
+        feeds.add_command(client.ledger, "own", f"{sys.executable} download.py > out.csv", "ann")
