@@ -394,10 +394,11 @@ def swedish_newest_first(sheet, month):
 
 
 def norwegian_compact_dates(sheet, month):
+    period = f"{month.start:%d.%m.%Y} - {month.end:%d.%m.%Y}"
     sheet.row(
         (
             40,
-            f"Kontoutskrift nr. 4 for konto 1503.{month.number} i perioden {month.start:%d.%m.%Y} - {month.end:%d.%m.%Y}",
+            f"Kontoutskrift nr. 4 for konto 1503.{month.number} i perioden {period}",
         )
     )
     head(sheet, (40, "Forklaring"), (280, "Rentedato"), (-400, "Ut av konto"), (-480, "Inn på konto"), (510, "Bokført"))
