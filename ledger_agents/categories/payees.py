@@ -69,7 +69,8 @@ def _name(example: Example) -> str:
 
 def _namesakes(line: Line, alike: Sequence[tuple[Example, float]]) -> list[Example]:
     """Returns the past entries that bear the name of this line's payee. A text that is merely similar names no one."""
-    examples = [example for example, _ in alike if not names_no_payee(line) or example.bank.number == line.amount]
+    is_anonymous = names_no_payee(line)
+    examples = [example for example, _ in alike if not is_anonymous or example.bank.number == line.amount]
     text = gist(line.counterparty or line.description)
     printed = next((name for name in dict.fromkeys(map(_name, examples)) if name and _stands_in(name, text)), "")
     # A name that the bank does not print is safe only if this very text has always meant it.
@@ -81,16 +82,16 @@ def _namesakes(line: Line, alike: Sequence[tuple[Example, float]]) -> list[Examp
 
 def _is_same_party(line: Line, example: Example) -> bool:
     """Returns whether the example's bank text names the line's counterparty or, without one, has the line's words."""
-    theirs = gist(example.text)
+    ours, theirs = _telling_words(line.counterparty or line.description), _telling_words(example.text)
     if line.counterparty:
-        named = _telling_words(gist(line.counterparty))
-        return bool(named) and set(named) <= set(theirs.split())
-    short, long = sorted((_telling_words(gist(line.description)), _telling_words(theirs)), key=len)
+        return bool(ours) and set(ours) <= set(theirs)
+    short, long = (ours, theirs) if len(ours) <= len(theirs) else (theirs, ours)
     return short == long or (len(short) > 1 and short == long[: len(short)])  # a format may leave the town out
 
 
-def _telling_words(text: str) -> list[str]:
-    return [word for word in text.split() if word not in BANK_WORDS]
+@lru_cache(maxsize=10_000)  # each line is compared with a few dozen examples, which recur
+def _telling_words(text: str) -> tuple[str, ...]:
+    return tuple(word for word in gist(text).split() if word not in BANK_WORDS)
 
 
 @lru_cache(maxsize=4_000)  # a statement repeats its payees
