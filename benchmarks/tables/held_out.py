@@ -1,4 +1,7 @@
-"""Layouts that a model wrote with no sight of the reader's code, from its memory of what banks export."""
+"""Layouts that a model wrote with no sight of the reader's code, from its memory of what banks export.
+
+The reader has since been mended on them. A new figure for first contact needs new layouts.
+"""
 
 from benchmarks.tables.month import Month, Rows, layout, money, sides
 

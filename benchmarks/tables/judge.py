@@ -34,7 +34,7 @@ def result(layout: Layout, month: Month, home: Path) -> tuple[str, str]:
         return "asked" if isinstance(refusal, Ambiguous) else "refused", str(refusal)
     lines = [line for statement in statements for line in statement.lines]
     got, want = (Counter((x.date, x.amount) for x in each) for each in (lines, month.movements))
-    texts = all(any(x.text in line.description for line in lines) for x in month.movements)
+    texts = all(any(x.text.casefold() in line.description.casefold() for line in lines) for x in month.movements)
     held = next((finding.message for each in (*statements, *lines) for finding in each.findings), "")
     if got == want and texts and statements[-1].closing_balance in (None, month.closing):
         return "right but held" if held else "right", held

@@ -17,6 +17,7 @@ ENCODINGS = (
 _CODECS = {"shift_jis": "cp932", "gbk": "gb18030", "euc-kr": "cp949", "big5": "cp950", "windows-874": "cp874"}
 # The detector often takes these Windows pages for their rarer ISO kin, which differ in a few letters.
 _CODECS |= {"iso-8859-2": "cp1250", "iso-8859-4": "cp1257", "iso-8859-7": "cp1253", "iso-8859-13": "cp1257"}
+_MORE_THAN_SIGNS = re.compile(rb"[\x81-\x9f\xa1\xa2\xa4-\xff]|\xa3[A-Za-z]")  # than €, £ and no-break spaces
 _SAMPLE_ROWS = 2000
 _EXCERPT = 80
 _PUNCTUATION = re.compile(r"[^\w\u0900-\u0e7f\u3099\u309a]+|_")  # the ranges hold marks that belong to their words
@@ -27,6 +28,8 @@ def encoding_of(data: bytes) -> str:
     """Returns the encoding that Firefox would detect. Most other detectors fail on text that is nearly all ASCII."""
     if (unicode_form := json.detect_encoding(data)) != "utf-8" or data.isascii():  # browsers do not detect UTF-16
         return unicode_form
+    if not _MORE_THAN_SIGNS.search(data):  # the detector takes a lone pound sign for the Polish letter Ł
+        return "cp1252"
     import rs_chardet
 
     # The detector is slow, and a download may stop inside a character, so it sees a sample of whole rows.

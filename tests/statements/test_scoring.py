@@ -126,3 +126,41 @@ def test_a_long_table_is_read_with_the_columns_that_its_last_row_proves():
     rows = "2025-03-14,Inn,-3.00,-2.00\n" * 700
     found = statement(f"Opening balance,2000.00\nDate,Text,Amount,Plek\n{rows}Closing balance,600.00\n")
     assert (set(amounts(found)), rules(found)) == ({-2}, [])
+
+
+def test_an_unknown_column_that_tells_the_lines_apart_is_not_dropped_unseen():
+    text = """
+        Date,Description,Zork,Amount
+        2025-05-14,Card payment,14/05 Larch Bakery,-4.50
+        2025-05-15,Card payment,15/05 Orbit Books,-9.00
+        2025-05-16,Card payment,16/05 Cedar Pharmacy,-2.00
+    """
+    assert '"Zork" is left out' in statement(text).findings[0].message
+    corrected = statement(text, columns="description=Zork")
+    assert (corrected.lines[0].description, rules(corrected)) == ("14/05 Larch Bakery", [])
+
+
+@pytest.mark.parametrize(
+    ("headers", "held"),
+    [("Transaction date,Payment date", True), ("Date,Transaction date", False), ("Transaction date,Value date", False)],
+)
+def test_two_dates_are_held_if_no_header_says_which_is_booked(headers, held):
+    found = statement(f"{headers},Description,Amount\n2025-05-14,2025-05-15,Larch Bakery,-4.50\n")
+    assert rules(found) == ["statement-reading"] * held
+
+
+def test_balances_under_a_row_of_labels_prove_the_lines():
+    text = """
+        Date,Description,Amount,Balance
+        2025-05-14,Larch Bakery,-4.50,95.50
+        2025-05-15,Orbit Books,-9.00,86.50
+        Opening balance,Closing balance
+        100.00,86.50
+    """
+    assert read(text).assessment.outcome == "proved"
+
+
+@pytest.mark.parametrize("text", ["£ shop", "Fee £5", "ŁADA"])
+def test_a_lone_pound_sign_is_told_from_a_polish_letter(text):
+    content = f"Date,Description,Amount\n2025-05-14,{text},-4.50\n".encode("cp1252" if "£" in text else "cp1250")
+    assert statement(content).lines[0].description == text

@@ -7,7 +7,7 @@ from ledger_agents.statements.scoring.candidate import Guess
 from ledger_agents.statements.table.columns import SAMPLE, Column
 from ledger_agents.statements.table.find_tables import MONEY
 from ledger_agents.statements.table.grid import Row
-from ledger_agents.statements.table.roles import Roles
+from ledger_agents.statements.table.roles import Roles, is_booking_date_open
 from ledger_agents.statements.text import excerpt
 from ledger_agents.statements.vocabulary import cell_meaning
 
@@ -29,7 +29,7 @@ def guesses(roles: Roles, rows: Sequence[Row]) -> Iterator[Guess]:
     """Yields the guesses. `rows` are those that became lines."""
     rows = rows[:: len(rows) // (10 * SAMPLE) + 1]
     date, other = roles.all("date")[0], roles.one("other-date")
-    if other and not date.means("date") and date.cells(rows) != other.cells(rows):
+    if other and is_booking_date_open(date, other) and date.cells(rows) != other.cells(rows):
         yield Guess(f"{date.name} is taken for the booking date, and not {other.name}", about_money=False)
     for column in roles.all("amount", "debit", "credit"):
         if not column.means(*MONEY):
@@ -46,6 +46,16 @@ def guesses(roles: Roles, rows: Sequence[Row]) -> Iterator[Guess]:
     for column in unused:
         if column.header and not column.meanings and _may_matter(column, rows):
             yield Guess(f"{column.name} is not known, and may change what a row means")
+    wordings = _wordings([*texts, *roles.all("type")], rows)
+    for column in roles.free("text"):
+        if column.header and not column.meanings and column.has_words and _wordings([column], rows) >= 2 * wordings > 0:
+            yield Guess(f"{column.name} is left out, and may say who was paid", about_money=False)
+
+
+def _wordings(columns: Sequence[Column], rows: Sequence[Row]) -> int:
+    """Returns how many different texts the columns give the rows, counting letters only."""
+    texts = zip(*(column.cells(rows) for column in columns), strict=True)
+    return len({"".join(filter(str.isalpha, "".join(cells))) for cells in texts})
 
 
 def _unknown_word(column: Column, rows: Sequence[Row], *meanings: str) -> str:

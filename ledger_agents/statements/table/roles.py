@@ -82,6 +82,14 @@ def _date_rank(column: Column) -> int:
     return 4 if column.means("booking") else 1 if column.means("till") else 3
 
 
+def is_booking_date_open(date: Column, other: Column) -> bool:
+    """Returns whether the headers of two columns of dates give no reason to prefer the first."""
+    if not date.means("date"):
+        return True
+    alike = _date_rank(date) == _date_rank(other) and not date.means("booking")
+    return alike and (date.means("purchase") or not other.means("purchase"))
+
+
 def find_dates(roles: Roles) -> None:
     """Assigns the line's date, preferring the booking date, and the other date, preferring the day of purchase."""
     dated = sorted(roles.free("date"), key=_date_rank, reverse=True)

@@ -43,7 +43,7 @@ def split_rows(table: Table, roles: Roles) -> SplitRows:
     section = _section(table.titles[-1]) or "" if table.titles else ""
     kind = ""
     for index, (row, date) in enumerate(zip(table.rows, dates, strict=True)):
-        if kind == "summary" and _holds_figures_of(table.rows[index - 1], row):
+        if kind == "summary" and holds_figures_of(table.rows[index - 1], row):
             split.left_out.append((row, kind))
             continue
         if date[:1].isdigit() or date_parts(date):
@@ -60,7 +60,7 @@ def split_rows(table: Table, roles: Roles) -> SplitRows:
     return split
 
 
-def _holds_figures_of(labels: Row, row: Row) -> bool:
+def holds_figures_of(labels: Row, row: Row) -> bool:
     """Returns whether the row has nothing but the numbers for a summary's row of labels above it."""
     if labels.filled < 2 or has_values(labels):
         return False

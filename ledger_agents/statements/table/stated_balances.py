@@ -11,11 +11,13 @@ from ledger_agents.statements.amounts import lone_amount
 from ledger_agents.statements.dates import date_parts, dates_in, is_date, without_dates
 from ledger_agents.statements.table.grid import Row
 from ledger_agents.statements.table.roles import Roles
+from ledger_agents.statements.table.skipped_rows import holds_figures_of
 from ledger_agents.statements.text import clean
 from ledger_agents.statements.vocabulary import cell_meaning, currency_in, currency_of, header_meanings
 
 _BALANCES = ("opening", "closing", "balance")
 _COLON = re.compile("[:：]")
+_NEXT_LABEL = re.compile(r"(?<=\d[.,]\d\d) [-|/] (?=[^\d:]{1,40}:)")  # as in "Opening: 1.00 - Closing: 2.00"
 _AS_OF = re.compile(" as (?:of|at|on) ", re.IGNORECASE)
 _IBAN = r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?\b"
 _ACCOUNT_NUMBER = re.compile(_IBAN + r"|[\d*xX•][\d*xX•. /-]{2,32}\d")
@@ -35,10 +37,10 @@ def labelled_cells(rows: Sequence[Row]) -> Iterator[tuple[str, list[str]]]:
     """Yields each cell as a label, with the places where its value may be: after a colon, to the right, below."""
     for row, below in zip(rows, [*rows[1:], Row(0, [])], strict=False):
         for index, cell in enumerate(row.cells):
-            if cell:
-                label, *rest = _COLON.split(cell, 1)
-                if not rest and (amount := _TRAILING_AMOUNT.search(without_dates(cell))):
-                    label, rest = cell.removesuffix(amount[0]), [amount[0]]
+            for part in _NEXT_LABEL.split(cell) if cell else ():
+                label, *rest = _COLON.split(part, 1)
+                if not rest and (amount := _TRAILING_AMOUNT.search(without_dates(part))):
+                    label, rest = part.removesuffix(amount[0]), [amount[0]]
                 yield label, [*map(str.strip, rest), *row.cells[index + 1 : index + 8], below.cell(index)]
 
 
@@ -89,7 +91,7 @@ def _in_titles(titles: Sequence[Row], mark: str, order: str) -> Iterator[StatedB
 def _in_rows(rows: Sequence[Row], roles: Roles, mark: str, order: str) -> Iterator[StatedBalance]:
     """Yields the summary rows' balances: from the balance column, or else a column of amounts, or else any cell."""
     money, currency = roles.all("balance", "amount", "credit", "debit"), roles.one("currency")
-    for row in rows:
+    for row, below in zip(rows, [*rows[1:], Row(0, [])], strict=False):
         kind = next((m for cell in row.cells if (m := cell_meaning(_COLON.split(cell)[0])) in _BALANCES), "")
         stated = [(c, value) for c in money if (value := lone_amount(row.cell(c.index), mark)) is not None]
         if kind and stated:
@@ -100,7 +102,8 @@ def _in_rows(rows: Sequence[Row], roles: Roles, mark: str, order: str) -> Iterat
             code = (currency_of(row.cell(currency.index)) or "") if currency else ""
             yield StatedBalance(kind, -abs(value) if owed else value, _date_in(row.cells, order), code)
         elif kind:
-            yield from _in_titles([row], mark, order)
+            heads = below.number == row.number + 1 and holds_figures_of(row, below)
+            yield from _in_titles([row, below] if heads else [row], mark, order)
 
 
 def _in_columns(roles: Roles, mark: str) -> Iterator[StatedBalance]:

@@ -1,6 +1,7 @@
 """Reads the totals and counts that a table prints, for the scorer to check."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
 from typing import Literal
@@ -27,9 +28,10 @@ def printed_totals(
 ) -> Iterator[PrintedTotal]:
     """Yields the table's totals, its counts, and the steps between its rows of balances."""
     yield from _column_totals(statement, summaries, rows, roles, mark)
-    yield from _labelled_totals(
-        statement, [*titles[:_MOST_ROWS], *summaries[-_MOST_ROWS:]], summaries[-_MOST_ROWS:], mark
-    )
+    around = [*titles[:_MOST_ROWS], *summaries[-_MOST_ROWS:]]
+    yield from _labelled_totals(statement, around, summaries[-_MOST_ROWS:], mark)
+    yield from _counted_totals(statement, around, mark)
+    yield from _totals_under_labels(statement, around, mark)
     yield from _balance_steps(statement, summaries, roles, mark)
 
 
@@ -74,6 +76,35 @@ def _labelled_totals(
                 holding = [total for total in meanings if not total_problem(statement, total)]
                 named = {"total debits": meanings[:1], "total credits": meanings[1:2]}.get(fold(label), [])
                 yield from (holding or named)[:1]
+
+
+def _counted_totals(statement: Statement, rows: Sequence[Row], mark: str) -> Iterator[PrintedTotal]:
+    """Yields the total in a row such as "Debits | 12 | 340.50", if its count shows that it is about a whole side."""
+    for row in (row for row in rows if row.filled == 3):
+        label, count, written = filter(None, row.cells)
+        named = header_meanings(label) in ({"debit"}, {"credit"})
+        if named and count.isdecimal() and (figure := lone_amount(written, mark)) is not None:
+            sides = [PrintedTotal(f"row {row.number}", side, count=int(count[:9])) for side in ("out", "in")]
+            if totals := [replace(side, amount=figure) for side in sides if not total_problem(statement, side)]:
+                yield _likeliest(statement, totals)
+
+
+def _totals_under_labels(statement: Statement, rows: Sequence[Row], mark: str) -> Iterator[PrintedTotal]:
+    """Yields the totals under a row that names the debits, the credits, and nothing else but balances."""
+    for labels, row in pairwise(rows):
+        named = [(header_meanings(cell), index) for index, cell in enumerate(labels.cells) if cell]
+        named = [(meanings, index) for meanings, index in named if "balance" not in meanings]
+        if sorted(sorted(meanings) for meanings, _ in named) != [["credit"], ["debit"]]:
+            continue
+        for meanings, index in named:
+            if row.number == labels.number + 1 and (figure := lone_amount(row.cell(index), mark)) is not None:
+                sides: tuple[Side, Side] = ("out", "in") if "debit" in meanings else ("in", "out")  # or a card's
+                yield _likeliest(statement, [PrintedTotal(f"row {row.number}", side, figure) for side in sides])
+
+
+def _likeliest(statement: Statement, totals: Sequence[PrintedTotal]) -> PrintedTotal:
+    """Returns the first of a figure's meanings that holds, or else the first."""
+    return min(totals, key=lambda total: bool(total_problem(statement, total)))
 
 
 def _balance_steps(statement: Statement, summaries: Sequence[Row], roles: Roles, mark: str) -> list[PrintedTotal]:
