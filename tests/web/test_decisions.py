@@ -128,3 +128,9 @@ def test_a_decision_made_after_the_session_ended_is_written_once_signed_in_again
     assert books.main.read_text() == LEDGER
     tab.sign_in().review().saved()
     assert books.booked() == ["Expenses:Rent 500.00"]
+
+
+def test_an_edit_that_the_reviewer_holds_can_be_taken_back(tab, books):
+    books.append('include "absent.beancount"\n')  # which holds every line
+    tab.review(GROCER).type("cgif\n").saved().shows("PLUM", "Held")
+    expect(tab.page.locator("button:visible", has_text="Take back")).to_have_attribute("aria-disabled", "false")

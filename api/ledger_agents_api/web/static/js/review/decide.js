@@ -126,7 +126,8 @@ function reverse({ key, kind, seen, back }) {
   else tell("That edit cannot be undone, but none of it is written. Change the row again, or drop its edits with t.");
 }
 
-const isEdited = (row) => row.dataset.detail && (detailOf(row).edited || underWay().get(idOf(row))?.kind === "edit");
+export const isEdited = (row) =>
+  row.dataset.detail && (detailOf(row).edited || underWay().get(idOf(row))?.kind === "edit");
 
 /** Takes back the decision on the target, whoever made it and when. */
 export function takeBack() {

@@ -1,7 +1,7 @@
 // Shows what follows from the rows and from the decisions under way: counts, balances, and what is not written yet.
 import { $, $$, counted, h } from "../dom.js";
 import { offersRule } from "./always.js";
-import { canApprove, canReopen, isSure } from "./decide.js";
+import { canApprove, canReopen, isEdited, isSure } from "./decide.js";
 import { underWay, unfinished, waits } from "./jobs.js";
 import { outbox } from "./outbox.js";
 import { accountsOf, detailOf, rows, selected, subjectOf, table, targets, view } from "./rows.js";
@@ -84,7 +84,7 @@ function paintActions(busy) {
     editEntry: row && areEditable,
     chooseReceipt: row && areEditable,
     always: row && offersRule(row),
-    takeBack: row && (row.dataset.commit || canReopen(row) || row.dataset.state === "edited"),
+    takeBack: row && (row.dataset.commit || canReopen(row) || isEdited(row)),
   };
   const ticked = selected.size === 1 ? "Ticked: " : "";
   write(target, chosen.length ? ticked + subjectOf(chosen) : "");
