@@ -45,13 +45,12 @@ class ProposalBuilder:
         line = as_new.lines[0]
         if (best := self.sureness.rival_of_new(line)) is None:
             warning = self.transfers.warning_about(as_new) if as_new.sure else ""
-            return as_new.replace(sure=False, reason=f"{as_new.reason.rstrip('.')}. {warning}") if warning else as_new
+            return as_new.replace(sure=False, reason=_warned(as_new, warning)) if warning else as_new
         if best.postings:
             warning = f"It may instead belong to {', '.join(str(posting.entry) for posting in best.postings)}"
         else:
             warning = f"It may instead be a transfer with {next(x for x in best.lines if x.key != line.key).account}"
-        reason = f"{as_new.reason.rstrip('.')}. {warning}"
-        return as_new.replace(sure=False, reason=reason, runners_up=self._runners_up([line], ()))
+        return as_new.replace(sure=False, reason=_warned(as_new, warning), runners_up=self._runners_up([line], ()))
 
     def _chosen(self, candidate: MatchCandidate) -> list[Proposal]:
         """Returns the candidate's proposal, or one for each side of a transfer through a transit account."""
@@ -155,3 +154,8 @@ class ProposalBuilder:
                     found.setdefault(posting, lines[0])
         best = list(found.items())[:MAX_RUNNERS_UP]
         return tuple(self.ids.candidate(posting, comparison(line, posting)) for posting, line in best)
+
+
+def _warned(proposal: Proposal, warning: str) -> str:
+    """Returns the proposal's reason with the warning. An edited proposal comes back with that of the last plan."""
+    return f"{proposal.reason.partition('. It may instead ')[0].rstrip('.')}. {warning}"
