@@ -1,6 +1,7 @@
 """Puts an edit's accounts, payee, narration, tags and metadata into a proposal's entries."""
 
 import re
+from collections.abc import Sequence
 
 from ledger_agents.agents.edit import Edit
 from ledger_agents.domain.attachment import DOCUMENT_KEY
@@ -8,6 +9,8 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Transaction
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.proposal import Change, Proposal
+from ledger_agents.history.open_items import OpenItems
+from ledger_agents.history.settlements import Settlements
 from ledger_agents.ledger import render
 from ledger_agents.ledger.entry_text import respelt
 from ledger_agents.ledger.style import Style
@@ -40,6 +43,24 @@ def chosen_by(proposal: Proposal, actor: str) -> Proposal:
     """Returns the proposal with a reason and a confidence that say that a person chose its accounts."""
     found = [] if proposal.is_new else _ABOUT_ACCOUNT.split(proposal.reason)[:1]
     return proposal.replace(confidence=1.0, reason=". ".join([*found, f"Chosen by {actor}"]))
+
+
+def with_item_links(edited: Proposal, before: Proposal, waiting: Sequence[Proposal], books: Books) -> Proposal:
+    """Returns a new entry that was moved to the account of an open item with the links of the items that it pays."""
+    if not edited.is_new or not (entry := edited.new_entry) or any(change.text for change in edited.changes):
+        return edited
+    had = {posting.account for posting in before.new_entry.postings} if before.new_entry else set()
+    items = OpenItems(books)
+    if not (added := items.accounts.keys() & {posting.account for posting in entry.postings} - had):
+        return edited
+    for other in waiting:
+        if other.id != before.id and other.new_entry:
+            items.post(other.new_entry)
+    line = edited.lines[0]
+    settlement = Settlements(items).of([line]).get(line.key)
+    if not settlement or any(item.account not in added for item, _ in settlement.parts):
+        return edited
+    return edited.with_entry(entry.replace(links=tuple(sorted({*entry.links, *settlement.links}))))
 
 
 def _with_accounts(proposal: Proposal, named: list[Share], books: Books, actor: str) -> Proposal:

@@ -1,5 +1,6 @@
 """Gives postings their amount in another currency: the bank's figure where it has one, and otherwise an estimate."""
 
+import datetime as dt
 import re
 from collections.abc import Sequence
 from decimal import Decimal
@@ -14,6 +15,7 @@ from ledger_agents.history.postings import Example, example_of
 from ledger_agents.history.prices import PriceTable
 
 _LATEST = 300  # postings that show whether an account's purchases abroad get a price
+_TRIP = dt.timedelta(21)
 _SAME_PRICE = Decimal("0.1")  # how far the cost of a subscription moves with the rate
 _FIGURE = r"\d+(?:[.,']\d{3})*(?:[.,]\d\d)?"
 _CODES = (
@@ -35,6 +37,13 @@ def stated_in(text: str, home: str) -> Money | None:
             found += [Money(number, code)] if number else []
     # In "SHOP 4410 EUR 11.99", the shop's number also stands beside the currency.
     return min(found, key=lambda money: money.number.as_tuple().exponent, default=None)
+
+
+def without_stated(text: str, home: str) -> str:
+    """Returns the text with `#` for the code of its foreign amount, so that the code is not taken for a name."""
+    if not (stated := stated_in(text, home)):
+        return text
+    return re.sub(rf"\b{stated.currency}\b", "#", text)
 
 
 def foreign_part(example: Example, posting: Posting) -> Decimal | None:
@@ -67,7 +76,7 @@ class Abroad:
         total = sum((posting.number for posting in abroad), Decimal(0))
         if stated and (not past or not self._books.is_own(abroad[0].account) or stated.currency == past[0][0].currency):
             units, is_estimate = Money(abs(stated.number).copy_sign(total), stated.currency), len(abroad) > 1
-        elif not self._books.is_own(abroad[0].account) and not _is_always_abroad(examples):
+        elif not self._books.is_own(abroad[0].account) and not _is_always_abroad(line, examples):
             return postings
         else:
             units, is_estimate = self._estimate(line, total, past, examples), True
@@ -110,8 +119,11 @@ class Abroad:
         return PriceTable(self._books)
 
 
-def _is_always_abroad(examples: Sequence[Example]) -> bool:
+def _is_always_abroad(line: Line, examples: Sequence[Example]) -> bool:
     """Whether the payee charges in another currency even when the bank does not say so, unlike a chain on a trip."""
+    last, first = examples[0].entry.date, examples[-1].entry.date
+    if len(examples) > 1 and last - first < _TRIP < line.date - last:
+        return False
     return all(
         any(foreign_part(e, p) for p in e.others) and not stated_in(e.bank_text, e.bank.currency) for e in examples[:3]
     )

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from ledger_agents.categories.abroad import foreign_part
+from ledger_agents.categories.merchant_kinds import is_named_cash
 from ledger_agents.categories.predict import Guess
 from ledger_agents.categories.years import with_years_moved
 from ledger_agents.domain.entries import Posting
@@ -50,7 +51,8 @@ class AllowedAccounts:
         incoming = line.amount > 0
         if self.is_category(guess.account):
             return guess.used or incoming == (self._kinds[guess.account] == "income")
-        if guess.named and guess.used and not self._gets_statements(guess.account):
+        is_in_use = guess.used or is_named_cash(guess.account)
+        if guess.named and is_in_use and not self._gets_statements(guess.account):
             return True  # such as cash for a cash machine
         return guess.likeness >= TRANSFER_LIKENESS and any(
             posting.account == guess.account and (posting.currency == line.currency or foreign_part(example, posting))

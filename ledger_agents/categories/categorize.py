@@ -70,12 +70,28 @@ class Categoriser:
         learnt = {at: habits.choice(lines[at], found[at], refused[at]) for at in by_date}
         choices = [self._or_placeholder(line, learnt[at], refused[at]) for at, line in enumerate(lines)]
         settling = Settling(self.books, self.allowed, corrections)
-        settled = settling.choices(lines, choices, {key for key in avoid if avoid[key]})
-        choices = [settling.without_item(line, choice) for line, choice in zip(lines, choices, strict=True)]
-        told = [self._as_told(*each, corrected) for each in zip(lines, found, choices, refused, settled, strict=True)]
-        choices = [by_person or learnt for by_person, learnt in zip(told, choices, strict=True)]
+        unpaid = [
+            self._noting_importer(line, settling.without_item(line, choice))
+            for line, choice in zip(lines, choices, strict=True)
+        ]
+        told = [self._as_told(*each, None, corrected) for each in zip(lines, found, unpaid, refused, strict=True)]
+        outlays = {
+            line.key: entry
+            for line, prediction, by_person, choice in zip(lines, found, told, unpaid, strict=True)
+            if settling.is_outlay(line, by_person or choice)
+            and (entry := self._combined_proposal(line, prediction, by_person or choice).new_entry)
+        }
+        for at, settled in enumerate(settling.choices(lines, choices, {key for key in avoid if avoid[key]}, outlays)):
+            if settled:
+                told[at] = self._as_told(lines[at], found[at], unpaid[at], refused[at], settled, corrected)
+        choices = [by_person or learnt for by_person, learnt in zip(told, unpaid, strict=True)]
         for at, purchase in refunds(lines):
-            if not told[at] and not refused[at] and not any(guess.purchase for guess in found[at].guesses):
+            # A written purchase counts first, unless this run has a later one on the same account.
+            written = (guess.purchase for guess in found[at].guesses if guess.purchase)
+            is_latest = all(
+                each.account == choices[purchase].account and each.entry.date < lines[purchase].date for each in written
+            )
+            if not told[at] and not refused[at] and is_latest:
                 choices[at] = self._as_refund(lines[at], choices[at], lines[purchase], choices[purchase])
         proposals = [funds.placed(self._combined_proposal(*each)) for each in zip(lines, found, choices, strict=True)]
         proposals = [imported.with_details(*each, self.books) for each in zip(proposals, choices, strict=True)]
@@ -136,12 +152,22 @@ class Categoriser:
         if whole := imported.whole_choice(line, learnt, refused, TOLD):
             return whole
         accounts = [account for account in line.suggested if self._usable(line, splits.whole(line, account), refused)]
-        if not accounts or accounts[0] == learnt.account:
+        if not accounts:
             return None
+        if accounts[0] == learnt.account:
+            told = learnt.overruled(Suggestion(learnt.account, TOLD, f"Your importer chose {learnt.account}"), ())
+            return replace(learnt, suggestions=told.suggestions) if learnt.confidence < TOLD else None
         for account in reversed(accounts):
             first = Suggestion(account, TOLD, f"Your importer chose {account}")
             learnt = learnt.overruled(first, splits.whole(line, account))
         return learnt
+
+    def _noting_importer(self, line: Line, learnt: AccountChoice) -> AccountChoice:
+        """Returns the choice with a word on why the importer's account is not used, unless the history is sure."""
+        named = [name for name in line.suggested if not self.rules.is_placeholder(name)]
+        if learnt.sure or not learnt.suggestions or not named or any(self.allowed.takes(line, name) for name in named):
+            return learnt
+        return learnt.doubted(f"Your importer chose {named[0]}, which cannot be posted to")
 
     def _as_refund(self, line: Line, learnt: AccountChoice, purchase: Line, bought: AccountChoice) -> AccountChoice:
         postings = self._usable(line, tuple(map(_reversed, bought.postings)), frozenset())

@@ -84,6 +84,10 @@ def kinds_by_chain(gists: Sequence[str], currency: str) -> Array:
     return found
 
 
+def is_named_cash(account: str) -> bool:
+    return _NUMBERS["cash"] in _kinds_of_words(words_of_account(account.rpartition(":")[2]), in_account=True)
+
+
 def fit_of_names(accounts: Sequence[str]) -> Array:
     """Returns a table of kinds by accounts: how well the account's name fits the kind, from 0 to 1."""
     named = np.zeros((len(KINDS), len(accounts)))

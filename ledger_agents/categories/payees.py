@@ -8,6 +8,7 @@ from typing import Self
 
 from rapidfuzz import fuzz
 
+from ledger_agents.categories.abroad import without_stated
 from ledger_agents.categories.bank_words import BANK_WORDS, OPENING_WORDS
 from ledger_agents.categories.tidy import tidy
 from ledger_agents.domain.statement import Line
@@ -60,7 +61,7 @@ class NamingStyle:
 
 
 def _new_name(line: Line) -> str:
-    return tidy(line.counterparty or line.description)
+    return tidy(line.counterparty or without_stated(line.description, line.currency))
 
 
 def _name(example: Example) -> str:

@@ -64,7 +64,10 @@ class Recurring:
             return None
         split = fitted(habit, line.amount, places)
         keeps_signs = all(number * habit[0].parts[slot] >= 0 for slot, number in split.parts.items())
-        return split if keeps_signs else None
+        # A line too small for a fixed deduction is no pay slip, though the employer sends it.
+        fixed = (abs(number) for slot, number in split.parts.items() if number == habit[0].parts[slot])
+        is_too_small = any(abs(line.amount) < number < abs(habit[0].amount) for number in fixed)
+        return split if keeps_signs and not is_too_small else None
 
 
 def _split_of(example: Example, line: Line, places: int) -> Split | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 
 from ledger_agents.categories.allowed_accounts import AllowedAccounts
@@ -33,11 +33,28 @@ class Settling:
             if entry := proposal.new_entry:
                 self._items.post(entry)
 
+    def is_outlay(self, line: Line, choice: AccountChoice) -> bool:
+        """Whether the choice lays money out, which a later line may pay back."""
+        owed = (p for p in choice.postings if self._items.accounts.get(p.account) == "items")
+        return line.amount < 0 and any(p.number > 0 and not self._items.is_payment(p.account, p.number) for p in owed)
+
     def choices(
-        self, lines: Sequence[Line], learnt: Sequence[AccountChoice], revised: Collection[str]
+        self,
+        lines: Sequence[Line],
+        learnt: Sequence[AccountChoice],
+        revised: Collection[str],
+        outlays: Mapping[str, Transaction],
     ) -> list[AccountChoice | None]:
-        """Returns the choice for each line that pays open items. A revised line had its turn in the first plan."""
-        found = Settlements(self._items).of([line for line in lines if line.key not in revised])
+        """Returns the choice for each line that pays open items. A revised line had its turn in the first plan.
+
+        `outlays` has, by a line's key, the entry with which it opens an item unless it turns out to pay one.
+        """
+        waiting = [line for line in lines if line.key not in revised]
+        found = Settlements(self._items).of([line for line in waiting if line.key in outlays]) if outlays else {}
+        for key, entry in outlays.items():
+            if key not in found:
+                self._items.post(entry, is_guess=True)
+        found |= Settlements(self._items).of([line for line in waiting if line.key not in outlays])
         return [
             self._choice(line, found[line.key], choice) if line.key in found else None
             for line, choice in zip(lines, learnt, strict=True)
@@ -78,7 +95,7 @@ class Settling:
             sure=settlement.is_clear and is_habit,
             payee=invoices[0].payee or None if is_party else None,
             narration=_narration(invoices, payments),
-            links=tuple(sorted({link for entry in invoices for link in entry.links})),
+            links=tuple(sorted(settlement.links)),
         )
 
     def _payments(self, account: str) -> list[Transaction]:

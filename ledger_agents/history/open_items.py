@@ -29,7 +29,7 @@ class OpenItem:
     currency: str
     amount: Decimal  # what is left: positive if it is owed to the user
     is_balance: bool = False  # the account is paid as a whole, as VAT is
-    is_guess: bool = False  # what is left depends on a payment that no one has confirmed
+    is_guess: bool = False  # what is left depends on an entry that no one has confirmed
 
     def __str__(self) -> str:
         return f"the balance of {self.account}" if self.is_balance else str(self.entry)
@@ -55,10 +55,10 @@ class OpenItems:
     def __iter__(self) -> Iterator[OpenItem]:
         return (item for item in (*self._open, *self._balances.values()) if item.amount)
 
-    def post(self, entry: Transaction) -> None:
+    def post(self, entry: Transaction, *, is_guess: bool = False) -> None:
         for posting in entry.postings:
             if posting.account in self.accounts:
-                self._post(entry, posting)
+                self._post(entry, posting, is_guess=is_guess)
 
     def reduce(self, item: OpenItem, amount: Decimal, *, is_guess: bool) -> None:
         item.amount -= amount
@@ -67,8 +67,8 @@ class OpenItems:
             for key in self._open.pop(item, ()):
                 del self._filed[key][item]
 
-    def _post(self, entry: Transaction, posting: Posting) -> None:
-        new = OpenItem(entry, posting.account, posting.currency, posting.number)
+    def _post(self, entry: Transaction, posting: Posting, *, is_guess: bool = False) -> None:
+        new = OpenItem(entry, posting.account, posting.currency, posting.number, is_guess=is_guess)
         if self.accounts[new.account] == "balance":
             new.is_balance = True
             if old := self._balances.get((new.account, new.currency)):
@@ -77,7 +77,7 @@ class OpenItems:
             return
         for item in self._settled_by(new):
             part = min(item.amount, -new.amount, key=abs)
-            self.reduce(item, part, is_guess=entry.flag == GUESS_FLAG)
+            self.reduce(item, part, is_guess=is_guess or entry.flag == GUESS_FLAG)
             new.is_guess |= item.is_guess
             new.amount += part
             if not new.amount:

@@ -32,7 +32,7 @@ _Posted = Sequence[tuple[Transaction, Posting]]
 
 def owed_accounts(books: Books) -> dict[str, Kept]:
     """Returns the assets and liabilities that hold open items. An account that gets statements holds none."""
-    found = ((account, _kept(books, account)) for account in books.postings if books.is_own(account))
+    found = ((account, _kept(books, account)) for account in books.accounts if books.is_own(account))
     return {account: kept for account, kept in found if kept}
 
 
@@ -46,7 +46,8 @@ def is_named_tax(account: str) -> bool:
 
 
 def _kept(books: Books, account: str) -> Kept | None:
-    latest = [(entry, entry.postings[at]) for entry, at in books.postings[account][-_LATEST:]]
+    posted = books.postings.get(account, [])
+    latest = [(entry, entry.postings[at]) for entry, at in posted[-_LATEST:]]
     name = account_gist(account)
     if any(posting.marks or posting.cost for _, posting in latest):
         return None
@@ -59,7 +60,7 @@ def _kept(books: Books, account: str) -> Kept | None:
     sign = 1 if books.kind_of(account) == "assets" else -1
     if _has_invoices(books, latest, sign) or _is_paid_by_item(latest, sign):
         return "items"
-    totals = accumulate(entry.postings[at].number for entry, at in books.postings[account])
+    totals = accumulate(entry.postings[at].number for entry, at in posted)
     return "balance" if sum(not total for total in totals) >= _FEWEST_SETTLED else None
 
 

@@ -41,6 +41,10 @@ class Settlement:
     def __str__(self) -> str:
         return " and ".join(str(item) for item, _ in self.parts)
 
+    @property
+    def links(self) -> set[str]:
+        return {link for item, _ in self.parts if not item.is_balance for link in item.entry.links}
+
 
 class Settlements:
     def __init__(self, items: OpenItems) -> None:
@@ -58,9 +62,10 @@ class Settlements:
             (self._cited,),
             (self._cited, self._cited_inexactly),
             (self._clear,),
-            (self._exact, self._converted, self._with_difference),
+            (self._exact, self._converted, self._outlay, self._with_difference),
             (self._exact, self._in_part),
-            (self._by_balance, self._by_amount),
+            (self._again,),
+            (self._cited, self._exact, self._by_balance, self._by_amount),
         )
         for steps, line in product(rounds, ordered):
             tries = (step(line, named[line.key]) for step in steps if line.key not in found)
@@ -107,6 +112,31 @@ class Settlements:
                 fits = bool(rate and abs(line.amount / item.amount / rate - 1) <= MAX_RATE_CHANGE)
             if fits:
                 return Settlement(_in_full([item]), is_named=True)
+        return None
+
+    def _outlay(self, line: Line, named: Named) -> Settlement | None:
+        """Returns the outlays that a party pays back exactly, which is likelier than a part of its invoices."""
+        if not _payable(named.by_party, line) or _payable(named.cited, line):
+            return None
+        for _, items in self._index.latest(line):
+            outlays = [item for item in items if self._is_outlay(item) and 0 < item.amount / line.amount <= 1]
+            mentioned = adding_up((item for item in outlays if named.text.shares_a_word(item.entry)), line.amount)
+            odd = ([item] for item in outlays if item.amount == line.amount and line.amount % 1)
+            if chosen := next(mentioned, None) or next(odd, None):
+                return Settlement(_in_full(chosen), is_named=False)
+        return None
+
+    def _is_outlay(self, item: OpenItem) -> bool:
+        """Whether the user paid the item's money out, and did not earn it."""
+        kinds = {self._books.kind_of(posting.account) for posting in item.entry.postings}
+        return item.amount > 0 and not item.is_balance and "income" not in kinds
+
+    def _again(self, line: Line, named: Named) -> Settlement | None:
+        """Returns a second payment of an item that the line cites and that another line has settled."""
+        for item in named.cited:
+            whole = [p.number for p in item.entry.postings if (p.account, p.currency) == (item.account, line.currency)]
+            if not item.amount and whole == [line.amount]:
+                return Settlement([(item, line.amount)], is_named=True, left=-abs(line.amount))
         return None
 
     def _candidates(self, line: Line, named: Named) -> list[OpenItem]:

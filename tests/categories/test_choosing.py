@@ -156,3 +156,22 @@ def test_any_line_gets_a_balanced_entry_and_ranked_confidences(text, amount, dat
     confidences = [s.confidence for s in proposal.suggestions]
     assert proposal.needs_account or sum(leg.number for leg in proposal.new_entry.postings) == 0
     assert confidences == sorted(confidences, reverse=True) and 0 <= sum(confidences) <= 1.003
+
+
+def test_an_importers_account_is_more_than_a_guess_when_the_guess_agrees():
+    guessed = account(propose(HABITS, line("XQZ")))
+    told = propose(HABITS, line("XQZ", suggested=(guessed,)))
+    assert (told.reason, told.confidence) == (f"Your importer chose {guessed}", 0.8)
+
+
+def test_the_reason_names_an_importers_account_that_cannot_be_posted_to():
+    assert "Expenses:Kites, which cannot" in propose(HABITS, line("XQZ", suggested=("Expenses:Kites",))).reason
+
+
+def test_a_cash_machine_fills_a_cash_account_that_has_no_entries_yet():
+    assert account(propose("2015-01-01 open Assets:Cash\n", line("ATM WITHDRAWAL", "-100.00"))) == "Assets:Cash"
+
+
+def test_a_returned_debit_pays_back_the_latest_one_though_that_is_not_written_yet():
+    _, returned = LEARNT.propose([line("QUAVER STREAMING", "-9.00"), line("QUAVER STREAMING RETURNED", "9.00")])
+    assert returned.reason.startswith("Pays back 2024-07-01")

@@ -165,3 +165,31 @@ def test_the_reviewer_holds_income_while_an_invoice_fits_it():
     assert (finding.rule, finding.verdict, "2024-06-01" in finding.message) == ("open-item", "hold", True)
     paid = BOOKS + entry("2024-06-20", "F", "950.00", OWED, payee="Fern Ltd", source=BANK)
     assert screen([proposal], books(paid), Rules(), TODAY) == {proposal.id: []}
+
+
+OUTLAYS = "Assets:Reimbursable"
+OPEN_OUTLAYS = f"2015-01-01 open {OUTLAYS}\n"
+
+
+@pytest.mark.parametrize(
+    ("narration", "amount", "paid"), [("for Fern", "90.00", OUTLAYS), ("", "90.40", OUTLAYS), ("", "90.00", OWED)]
+)
+def test_a_client_who_owes_an_invoice_pays_back_an_outlay(narration, amount, paid):
+    outlay = entry("2024-06-12", "RAIL", f"-{amount}", OUTLAYS, payee="Rail", narration=narration)
+    proposal = propose(BOOKS + OPEN_OUTLAYS + outlay, line("FERN LTD", amount))
+    assert (others(proposal), proposal.sure) == ({paid: f"-{amount}"}, False)
+
+
+def test_the_first_outlay_is_paid_back_within_its_own_statement():
+    rules = [{"description": "RAIL*", "account": OUTLAYS}]
+    lines = [line("FERN LTD", "59.90", TODAY + dt.timedelta(9)), line("RAIL", "-59.90")]
+    repaid, laid_out = categoriser(BOOKS, OPEN_OUTLAYS, categorize=rules).propose(lines)
+    assert (others(laid_out), others(repaid), repaid.sure) == ({OUTLAYS: "59.90"}, {OUTLAYS: "-59.90"}, False)
+
+
+def test_an_invoice_that_is_paid_twice_leaves_a_credit_which_its_refund_settles():
+    paid = [("LARK INC INV 50", "80.00"), ("LARK INC INV 50", "80.00"), ("LARK INC REFUND", "-80.00")]
+    lines = [line(text, amount, TODAY + dt.timedelta(day)) for day, (text, amount) in enumerate(paid)]
+    proposals = categoriser(BOOKS, invoice("2024-06-02", "Lark Inc", 50, "80.00")).propose(lines)
+    assert list(map(others, proposals)) == [{OWED: "-80.00"}, {OWED: "-80.00"}, {OWED: "80.00"}]
+    assert [proposal.sure for proposal in proposals] == [True, False, False]

@@ -182,3 +182,20 @@ def test_months_of_invented_books_end_at_their_true_balances_with_nothing_sure_a
         counts, wrong_balances = play(invent(0), workspace, tmp_path, checked=False, months=MONTHS[12:16])
     assert (counts["sure_wrong"], wrong_balances) == (0, [])
     assert counts["sure"] > counts["lines"] / 2
+
+
+def test_a_line_too_small_for_a_fixed_deduction_is_no_pay_slip():
+    slip = "Assets:Reserve 200.00 EUR", "Income:Wages"
+    history = "".join(entry(f"2024-0{month}-25", "NORVIK", f"2{month}00.00", *slip) for month in (3, 4, 5, 6))
+    assert others(propose(history, line("NORVIK", "43.20"))) == {"Income:Wages": "-43.20"}
+    assert others(propose(history, line("NORVIK", "900.00")))["Assets:Reserve"] == "200.00"
+
+
+def test_a_shop_of_a_past_trip_is_not_priced_in_that_trips_currency():
+    lunch = "Expenses:Food 10.00 GBP @@ 11.70 EUR"
+    trip = "".join(entry(f"2024-02-1{day}", "", "-11.70", lunch, payee="Crumb Corner") for day in (1, 2, 3))
+    assert propose(trip, line("CRUMB CORNER", "-8.40")).new_entry.postings[1].currency == "EUR"
+
+
+def test_the_currency_of_a_purchase_abroad_is_no_part_of_the_payee():
+    assert propose(HABITS, line("HOTEL SAKURA JPY 12000", "-75.10")).new_entry.payee == "Hotel Sakura"

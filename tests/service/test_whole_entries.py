@@ -1,3 +1,6 @@
+import pytest
+
+from ledger_agents.service.propose import propose
 from tests.service.helpers import BANK, statement
 
 INVOICE = """
@@ -65,3 +68,36 @@ def test_amounts_that_a_person_gives_are_no_estimates(client):
         client.edit(proposal, splits=[{"account": "Expenses:Fuel", "amount": 81}, {"account": "Income:Pay"}])
     )
     assert (client.balance("Income:Pay"), "estimate" in client.text) == ("-2311.00", False)
+
+
+def test_a_payment_that_is_booked_back_to_the_receivable_gets_its_link_again(client):
+    client.type_in(INVOICE.replace("inv-7", "inv-6").replace("Invoice 7", "Invoice 6"))
+    client.type_in(INVOICE.replace("2025-01-01 open Assets:Receivable", ""))
+    client.reconcile(statement("2025-06-20,FERN LTD INV 7,600.00"))
+    as_income = client.edit(*client.waiting(), account="Income:Pay")
+    assert client.edit(as_income, account="Assets:Receivable").entries[0].links == ("inv-7",)
+
+
+def test_a_payment_that_is_given_another_invoices_link_no_longer_claims_to_pay_the_first(client):
+    client.type_in(INVOICE)
+    client.reconcile(statement("2025-06-20,FERN LTD,600.00"))
+    text = f'2025-06-20 * "Fern Ltd" "" ^inv-8\n  {BANK}  600.00 USD\n  Assets:Receivable  -600.00 USD\n'
+    assert client.edit(*client.waiting(), text=text).reason.startswith("Chosen by")
+
+
+@pytest.mark.parametrize(
+    ("payee", "account", "held"),
+    [("Fern Ltd", "Income:Pay", True), ("Fern Ltd", "Assets:Receivable", False), ("Acme", "Income:Pay", False)],
+)
+def test_proposed_text_that_books_an_open_invoice_as_income_is_held(client, payee, account, held):
+    client.type_in(INVOICE)
+    document = propose(client.ledger, f'2025-06-20 * "{payee}" ""\n  {BANK}  600.00 USD\n  {account}\n', False, "ann")
+    assert ("open-item" in [finding.rule for finding in document.findings]) == held
+
+
+def test_an_edited_line_is_warned_of_a_written_entry_once(client):
+    client.type_in(f'\n2025-06-01 * "Birch" ""\n  {BANK}  -600.00 USD\n  Expenses:Gifts\n')
+    client.reconcile(statement("2025-06-08,BIRCH,-800.00"))
+    for narration in ("one", "two", "three"):
+        edited = client.edit(*client.waiting(), narration=narration)
+    assert edited.reason.count("It may instead") == 1
