@@ -13,7 +13,6 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from tests.statements.pdfs.abroad import ABROAD
 from tests.statements.pdfs.generator import invent, printed, spoilt
 from tests.statements.pdfs.judge import judged
 from tests.statements.pdfs.layouts import LAYOUTS
@@ -23,7 +22,7 @@ _ROWS_A_PAGE = 55
 
 def accuracy(seeds: int, only: str, keep: Path | None) -> bool:
     whole, damaged = Counter(), Counter()
-    for layout in (layout for layout in LAYOUTS + ABROAD if only in layout.name):
+    for layout in (layout for layout in LAYOUTS if only in layout.name):
         for seed in range(seeds):
             producer, months = layout.producers[seed % len(layout.producers)], invent(layout, seed)
             how = ("dropped", "changed")[seed // 2 % 2]

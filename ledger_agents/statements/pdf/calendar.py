@@ -189,7 +189,8 @@ class Calendar:
 
 def _has_garbled_date(entry: Entry, table: Table) -> bool:
     """Returns whether an entry without a date has figures where its table has a column of dates."""
-    dated = next((each for each in table.entries if each.dates), None)
+    # A date that ended the page before shows nothing about this table's columns.
+    dated = next((e for e in table.entries if e.dates and any(e.dates[0] in at.tokens for at in e.rows)), None)
     if not dated or len(dated.rows[0].tokens) == len(dated.dates):
         return False
     return any(token.overlaps(dated.dates[0]) and re.search(r"\d", token.text[:6]) for token in entry.texts)

@@ -54,6 +54,10 @@ class Builder:
         signed = self._states_sides(way, drafts, headings_fit=self.card or direction >= 0)
         if not signed and self._runs_backwards(statement, direction):
             statement = statement.replace(lines=tuple(line.flipped() for line in statement.lines))
+        elif (
+            signed and direction < 0 and ends.debt and not self.card and _has_side([*running, *search.balances.stated])
+        ):
+            statement = _with_balances_negated(statement)  # CR is the holder's money, so the rest is an overdraft
         by_table: dict[Table, list[Line]] = {}
         for draft, line in zip(drafts, statement.lines, strict=True):
             by_table.setdefault(draft.table, []).append(line)
@@ -162,6 +166,16 @@ class Builder:
     def _how(self, way: Way) -> str:
         shapes = dict.fromkeys(self.search.shapes[group.table] for group in way.taken)
         return "; ".join(dict.fromkeys(_described(shape, way.roles[shape]) for shape in shapes))
+
+
+def _has_side(balances: Iterable[Token]) -> bool:
+    return any(token.mark.startswith("money") for token in balances)
+
+
+def _with_balances_negated(statement: Statement) -> Statement:
+    lines = tuple(line.replace(balance=line.balance and -line.balance) for line in statement.lines)
+    opening, closing = (end and -end for end in (statement.opening_balance, statement.closing_balance))
+    return statement.replace(lines=lines, opening_balance=opening, closing_balance=closing)
 
 
 def _has_other_amount(entry: Entry, roles: Iterable[Roles]) -> bool:

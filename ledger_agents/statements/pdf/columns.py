@@ -33,6 +33,11 @@ class Column:
     given: str = ""  # the role that the user gave
 
     @property
+    def has_both_sides(self) -> bool:
+        """Whether some amounts are marked as money in and others as money out."""
+        return bool(self.marks & {"+", "money_in"} and self.marks & {"-", "money_out"})
+
+    @property
     def role(self) -> str:
         """The role that the header gives: balance, debit, credit, amount, other, or none."""
         if self.given:
@@ -263,10 +268,14 @@ def _costed(shape: Shape, roles: Roles) -> Roles:
             cost += _FORBIDDEN
         elif role is None:
             cost += 0 if named == "other" else 3 if named else 1 + index / 100
+            # Of two columns called Amount, that with gaps has the amounts in a foreign currency.
+            cost -= named == "amount" and any(c.role == named and c.filled > column.filled for c in shape.columns)
         elif named and role != named:
             cost += 1 if named == "amount" and role in _OTHER else 2 if role == "amount" and named in _OTHER else 5
         elif not named and role == "balance":
             cost += 0.6 + (len(shape.columns) - 1 - index)
+        if role in _OTHER and not column.given and column.has_both_sides:
+            cost += 5
     return roles._replace(cost=cost)
 
 

@@ -74,6 +74,10 @@ class Balances:
         owed = "overdrawn" in printed_meanings(figure.label) or (in_debits and in_table and debt)
         return -token.value if owed and not token.mark else balance_of(token, debt)
 
+    @property
+    def stated(self) -> list[Token]:
+        return [figure.token for figure in (*self.stated_openings, *self.stated_closings)]
+
     def fit(self, total: Decimal) -> bool:
         """Returns whether lines of this sum lead from some opening balance to some closing balance."""
         return abs(total) in self._pairs

@@ -12,6 +12,7 @@ from ledger_agents.statements.balances import where, with_balances_checked, with
 from ledger_agents.statements.dates import dates_in, readings
 from ledger_agents.statements.file import DOWNLOAD, FileContext, StatementFile
 from ledger_agents.statements.parsed import Parsed
+from ledger_agents.statements.pdf.bare_dates import with_bare_dates
 from ledger_agents.statements.pdf.calendar import Calendar, booking_first, order_of
 from ledger_agents.statements.pdf.candidate import Builder
 from ledger_agents.statements.pdf.columns import give_roles, shapes_of
@@ -57,7 +58,8 @@ def _adds_up(result: Score) -> bool:
 def read_pdf(file: StatementFile) -> Parsed:
     rows, unread = pages_in(file.name, file.data, file.password)
     notation = notation_of(rows)
-    document = document_of([TokenRow(index, row, tokens_of(row, notation)) for index, row in enumerate(rows)])
+    token_rows = [TokenRow(index, row, tokens_of(row, notation)) for index, row in enumerate(rows)]
+    document = document_of(with_bare_dates(token_rows, notation))
     context = FileContext(file, "PDF, by OCR" if any(row.scanned for row in rows) else "PDF")
     reader = _Reader(document, context)
     results = [result for result in reader.results() if result.scores]

@@ -98,7 +98,9 @@ class Search:
         if dated:
             yield Group(table, dated, (2, 0) if likely else (0, 1.5 if excuse else 3 + min(len(dated), 9) / 3), excuse)
         if undated:
-            yield Group(table, undated, (2, 0) if likely else (0, 1.2), excuse or "no-money")
+            # Amounts in another currency than any dated row has say what a payment was before it was converted.
+            converted = any(own := _currencies(dated)) and _currencies(undated).isdisjoint({"", *own})
+            yield Group(table, undated, (2, 0) if likely or converted else (0, 1.2), excuse or "no-money")
         for entry in (*sure[last + 1 :], *(entry for entry in table.entries if entry.cells and entry.doubtful)):
             inside = not entry.doubtful or (bool(sure) and entry.number < sure[-1].number)
             usual = not likely and (bool(entry.dates) or (once_a_day and inside))
@@ -165,6 +167,10 @@ class Search:
                 self._sums[key] = Decimal(sum(shape.amount(entry, key[1]) or 0 for entry in group.entries))
             total += self.factor(group.table, way) * self._sums[key]
         return total
+
+
+def _currencies(entries: Sequence[Entry]) -> set[str]:
+    return {token.currency for entry in entries for token in entry.cells.values()}
 
 
 def _cheapest(choices: Sequence[Sequence[tuple[float, int]]], most: int) -> Iterator[tuple[float, tuple[int, ...]]]:

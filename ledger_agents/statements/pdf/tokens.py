@@ -68,7 +68,7 @@ def notation_of(rows: Sequence[Row]) -> Notation:
     marks: Counter[str] = Counter()
     wholes: Counter[str] = Counter()
     years: Counter[str] = Counter()
-    grouped = dated = dotted = 0
+    grouped = dated = dotted = priced = 0
     for row in rows[:3000]:
         first = " ".join(word.text for word in row.cells[0])
         if (named := _DAY_MONTH.match(first) or _MONTH_DAY.match(first)) and _named(named):
@@ -76,6 +76,7 @@ def notation_of(rows: Sequence[Row]) -> Notation:
             years[year[1] if year and not _named(_DAY_MONTH.match(first, year.start(1))) else ""] += 1
         dated += bool(_date_at(first, False))
         dotted += bool(re.match(r"[0-3]\d\.[01]\d(?: |$)", first))
+        priced += bool(re.match(r"[\d,]+\.\d\d(?: |$)", first))  # rows may start with their amounts
         for word in [word.text for cell in row.cells for word in cell][1:]:
             if (cents := _CENTS.search(word)) and amount_parts(word):
                 marks[cents[1]] += 1 if re.fullmatch(r"[0-3]\d\.[01]\d", word) else 3
@@ -85,7 +86,8 @@ def notation_of(rows: Sequence[Row]) -> Notation:
                 wholes["." if group[1] == "," or thousandths else ","] += 10 if thousandths else 1
     has_cents = marks.total() >= max(dated, 3 * wholes.total() // 2, 1)
     mark = max(".,", key=(marks if has_cents else wholes).__getitem__)
-    return Notation(mark, has_cents, grouped <= marks.total() // 100, 2 * years[""] < years.total(), 3 * dotted > dated)
+    dotted_days = 3 * dotted > dated and 2 * dotted > priced
+    return Notation(mark, has_cents, grouped <= marks.total() // 100, 2 * years[""] < years.total(), dotted_days)
 
 
 def _named(found: re.Match[str] | None) -> tuple[int, int] | None:
@@ -174,6 +176,23 @@ def _dates(words: list[Word], notation: Notation, leading: bool) -> Iterator[Tok
         while words and _CLOCK.fullmatch(words[0].text):
             words.pop(0)
         yield token
+
+
+def as_date(token: Token) -> Token | None:
+    """Returns the date that four or six bare digits give. Only a header can show that they are no reference."""
+    digits = re.fullmatch(r"(\d\d)(\d\d)(\d\d)?", token.text)
+    if not digits or not (found := _date_at("/".join(filter(None, digits.groups())), False)):
+        return None
+    return Token("date", token.text, token.left, token.right, True, found[0], found[1])
+
+
+def date_after_label(row: Row, notation: Notation) -> tuple[str, Token] | None:
+    """Returns the label and the date of a row that has nothing else, such as `Booking day 3.1.2025`."""
+    words = [word for cell in row.cells for word in cell]
+    first = next((index for index, word in enumerate(words) if _DIGIT.search(word.text)), 0)
+    label, rest = " ".join(word.text for word in words[:first]), words[first:]
+    dates = list(_dates(rest, notation, leading=True)) if label else []
+    return (label, dates[0]) if len(dates) == 1 and not rest else None
 
 
 def _amounts_and_text(words: list[Word], notation: Notation, scanned: bool) -> list[Token]:

@@ -3,6 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass
 
+from tests.statements.pdfs.abroad import ABROAD
 from tests.statements.pdfs.cluttered import CLUTTERED
 from tests.statements.pdfs.generator import Layout, number
 
@@ -283,4 +284,5 @@ LAYOUTS = [
     Layout("pending rows", with_pending_rows),
     Layout("typewritten", typewritten, font="Courier"),
     *CLUTTERED,
+    *ABROAD,
 ]

@@ -28,3 +28,18 @@ def test_a_dropped_row_or_a_changed_digit_never_passes(seed, layout):
     months = invent(layout, seed, count=9)
     data = printed(layout, spoilt(layout, months, ("dropped", "changed")[seed % 2], seed))
     assert judged(layout, months, data)[0] in ("held", "refused")
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"),
+    [
+        pytest.param("south african cheque", 1, id="an overdraft has no mark, and a credit has Cr"),
+        pytest.param("finnish day headings", 4, id="a day's heading ends a page"),
+        pytest.param("american regional", 60, id="a row starts with an amount that could be a day"),
+        pytest.param("app with pockets", 72, id="foreign amounts stand beneath the lines of several pages"),
+    ],
+)
+def test_a_month_that_few_seeds_give_is_read_with_no_doubt(name, seed):
+    layout = next(layout for layout in LAYOUTS if name in layout.name)
+    months = invent(layout, seed)
+    assert judged(layout, months, printed(layout, months)) == ("right", "")
