@@ -39,7 +39,7 @@ def reconcile(
     answers = options.answers_from(
         dates=dates, sign=sign, decimal=decimal, currency=currency, columns=columns, encoding=encoding, account=account
     )
-    sources = options.sources_from(options.with_folders_listed(files), answers)
+    sources = options.sources_with_folders(files, answers)
     opened = open_ledger(ledger)
     if importers:
         opened.settings = opened.settings.model_copy(update={"importers": importers})

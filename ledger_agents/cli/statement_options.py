@@ -55,7 +55,14 @@ def sources_from(arguments: list[str], answers: dict[str, str]) -> "list[Source]
     return [Source(_label(name), _content(name), account, answers) for account, name in pairs]
 
 
-def with_folders_listed(arguments: list[str]) -> list[str]:
+def sources_with_folders(arguments: list[str], answers: dict[str, str]) -> "list[Source]":
+    """Reads each `[ACCOUNT=]FILE`, and the files below each `[ACCOUNT=]FOLDER`."""
+    listed = _with_folders_listed(arguments)
+    pairs = zip(listed, sources_from(listed, answers), strict=True)
+    return [source.replace(in_folder=argument not in arguments) for argument, source in pairs]
+
+
+def _with_folders_listed(arguments: list[str]) -> list[str]:
     """Returns the `[ACCOUNT=]FILE` arguments with each folder replaced by the files below it, except hidden files."""
     listed = []
     for argument in arguments:

@@ -130,6 +130,7 @@ class Source(Record, frozen=True):
     typed: bool = False  # an assistant wrote the data
     in_place: bool = False  # it was saved over any earlier file of this name, as in an inbox
     by_proposer: bool = False  # its sender may not approve, so its answers serve no later file yet
+    in_folder: bool = False  # the user named its folder, so it may be no statement at all
     password: str = ""  # of a locked PDF; a source that has one must not be stored
 
     def __repr__(self) -> str:

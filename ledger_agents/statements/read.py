@@ -34,6 +34,7 @@ from ledger_agents.statements.sign import SignDecision, decide_sign
 from ledger_agents.statements.wrong_account import WRONG_ACCOUNT, wrong_account
 
 _FEW_FILES = 5  # so few need no report of progress
+_NO_STATEMENT = ("no-statement", "unknown-format")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,8 +62,11 @@ def read_sources(
     importers: Path | None = None,
     progress: Callable[[str], object] = str,
 ) -> list[Reading]:
-    """Reads the files in order. The answers that an earlier file proves also serve the later files."""
-    readings = []
+    """Reads the files in order. The answers that an earlier file proves also serve the later files.
+
+    A folder's file that is no statement gives a reading with only a warning, unless no file is a statement.
+    """
+    readings, left_out = [], []
     for number, source in enumerate(sources, 1):
         if len(sources) > _FEW_FILES:
             progress(f"Reading file {number} of {len(sources)}: {source.name}")
@@ -70,8 +74,13 @@ def read_sources(
             readings.append(read_source(source, books, saved, importers))
         except Refusal as refusal:
             refusal.file = source.name
-            raise
+            if not source.in_folder or refusal.code not in _NO_STATEMENT:
+                raise
+            left_out.append(refusal)
+            readings.append(Reading((), (f"Left out: {refusal.message}",)))
         saved = saved.including(readings[-1].new_answers)
+    if left_out and len(left_out) == len(sources):
+        raise left_out[0]
     return readings
 
 

@@ -3,7 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from ledger_agents.cli.statement_options import sources_from, with_folders_listed
+from ledger_agents.cli.statement_options import sources_with_folders
+from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.statement import Source
 from ledger_agents.service.reconcile import reconcile
 from tests.service.helpers import BANK, statement
@@ -31,8 +32,34 @@ def test_a_folder_goes_in_with_progress_and_its_missing_months_are_named(client,
             (folder := tmp_path / "bank" / str(month.start.year)).mkdir(parents=True, exist_ok=True)
             (folder / f"{month.start:%m}.pdf").write_bytes(printed(PLAIN, [month]))
     (tmp_path / "bank" / ".DS_Store").write_bytes(b"\0")
-    sources, said = sources_from(with_folders_listed([f"{BANK}={tmp_path / 'bank'}"]), {}), []
+    sources, said = sources_with_folders([f"{BANK}={tmp_path / 'bank'}"], {}), []
     run = reconcile(client.ledger, sources, "none", "ann", progress=said.append)
     assert len(run.lines) == 18
     assert f"The files have no statement of {BANK} for 2025-08, 2025-11 to 2025-12." in run.notes
     assert any(text.startswith("Reading file 6 of 6") for text in said)
+
+
+def test_a_folders_files_that_are_no_statements_are_named_and_left_out(client, tmp_path):
+    def run(*paths):
+        return reconcile(client.ledger, sources_with_folders([f"{BANK}={path}" for path in paths], {}), "none", "ann")
+
+    (folder := tmp_path / "bank").mkdir()
+    months = invent(PLAIN, 0, count=3, start=dt.date(2025, 6, 1))
+    invoice = replace(PLAIN, draw=lambda sheet, _: sheet.row((40, "Invoice of 2025-06-03"), (-550, "150.00")))
+    (folder / "invoice.pdf").write_bytes(printed(invoice, months))
+    (folder / "notes.txt").write_text("Ask about the fee")
+    with pytest.raises(Refusal, match="is no statement"):
+        run(folder)
+
+    (folder / "june.pdf").write_bytes(data := printed(PLAIN, months))
+    done = run(folder)
+    assert (len(done.lines), len(done.statements)) == (3, 1)
+    assert [note.split()[2] for note in done.notes if note.startswith("Left out: ")] == [
+        str(folder / name) for name in ("invoice.pdf", "notes.txt")
+    ]
+    with pytest.raises(Refusal, match="is no statement"):
+        run(folder / "june.pdf", folder / "invoice.pdf")
+
+    (folder / "july.pdf").write_bytes(data[:200])
+    with pytest.raises(Refusal, match="july"):
+        run(folder)
