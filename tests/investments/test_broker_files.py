@@ -91,6 +91,34 @@ Dividend (Ordinary),2025-05-20 09:00:00,US00BOLT0019,2.5,0.44,USD,1.10,1.00,EUR"
         "14 May 2025,S,BOLT,1,11.00,11.00,",
         ["buy BOLT 3 -30.00", "sell BOLT -1 11.00"],
     ),
+    "a commission beside the total of the fees": (
+        """Date,Action,Symbol,Quantity,Price,Total fees,Amount,Commission,FX fee
+2025-05-13,Buy,BOLT,20,254.00,19.00,-5099.00,19.00,
+2025-05-14,Sell,BOLT,5,284.50,22.00,1400.50,19.00,3.00""",
+        ["buy BOLT 20 -5099.00", "sell BOLT -5 1400.50"],
+    ),
+    "reinvestments without units": (
+        """Date,Type,Symbol,Shares,Price,Amount
+2025-05-30,Dividend,MMFXX,0.00000,1.0,12.51
+2025-05-30,Reinvestment,MMFXX,0.00000,1.0,-12.51
+2025-05-30,Dividend,BOLT,0.00000,1.0,4.00
+2025-05-30,Reinvestment,BOLT,,,-4.00""",
+        ["dividend MMFXX 0 12.51", "buy MMFXX 12.51 -12.51", "dividend BOLT 0 4.00", "other BOLT 0 -4.00"],
+    ),
+    "a money fund that the balance counts as cash": (
+        """Date,Action,Symbol,Quantity,Price,Amount,Cash Balance
+2025-05-13,Buy,BOLT,2,10.00,-20.00,80.00
+2025-05-30,Dividend,MMFXX,,,0.30,80.30
+2025-05-30,Reinvestment,MMFXX,0.3,1,-0.30,80.30""",
+        ["buy BOLT 2 -20.00", "dividend MMFXX 0 0.30", "note MMFXX 0 0.00"],
+    ),
+    "a money fund that the balance leaves out": (
+        """Date,Action,Symbol,Quantity,Price,Amount,Cash Balance
+2025-05-13,Buy,BOLT,2,10.00,-20.00,80.00
+2025-05-30,Dividend,MMFXX,,,0.30,80.30
+2025-05-30,Reinvestment,MMFXX,0.3,1,-0.30,80.00""",
+        ["buy BOLT 2 -20.00", "dividend MMFXX 0 0.30", "buy MMFXX 0.3 -0.30"],
+    ),
     "cash alone": (
         "Date,Action,Symbol,Quantity,Price,Amount\n2025-05-13,Bank Interest,,,,0.42\n2025-05-14,Wire,,,,-20.00",
         ["interest None 0 0.42", "deposit None 0 -20.00"],
@@ -123,6 +151,17 @@ def test_a_trade_that_does_not_add_up_is_held_alone():
     wrong, right = lines_of(table("2025-06-13,Buy,ACME,10,5.00,1.00,-61.00", "2025-06-16,Buy,ACME,2,5.00,1.00,-11.00"))
     assert "10 at 5.00" in wrong.findings[0].message
     assert not right.findings
+
+
+def test_the_worth_of_distributed_shares_is_no_income():
+    text = """Date,Action,Symbol,Type,Quantity,Price,Amount
+2025-05-13,YOU BOUGHT,BOLT,Cash,8,500.00,-4000.00
+2025-05-20,DISTRIBUTION,BOLT,Shares,72,,3650.40
+2025-05-27,DISTRIBUTION,BOLT,Cash,80,,8.00
+"""
+    lines = lines_of(Source("export.csv", text.encode(), CASH))
+    assert summary(lines) == ["buy BOLT 8 -4000.00", "split BOLT 72 0.00", "dividend BOLT 0 8.00"]
+    assert "3650.40 is taken to be their worth" in lines[1].findings[0].message
 
 
 def test_a_trade_with_a_bad_date_is_refused_by_its_row():

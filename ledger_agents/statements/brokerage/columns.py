@@ -82,6 +82,7 @@ class Columns:
     def prove(self) -> bool:
         """Gives the roles to the columns that explain the most trades. Returns whether most trades add up."""
         unnamed = self._numeric[:_MOST_UNNAMED]
+        self._ignore_repeated_fees(unnamed)
         best = max(self._readings(unnamed), key=lambda reading: reading[0], default=None)
         if best is None or not best[0][0]:
             return False
@@ -97,6 +98,23 @@ class Columns:
             for index in [i for i in unnamed if not self.roles[i] and self._runs_with(i, cash)][:1]:
                 self.roles[index] = "balance"
         return 2 * score[0] > len(self._trades(units, price))
+
+    def _ignore_repeated_fees(self, unnamed: list[int]) -> None:
+        """Ignores a column of fees if more trades add up without it, as where another column is the fees' total."""
+
+        def explained() -> int:
+            return max((reading[0][0] for reading in self._readings(unnamed)), default=0)
+
+        sums = {index: sum(self._number(row, index) for row in self._rows) for index in self.all("fees")}
+        filled = sorted(filter(sums.__getitem__, sums), key=sums.__getitem__)
+        parts = filled[:-1]  # a total is the largest
+        most = explained() if parts else 0
+        for repeated in (parts, *([part] for part in parts if len(parts) > 1)) if parts else ():
+            roles = self.roles
+            self.roles = ["ignored" if index in repeated else role for index, role in enumerate(roles)]
+            if explained() > most:
+                return
+            self.roles = roles
 
     def _trades(self, units: int, price: int) -> list[Row]:
         rows = [row for row in self._rows if self._number(row, units) and self._number(row, price)]

@@ -11,7 +11,7 @@ from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.domain.trades import ZERO, Security, Trade, trimmed
 from ledger_agents.history.trade_words import kinds_in
 from ledger_agents.statements.amounts import BLANKS, amount, amount_parts
-from ledger_agents.statements.brokerage.arithmetic import ONE
+from ledger_agents.statements.brokerage.arithmetic import ONE, held
 from ledger_agents.statements.brokerage.columns import CHARGES, Columns, bare
 from ledger_agents.statements.brokerage.events import (
     INCOME,
@@ -37,6 +37,7 @@ from ledger_agents.statements.vocabulary import currency_in, currency_of, is_sum
 _IN_BRACKETS = re.compile(r"\(([A-Z][A-Z0-9.]{0,6})\)")
 _OPTION = re.compile(r"\d{6}[CP]\d|\d\d/\d\d/\d{2,4} [\d.]+ [CP]$")
 _IN_SENTENCE = re.compile(r"(?<![\w.,])(\d[\d.,]*) .{0,60}?(?:@|\b(?:at|zu(?: je)?|à|a)\b) ?\D{0,4}(\d[\d.,]*\d)")
+_IN_KIND = re.compile(r"shares|(?:stock|share|scrip) dividend|bonus (?:shares|issue)")
 _PAID_WITHIN = 5  # days between a dividend and its reinvestment
 
 
@@ -161,6 +162,10 @@ class _RowReader:
         if not units and word in ("buy", "sell", "reinvest") and (said := _IN_SENTENCE.search(line.description)):
             units, price = (amount(figure, columns.mark) or ZERO for figure in said.groups())
             trade = trade.replace(units=trimmed(units))
+        in_kind = any(_IN_KIND.fullmatch(fold(row.cell(index))) for index in columns.all("action"))
+        if in_kind and word == "dividend" and units and cash and not price:
+            message = f"Row {row.number} pays in units. Its {abs(cash):f} is taken to be their worth, and no cash."
+            line = held(line.replace(amount=trimmed(ZERO, 2)), message)
         return Event(
             line,
             trade,
@@ -191,9 +196,15 @@ def _lines(events: Sequence[Event], signs: Signs) -> Iterator[Line]:
         if event.word in (*INCOME, "reinvest") and not _moves_units(event, prices)
         for days in range(-_PAID_WITHIN, _PAID_WITHIN + 1)
     }
+    in_balance = _reinvested_in_balance(events)
     for event in _with_splits_joined(events):
         line, trade, word = event.line, event.trade, event.word
-        if word == "sweep" and trade.security and line.amount and not trade.units:  # a money fund's unit is worth 1
+        if word == "reinvest" and not trade.units and line.amount * signs.cash < 0:  # money out is no income
+            word = "sweep" if event.price == ONE and trade.security else "other"
+            event = replace(event, word=word)
+        if line.row in in_balance:
+            yield line.replace(amount=trimmed(ZERO, 2), trade=Trade("note", trade.security))
+        elif word == "sweep" and trade.security and line.amount and not trade.units:  # a money fund's unit is worth 1
             event = replace(event, trade=trade.replace(units=-line.amount * (signs.cash or 1)), price=ONE)
             yield traded(event, replace(signs, units=bool(signs.cash)))
         elif not _moves_units(event, prices):
@@ -209,6 +220,24 @@ def _lines(events: Sequence[Event], signs: Signs) -> Iterator[Line]:
             yield from with_counterpart(traded(event, signs), kind if kind and kind in INCOME else "dividend")
         else:
             yield traded(event, signs)
+
+
+def _reinvested_in_balance(events: Sequence[Event]) -> set[int]:
+    """Returns the rows that reinvest in a money fund which the running balance counts as cash.
+
+    Such a row shows the same balance as its dividend. So does any row where balances are those of the day's end, but
+    there the pair leaves the balance as another day has it.
+    """
+    days: dict[Decimal | None, set[dt.date]] = defaultdict(set)
+    for event in (event for event in events if event.line.amount):
+        days[event.line.balance].add(event.line.date)
+    paid = {(e.trade.security, e.line.amount, e.line.balance) for e in events if e.word in INCOME}
+    return {
+        e.line.row
+        for e in events
+        if e.word == "reinvest" and e.price == ONE and e.line.balance is not None
+        if (e.trade.security, -e.line.amount, e.line.balance) in paid and len(days[e.line.balance]) == 1
+    }
 
 
 def _moves_units(event: Event, prices: dict[Security | None, Decimal]) -> bool:
