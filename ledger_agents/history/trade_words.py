@@ -9,7 +9,8 @@ from ledger_agents.history.text import plain
 _WORDS = {
     "other": r"merger|spin ?off|exercis|assign|expir|tender|rights|return of cap|name change|symbol change|conversion"
     r"|sell short|short sale|sold short|(?:buy|sell) to (?:open|close|cover)|you (?:bought|sold) (?:opening|closing)"
-    r"|reorg|takeover|fusion|umtausch|abspaltung|ausubung|bezugsrecht|verfall|scission|exercice|echange|escision",
+    r"|reorg|derivative or forex"
+    r"|takeover|fusion|umtausch|abspaltung|ausubung|bezugsrecht|verfall|scission|exercice|echange|escision",
     "tax": r"(?:div\w*|interest|foreign|nra|federal|backup|income|capital gains?) (?:tax|withh)|tax(?:es|e)?\b|withh"
     r"|wht\b|\w*steuer|kest\b|soli\b|solidarit|impot|retenue|prelevements? (?:soc|forf|fisc)|\w*belasting|retencion"
     r"|impuesto|ritenut|impost[ao]|\w*skatt|podatek|stamp",

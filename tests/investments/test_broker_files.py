@@ -119,6 +119,45 @@ Dividend (Ordinary),2025-05-20 09:00:00,US00BOLT0019,2.5,0.44,USD,1.10,1.00,EUR"
 2025-05-30,Reinvestment,MMFXX,0.3,1,-0.30,80.00""",
         ["buy BOLT 2 -20.00", "dividend MMFXX 0 0.30", "buy MMFXX 0.3 -0.30"],
     ),
+    "holdings before the activity": (
+        """Account Number,Investment Name,Symbol,Shares,Share Price,Total Value,
+555,BOLT INC,BOLT,3,11.00,33.00,
+555,MONEY FUND,MMFXX,70.5,1,70.5,
+
+Account Number,Trade Date,Transaction Type,Investment Name,Symbol,Shares,Share Price,Net Amount,
+555,2025-05-13,Buy,BOLT INC,BOLT,3.00000,10.0,-30.0,""",
+        ["buy BOLT 3 -30.00"],
+    ),
+    "a report in sections": (
+        """Statement,Header,Field Name,Field Value
+Statement,Data,Period,"May 1, 2025 - May 31, 2025"
+Trades,Header,DataDiscriminator,Asset Category,Currency,Symbol,Date/Time,Quantity,T. Price,Proceeds,Comm/Fee
+Trades,Data,Order,Stocks,USD,BOLT,"2025-05-14, 10:31:07",10,20.5,-205,-1
+Trades,Data,Order,Stocks,USD,BOLT,"2025-05-20, 15:02:44",-4,22,88,-1.02
+Trades,Data,ClosedLot,Stocks,USD,BOLT,2025-05-14,4,20.6,,
+Trades,SubTotal,,Stocks,USD,BOLT,,6,,-117,-2.02
+Trades,Data,Order,Forex,USD,EUR.USD,"2025-05-21, 09:00:00",100,1.1,-110,0
+Corporate Actions,Header,Asset Category,Currency,Report Date,Date/Time,Description,Quantity,Proceeds,Value
+Corporate Actions,Data,Stocks,USD,2025-05-29,"2025-05-28, 20:25:00",BOLT(US00BOLT0019) Split 2 for 1,6,0,0
+Deposits & Withdrawals,Header,Currency,Settle Date,Description,Amount
+Deposits & Withdrawals,Data,USD,2025-05-13,Electronic Fund Transfer,500
+Deposits & Withdrawals,Data,Total,,,500
+Dividends,Header,Currency,Date,Description,Amount
+Dividends,Data,USD,2025-05-22,BOLT(US00BOLT0019) Cash Dividend USD 0.40 per Share,2.4
+Withholding Tax,Header,Currency,Date,Description,Amount,Code
+Withholding Tax,Data,USD,2025-05-22,BOLT(US00BOLT0019) Cash Dividend USD 0.40 per Share - US Tax,-0.36,
+Change in Dividend Accruals,Header,Currency,Symbol,Date,Quantity,Gross Amount,Net Amount
+Change in Dividend Accruals,Data,USD,BOLT,2025-05-22,6,-2.4,-2.04""",
+        [
+            "deposit None 0 500.00",
+            "buy BOLT 10 -206.00",
+            "sell BOLT -4 86.98",
+            "other EUR.USD 100 -110.00",
+            "dividend BOLT 0 2.40",
+            "tax BOLT 0 -0.36",
+            "split BOLT 6 0.00",
+        ],
+    ),
     "cash alone": (
         "Date,Action,Symbol,Quantity,Price,Amount\n2025-05-13,Bank Interest,,,,0.42\n2025-05-14,Wire,,,,-20.00",
         ["interest None 0 0.42", "deposit None 0 -20.00"],
@@ -126,8 +165,12 @@ Dividend (Ordinary),2025-05-20 09:00:00,US00BOLT0019,2.5,0.44,USD,1.10,1.00,EUR"
 }
 
 
+def reading_of(source):
+    return read_source(source, None, SavedAnswers(Path(os.environ["LEDGER_AGENTS_HOME"]), ""))
+
+
 def lines_of(source):
-    [statement] = read_source(source, None, SavedAnswers(Path(os.environ["LEDGER_AGENTS_HOME"]), "")).statements
+    [statement] = reading_of(source).statements
     return statement.lines
 
 
@@ -162,6 +205,25 @@ def test_the_worth_of_distributed_shares_is_no_income():
     lines = lines_of(Source("export.csv", text.encode(), CASH))
     assert summary(lines) == ["buy BOLT 8 -4000.00", "split BOLT 72 0.00", "dividend BOLT 0 8.00"]
     assert "3650.40 is taken to be their worth" in lines[1].findings[0].message
+
+
+def test_a_section_that_is_not_read_is_named():
+    text = LAYOUTS["a report in sections"][0] + "\nGrants,Header,Date,Amount\nGrants,Data,2025-05-23,9.00\n"
+    [warning] = reading_of(Source("export.csv", text.encode(), CASH)).warnings
+    assert '"Grants"' in warning
+
+
+def test_a_table_below_another_is_read_by_its_own_header():
+    text = """Date,Action,Symbol,Quantity,Price,Amount
+2025-05-13,Buy,BOLT,3,10.00,-30.00
+Plan,Fund name,Shares,Price,Total value
+Pension,Target 2055,10.0,40.0,400.0
+Date,Activity,Symbol,Price,Shares,Fees,Amount
+2025-05-14,Buy,ACME,40.00,10,1.00,-401.00
+"""
+    statements = reading_of(Source("export.csv", text.encode(), CASH)).statements
+    lines = [line for statement in statements for line in statement.lines]
+    assert summary(lines) == ["buy BOLT 3 -30.00", "buy ACME 10 -401.00"]
 
 
 def test_a_trade_with_a_bad_date_is_refused_by_its_row():

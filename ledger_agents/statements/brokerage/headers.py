@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from ledger_agents.history.trade_words import kinds_in
+from ledger_agents.statements.amounts import amount_parts
 from ledger_agents.statements.dates import is_date
 from ledger_agents.statements.table.grid import Grid, Row
 from ledger_agents.statements.text import fold
@@ -71,9 +72,24 @@ def broker_header(grid: Grid) -> int | None:
         if header.filled < _FEWEST_COLUMNS or is_dated(header):
             continue
         rows = grid[place + 1 : place + _SAMPLE]
+        if rows and not is_dated(rows[0]) and "date" in map(role_of, rows[0].cells) and rows[0].filled > header.filled:
+            continue  # the header is next; this row ends a list of holdings
         if any(map(is_dated, rows[:2])) and (names_securities(header, rows) or _shows_securities(header, rows)):
             return place
     return None
+
+
+def cut_at_headers(grid: Grid, start: int) -> list[tuple[Grid, int]]:
+    """Returns the table whose header is at `start` and each table below it, with the places of their headers."""
+    tables = [(grid[: start + 1], start)]
+    for row in grid[start + 1 :]:
+        table, place = tables[-1]
+        is_header = row.filled >= _FEWEST_COLUMNS and not is_dated(row) and not any(map(amount_parts, row.cells))
+        if is_header and row.cells != table[place].cells and names_securities(row, []):
+            tables.append(([row], 0))
+        else:
+            table.append(row)
+    return tables
 
 
 def names_securities(header: Row, rows: Grid) -> bool:

@@ -24,7 +24,7 @@ from ledger_agents.statements.brokerage.events import (
     traded,
     with_counterpart,
 )
-from ledger_agents.statements.brokerage.headers import ISIN, first_date, is_dated, names_securities
+from ledger_agents.statements.brokerage.headers import ISIN, cut_at_headers, first_date, is_dated, names_securities
 from ledger_agents.statements.date_order import date_order
 from ledger_agents.statements.dates import DateParts, date_parts
 from ledger_agents.statements.decimal_mark import decimal_mark
@@ -43,7 +43,19 @@ _PAID_WITHIN = 5  # days between a dividend and its reinvestment
 
 def read_trades(tables: Sequence[tuple[Grid, int]], context: FileContext) -> Parsed | None:
     """Returns the statements of the grids, each given with its header's place, or None if none is a broker's."""
-    if not (parts := [part for grid, start in tables if (part := _read_table(grid, start, context))]):
+    parts: list[Parsed] = []
+    for grid, start in tables:
+        first, *below = cut_at_headers(grid, start)
+        found = [_read_table(table, place, context) for table, place in (first, *below)]
+        if not any(found):
+            continue
+        parts += filter(None, found)
+        for (table, place), part in zip((first, *below), found, strict=True):
+            for row in () if part else table[place:]:  # such as a list of holdings
+                if is_dated(row):
+                    raise context.bad_row(row.number, "it has a date, but its table is no list of trades")
+                context.skip(row.number, "note", str(row))
+    if not parts:
         return None
     return context.result(replace(parts[0], statements=tuple(each for part in parts for each in part.statements)))
 
