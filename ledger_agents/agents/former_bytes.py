@@ -1,21 +1,50 @@
-"""Gives a withdrawal the very bytes that the ledger had, where undoing its commits says the same as its draft.
+"""Gives a withdrawal the very bytes that the ledger had, where an earlier state says the same as its draft.
 
 A draft that removes entries cannot know which blank lines, or which files, came with them. The commits know.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from io import BytesIO
 from itertools import accumulate, takewhile
+from typing import Protocol, runtime_checkable
 
+from ledger_agents.domain.books import Books
 from ledger_agents.domain.draft import Draft, FileEdit, Splice
 from ledger_agents.domain.errors import Conflict
+from ledger_agents.ledger import includes
+from ledger_agents.ledger.draft import include_line, root_options
 
 Reverse = Callable[[str, Mapping[str, bytes]], Draft]
 
 
-def with_former_bytes(draft: Draft, commits: Sequence[str], files: Mapping[str, bytes], reverse: Reverse) -> Draft:
-    """Returns the undo of the commits, which come newest first, if it has the draft's words. Otherwise the draft."""
+@runtime_checkable
+class PastFiles(Protocol):
+    def was_created(self, path: str) -> bool: ...
+
+    def versions(self, path: str, content: bytes) -> Iterator[bytes]: ...
+
+
+def with_former_bytes(draft: Draft, commits: Sequence[str], books: Books, reverse: Reverse, past: PastFiles) -> Draft:
+    """Returns a draft with the same words, and without the blank lines and files that came with the entries.
+
+    That is the undo of the commits, which come newest first, unless other statements have a share in those.
+    """
+    files = books.files
+    drafted = {**files, **{edit.path: edit.after for edit in draft.edits}}
+    former = _undone(commits, files, reverse)
+    if former is None or any(_differ(content, former.get(path, b"")) for path, content in drafted.items()):
+        kept = _without_emptied_files(drafted, books, past)
+        former = {path: _earlier_version(path, files[path], kept[path], past) for path in files if path in kept}
+    edited = [
+        FileEdit(p, files[p], _splices(files[p], former[p])) for p in files if former.get(p, files[p]) != files[p]
+    ]
+    created = [edit for edit in draft.edits if edit.path not in files]
+    removed = [FileEdit(p, files[p], (Splice(0, files[p], b""),), remove=True) for p in files if p not in former]
+    return Draft((*created, *edited, *removed))  # no include may dangle
+
+
+def _undone(commits: Sequence[str], files: Mapping[str, bytes], reverse: Reverse) -> dict[str, bytes] | None:
     undone = dict(files)
     try:
         for commit in commits:
@@ -24,14 +53,41 @@ def with_former_bytes(draft: Draft, commits: Sequence[str], files: Mapping[str, 
                 if edit.remove:
                     del undone[edit.path]
     except Conflict:
-        return draft
-    drafted = {**files, **{edit.path: edit.after for edit in draft.edits}}
-    changed = [path for path in drafted if drafted[path] != undone.get(path)]
-    if any(_words(drafted[path]) != _words(undone.get(path, b"")) for path in changed):
-        return draft
-    edited = [FileEdit(p, files[p], _splices(files[p], undone[p])) for p in undone if undone[p] != files[p]]
-    removed = [FileEdit(p, files[p], (Splice(0, files[p], b""),), remove=True) for p in files if p not in undone]
-    return Draft((*edited, *removed))  # no include may dangle
+        return None
+    return undone
+
+
+def _without_emptied_files(drafted: Mapping[str, bytes], books: Books, past: PastFiles) -> dict[str, bytes]:
+    """Returns the files, less those that a commit made and the draft empties, and less the lines that include those."""
+    brought_along = {b"", *(line.encode() for line in root_options(books.options))}
+    kept = dict(drafted)
+    for path, content in books.files.items():
+        if drafted[path] == content or any(line.strip() not in brought_along for line in BytesIO(drafted[path])):
+            continue
+        others = {name: _without_include(name, text, path) for name, text in kept.items() if name != path}
+        patterns = [pattern for pattern in books.options.includes if includes.covers(pattern, path)]
+        needed = [each for each in patterns if not any(includes.covers(each, other) for other in others)]
+        is_named = any(others[name] != kept[name] for name in others)
+        if len(needed) == is_named and past.was_created(path):  # an include that finds no file is an error
+            kept = others
+    return kept
+
+
+def _without_include(path: str, content: bytes, included: str) -> bytes:
+    line = include_line(included, path).encode()
+    return b"".join(each for each in BytesIO(content) if each.rstrip() != line) if line in content else content
+
+
+def _earlier_version(path: str, now: bytes, drafted: bytes, past: PastFiles) -> bytes:
+    """Returns the file's latest earlier content that has the drafted words, or else the drafted content."""
+    if drafted == now:
+        return now
+    words = drafted.split()
+    return next((version for version in past.versions(path, now) if version.split() == words), drafted)
+
+
+def _differ(one: bytes, other: bytes) -> bool:
+    return one != other and _words(one) != _words(other)
 
 
 def _words(content: bytes) -> list[bytes]:

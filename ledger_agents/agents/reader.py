@@ -137,6 +137,7 @@ def _withdrawal_plan(request: Withdraw, facts: Facts) -> Plan:
         approved={proposal.id: frozenset()},
         withdraws=request.said.removesuffix("."),
         withdrawn_commits=request.commits,
+        past_files=request.past_files,
         earlier_states=request.earlier_states,
         assertions=False,
     )

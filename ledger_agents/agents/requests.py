@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ledger_agents.agents.base import Message, Shared
 from ledger_agents.agents.edit import EditOrder
+from ledger_agents.agents.former_bytes import PastFiles
 from ledger_agents.agents.work import Backlog, Review
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.statement import Source
@@ -52,6 +53,7 @@ class Withdraw(Message):
     goes_to = "reader"
     written: Shared[Sequence[Written]]
     commits: tuple[str, ...]  # that wrote it, newest first
+    past_files: Shared[PastFiles]
     earlier_states: frozenset[str]
 
 

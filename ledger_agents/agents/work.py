@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ledger_agents.agents.former_bytes import PastFiles
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.dependencies import in_booking_order
 from ledger_agents.domain.draft import Basis, Draft
@@ -98,6 +99,7 @@ class Plan:
     undoes: str | None = None
     withdraws: str = ""  # the summary of a commit that takes statements back
     withdrawn_commits: Sequence[str] = ()  # those that wrote the statements, newest first
+    past_files: PastFiles | None = None  # for a withdrawal
     earlier_states: frozenset[str] = frozenset()  # digests of the ledger as that commit's run found it
     given_up: Findings = field(default_factory=dict)
     avoided: Mapping[str, frozenset[str]] = field(default_factory=dict)  # accounts that the reviewer turned down

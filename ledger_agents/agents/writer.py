@@ -67,8 +67,8 @@ class Writer(Agent):
         draft = draft.replace(attachments=tuple(_receipts(plan, findings)))
         if plan.undoes:
             draft = _joined(self._reverse(plan.undoes, facts.books.files), draft)
-        if plan.withdrawn_commits:
-            draft = with_former_bytes(draft, plan.withdrawn_commits, facts.books.files, self._reverse)
+        if plan.past_files:
+            draft = with_former_bytes(draft, plan.withdrawn_commits, facts.books, self._reverse, plan.past_files)
         edits = (f"{os.path.basename(edit.path)}: {_size(edit)}" for edit in draft.edits)
         asserted = (f"{'Corrects' if change.before else 'Adds'} {change.after}" for change in assertions)
         return Drafted(

@@ -67,9 +67,10 @@ def _settings(trial: Trial) -> Iterator[Blame]:
     before, after = trial.before, trial.after
     if before.options.replace(includes=()) != after.options.replace(includes=()):
         yield block("unintended-change", "The ledger's options or plugins would change.", "Change them by hand."), ()
-    filled = {entry.file for entry in trial.came}
+    filled, emptied = ({entry.file for entry in entries} for entries in (trial.came, trial.gone))
+    emptied &= {change.before.file for change in trial.changes if change.before and not change.after}
     for path in sorted(before.files.keys() ^ after.files.keys()):
-        if path in before.files or path not in filled:
+        if path not in (emptied if path in before.files else filled):
             message = f"{path} would {'leave' if path in before.files else 'join'} the ledger."
             yield block("unintended-change", message, "Change the ledger's includes by hand."), ()
 

@@ -42,6 +42,12 @@ def root_options(options: Options) -> list[str]:
     return [f'option "name_{kind}" {render.quoted(root)}' for kind, root, usual in renamed if root != usual]
 
 
+def include_line(path: str, parent: str) -> str:
+    """Returns the line with which the file `parent` includes the file `path`."""
+    relative = PurePath(os.path.relpath(path, os.path.dirname(parent))).as_posix()
+    return f"include {render.quoted(glob.escape(relative))}"
+
+
 class _Drafter:
     def __init__(self, text: LedgerText) -> None:
         self._text, self._chooser = text, FileChooser(text)
@@ -133,9 +139,8 @@ class _Drafter:
         if any(includes.covers(pattern, path) for pattern in self._text.books.options.includes):
             return None
         parent, line = self._including(self._models[path])
-        relative = PurePath(os.path.relpath(path, os.path.dirname(parent))).as_posix()
         file = self._text[parent]
-        new = render.encoded([f"include {render.quoted(glob.escape(relative))}"], file.newline)
+        new = render.encoded([include_line(path, parent)], file.newline)
         self._splices[parent].insert(0, file.replacing(line + 1, line + 1, new))
         return parent
 

@@ -99,6 +99,11 @@ class Consequences:
         return [(item, part) for item in self.decided if (part := self.part_of(item))]
 
     @cached_property
+    def ended(self) -> set[str]:
+        """The ids of the decided proposals of which nothing stays."""
+        return {item.proposal.id for item, part in self.own if not _rest(item.proposal, part)}
+
+    @cached_property
     def written(self) -> Written:
         proposals = [part for item, part in self.own if item.status == "applied"]
         wrote = any(item.status == "applied" and self.ids.intersection(item.statements) for item in self.decided)

@@ -14,13 +14,12 @@ from ledger_agents.store import audit_search
 from ledger_agents.store.audit import Turn
 from ledger_agents.store.database import Store
 
-Outcome = Literal["proposed", "written", "left out", "rejected", "discarded", "undone"]
+Outcome = Literal["proposed", "written", "left out", "rejected", "discarded", "withdrawn", "undone"]
 _VERDICTS = ("verdicts", "cleared")
 _OUTCOMES: dict[str, Outcome] = {
     "reject": "rejected",
     "reopen": "proposed",
     "discard": "discarded",
-    "withdraw": "discarded",
 }
 _T = TypeVar("_T")
 
@@ -135,6 +134,8 @@ class _Teller:
             self._decide("written", self.approval or step, str(detail.get("commit")))
         elif turn.kind == "edit":
             self._step(turn, turn.actor, f"Edits it: {'; '.join(_edits(detail.get('edit')))}.")
+        elif turn.kind == "withdrawn":
+            self._decide("withdrawn", self._step(turn, turn.actor, "Withdraws its statement."))
         elif turn.kind in _OUTCOMES:
             said = f"{turn.kind.title()}s it." + (f" {turn.given}" if turn.given else "")
             step = self._step(turn, turn.actor, said)
@@ -150,7 +151,7 @@ class _Teller:
                 turn, turn.agent, f"Proposes {'; '.join(logged.entries) or 'no entry'}{accounts}. {logged.reason}"
             )
         self.logged, self.first, self.judged = logged, self.first or turn, turn
-        if self.outcome in ("written", "discarded", "left out"):  # it waits again
+        if self.outcome in ("written", "discarded", "withdrawn", "left out"):  # it waits again
             self._decide("proposed", None)
 
     def _take_approval(self, turn: Turn, logged: _Logged | None) -> None:

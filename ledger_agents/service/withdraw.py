@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from ledger_agents.agents.requests import Withdraw
+from ledger_agents.commit.file_history import FileHistory
 from ledger_agents.domain.errors import Conflict
 from ledger_agents.domain.plural import counted
 from ledger_agents.domain.statement import Source
@@ -122,16 +123,22 @@ def _take_back(run: Run, gone: Sequence[Listed], confirmed: bool) -> tuple[Outco
     if taken.changes:
         outcome = run.chat(_request(run, found))
     also: set[str] = set()
+    ids = {received.id for each in gone for received in each.received}
+    ended = {i.proposal.id for i in waiting(ledger).items.values() if i.statements and ids.issuperset(i.statements)}
     for each in gone:  # in turn, since a transfer may be between two of them
         its = Consequences.of(ledger, each.received) if each.received else None
         removed, changed = its.afterwards(taken.left) if its else ([], [])
         also |= _also_to_plan(its) if its else set()
+        ended |= its.ended if its else set()
         given = answers.given(store, main)
         with store.writing() as session:
             queue.remove(session, main, removed)
             queue.put(session, main, changed)
             delete(session, main, each.received, given)
             readings.remove(session, main, [each.id])
+    # A row of its own, since the reviewer may refuse after the first row.
+    said = f"Has taken back {counted(len(ended), 'proposal')}."
+    audit.append(store, run.decision("withdrawn", said, {"proposals": sorted(ended)}))
     return outcome, also
 
 
@@ -154,6 +161,7 @@ def _request(run: Run, found: Sequence[Consequences]) -> Withdraw:
         said=run.summary,
         written=[each.written for each in found],
         commits=tuple(commit.id for commit in wrote),
+        past_files=FileHistory(store, run.ledger.main),
         earlier_states=frozenset(state for t in turns if t.agent == "reader" and (state := t.hashes.get("ledger"))),
     )
 

@@ -1,11 +1,12 @@
 """Withdrawing a statement, or reading it again, takes back all that came of it."""
 
 import pytest
+from beancount import loader
 
 from ledger_agents.domain.errors import Ambiguous, Conflict
 from ledger_agents.domain.record import sha256
 from ledger_agents.domain.statement import Source
-from ledger_agents.service import approve, undo
+from ledger_agents.service import approve, audit, undo
 from ledger_agents.service.statement_detail import statement_detail
 from ledger_agents.service.statement_list import list_statements
 from ledger_agents.service.status import account_statuses
@@ -231,3 +232,62 @@ def test_a_file_that_came_with_the_entries_goes_with_them(client):
     assert client.main.with_name("2026.beancount").exists()
     take_back(client, "june.csv")
     assert (client.text, client.main.with_name("2026.beancount").exists()) == (before, False)
+
+
+def files_of(client):
+    return {path.name: path.read_text() for path in client.main.parent.glob("*.beancount")}
+
+
+@pytest.mark.parametrize("order", [("june.csv", "july.csv"), ("july.csv", "june.csv")])
+@pytest.mark.parametrize("include", ["2025-05.beancount", "2025-*.beancount"])
+def test_a_file_made_by_a_shared_commit_goes_with_its_entries(client, include, order):
+    client.main.with_name("2025-05.beancount").write_text(entry("2025-05-20", "Thistle", "0.00", "Expenses:Gifts"))
+    client.type_in(f'include "{include}"\n')
+    before = files_of(client)
+    client.reconcile(JUNE, JULY, apply="all")
+    assert files_of(client).keys() - before.keys() == {"2025-06.beancount", "2025-07.beancount"}
+    take_back(client, order[0])
+    assert len(files_of(client).keys() - before.keys()) == 1
+    assert not loader.load_file(client.main)[1]
+    take_back(client, order[1])
+    assert files_of(client) == before
+
+
+def test_an_emptied_file_of_the_users_own_stays(client):
+    client.main.with_name("savings.beancount").write_text("")
+    client.type_in('include "savings.beancount"\n')
+    client.reconcile(JUNE, statement("2025-06-20,INTEREST,1.00", account=SAVINGS, name="saved.csv"), apply="all")
+    assert "INTEREST" in files_of(client)["savings.beancount"]
+    take_back(client, "saved.csv")
+    assert files_of(client)["savings.beancount"] == ""
+
+
+@pytest.mark.parametrize("ending", ["; the end", "2025-12-01 open Expenses:Later\n", "2025-12-01 open Expenses:Later"])
+def test_no_blank_line_stays_once_all_statements_of_a_commit_have_gone(client, ending):
+    client.type_in(ending)
+    before = client.text
+    client.reconcile(JUNE, JULY, apply="all")
+    take_back(client, "june.csv")
+    take_back(client, "july.csv")
+    assert client.text == before
+
+
+def outcomes(client, text):
+    return [each.outcome for each in audit.search(client.ledger.store, text).entries]
+
+
+@pytest.mark.parametrize("apply", ["none", "all"])
+def test_the_audit_log_says_that_an_entry_was_withdrawn_until_it_comes_again(client, apply):
+    client.reconcile(JUNE, apply=apply)
+    take_back(client, "june.csv")
+    assert outcomes(client, "comet 30.00") == ["withdrawn"]
+    client.reconcile(JUNE)
+    assert outcomes(client, "comet 30.00") == ["proposed"]
+
+
+def test_the_audit_log_keeps_an_entry_as_written_if_its_withdrawal_is_refused(client):
+    client.reconcile(JUNE, apply="all")
+    client.type_in("\n2025-06-20 balance Assets:Bank 766.00 USD\n")
+    with pytest.raises(Conflict, match="cannot be taken back"):
+        take_back(client, "june.csv")
+    assert outcomes(client, "comet 30.00") == ["written"]
