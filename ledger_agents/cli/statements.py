@@ -133,7 +133,9 @@ def _period(statement: "StatementSummary") -> str:
 def _state(statement: "StatementSummary") -> str:
     if statement.problem:
         return "needs an answer"
-    return counted(statement.lines, "line") + (f", {statement.waiting:,} waiting" if statement.waiting else "")
+    return counted(statement.lines, "line") + (
+        f", {counted(statement.waiting, 'proposal')} waiting" if statement.waiting else ""
+    )
 
 
 def _print_list(found: "StatementList") -> None:

@@ -1,7 +1,7 @@
 """The review page's rows: every line of the latest statements, and every other proposal that waits."""
 
 import datetime as dt
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -18,9 +18,11 @@ from ledger_agents.service.queue import waiting
 from ledger_agents.service.review import refresh
 from ledger_agents.service.save_rule import pattern_for
 from ledger_agents.service.workspace import Ledger
+from ledger_agents.statements.broken_off import BROKEN_OFF
+from ledger_agents.statements.wrong_account import WRONG_ACCOUNT
 from ledger_agents.store import queue
 from ledger_agents.store.queue import Queued
-from ledger_agents.store.statements import AccountStatus
+from ledger_agents.store.statements import AccountStatus, Received
 
 _STAMP_LENGTH = 10
 
@@ -88,6 +90,15 @@ class ReviewRow(Record, frozen=True):
 class Sheet:
     rows: list[ReviewRow]  # most in need of attention first, then by date
     statuses: list[AccountStatus]
+    received: Mapping[str, Received]  # the statements that wait, by id
+
+    def files_behind(self, finding: Finding, row: ReviewRow | None = None) -> dict[str, str]:
+        """Returns the file's name, by statement id, for each reading that the finding doubts in this row or in any."""
+        if not finding.rule.startswith("statement-") and finding.rule not in (WRONG_ACCOUNT, BROKEN_OFF):
+            return {}
+        rows = [row] if row else [each for each in self.rows if finding in map(without_entry, each.findings)]
+        names = dict.fromkeys(name for each in rows if each.item for name in each.item.statements)
+        return {each.reading: each.statement.file for name in names if (each := self.received.get(name))}
 
     @cached_property
     def accounts(self) -> list[str]:
@@ -128,13 +139,15 @@ def sheet_of(ledger: Ledger, actor: str, shown: Collection[str] = ()) -> Sheet:
     """Returns the rows and the accounts' statuses. Rows whose ids are in `shown` stay after they are decided."""
     refresh(ledger, actor)
     statuses, missing = current_statuses(ledger)
-    lines = lines_behind(ledger, statuses, waiting(ledger)).lines
+    queued = waiting(ledger)
+    lines = lines_behind(ledger, statuses, queued).lines
     items = _items(ledger, statuses, {line.key for line in lines}, shown)
     rows = [ReviewRow(item.proposal.id, state_of_queued(item, missing), item.proposal.lines, item) for item in items]
     taken = {key for row in rows for line in row.lines for key in (line.key, *line.copies)}
     rest = [line for line in lines if line.key not in taken]
     rows += [ReviewRow(line.key, "missing" if line.key in missing else "cleared", (line,)) for line in rest]
-    return Sheet(sorted(rows, key=lambda row: (RANKS[row.state], row.date, row.id)), statuses)
+    rows.sort(key=lambda row: (RANKS[row.state], row.date, row.id))
+    return Sheet(rows, statuses, {each.id: each for each in queued.received})
 
 
 def _items(ledger: Ledger, statuses: list[AccountStatus], keys: set[str], shown: Collection[str]) -> list[Queued]:

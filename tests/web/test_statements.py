@@ -171,3 +171,12 @@ def test_the_statement_pages_fit_a_phone_and_name_their_controls(new_tab, books)
         tab.page.wait_for_load_state()
         assert tab.page.evaluate("document.documentElement.scrollWidth") == 360
         assert tab.page.evaluate(UNNAMED) == []
+
+
+@pytest.mark.parametrize("lines", [1, 3])  # three rows share their finding, above the table
+def test_a_held_reading_links_to_its_statement(tab, books, lines):
+    rows = [f"2026-05-1{day},PLUM GROCER,-4.00,{900 - 7 * day}.00\n" for day in range(lines + 1)]
+    send(books, "gaps.csv", "date,description,amount,balance\n" + "".join(rows), role="proposer")
+    tab.page.goto(f"/ledgers/{books.name}")
+    tab.page.get_by_role("link", name="See how gaps.csv was read").first.click()
+    expect(tab.page.get_by_role("heading", name="How it was read")).to_be_visible()
