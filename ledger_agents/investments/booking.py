@@ -22,8 +22,8 @@ from ledger_agents.history.trade_words import words_of
 from ledger_agents.investments.habits import COMMISSION, Choice, Habits
 from ledger_agents.investments.inventory import AUTOMATIC, CHOICES, Lots, Taken, is_named, name_of, take
 
-BY_HAND = "Give its whole entry with `edit --text`, or type the entry in the ledger for this line to clear."
-GIVE_COST = "Give what the units cost in all, and when they were bought, with `edit --cost SUM --bought DATE`."
+BY_HAND = "Edit the line to give its whole entry, or type the entry in the ledger for this line to clear."
+GIVE_COST = "Edit the line to give what the units cost in all, and when they were bought."
 _HALF_CENT = Decimal("0.005")
 _SPLIT_PLACES = 6
 _LARGEST_SPLIT_TERM = 100
@@ -168,10 +168,10 @@ class Booking:
         taken = take(lots, units, choice, price)
         if sum(n for _, n in taken) < units:
             message = f"The lots of {self.symbol} that were chosen hold fewer than {units:f} units."
-            raise CannotBookError("cannot-book", message, f"Choose again with `edit --bought DATE`. {BY_HAND}")
+            raise CannotBookError("cannot-book", message, f"Choose the lot again, by the day it was bought. {BY_HAND}")
         if len(lots) > 1 and units < sum(lots.values()) and choice != method:
             message = f"The statement does not say which lots of {self.symbol} went. This takes {CHOICES[choice]}."
-            remedy = "Approve it if the broker did the same, or choose a lot with `edit --bought DATE`."
+            remedy = "Approve it if the broker did the same, or choose a lot by the day it was bought."
             self.findings.append(Finding("chosen-lots", "hold", message, remedy))
         return self._named(taken)
 

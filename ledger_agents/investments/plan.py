@@ -143,7 +143,7 @@ class TradePlan:
         postings = booking.postings
         if trade.kind == "transfer":
             if not edit or not edit.given_account:
-                remedy = "Name the account on the other side with `edit --account`, or type the transfer in the ledger."
+                remedy = "Choose the account on the other side, or type the transfer in the ledger."
                 return self._waiting(line, Finding("cannot-book", "hold", f"{booking.reason}.", remedy))
             postings = [*postings, *self._other_side(postings[1:], edit.given_account)]
         entry = Transaction(line.date, "*", "", line.description, tuple(postings))

@@ -113,6 +113,6 @@ class TypedTrades:
                     f"{entry} ({entry.file}:{entry.line}) has {units:f} {self._symbol_of(line)} for {typed:f}. "
                     f"The broker has {line.trade.units:f} for {line.amount:f}."
                 )
-                remedy = "If it is this trade, correct the entry. If not, say so with `edit --unmatch`."
+                remedy = "If it is this trade, correct the entry. If not, unmatch the line."
                 return Finding("may-be-typed", "hold", message, remedy)
         return None

@@ -98,5 +98,5 @@ def _written_warning(ledger: Ledger, link: _ChangedLink) -> str | None:
     written = {name for item in applied for name in item.statements}
     if not (ids := [each.id for each in found if any(part.id in written for part in each.received)]):
         return None
-    remedy = f"If that was wrong, take each of these back with `statements withdraw`: {', '.join(ids)}."
+    remedy = f"If that was wrong, withdraw each of these statements: {', '.join(ids)}."
     return f"What the earlier link wrote to {link.old} is still in the ledger. {remedy}"

@@ -99,7 +99,7 @@ def _require_approvable(item: Queued) -> None:
         reasons = " ".join(f"{f.message} {f.remedy}" for f in item.findings)
         raise Refusal("no-account", f"{what} is not complete. {reasons}")
     if item.proposal.needs_account:
-        raise Refusal("no-account", f"{what} has no account yet. Choose one with `review` or `edit`.")
+        raise Refusal("no-account", f"{what} has no account yet. Choose one first.")
 
 
 def _approval_document(run: Run, seen: Seen, written: Sequence[Outcome]) -> DecisionDocument:
@@ -160,7 +160,7 @@ def _require_reopenable(name: str, item: Queued | None, is_answered: bool) -> No
     if item is None and not is_answered:
         raise unknown_proposal(name)
     if item and item.status == "applied" and item.proposal.changes:
-        raise Conflict("not-rejected", f"Proposal {name} is applied, not rejected. `undo` takes its commit back.")
+        raise Conflict("not-rejected", f"Proposal {name} is applied, not rejected. Undo its commit to take it back.")
     if item and item.status != "rejected" and not is_answered:
         raise Conflict("not-rejected", f"Proposal {name} is {item.status}, not rejected.")
 

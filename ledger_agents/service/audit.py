@@ -47,7 +47,7 @@ class AuditCheck(BaseModel):
 def transcript(store: Store, run: str, ledgers: Sequence[str] | None = None) -> Transcript:
     rows = [row for row in audit.turns(store, run) if ledgers is None or row.ledger in ledgers]
     if not rows:
-        raise NotFound("unknown-run", f"The audit log has no run {run!r}. `ledger-agents audit search` lists runs.")
+        raise NotFound("unknown-run", f"The audit log has no run {run!r}. Search the log for it.")
     return Transcript(run=run, ledger=rows[0].ledger, turns=rows, warning=_warning(store, rows[0].seq))
 
 
@@ -78,7 +78,7 @@ def ledger_of_row(store: Store, seq: int, ledgers: Sequence[str] | None) -> str:
 def _warning(store: Store, since: int) -> str | None:
     """Returns a warning if the chain does not lead from row `since` to the head in the state folder."""
     for fault in audit_verify.verify(store, since).faults[:1]:
-        return f"The audit log is not intact at row {fault.row}, so these rows may not be genuine. Run `audit verify`."
+        return f"The audit log is not intact at row {fault.row}, so these rows may not be genuine. Verify the log."
     return None
 
 

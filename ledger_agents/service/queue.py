@@ -197,4 +197,4 @@ def _not_waiting(run: Run, name: str) -> Exception:
 
 
 def unknown_proposal(name: str) -> NotFound:
-    return NotFound("unknown-proposal", f"No proposal {name!r} waits in this ledger. `review` lists those that do.")
+    return NotFound("unknown-proposal", f"No proposal {name!r} waits in this ledger. It may be decided or withdrawn.")

@@ -142,7 +142,7 @@ def _outcome(line: Line, by_key: Mapping[str, Queued], facts: Facts) -> LineOutc
         reason = "The bank took it back" if line.key in facts.statement_lines.withdrawn else "Cleared earlier"
         return LineOutcome.of(line, action="known", status="known", reason=reason)
     if line.key in facts.statement_lines.rejected:
-        keys, reason = {line.key, *line.copies}, "Rejected earlier; `reopen` takes that back"
+        keys, reason = {line.key, *line.copies}, "Rejected earlier; reopen it to take that back"
         name = next((p.id for p in facts.backlog.rejected if any(each.key in keys for each in p.own_lines)), None)
         return LineOutcome.of(line, action="new", status="rejected", reason=reason, proposal=name)
     item = by_key[line.key]

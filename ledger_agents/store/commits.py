@@ -52,7 +52,7 @@ def get(store: Store, commit_id: str) -> Commit:
     with store.reading() as session:
         found = find(session, commit_id)
     if found is None or found.state != State.COMMITTED:
-        raise NotFound("unknown-commit", f"There is no commit {commit_id!r}. `audit search --kind commit` lists them.")
+        raise NotFound("unknown-commit", f"There is no commit {commit_id!r}. The audit log lists them.")
     return found
 
 

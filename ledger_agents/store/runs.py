@@ -62,7 +62,7 @@ def get(store: Store, run: str) -> RunRow:
     with store.reading() as session:
         row = session.exec(select(RunRow).where(RunRow.id == storable(run))).first()
     if row is None:
-        raise NotFound("unknown-run", f"There is no run {run!r}. `ledger-agents audit search` lists recent ones.")
+        raise NotFound("unknown-run", f"There is no run {run!r}. The audit log lists recent ones.")
     return row
 
 

@@ -125,7 +125,7 @@ def give_roles(shapes: Iterable[Shape], context: FileContext) -> None:
     for role, _, name in (pair.partition("=") for pair in context.answer("columns").split(",") if pair):
         named = [c for s in shapes for n, c in enumerate(s.columns, 1) if fold(name) in (fold(c.header), str(n))]
         if not named or not (given := _GIVEN.get(role.strip().lower())):
-            remedy = f"In a PDF, --columns gives {', '.join(_GIVEN)} to columns of amounts, by header or number."
+            remedy = f"In a PDF, the answer gives {', '.join(_GIVEN)} to columns of amounts, by header or number."
             raise context.refusal(f'has no column for "{excerpt(role)}={excerpt(name)}"', remedy, "bad-answer")
         for column in named:
             column.given = given
