@@ -60,6 +60,13 @@ class Consequences:
         return _revisions(self.gone) - _revisions(self.staying)
 
     @cached_property
+    def contradicted(self) -> set[str]:
+        """The ids of the other statements with a line that only these statements correct, replace or take back."""
+        keys = self._revised | {line.key for _, part in self.own for line in part.lines}
+        keys |= {line.repeats.key for each in self.gone for line in each.statement.lines if line.repeats}
+        return {each.id for each in self.staying if keys & _keys([each])}
+
+    @cached_property
     def _heirs(self) -> list[str]:
         """The ids of the statements that need the opening balance too, because they begin no later."""
         starts = {each.statement.currency: period_of(each.statement)[0] for each in reversed(self.gone)}
@@ -79,6 +86,8 @@ class Consequences:
         """Returns the proposal with only the lines, or the opening balances, that go with the statements."""
         proposal = item.proposal
         if proposal.lines:
+            if (item.status == "rejected" or proposal.is_repeat) and self._raised_question(proposal):
+                return proposal  # its line was left out over a doubt that goes now
             lines = tuple(line for line in proposal.lines if self._owns(line, proposal))
             return proposal.replace(lines=lines) if lines else None
         if self.ids.isdisjoint(item.statements):
@@ -89,6 +98,12 @@ class Consequences:
             ours = (c for c in proposal.changes if self._opens(c) or not isinstance(c.entry, Transaction))
             return proposal.replace(changes=tuple(ours))
         return proposal if proposal.is_assertions_only and self.account in proposal.reason.split() else None
+
+    def _raised_question(self, proposal: Proposal) -> bool:
+        """Whether the proposal has a question that only these statements gave rise to."""
+        if proposal.question is None:
+            return False
+        return proposal.question.key in self.keys or any(line.key in self._revised for line in proposal.lines)
 
     def _opens(self, change: Change) -> bool:
         return isinstance(change.entry, Transaction) and within(bank_posting(change.entry).account, self.account)

@@ -143,13 +143,13 @@ def _take_back(run: Run, gone: Sequence[Listed], confirmed: bool) -> tuple[Outco
 
 
 def _also_to_plan(found: Consequences) -> set[str]:
-    """Returns the ids of statements that lose a rejection, or the opening balance before them."""
+    """Returns the ids of statements that get a line back, or lose a rejection or the opening balance before them."""
     ids = {
         name for item, _ in found.own if item.status == "rejected" and item.proposal.lines for name in item.statements
     }
     if any(part.is_opening for part in found.written.proposals):
         ids |= {each.id for each in found.staying[:1]}
-    return ids - found.ids
+    return (ids | found.contradicted) - found.ids
 
 
 def _request(run: Run, found: Sequence[Consequences]) -> Withdraw:

@@ -7,6 +7,7 @@ from ledger_agents.domain.errors import Ambiguous, Conflict
 from ledger_agents.domain.record import sha256
 from ledger_agents.domain.statement import Source
 from ledger_agents.service import approve, audit, undo
+from ledger_agents.service.answer import answer_and_write
 from ledger_agents.service.statement_detail import statement_detail
 from ledger_agents.service.statement_list import list_statements
 from ledger_agents.service.status import account_statuses
@@ -291,3 +292,23 @@ def test_the_audit_log_keeps_an_entry_as_written_if_its_withdrawal_is_refused(cl
     with pytest.raises(Conflict, match="cannot be taken back"):
         take_back(client, "june.csv")
     assert outcomes(client, "comet 30.00") == ["written"]
+
+
+@pytest.mark.parametrize("way", ["write all", "reject", 0, 1])
+@pytest.mark.parametrize("name", ["wrong.csv", "june.csv"])
+@pytest.mark.parametrize("last", ["2025-06-09,COMET FUEL 77,-33.00,763.00", "2025-06-12,THISTLE,-9.00,787.00"])
+def test_a_waiting_line_that_a_withdrawn_file_contradicted_comes_back(client, last, name, way):
+    client.reconcile(JUNE)
+    run = client.reconcile(
+        statement(f"{COFFEE},796.00", last, name=name), apply="all" if way == "write all" else "none"
+    )
+    for asked in (proposal for proposal in client.waiting() if proposal.question):
+        if way == "reject":
+            approve.reject(client.ledger, {asked.id: None}, "ann")
+        elif way != "write all":
+            answer_and_write(client.ledger, asked.id, None, asked.question.answers[way].answer, "ann")
+    if way in (0, 1):
+        approve.approve_every(client.ledger, "all", "ann")
+    withdraw(client.ledger, run.statements[0], "ann", written=True)
+    approve.approve_every(client.ledger, "all", "ann")
+    assert (client.balance(BANK), client.waiting()) == ("766.00", [])
