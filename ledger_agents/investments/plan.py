@@ -87,6 +87,13 @@ class TradePlan:
         entry, learnt = usual.new_entry, self.habits.learnt("deposit" if line.amount > 0 else "withdrawal")
         learnt = learnt or self.habits.learnt("deposit")
         chosen = usual.suggestions[0].account if usual.suggestions else ""
+        if entry and not learnt and self.habits.is_for_trades(chosen):
+            return usual.with_entry(entry.replace(postings=entry.postings[:1])).replace(
+                reason="Nothing in the ledger shows the other side of this account's transfers",
+                confidence=0.0,
+                suggestions=tuple(each for each in usual.suggestions if not self.habits.is_for_trades(each.account)),
+                needs_account=True,
+            )
         if not entry or not learnt or (chosen and not self.habits.is_for_trades(chosen) and usual.confidence > _GUESS):
             return usual
         reason = f"This account's earlier transfers were with {learnt.account}"

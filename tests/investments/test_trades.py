@@ -139,6 +139,14 @@ def test_a_deposit_and_the_banks_line_are_one_transfer(investor):
     assert investor.balance("Assets:Bank") == "-5700.00"
 
 
+def test_a_first_deposit_is_not_guessed_to_be_a_gain(investor):
+    investor.main.write_text(NEW)
+    investor.reconcile(table(*BOLT), apply="all")
+    [line] = investor.reconcile(table("2025-06-20,Funds Received,,,,,700.00", name="later.csv"), apply="all").lines
+    assert (line.status, rules_of(line)) == ("waiting", ["no-account"])
+    assert investor.balance("Income:Broker:Gains") == "-70.00"
+
+
 MERGER = f"""2025-06-16 * "Merger"
   {CASH}  1800.00 USD
   Assets:Broker:ACME  -20 ACME {{}} @ 90.00 USD
