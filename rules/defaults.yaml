@@ -11,6 +11,7 @@ checks: # off, hold or block
   unusual-currency: hold
   unusual-price: hold
   excess-precision: hold
+  extra-bank-posting: hold
   far-date: hold
   no-effect: hold
   equity-plug: hold

@@ -19,6 +19,9 @@ def with_attachments(proposal: Proposal, added: Sequence[Attachment], books: Boo
         return proposal
     changes = [c for c in proposal.changes if not (isinstance(c.after, Document) and not c.before)]
     place, entry = next((i, c.after) for i, c in enumerate(changes) if isinstance(c.after, Transaction))
+    linked = {value for key, value in entry.meta if key.startswith(DOCUMENT_KEY)}
+    first = {each.hash: each for each in reversed([*(a for a in proposal.attachments if a.name in linked), *added])}
+    added = [first[each.hash] for each in added]  # the same file under another name is no second receipt
     for attachment in added:
         entry = _linked(entry, attachment.name)
     changes[place] = respelt(changes[place], entry)

@@ -164,6 +164,19 @@ def usual_accounts(change: ProposedChange) -> Iterator[Finding]:
         yield from change.typed.amounts.check_accounts(change.entry)
 
 
+def extra_bank_postings(change: ProposedChange) -> Iterator[Finding]:
+    """Holds a typed posting to a line's own account that no bank line shows, since it may book the line twice."""
+    if not change.after or not change.has_typed("shares"):
+        return
+    own = {(line.account, line.currency) for line in change.proposal.lines}
+    written = [figures(posting) for posting in (change.before.postings if change.before else ()) if not posting.marks]
+    for posting in change.after.postings:
+        if (posting.account, posting.currency) in own and not posting.marks and figures(posting) not in written:
+            moves = f"{posting.account} by {posting.number:f} {posting.currency}"
+            remedy = "Take that posting out, unless another line of the bank will clear it."
+            yield hold("extra-bank-posting", f"It also moves {moves}, which the bank's line does not show.", remedy)
+
+
 def far_date(change: ProposedChange) -> Iterator[Finding]:
     if change.after and change.is_new and change.has_typed("date"):
         yield from change.context.dates(change.typed).check(change.after.date)
@@ -178,6 +191,7 @@ TYPED_CHECKS = (
     missing_documents,
     currencies,
     usual_accounts,
+    extra_bank_postings,
     far_date,
 )
 """The checks for slips, on proposals of which a person, script or model typed a part."""

@@ -41,6 +41,7 @@ class DateCheck:
             yield hold("far-date", f"{date} is {days:,} days before the latest entry, of {self.end}.", _CHECK_DATE)
         elif date < self.start:
             yield hold("far-date", f"{date} is before the ledger's first entry, of {self.start}.", _CHECK_DATE)
-        elif date > self.reach and (self.today - date).days > self.thresholds["future_days"]:
-            days = (date - self.reach).days
+        elif (days := (date - self.reach).days) > self.thresholds["gap_days"] and (
+            (self.today - date).days > self.thresholds["future_days"]
+        ):
             yield hold("far-date", f"{date} is {days:,} days after the latest entry, of {self.reach}.", _CHECK_DATE)

@@ -35,6 +35,7 @@ Check = Literal[
     "unusual-currency",
     "unusual-price",
     "excess-precision",
+    "extra-bank-posting",
     "far-date",
     "no-effect",
     "equity-plug",

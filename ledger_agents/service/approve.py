@@ -34,13 +34,16 @@ def approve_every(ledger: Ledger, which: Literal["sure", "all"], actor: str) -> 
         seen = {item.proposal.id: item.version for item in chosen}
         document = approve_in(run, seen, flag_guesses=True)
         left = [item for item in items.values() if not is_chosen(item, which)]
-        return document.model_copy(update={"notes": [*document.notes, *_why_left_out(left)]})
+        written = {each.id for each in document.proposals if each.status == "applied"}
+        held = [item for item in chosen if item.findings and item.proposal.id in written]
+        notes = [*document.notes, *_by_reason("Overruled the hold on", held), *_by_reason("Left out", left)]
+        return document.model_copy(update={"notes": notes})
 
     return perform(ledger, "approve", actor, job)
 
 
-def _why_left_out(items: Sequence[Queued]) -> list[str]:
-    """Returns a note for each reason, with the first few proposals that it keeps waiting."""
+def _by_reason(outcome: str, items: Sequence[Queued]) -> list[str]:
+    """Returns a note for each reason, with the first few proposals that it applies to."""
     by_reason: dict[str, list[str]] = defaultdict(list)
     for item in items:
         blocks = [finding.message for finding in item.findings if finding.verdict == "block"]
@@ -49,7 +52,7 @@ def _why_left_out(items: Sequence[Queued]) -> list[str]:
             f"{subject(item.proposal)} [{item.proposal.id}]"
         )
     return [
-        f"Left out {len(names):,}: {reason} {', '.join(names[:_MOST_NAMED])}{', …' * (len(names) > _MOST_NAMED)}"
+        f"{outcome} {len(names):,}: {reason} {', '.join(names[:_MOST_NAMED])}{', …' * (len(names) > _MOST_NAMED)}"
         for reason, names in by_reason.items()
     ]
 

@@ -182,3 +182,29 @@ def test_two_texts_in_one_approval_do_not_book_an_entry_twice(client):
     approve.approve_every(client.ledger, "all", "ann")
     assert client.balance("Expenses:Gifts") == "9.00"
     assert [finding.rule for finding in client.waiting()[0].findings] == ["duplicate"]
+
+
+def test_a_second_posting_to_the_lines_own_account_is_held_and_approving_all_says_so(client):
+    edited = client.edit(fuel(client), text=HEAD + "  Assets:Bank -30.00 USD\n  Expenses:Fuel\n")
+    assert [finding.rule for finding in edited.findings] == ["extra-bank-posting"]
+    (note,) = approve.approve_every(client.ledger, "all", "ann").notes
+    assert note.startswith("Overruled the hold on 1: It also moves Assets:Bank by -30.00 USD") and edited.id in note
+
+
+def test_a_written_entrys_own_second_bank_posting_is_not_held(client):
+    client.type_in(HEAD + "  Assets:Bank -4.00 USD\n  Expenses:Fuel\n")
+    legs = "  Assets:Bank -4.00 USD\n  Expenses:Fuel 20.00 USD\n  Expenses:Gifts\n"
+    assert not client.edit(fuel(client), text=HEAD + legs).findings
+
+
+def test_moving_an_entry_by_a_day_is_no_far_date(client):
+    assert not client.edit(fuel(client), text=HEAD.replace("06-09", "06-08") + "  Expenses:Fuel\n").findings
+
+
+def test_the_same_receipt_under_another_name_is_filed_once(client):
+    proposal = fuel(client)
+    for name in ("a.pdf", "a (1).pdf"):
+        (proposal,) = attach(client.ledger, proposal.id, None, name, PDF, "ann").proposals
+    client.approve(proposal)
+    (filed,) = client.main.parent.rglob("*.pdf")
+    assert [value for key, value in last_entry(client).meta.items() if key.startswith("document")] == [filed.name]
