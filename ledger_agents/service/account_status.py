@@ -11,10 +11,8 @@ from ledger_agents.reconciliation.changed_entries import changed_entries
 from ledger_agents.reconciliation.report import daily_balances
 from ledger_agents.service.months import AccountHistory, account_histories
 from ledger_agents.service.planned_accounts import planned_accounts
-from ledger_agents.service.queue import Waiting
 from ledger_agents.service.status import account_statuses
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import statements
 from ledger_agents.store.statements import AccountStatus, Received
 
 
@@ -32,7 +30,7 @@ def _status(history: AccountHistory) -> AccountStatus:
     through = written.end if is_done else history.reconciled_through()
     spoken_for = {line.key for item in history.now.items.values() for line in item.proposal.lines}
     missing = tuple(line.key for line in found.open if line.key not in spoken_for)
-    return AccountStatus(written, planned, tuple(each.id for each in current), through, missing)
+    return AccountStatus(written, planned, tuple(each.id for each in current), through, missing, tuple(found.lines))
 
 
 def _planned(history: AccountHistory, found: StatementLines) -> Reconciliation:
@@ -44,11 +42,6 @@ def current_statuses(ledger: Ledger) -> tuple[list[AccountStatus], set[str]]:
     """Returns the accounts' statuses, and the keys of uncleared lines that have no proposal after an outside edit."""
     statuses = account_statuses(ledger)
     return statuses, {key for status in statuses for key in status.missing}
-
-
-def lines_behind(ledger: Ledger, statuses: Sequence[AccountStatus], now: Waiting) -> StatementLines:
-    """Returns the deduplicated lines of the statements that the statuses were worked out from."""
-    return now.backlog().deduplicate(statements.behind(ledger.store, ledger.main, statuses), ledger.books())
 
 
 @dataclass(frozen=True)

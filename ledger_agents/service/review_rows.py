@@ -6,28 +6,28 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from ledger_agents.domain.entries import Posting, Transaction
+from ledger_agents.domain.entries import Document, Posting, Transaction
 from ledger_agents.domain.findings import Finding, repeated, without_entry
-from ledger_agents.domain.proposal import bank_posting
-from ledger_agents.domain.record import Record, digest
+from ledger_agents.domain.proposal import Change, bank_posting
+from ledger_agents.domain.record import digest
 from ledger_agents.domain.statement import Line
 from ledger_agents.matching.clear import total
-from ledger_agents.service.account_status import current_statuses, lines_behind
+from ledger_agents.service.account_status import current_statuses
 from ledger_agents.service.proposal_state import RANKS, State, state_of_queued
-from ledger_agents.service.queue import waiting
 from ledger_agents.service.review import refresh
 from ledger_agents.service.save_rule import pattern_for
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.statements.broken_off import BROKEN_OFF
 from ledger_agents.statements.wrong_account import WRONG_ACCOUNT
-from ledger_agents.store import queue
+from ledger_agents.store import queue, statements
 from ledger_agents.store.queue import Queued
 from ledger_agents.store.statements import AccountStatus, Received
 
 _STAMP_LENGTH = 10
 
 
-class ReviewRow(Record, frozen=True):
+@dataclass(frozen=True)
+class ReviewRow:
     """A proposal with its bank lines, or a line that has no proposal."""
 
     id: str  # its proposal's, or else its line's key
@@ -42,17 +42,26 @@ class ReviewRow(Record, frozen=True):
         shown = item and (item.version, item.commit, item.findings, item.proposal.reason, item.proposal.confidence)
         return digest([self.state, shown])[:_STAMP_LENGTH]
 
-    @property
+    @cached_property
     def entries(self) -> list[Transaction]:
         changes = self.item.proposal.changes if self.item else ()
         return [change.after for change in changes if isinstance(change.after, Transaction)]
 
     @property
+    def shown_changes(self) -> list[Change]:
+        """The changes that leave an entry, less the directives that only file the row's receipts."""
+        if not self.item:
+            return []
+        filed = {attachment.path for attachment in self.item.proposal.attachments}
+        changes = (change for change in self.item.proposal.changes if change.after)
+        return [each for each in changes if not (isinstance(each.after, Document) and each.after.path in filed)]
+
+    @cached_property
     def date(self) -> dt.date:
         changes = self.item.proposal.changes if self.item else ()
         return self.lines[0].date if self.lines else changes[0].entry.date if changes else dt.date.max
 
-    @property
+    @cached_property
     def accounts(self) -> list[str]:
         """The statement accounts that the row belongs to."""
         if self.item and self.item.proposal.account:
@@ -61,7 +70,7 @@ class ReviewRow(Record, frozen=True):
             return [bank_posting(entry).account for entry in self.entries]
         return list(dict.fromkeys(line.account for line in self.lines))
 
-    @property
+    @cached_property
     def amount(self) -> Decimal:
         """The total of the row's lines in its first line's account."""
         return total([line for line in self.lines if line.account == self.lines[0].account])
@@ -69,6 +78,11 @@ class ReviewRow(Record, frozen=True):
     @property
     def pattern(self) -> str:
         return pattern_for(self.lines[0].description) if self.lines else ""
+
+    @property
+    def is_printed(self) -> bool:
+        """Whether a line of the row can be shown on its PDF's page."""
+        return any(line.place and line.place.source for line in self.lines)
 
     @property
     def payee(self) -> str:
@@ -139,25 +153,30 @@ def sheet_of(ledger: Ledger, actor: str, shown: Collection[str] = ()) -> Sheet:
     """Returns the rows and the accounts' statuses. Rows whose ids are in `shown` stay after they are decided."""
     refresh(ledger, actor)
     statuses, missing = current_statuses(ledger)
-    queued = waiting(ledger)
-    lines = lines_behind(ledger, statuses, queued).lines
+    lines = [line for status in statuses for line in status.lines]
     items = _items(ledger, statuses, {line.key for line in lines}, shown)
     rows = [ReviewRow(item.proposal.id, state_of_queued(item, missing), item.proposal.lines, item) for item in items]
     taken = {key for row in rows for line in row.lines for key in (line.key, *line.copies)}
     rest = [line for line in lines if line.key not in taken]
     rows += [ReviewRow(line.key, "missing" if line.key in missing else "cleared", (line,)) for line in rest]
     rows.sort(key=lambda row: (RANKS[row.state], row.date, row.id))
-    return Sheet(rows, statuses, {each.id: each for each in queued.received})
+    waits = (name for item in items if item.status in queue.OPEN for name in item.statements)
+    return Sheet(rows, statuses, {each.id: each for each in statements.received(ledger.store, ledger.main, waits)})
 
 
 def _items(ledger: Ledger, statuses: list[AccountStatus], keys: set[str], shown: Collection[str]) -> list[Queued]:
     store, main = ledger.store, ledger.main
     first = min((status.written.start for status in statuses), default=dt.date.max)
     last = max((status.written.end for status in statuses), default=dt.date.min)
-    items = {item.proposal.id: item for item in queue.with_status(store, main, queue.OPEN)}
-    for item in queue.spanning(store, main, first, last):
+    items = {}
+    for item in queue.open_or_spanning(store, main, first, last):
         lines = item.proposal.lines
-        if not lines or item.proposal.is_removal or any(line.key in keys for line in lines):
+        if (
+            item.status in queue.OPEN
+            or not lines
+            or item.proposal.is_removal
+            or any(line.key in keys for line in lines)
+        ):
             items[item.proposal.id] = item
     return _without_superseded([*items.values(), *queue.by_ids(store, main, set(shown) - items.keys()).values()])
 

@@ -45,7 +45,7 @@ def account_statuses(ledger: Ledger) -> list[AccountStatus]:
 
         return statuses_of(ledger)
 
-    return _cached(ledger, "statuses", list[AccountStatus], work_out) if _has_statements(ledger) else []
+    return _cached(ledger, "statuses with lines", list[AccountStatus], work_out) if _has_statements(ledger) else []
 
 
 def overview(ledger: Ledger) -> Overview:

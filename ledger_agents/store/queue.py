@@ -69,7 +69,16 @@ def by_ids(store: Store, ledger: str, ids: Iterable[str]) -> dict[str, Queued]:
 
 def spanning(store: Store, ledger: str, first: dt.date, last: dt.date) -> list[Queued]:
     """Returns the proposals of any status whose dates overlap the period."""
-    return _read(store, ledger, _TABLE.c.first_date <= last.isoformat(), _TABLE.c.last_date >= first.isoformat())
+    return _read(store, ledger, _overlaps(first, last))
+
+
+def open_or_spanning(store: Store, ledger: str, first: dt.date, last: dt.date) -> list[Queued]:
+    """Returns the open proposals, and the others whose dates overlap the period."""
+    return _read(store, ledger, _TABLE.c.status.in_(OPEN) | _overlaps(first, last))
+
+
+def _overlaps(first: dt.date, last: dt.date) -> sa.ColumnElement[bool]:
+    return sa.and_(_TABLE.c.first_date <= last.isoformat(), _TABLE.c.last_date >= first.isoformat())
 
 
 def digest_of(store: Store, ledger: str, statuses: Collection[Status]) -> str:

@@ -8,7 +8,7 @@ from sqlmodel import Session, col, delete, select
 
 from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.domain.record import Record, digest, short_id
-from ledger_agents.domain.statement import Statement, period_of
+from ledger_agents.domain.statement import Line, Statement, period_of
 from ledger_agents.store.database import Store
 from ledger_agents.store.queue_tables import StatementRow
 
@@ -36,6 +36,7 @@ class AccountStatus(Record, frozen=True):
     statements: tuple[str, ...]
     reconciled_through: dt.date | None
     missing: tuple[str, ...] = ()  # the keys of its lines that are not cleared and have no proposal
+    lines: tuple[Line, ...] = ()  # of its statements, each once
 
 
 def id_of(statement: Statement) -> str:
@@ -70,11 +71,6 @@ def origins(store: Store, ledger: str) -> list[tuple[str, str]]:
     query = select(StatementRow.id, StatementRow.run).where(StatementRow.ledger == ledger).order_by(StatementRow.id)
     with store.reading() as session:
         return [(name, run) for name, run in session.exec(query)]
-
-
-def behind(store: Store, ledger: str, statuses: Iterable[AccountStatus]) -> list[Statement]:
-    """Returns the statements that the statuses were worked out from."""
-    return [each.statement for each in received(store, ledger, (name for s in statuses for name in s.statements))]
 
 
 def receive(session: Session, ledger: str, new: Received) -> None:

@@ -11,6 +11,7 @@ from ledger_agents.service.check import check_ledger
 from ledger_agents.service.editor import entry_text, tried_text
 from ledger_agents.service.propose import propose
 from ledger_agents.service.receipts import attach
+from ledger_agents.service.review_rows import sheet_of
 from ledger_agents.service.save_rule import preview_rule, save_rule
 from tests.service.helpers import BANK, COFFEE, FUEL, LEDGER, entry, statement
 
@@ -208,3 +209,9 @@ def test_the_same_receipt_under_another_name_is_filed_once(client):
     client.approve(proposal)
     (filed,) = client.main.parent.rglob("*.pdf")
     assert [value for key, value in last_entry(client).meta.items() if key.startswith("document")] == [filed.name]
+
+
+def test_a_row_shows_no_directive_for_its_own_receipt(client):
+    attach(client.ledger, fuel(client).id, None, "a.pdf", PDF, "ann")
+    (row,) = sheet_of(client.ledger, "ann").rows
+    assert len(row.item.proposal.changes) == 2 and [change.after for change in row.shown_changes] == row.entries

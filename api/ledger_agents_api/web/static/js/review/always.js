@@ -5,7 +5,7 @@ import { tell } from "../notices.js";
 import { Mistake, openDialog, requireOpen } from "./dialog.js";
 import { seenOf } from "./jobs.js";
 import { settled, submit } from "./outbox.js";
-import { detailOf, idOf, ledger, nameOf, soleTarget } from "./rows.js";
+import { idOf, ledger, nameOf, soleTarget } from "./rows.js";
 
 export const offersRule = ({ dataset }) => Boolean(dataset.detail || (dataset.commit && dataset.currency));
 
@@ -47,7 +47,7 @@ export function always() {
     submit({ kind: "rule", seen: seenOf([row]), body: { pattern } });
   }
 
-  const form = openDialog("always", nameOf(row), save, { pattern: row.dataset.detail ? detailOf(row).pattern : "" });
+  const form = openDialog("always", nameOf(row), save, { pattern: "" });
   const clear = () => [".target", "ul", "output"].forEach((part) => $(part, form).replaceChildren());
   form.oninput = () => {
     const asked = form.elements.pattern.value;
