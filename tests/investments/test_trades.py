@@ -141,10 +141,13 @@ def test_a_deposit_and_the_banks_line_are_one_transfer(investor):
 
 def test_a_first_deposit_is_not_guessed_to_be_a_gain(investor):
     investor.main.write_text(NEW)
-    investor.reconcile(table(*BOLT), apply="all")
-    [line] = investor.reconcile(table("2025-06-20,Funds Received,,,,,700.00", name="later.csv"), apply="all").lines
-    assert (line.status, rules_of(line)) == ("waiting", ["no-account"])
-    assert investor.balance("Income:Broker:Gains") == "-70.00"
+    trades = "2025-06-13,Buy (Cash),BOLT,8,50.00,,-400.00", "2025-06-18,Sell (Cash),BOLT,5,130.00,,650.00"
+    source = table("2025-06-12,Funds Received (Cash),,,,,700.00", *trades)
+    investor.reconcile(source)
+    investor.approve(investor.the("Buy"), investor.the("Sell"))
+    deposit = investor.reconcile(source, apply="all").lines[0]
+    assert (deposit.status, rules_of(deposit)) == ("waiting", ["no-account"])
+    assert investor.balance("Income:Broker:Gains") == "-400.00"
 
 
 MERGER = f"""2025-06-16 * "Merger"
