@@ -23,7 +23,8 @@ from ledger_agents.store.queue import Queued
 def queue_digest(name: str, store: Store, main: str, run: str) -> LedgerDigest:
     """Returns what the run wrote and what waits. That needs no ledger file, so a failed ledger has it too."""
     written = [commit for commit in commits.history(store, main) if commit.run == run]
-    booked = queue.by_ids(store, main, [proposal for commit in written for proposal in commit.proposals]).values()
+    decided = queue.by_ids(store, main, [proposal for commit in written for proposal in commit.proposals]).values()
+    booked = [item for item in decided if item.proposal.action != "known"]  # a repeat stays out of the books
     still_open = sorted(queue.with_status(store, main, queue.OPEN), key=lambda item: not item.open_question)
     waiting, blocked = ([item for item in still_open if item.status == status] for status in queue.OPEN)
     return LedgerDigest(

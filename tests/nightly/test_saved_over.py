@@ -96,3 +96,12 @@ def test_a_written_line_that_is_corrected_waits_and_then_amends_its_entry(office
     assert written(client) == amounts(COFFEE, slip, FUEL)
     client.approve_all()
     assert written(client) == amounts(COFFEE, RIGHT, FUEL, STRANGER)
+
+
+def test_a_repeat_that_is_left_out_does_not_count_as_booked(office, client):
+    dinner, fuel = "2025-06-09,ELM BISTRO,-40.65", "2025-06-09,COMET FUEL,-77.91"
+    nights(office, client, (COFFEE, dinner, fuel), apply="all")
+    client.drop(JUNE.replace(".csv", " 2.csv"), dinner, LATER)
+    report = office.report("all")
+    assert written(client) == amounts(COFFEE, dinner, fuel, LATER)
+    assert report.booked == len(report.booked_lines) == 1
