@@ -29,7 +29,7 @@ class InteractiveReview:
         self._ledger, self._actor = ledger, actor
         self._skipped: set[str] = set()
         self._shown = ""
-        self._done: list[tuple[str | None, str | None]] = []  # each step's commit, and the proposal that it answered
+        self._done: list[tuple[str, str | None, bool]] = []  # each step's proposal, commit, and whether it answered
         self._offers = {offer.proposal: offer.file for offer in offers(ledger).offers}
         self._steps: dict[str, Callable[[ProposalDocument], DecisionDocument | None]] = {
             "1": lambda p: self._answer(p, 0),
@@ -81,9 +81,9 @@ class InteractiveReview:
             say(*decision.notes)
             if decision.commit:
                 say([("Written.", "green")])
-            answered = proposal.id if proposal.question and key in ("1", "2", "a") else None
+            answered = bool(proposal.question) and key in ("1", "2", "a")
             if decision.commit or answered:
-                self._done.append((decision.commit, answered))
+                self._done.append((proposal.id, decision.commit, answered))
         return key != "q"
 
     def _answer(self, proposal: ProposalDocument, rank: int) -> DecisionDocument:
@@ -156,11 +156,11 @@ class InteractiveReview:
     def _undo(self, _: ProposalDocument) -> None:
         if not self._done:
             raise Refusal("nothing-to-undo", "Nothing was written or answered in this review.")
-        commit, answered = self._done.pop()
+        self._shown, commit, answered = self._done.pop()  # what is taken back is shown next
         if commit:
             say(*undo.undo(self._ledger, commit, self._actor).notes)
         if answered:
-            say(*approve.reopen(self._ledger, [answered], self._actor).notes)
+            say(*approve.reopen(self._ledger, [self._shown], self._actor).notes)
 
 
 def _choose(choices: list[str], question: str) -> str:

@@ -62,7 +62,8 @@ def review_everything(client):
         right = [account for shop, account in SHOPS.items() for line in proposal.lines if shop in line.description]
         if proposal.action == "new" and right and right[0] not in [p.account for p in proposal.entries[0].postings]:
             edit(client.ledger, proposal.id, None, Edit(account=right[0]), "ann")
-    approve.approve_every(client.ledger, "all", "ann")
+    if looked_at := {proposal.id: proposal.version for proposal in client.waiting()}:
+        approve.approve(client.ledger, looked_at, "ann")  # by id, so that no guess is flagged
     assert review.list_proposals(client.ledger, "ann").proposals == []
 
 

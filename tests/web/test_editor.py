@@ -89,7 +89,7 @@ def test_axe_finds_nothing_serious_on_any_page_or_dialog(new_tab, books, options
         ):
             kind = link.partition("?")[0]
             is_page = kind.startswith(f"/ledgers/{books.name}/") and kind.count("/") == 3 and "." not in kind
-            if is_page and not any(each.startswith(kind) for each in pages):
+            if is_page and not any(each.partition("?")[0] == kind for each in pages):
                 pages.append(link)
     assert any("/statement?" in url for url in pages)
     assert {place: findings for place, findings in found.items() if findings} == {}

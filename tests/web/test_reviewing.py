@@ -22,7 +22,7 @@ def test_a_month_goes_from_upload_to_zero_by_keyboard_alone(tab, books):
     tab.page.reload()  # Playwright's hooks are sure to hold only from the next load
     account = tab.page.get_by_label("Account of the statements")
     expect(account).to_contain_text("Assets:Bank")
-    tab.press("Shift+Tab", "Shift+Tab", "ArrowDown", "Tab")
+    tab.press("Shift+Tab", "Shift+Tab", "Shift+Tab", "ArrowDown", "Tab")
     expect(account).to_have_value("Assets:Bank")
     tab.press("f")
     expect(tab.page.locator(".outcome")).to_contain_text("5 lines for Assets:Bank")
