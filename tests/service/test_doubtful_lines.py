@@ -418,3 +418,15 @@ def test_a_file_that_repeats_only_a_part_of_the_day_on_which_it_begins_is_asked_
     client.reconcile(statement(*WEEK, *first_rows, "2025-06-09,COMET FUEL,-77.91"), apply="sure")
     client.reconcile(statement(*first_rows, LATER), apply="sure")
     assert len([each for each in client.waiting() if each.question and each.question.other_line]) == len(first_rows)
+
+
+@pytest.mark.parametrize("passed_on", ["2025-06-10", "2025-06-11"])
+@pytest.mark.parametrize("apply", ["none", "all"])
+def test_a_balance_that_comes_back_to_an_earlier_figure_drops_no_line(client, apply, passed_on):
+    there_and_back = "2025-06-10,JUNIPER COFFEE,100.00,900.00", f"{passed_on},COMET FUEL,-100.00,800.00"
+    overlap = "2025-06-14,COMET FUEL,-41.37,758.63", "2025-06-15,COMET FUEL,-17.21,741.42"
+    client.reconcile(statement(*there_and_back, *overlap), apply=apply)
+    client.reconcile(statement(*overlap, "2025-06-18,JUNIPER COFFEE,-4.00,737.42"), apply=apply)
+    assert not any(proposal.question for proposal in client.waiting())
+    approve_all(client)
+    assert sorted(june(client)) == sorted(["100.00", "-100.00", "-41.37", "-17.21", "-4.00"])

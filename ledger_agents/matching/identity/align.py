@@ -1,7 +1,7 @@
 """Aligns one statement with the seen lines: which rows are the same, which are in doubt, and which lines are gone."""
 
 import datetime as dt
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate
@@ -150,7 +150,7 @@ class _Aligner:
         may_be_unlisted = same <= DIFFERENT or (same < SAME and self.pairs[seen].row.amount != seen.line.amount)
         if not (may_be_unlisted and self._is_trusted and _could_drop(self.period, seen)):
             return 0.0
-        chance = 1.0 if _is_passed_over(seen, self._rows_by_balance_before) else weighing.withdrawn(seen)
+        chance = 1.0 if self._is_passed_over(seen) else weighing.withdrawn(seen)
         least = UNLIKELY if seen.line.date in self.period else WORTH_ASKING
         if chance <= least and not self._agreement.is_left_out_of_its_part(seen):
             return 0.0
@@ -163,6 +163,24 @@ class _Aligner:
     def _is_trusted(self) -> bool:
         """Whether a line's absence from the statement is the bank's word, and no fault of reading or typing."""
         return not (self.statement.findings or self.statement.typed or any(row.findings for row in self.rows))
+
+    def _is_passed_over(self, seen: SeenLine) -> bool:
+        """Whether a later day's row starts from the balance that the line started from.
+
+        That shows nothing where later lines led back to that balance, as when a deposit is passed on.
+        """
+        date, starts = seen.line.date, self._rows_by_balance_before
+        befores = (copy.balance - copy.amount for copy in seen.copies.values() if copy.balance is not None)
+        resumed = (before for before in befores if before in starts and starts[before].date > date)
+        return any(self._last_place_of_balance.get(before, -1) < self._places[seen] for before in resumed)
+
+    @cached_property
+    def _places(self) -> dict[SeenLine, int]:
+        return {seen: place for place, seen in enumerate(sorted(self.near, key=lambda seen: seen.line.date))}
+
+    @cached_property
+    def _last_place_of_balance(self) -> dict[Decimal | None, int]:
+        return {copy.balance: place for seen, place in self._places.items() for copy in seen.copies.values()}
 
     @cached_property
     def _rows_by_balance_before(self) -> dict[Decimal, Line]:
@@ -195,12 +213,6 @@ def _by_opening_balance(
     if len(counts := [count for count, amount in enumerate(sums) if amount in amounts]) == 1:
         for number, position in enumerate(early):
             yield position, BY_OPENING_BALANCE if number < counts[0] else BY_OPENING_BALANCE**-2
-
-
-def _is_passed_over(seen: SeenLine, starts: Mapping[Decimal, Line]) -> bool:
-    """Whether a later day's row starts from the balance that the line started from. `starts` has the rows by that."""
-    befores = (copy.balance - copy.amount for copy in seen.copies.values() if copy.balance is not None)
-    return any(before in starts and starts[before].date > seen.line.date for before in befores)
 
 
 def _could_drop(period: Period, seen: SeenLine) -> bool:
