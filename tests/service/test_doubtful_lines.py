@@ -242,7 +242,7 @@ def test_a_written_removal_is_taken_back_by_undo_and_not_by_reopen(client):
     client.reconcile(statement(*WEEK, LATER), apply="sure")
     text, proposal = client.text, asked(client)
     commit = client.approve(proposal).commit
-    with pytest.raises(Conflict, match="undo"):
+    with pytest.raises(Conflict, match="Undo its commit"):
         approve.reopen(client.ledger, [proposal.id], "ann")
     withdraw.undo(client.ledger, commit, "ann")
     assert (client.text, asked(client).id) == (text, proposal.id)
