@@ -13,7 +13,7 @@ from fava.ext import FavaExtensionBase
 
 from ledger_agents.domain.entries import SIGNATURE
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.service.fava_links import address_in
+from ledger_agents.service.fava_links import EXTENSION, address_in, config_in
 from ledger_agents.service.ledgers import main_file_of, main_files, waiting_by_account
 from ledger_agents.service.workspace import Workspace
 
@@ -41,7 +41,7 @@ class LedgerAgents(FavaExtensionBase):
         return Workspace.open()
 
     def overview(self) -> Overview:
-        overview = Overview(self._standings(), address_in(self.config, "review"))
+        overview = Overview(self._standings(), address_in(self._config_now(), "review"))
         try:
             store = self._workspace.store
             main = main_file_of(store, self.ledger.beancount_file_path)
@@ -53,6 +53,14 @@ class LedgerAgents(FavaExtensionBase):
         for account, counts in by_account.items():
             overview.accounts.setdefault(account, Standing()).waiting = counts
         return overview
+
+    def _config_now(self) -> object:
+        """Returns the settings as the ledger has them now. Fava's `config` stays as it was at the first load."""
+        for line in self.ledger.all_entries_by_type.Custom:
+            values = [each.value for each in line.values]
+            if line.type == "fava-extension" and values[:1] == [EXTENSION]:
+                return config_in(values)
+        return self.config
 
     def _standings(self) -> dict[str, Standing]:
         """Returns the accounts that a bank has cleared, as far as the ledger itself says."""

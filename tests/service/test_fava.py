@@ -49,3 +49,11 @@ def test_fava_opens_a_rows_link_and_the_receipt_of_its_entry(client, option):
     journal = fava.get(f"{base}/api/journal?{link.partition('?')[2]}").json["data"]
     (entry,) = (each for each in journal if each["t"] == "Transaction" and "document" in each["meta"])
     assert fava.get(f"{base}/statement/?entry_hash={entry['entry_hash']}&key=document").data == b"%PDF-1.4 pump"
+
+
+def test_the_button_follows_an_address_that_is_changed_while_fava_runs(client):
+    client.main.write_text(HEADER + LEDGER)
+    fava, base = fava_on(client)
+    assert 'href="https://books.example"' in fava.get(f"{base}/extension/LedgerAgents/").text
+    client.main.write_text(HEADER.replace("books.example", "moved.example") + LEDGER)
+    assert 'href="https://moved.example"' in fava.get(f"{base}/extension/LedgerAgents/").text
