@@ -45,6 +45,7 @@ def test_fava_opens_a_rows_link_and_the_receipt_of_its_entry(client, option):
     fava, base = fava_on(client)
     (row,) = sheet_of(client.ledger, "ann").rows
     link = RowLinks("home", base).in_fava(row)
+    assert "/account/Assets:Bank/?" in link
     assert fava.get(link).status_code == 200
     journal = fava.get(f"{base}/api/journal?{link.partition('?')[2]}").json["data"]
     (entry,) = (each for each in journal if each["t"] == "Transaction" and "document" in each["meta"])

@@ -17,4 +17,5 @@ class RowLinks:
     def in_fava(self, row: ReviewRow) -> str:
         """Returns the address of the account's journal on the entry's day, which holds wherever the entry moves."""
         day = next((entry.date for entry in row.entries), row.date)
-        return f"{self.fava}/account/{quote(row.accounts[0])}/?time={day}"
+        account = quote(row.accounts[0], safe=":")  # Fava's page does not decode a colon, and would show no entries
+        return f"{self.fava}/account/{account}/?time={day}"
