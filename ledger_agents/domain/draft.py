@@ -1,5 +1,7 @@
 """Exact byte edits to a ledger's files, and the receipt for writing them."""
 
+from functools import cached_property
+
 from ledger_agents.domain.record import Record, digest, sha256
 
 
@@ -26,11 +28,11 @@ class FileEdit(Record, frozen=True):
         return b"".join([*parts, before[done:]])
 
 
-class Draft(Record, frozen=True):
+class Draft(Record, frozen=True, dict=True, gc=True):
     edits: tuple[FileEdit, ...]  # in an order that keeps the ledger as valid as possible between files
     attachments: tuple[FileEdit, ...] = ()  # receipts that are filed or removed; Beancount never parses them
 
-    @property
+    @cached_property
     def digest(self) -> str:
         edits = [(e.path, e.before is not None and sha256(e.before), e.splices, e.remove) for e in self.edits]
         return digest([*edits, *((e.path, sha256(e.before or e.after), e.remove) for e in self.attachments)])

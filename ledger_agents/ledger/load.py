@@ -17,13 +17,13 @@ import msgspec
 from beancount import loader
 from beancount.core import data
 from beancount.ops import validation
-from beancount.parser import booking
 
 from ledger_agents.domain.books import KINDS, Books, LoadError, Options
 from ledger_agents.domain.entries import Directive, Pad, Transaction, in_order
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.record import digest
 from ledger_agents.ledger import convert, includes
+from ledger_agents.ledger.booking import book
 from ledger_agents.ledger.parse import Parser
 from ledger_agents.ledger.subprocess_messages import Overlay
 
@@ -51,7 +51,7 @@ def load_unchecked(
         raise Refusal("new-plugin", "The edited ledger would run a plugin that it does not run now.")
     starting("booking")
     entries.sort(key=data.entry_sortkey)
-    entries, booking_errors = booking.book(entries, options)
+    entries, booking_errors = book(entries, options, parser.consulted)
     written = {id(e): convert.transaction(e, parser) for e in entries if isinstance(e, data.Transaction)}
     directives = [convert.directive(e) for e in entries if not isinstance(e, data.Transaction)]
     books = Books(

@@ -22,6 +22,7 @@ class Parser:
         self.costs: dict[Place, Cost] = {}
         self.total_prices: dict[Place, Decimal] = {}
         self.has_bare_number = False  # some posting has a number and no currency
+        self.consulted: set[str] = set()  # accounts whose balance booking needs, to choose a lot or a currency
 
     def parse(self, content: bytes, path: str) -> tuple[list[Any], list[Any], Any]:
         """Returns the entries, errors and options of a file, as `beancount.parser.parser.parse_string` does."""
@@ -47,6 +48,9 @@ class _Builder(grammar.Builder):
             self._kept.total_prices[filename, lineno] = abs(price.number)
         if units is not MISSING and units.currency is MISSING:
             self._kept.has_bare_number = True
+            self._kept.consulted.add(account)
+        if cost is not None or (price is not None and price.currency is MISSING):
+            self._kept.consulted.add(account)
         return _build_posting(self, filename, lineno, account, units, cost, price, istotal, flag)
 
 
