@@ -27,8 +27,12 @@ PROGRAMS = Path(sys.executable).parent
 
 def reconcile(folder: Path, *files: str) -> float:
     """Reconciles the files with `--apply all`, and returns the CPU seconds that it took."""
+    return cpu_of(folder, "ledger-agents", "reconcile", "main.beancount", *files, "--apply", "all", "--json")
+
+
+def cpu_of(folder: Path, program: str, *arguments: str) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    command = [str(PROGRAMS / "ledger-agents"), "reconcile", "main.beancount", *files, "--apply", "all", "--json"]
+    command = [str(PROGRAMS / program), *arguments]
     environment = os.environ | {"LEDGER_AGENTS_HOME": str(folder / "home")}
     subprocess.run(command, cwd=folder, env=environment, check=True, stdout=subprocess.DEVNULL)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -52,7 +56,8 @@ def speed(count: int, folder: Path) -> None:
     (folder / "trades.csv").write_text(trades(count))
     seconds = reconcile(folder, "Assets:Broker:Cash=trades.csv")
     written = (folder / "main.beancount").read_text().count("source_desc")
-    print(f"{count:,} trades: {seconds:.1f} s of CPU, {written:,} written")
+    load = cpu_of(folder, "bean-check", "--no-cache", "main.beancount")
+    print(f"{count:,} trades: {seconds:.1f} s of CPU, {written:,} written. A bare load of the result: {load:.1f} s")
 
 
 def row_of(entry: Transaction, cash: str) -> str:

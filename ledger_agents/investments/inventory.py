@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from decimal import Decimal
+from operator import attrgetter
 
 from ledger_agents.domain.lots import Cost, Lot
 
@@ -9,11 +10,12 @@ Lots = dict[Lot, Decimal]
 """The units of each lot of one commodity in one account, in the order in which the lots came."""
 
 Taken = list[tuple[Lot, Decimal]]
+_DATE, _COST = attrgetter("date"), attrgetter("per_unit")  # booking gives every lot a date
 _ORDERS: dict[str, Callable[[Iterable[Lot]], list[Lot]]] = {
-    "FIFO": lambda lots: sorted(lots, key=lambda lot: str(lot.date)),
-    "LIFO": lambda lots: sorted(lots, key=lambda lot: str(lot.date), reverse=True),
-    "HIFO": lambda lots: sorted(lots, key=lambda lot: lot.per_unit, reverse=True),
-    "LOFO": lambda lots: sorted(lots, key=lambda lot: lot.per_unit),
+    "FIFO": lambda lots: sorted(lots, key=_DATE),
+    "LIFO": lambda lots: sorted(lots, key=_DATE, reverse=True),
+    "HIFO": lambda lots: sorted(lots, key=_COST, reverse=True),
+    "LOFO": lambda lots: sorted(lots, key=_COST),
 }
 AUTOMATIC = ("FIFO", "LIFO", "HIFO")  # the methods by which Beancount chooses lots for `{}`
 WHOLE_LOT = "whole lot"
@@ -41,7 +43,9 @@ def take(lots: Lots, units: Decimal, choice: str, price: Decimal = Decimal(0)) -
         return [(max(whole, key=lambda lot: abs(lot.per_unit - price)), units)]
     taken = []
     for lot in _ORDERS.get(choice, _ORDERS["FIFO"])(lots):
-        if units and lots[lot] > 0:
+        if not units:
+            break
+        if lots[lot] > 0:
             taken.append((lot, min(units, lots[lot])))
             units -= taken[-1][1]
     return taken

@@ -69,8 +69,8 @@ def _reconcile(
     facts, items = outcome.review.plan.facts, planned.items
     keys = {line.key for statement in facts.handed_in for line in statement.lines}
     accounts = {statement.account for statement in facts.handed_in}
-    dropped = {doubt.key for statement in facts.handed_in for doubt in statement.dropped}
-    ours = [name for name, item in items.items() if _belongs(item, keys | dropped, accounts)]
+    with_dropped = keys | {doubt.key for statement in facts.handed_in for doubt in statement.dropped}
+    ours = [name for name, item in items.items() if _belongs(item, with_dropped, accounts)]
     due = [items[name] for name in ours if is_chosen(items[name], apply) and not items[name].proposal.awaits]
     chosen = [item for item in due if taken_back.isdisjoint(_names(item))]
     if len(chosen) < len(due):
