@@ -34,13 +34,26 @@ def main() -> None:
     gc.set_threshold(200_000, 20, 20)  # the default rescans every import and every loaded entry many times
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a pipe's encoding, on Windows above all, may lack a bank's letters
-    atexit.register(gc.freeze)  # saves about 200 ms: Python would otherwise collect every object as it exits
+    status: list[object] = []
+    atexit.register(_exit_at_once, status)  # registered first, so it runs after every other handler
     if command in _COMMANDS_THAT_LOAD and "--help" not in sys.argv:
         start_beancount()  # it imports Beancount while this process imports Typer
 
     from ledger_agents.cli.main import build_app
 
-    build_app(command)()
+    try:
+        build_app(command)()
+    except SystemExit as end:
+        status.append(end.code)
+        raise
+
+
+def _exit_at_once(status: list[object]) -> None:
+    """Ends the process without freeing its objects one by one, which takes a quarter of a second."""
+    if status and isinstance(status[0], int):
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        os._exit(status[0])
 
 
 def tune_for_one_job() -> None:
