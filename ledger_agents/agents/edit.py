@@ -60,6 +60,9 @@ class Edit(BaseModel):
     payee: _Text | None = None
     narration: _Text | None = None
     tags: list[_Text] | None = Field(default=None, max_length=_MOST_ITEMS)
+    links: list[_Text] | None = Field(
+        default=None, max_length=_MOST_ITEMS, description="A payment settles the invoices that have its links."
+    )
     meta: dict[_Text, _Text] | None = Field(
         default=None,
         max_length=_MOST_ITEMS,
@@ -80,8 +83,8 @@ class Edit(BaseModel):
 
     @property
     def words(self) -> bool:
-        """Whether the edit gives a payee, a narration, tags or metadata."""
-        return any(field is not None for field in (self.payee, self.narration, self.tags, self.meta))
+        """Whether the edit gives a payee, a narration, tags, links or metadata."""
+        return any(field is not None for field in (self.payee, self.narration, self.tags, self.links, self.meta))
 
     def shares(self, books: Books) -> list[Share]:
         """Returns the accounts and amounts, with each account spelt as the chart has it."""

@@ -1,4 +1,4 @@
-"""Puts an edit's accounts, payee, narration, tags and metadata into a proposal's entries."""
+"""Puts an edit's accounts, payee, narration, tags, links and metadata into a proposal's entries."""
 
 import re
 from collections.abc import Sequence
@@ -36,7 +36,14 @@ def with_fields(proposal: Proposal, change: Edit, books: Books, actor: str) -> P
         each.after for each in changes if isinstance(each.after, Transaction) and not (each.before or each.text)
     ):
         render.entry_lines(entry, Style())  # refuses what cannot be written, while the person is still there
-    return proposal.replace(changes=changes)
+    edited = proposal.replace(changes=changes)
+    return chosen_by(edited, actor) if change.links is not None and is_relinked(proposal, edited) else edited
+
+
+def is_relinked(before: Proposal, edited: Proposal) -> bool:
+    """Whether a new entry has lost a link, and so no longer pays the item that its reason names."""
+    was, now = before.new_entry, edited.new_entry
+    return bool(before.is_new and was and now and not set(was.links) <= set(now.links))
 
 
 def chosen_by(proposal: Proposal, actor: str) -> Proposal:
@@ -95,15 +102,19 @@ def _with_words(change: Change, edit: Edit) -> Change:
     entry = change.after
     if not isinstance(entry, Transaction) or not edit.words:
         return change
-    tags = entry.tags if edit.tags is None else tuple(sorted({tag.strip().lstrip("#") for tag in edit.tags} - {""}))
     # The ledger's own metadata, and a receipt's link, go only when they are named.
     meta = {k: v for k, v in entry.meta if edit.meta is None or change.before or k.startswith(DOCUMENT_KEY)}
     meta = {key: value for key, value in (meta | (edit.meta or {})).items() if value or key not in (edit.meta or {})}
     entry = entry.replace(
         payee=entry.payee if edit.payee is None else edit.payee.strip(),
         narration=entry.narration if edit.narration is None else edit.narration.strip(),
-        tags=tags,
+        tags=entry.tags if edit.tags is None else _labels(edit.tags, "#"),
+        links=entry.links if edit.links is None else _labels(edit.links, "^"),
         meta=tuple(meta.items()),
     )
     render.entry_lines(entry.replace(postings=(), meta=tuple((edit.meta or {}).items())), Style())
     return change.replace(after=entry)
+
+
+def _labels(given: Sequence[str], sign: str) -> tuple[str, ...]:
+    return tuple(sorted({label.strip().lstrip(sign) for label in given} - {""}))

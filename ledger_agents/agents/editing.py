@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ledger_agents.agents.edit import EditOrder
 from ledger_agents.agents.edit_attachments import with_attachments
-from ledger_agents.agents.edit_entries import chosen_by, with_fields, with_item_links
+from ledger_agents.agents.edit_entries import chosen_by, is_relinked, with_fields, with_item_links
 from ledger_agents.agents.edit_text import with_text
 from ledger_agents.agents.planning import CategoriserCache
 from ledger_agents.agents.work import Facts
@@ -73,7 +73,9 @@ def _edited(
     if rebooks and len(proposals) > 1:
         raise Refusal("not-editable", "This proposal has several bank lines. Unmatch it first, then edit each of them.")
     first, *others = (with_fields(each, change, books, order.actor) for each in proposals)
-    first = with_item_links(first, proposal, facts.backlog.waiting, books) if rebooks else first
+    first = (
+        with_item_links(first, proposal, facts.backlog.waiting, books) if rebooks and change.links is None else first
+    )
     # Receipts follow their lines into a match or out of it.
     carried = [each for old in joined for each in old.attachments if not first.attachments]
     return [with_attachments(first, [*carried, *order.attachments], books), *others]
@@ -84,9 +86,7 @@ def retyped(proposal: Proposal, order: EditOrder) -> Proposal:
     if not proposal.lines:
         raise Refusal("not-editable", "Give this lot's cost and date, or type its lots in the ledger.")
     edited = with_text(proposal, order.typed).replace(lots_by_hand=proposal.books_lots or proposal.lots_by_hand)
-    was, now = proposal.new_entry, edited.new_entry
-    is_relinked = proposal.is_new and was and now and not set(was.links) <= set(now.links)  # it pays another item
-    is_chosen = is_relinked or {"accounts", "shares"}.intersection(edited.edited_parts)
+    is_chosen = is_relinked(proposal, edited) or {"accounts", "shares"}.intersection(edited.edited_parts)
     return chosen_by(edited, order.actor) if is_chosen else edited
 
 

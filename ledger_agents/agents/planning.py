@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ledger_agents.agents.imported_others import with_other_entries
 from ledger_agents.agents.work import Facts, Findings, Plan, state_of
 from ledger_agents.categories.categorize import Categoriser
 from ledger_agents.checks.levels import graded
@@ -58,6 +59,7 @@ def first_plan(facts: Facts, categorisers: CategoriserCache) -> list[Proposal]:
     new_entries += [proposal for proposal in edited if proposal.is_new and not proposal.unmatched]
     proposals = [*plan_with_funds(facts.statement_lines, new_entries, facts.typed_books, facts.rules, fixed), *fixed]
     proposals = with_awaited(proposals, facts.typed_books, facts.backlog.texts)
+    proposals = with_other_entries(proposals, facts.imported)
     if due := assertion_changes(facts.statement_lines, facts.books, (), facts.rules):
         reason = "; ".join(f"{'Corrects' if change.before else 'Asserts'} {change.after}" for change in due)
         # This proposal lets due assertions be written alone. The writer works out their changes with each draft.
@@ -142,7 +144,7 @@ def revised(plan: Plan, objections: Findings, categorisers: CategoriserCache) ->
 
 def _is_mendable(proposal: Proposal, findings: Sequence[Finding]) -> bool:
     """Whether choosing another account could remove every block on the proposal."""
-    if not proposal.is_new or proposal.edited_by or proposal.lines[0].trade:
+    if not proposal.is_new or proposal.edited_by or proposal.lines[0].trade or proposal.is_imported_whole:
         return False
     own = proposal.lines[0].account
     return all(f.rule in REVISABLE and f.account not in ("", own) for f in findings if f.verdict == "block")

@@ -8,6 +8,7 @@ from functools import partial
 from ledger_agents.agents.base import Agent, Log, Message
 from ledger_agents.agents.edit import EditOrder
 from ledger_agents.agents.imported_lots import with_lots_booked
+from ledger_agents.agents.imported_others import other_entries, with_twins_told_apart
 from ledger_agents.agents.messages import EditRead, Found, HistoryFound, Planned, WantHistory
 from ledger_agents.agents.requests import Approve, Preview, Propose, Reconcile, TryEdit, Undo, Withdraw
 from ledger_agents.agents.transcript import about_errors, listed, proposals_detail
@@ -93,8 +94,8 @@ class Reader(Agent):
             readings=readings,
         )
         parse = partial(parse_proposal, text=facts.text, load_over=self._session.load_over)
-        found = with_lots_booked(facts.statement_lines, parse)
-        facts = replace(facts, statement_lines=found)
+        found = with_lots_booked(with_twins_told_apart(facts.statement_lines), parse)
+        facts = replace(facts, statement_lines=found, imported=other_entries(found.statements, facts.books, parse))
         summary = f"{counted(len(found.lines), 'bank line')}, of which {len(found.known):,} cleared earlier."
         files = {source.name: sha256(source.data) for source in request.sources}
         if edit := request.edit:

@@ -58,6 +58,7 @@ class Facts:
     skipped: Mapping[str, int] = field(default_factory=dict)
     warnings: Sequence[str] = ()
     readings: Sequence[Reading] = ()  # of the request's files, for the service to keep after the chat
+    imported: Sequence[Proposal] = ()  # what importers returned beside bank lines
 
     @property
     def books(self) -> Books:

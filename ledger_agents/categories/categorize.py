@@ -94,12 +94,12 @@ class Categoriser:
             if not told[at] and not refused[at] and is_latest:
                 choices[at] = self._as_refund(lines[at], choices[at], lines[purchase], choices[purchase])
         proposals = [funds.placed(self._combined_proposal(*each)) for each in zip(lines, found, choices, strict=True)]
-        proposals = [imported.with_details(*each, self.books) for each in zip(proposals, choices, strict=True)]
+        proposals = [imported.with_details(*each) for each in zip(proposals, choices, strict=True)]
         return [_revision(p, accounts) if accounts else p for p, accounts in zip(proposals, refused, strict=True)]
 
     def proposal(self, line: Line, prediction: Prediction, choice: AccountChoice) -> Proposal:
         proposal = self._funds.placed(self._combined_proposal(line, prediction, choice))
-        return imported.with_details(proposal, choice, self.books)
+        return imported.with_details(proposal, choice)
 
     def _combined_proposal(self, line: Line, prediction: Prediction, choice: AccountChoice) -> Proposal:
         return choice.proposal(line, *self._style.texts(line, prediction.alike, choice.account))
@@ -122,13 +122,16 @@ class Categoriser:
         settled: AccountChoice | None,
         corrections: Corrections,
     ) -> AccountChoice | None:
-        """Returns the choice of a rule, or else the payment of open items, a correction or the importer's choice."""
+        """Returns the choice by a rule, an importer's postings, a payment, a correction, an importer's account."""
         # A rule for a transfer may also match the other side's statement, where it names the line's own account.
         funds = self._combined.written.funds_of(line.account)
         for rule in self.rules.categorize:
             if rule.matches(line) and not rule.accounts() & {line.account, *funds, *refused}:
                 chosen = _by_rule(line, prediction, learnt, rule)
                 return replace(chosen, links=settled.links) if settled and settled.account == rule.account else chosen
+        if whole := imported.whole_choice(line, learnt, TOLD):
+            pays = settled and any(posting.account == settled.account for posting in whole.postings)
+            return replace(whole, links=settled.links) if settled and pays else whole
         if settled:
             return settled
         return self._as_corrected(line, learnt, refused, corrections) or self._as_imported(line, learnt, refused)
@@ -149,8 +152,6 @@ class Categoriser:
         return replace(learnt if agrees else learnt.overruled(first, postings), payee=example.entry.payee or None)
 
     def _as_imported(self, line: Line, learnt: AccountChoice, refused: frozenset[str]) -> AccountChoice | None:
-        if whole := imported.whole_choice(line, learnt, refused, TOLD):
-            return whole
         accounts = [account for account in line.suggested if self._usable(line, splits.whole(line, account), refused)]
         if not accounts:
             return None

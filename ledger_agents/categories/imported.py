@@ -1,28 +1,37 @@
 """Keeps what the user's own importer put in a line's entry: postings, wording, tags, links, metadata and prices."""
 
 from ledger_agents.categories.choice import AccountChoice
-from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Meta, Posting, Transaction
-from ledger_agents.domain.proposal import Change, Proposal, Suggestion
+from ledger_agents.domain.findings import Finding
+from ledger_agents.domain.proposal import Proposal, Suggestion
 from ledger_agents.domain.statement import Line
 
+_DUPLICATE = Finding(
+    "duplicate",
+    "hold",
+    "Your importer takes this line for one that the ledger has, but no entry was matched with it.",
+    "Match it with that entry or reject it. Approve it if it is new.",
+)
 
-def whole_choice(line: Line, learnt: AccountChoice, refused: frozenset[str], confidence: float) -> AccountChoice | None:
-    """Returns the importer's postings as the choice, where they say more than one account's name."""
-    if not line.imported:
+
+def whole_choice(line: Line, learnt: AccountChoice, confidence: float) -> AccountChoice | None:
+    """Returns the importer's postings as the choice, where they say more than one account's name.
+
+    They are not mended. If they do not balance or name a closed account, the reviewer says so.
+    """
+    if not line.imported or not line.imported.is_whole:
         return None
     if line.imported.problem:
         reason = f"Beancount cannot book the costs that your importer gave: {line.imported.problem}"
         return AccountChoice([Suggestion("", 0.0, reason)], ())
     own, *others = line.imported.entry.postings
-    is_plain = len(others) == 1 and (others[0].currency, others[0].lot) == (line.currency, None)
-    if not others or is_plain or own.number != line.amount or any(p.account in refused for p in others):
+    if not others or own.number != line.amount:
         return None
     largest = max(others, key=lambda posting: abs((posting.weight or posting).number))
     return learnt.overruled(Suggestion(largest.account, confidence, "Your importer made this entry"), tuple(others))
 
 
-def with_details(proposal: Proposal, choice: AccountChoice, books: Books) -> Proposal:
+def with_details(proposal: Proposal, choice: AccountChoice) -> Proposal:
     """Returns the proposal with the rest of the importer's entry. A rule's or a person's wording comes first."""
     imported, entry = proposal.lines[0].imported, proposal.new_entry
     if not imported or not entry:
@@ -38,13 +47,12 @@ def with_details(proposal: Proposal, choice: AccountChoice, books: Books) -> Pro
         tags=tuple(sorted({*entry.tags, *given.tags})),
         links=tuple(sorted({*entry.links, *given.links})),
         meta=_joined(entry.meta, given.meta),
+        unquoted=(*(key for key in entry.unquoted if key not in dict(given.meta)), *given.unquoted),
     )
-    written = {each.content() for each in books.directives} if imported.directives else set()
-    more = (Change(None, each) for each in imported.directives if each not in written)
-    proposal = proposal.with_entry(entry)
-    suggestions = () if imported.problem else proposal.suggestions
-    return proposal.replace(
-        changes=(*proposal.changes, *more), sure=proposal.sure and given.flag == "*", suggestions=suggestions
+    return proposal.with_entry(entry).replace(
+        sure=proposal.sure and given.flag == "*" and not imported.is_duplicate,
+        suggestions=() if imported.problem else proposal.suggestions,
+        findings=(*proposal.findings, *[_DUPLICATE] * imported.is_duplicate),
     )
 
 

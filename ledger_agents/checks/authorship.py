@@ -14,7 +14,7 @@ _ALL: frozenset[Part] = frozenset(get_args(Part))
 
 
 def typed_parts(proposal: Proposal) -> frozenset[Part]:
-    if proposal.is_text or any(line.typed for line in proposal.lines):
+    if proposal.is_text or proposal.action == "imported" or any(line.typed for line in proposal.lines):
         return _ALL
     return frozenset(("words", *proposal.edited_parts)) if proposal.edited_by else frozenset()
 

@@ -35,6 +35,7 @@ _ORIGINS = {
     "balance": "Balance assertions",
     "text": "Proposed as text",
     "prices": "Prices",
+    "imported": "From your importer",
 }
 _MOST_ENTRIES = 20
 Shown = LineOutcome | ProposalDocument

@@ -65,6 +65,7 @@ def edit(
     payee: Annotated[str | None, typer.Option(help="The entry's payee.")] = None,
     narration: Annotated[str | None, typer.Option(help="Its narration.")] = None,
     tag: Annotated[list[str] | None, typer.Option(help="Its tags.")] = None,
+    link: Annotated[list[str] | None, typer.Option(help='Its links, such as an invoice\'s; "" for none.')] = None,
     meta: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="Its metadata.")] = None,
     text: Annotated[
         typer.FileText | None,
@@ -107,6 +108,7 @@ def edit(
         "payee": payee,
         "narration": narration,
         "tags": tag,
+        "links": link,
         "cost": cost,
         "bought": bought,
         "unmatch": unmatch,

@@ -16,7 +16,7 @@ Meta = tuple[tuple[str, str], ...]
 SIGNATURE = ("asserted_by", "ledger-agents")
 """The metadata on the balance assertions that the product wrote, and so may correct."""
 
-PLAIN_VALUE = re.compile(r"True|False|\d{4}-\d\d-\d\d|-?\d+(?:\.\d+)?", re.ASCII)
+PLAIN_VALUE = re.compile(r"True|False|\d{4}-\d\d-\d\d|-?\d+(?:\.\d+)?(?: [A-Z][A-Z0-9'._-]*)?", re.ASCII)
 """The text of a metadata value that may have been written without quotes."""
 
 ESTIMATE = ("estimate", "not on the statement")
@@ -100,7 +100,7 @@ class Transaction(Record, frozen=True, tag=True):
     meta: Meta = ()
     file: str = ""  # empty for an entry that is not written yet, or that a plugin made
     line: int = 0
-    unquoted: tuple[str, ...] = ()  # of a new entry: metadata keys whose values are numbers, dates or truth values
+    unquoted: tuple[str, ...] = ()  # of a new entry: metadata keys whose values are numbers, amounts, dates or truths
 
     def content(self) -> Self:
         """Returns the transaction without its place and the details of how it is written."""

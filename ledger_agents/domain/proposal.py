@@ -12,10 +12,12 @@ from ledger_agents.domain.lots import Cost
 from ledger_agents.domain.record import Record
 from ledger_agents.domain.statement import Line
 
-Action = Literal["match", "amend", "transfer", "new", "known", "remove", "opening", "balance", "text", "prices"]
+Action = Literal[
+    "match", "amend", "transfer", "new", "known", "remove", "opening", "balance", "text", "prices", "imported"
+]
 """The first four write bank lines. `known` leaves out a line that seems to repeat an earlier one, and `remove` takes
-out a line that the bank no longer lists. The others are an opening balance, assertions alone, proposed text, and
-a statement's prices."""
+out a line that the bank no longer lists. The others are an opening balance, assertions alone, proposed text,
+a statement's prices, and what an importer returned beside bank lines."""
 
 Part = Literal["words", "accounts", "shares", "amounts", "date", "occurrence"]
 """The parts of an entry that an author can write. `shares` divide an amount; `occurrence` says that it is new."""
@@ -152,6 +154,16 @@ class Proposal(Record, frozen=True):
     def is_text(self) -> bool:
         """Whether the proposal is ledger text that someone sent in, with no statement behind it."""
         return self.action == "text"
+
+    @property
+    def is_spelt(self) -> bool:
+        """Whether the proposal is written in its author's own spelling, and so is best shown as text."""
+        return self.is_text or (self.action == "imported" and all(change.text for change in self.changes))
+
+    @property
+    def is_imported_whole(self) -> bool:
+        """Whether the user's importer gave the line's postings, which no guess at an account may replace."""
+        return any(line.imported and line.imported.is_whole for line in self.lines)
 
     @property
     def is_guess(self) -> bool:

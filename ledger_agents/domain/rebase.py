@@ -28,6 +28,7 @@ class Rebased:
 def rebase(proposals: Iterable[Proposal], books: Books) -> Rebased:
     """Returns the proposals' changes against the current books, merged into one change for each entry."""
     added: list[Change] = []
+    texts: set[str] = set()
     edited: dict[_Place, Change] = {}
     lost, equal_entries = [], _EqualEntries(books)
     for proposal in proposals:
@@ -40,15 +41,19 @@ def rebase(proposals: Iterable[Proposal], books: Books) -> Rebased:
             mine[found[0]] = found[1]
         else:
             edited |= mine
+            texts |= {proposal.id} if proposal.is_text else set()
             added += [change.replace(owners=(proposal.id,)) for change in proposal.changes if not change.before]
-    return Rebased([*edited.values(), *_declared_once(added, books)], lost)
+    return Rebased([*edited.values(), *_declared_once(added, texts, books)], lost)
 
 
-def _declared_once(added: list[Change], books: Books) -> list[Change]:
-    """Returns the new entries with one `open` or `commodity` for each name, although several trades bring it."""
+def _declared_once(added: list[Change], texts: set[str], books: Books) -> list[Change]:
+    """Returns the new entries with one `open` or `commodity` for each name, although several lines bring it.
+
+    The proposed `texts` stay as they are.
+    """
     kept, declared = [], defaultdict(list)
     for change in added:
-        if not change.text and (name := declared_by(change)):
+        if texts.isdisjoint(change.owners) and (name := declared_by(change)):
             declared[name].append(change)
         else:
             kept.append(change)

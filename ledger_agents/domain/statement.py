@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Literal
 
-from ledger_agents.domain.entries import Directive, Mark, Money, Transaction
+from ledger_agents.domain.entries import Mark, Money, Transaction
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.record import Record
 from ledger_agents.domain.trades import Position, Trade
@@ -35,9 +35,18 @@ class Imported(Record, frozen=True):
     """The entry that the user's own importer made of a line."""
 
     entry: Transaction  # its first posting is the line's, without a mark
-    directives: tuple[Directive, ...] = ()  # prices and the like, which are written with it
     unbooked: str = ""  # an entry with costs as Beancount text, until the reader has had its lots booked
     problem: str = ""  # why Beancount could not book it
+    opens: bool = False  # the importer also returned the `open` of an account that the entry uses
+    is_duplicate: bool = False  # the importer or a hook says that the ledger has it
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the postings say more than the name of one account in the ledger, so that none may be replaced."""
+        own, *others = self.entry.postings
+        plain = [(-own.number, own.currency, None)]
+        differs = others and [(posting.number, posting.currency, posting.weight) for posting in others] != plain
+        return bool(self.unbooked or self.opens or differs)
 
 
 class Line(Record, frozen=True):
@@ -106,6 +115,7 @@ class Statement(Record, frozen=True):
     dropped: tuple[Suspicion, ...] = ()  # earlier lines that it should list and does not
     cleared_earlier: tuple[Line, ...] = ()  # lines that it refers to, and that only the ledger's marks record
     positions: tuple[Position, ...] | None = None  # all that a broker holds at the end; None if the file does not say
+    other_entries: tuple[str, ...] = ()  # what an importer returned beside lines, as Beancount text in groups
 
     @property
     def is_brokerage(self) -> bool:

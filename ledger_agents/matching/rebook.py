@@ -43,8 +43,10 @@ class OtherSide:
         self._owed = owed_accounts(books).keys() & {posting.account for posting in self.postings} if is_linked else ()
         rest = [posting for i, posting in enumerate(entry.postings) if i not in self.places]
         self.whole = _sum([weight_of(posting) for posting in self.postings])
+        total = _sum([weight_of(posting) for posting in entry.postings])
+        self._is_off = bool(proposal.is_new and total and total.number)  # an importer's entry may not balance
         # Shares are given in the bank's currency, also where the entry is kept in another.
-        if (not self.whole or self.whole.currency != line.currency) and (paid := _sum(rest)):
+        if (not self.whole or self.whole.currency != line.currency or self._is_off) and (paid := _sum(rest)):
             self.whole = paid.replace(number=-paid.number)
 
     def booked_to(self, shares: Sequence[Share]) -> Transaction:
@@ -74,14 +76,15 @@ class OtherSide:
         return abs(weight_of(self.entry.postings[place]).number)
 
     def _postings_for(self, shares: Sequence[Share]) -> list[Posting]:
-        weights = _sum([weight_of(posting) for posting in self.postings]) if self.postings else self.whole
+        model = [] if self._is_off else self.postings
+        weights = _sum([weight_of(posting) for posting in model]) if model else self.whole
         if not self.whole or not weights or any(posting.cost for posting in self.postings):
             raise Refusal(
                 "not-editable",
                 f"{self.entry} holds lots or balances in several currencies. Change its accounts in the ledger.",
             )
         amounts = _filled_in([amount for _, amount in shares], self.whole)
-        units = (_sum(self.postings) if self.postings else None) or weights
+        units = (_sum(model) if model else None) or weights
         numbers, prices = _divided(units.number, amounts), _divided(weights.number, amounts)
         return [
             Posting(account, number, units.currency, weight=weights.replace(number=price) if units != weights else None)

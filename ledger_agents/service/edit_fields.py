@@ -32,6 +32,7 @@ class EditFields:
         fields: dict[str, Any] = {"match": cleared} if cleared else {}
         if len(sides) == 1 or proposal.new_entry:
             fields |= {"payee": entry.payee, "narration": entry.narration, "tags": entry.tags, "meta": dict(entry.meta)}
+            fields |= {"links": entry.links} if entry.links else {}
         if len(sides) > 1:
             return fields
         combined = Combined(self._books, [line.account])

@@ -145,8 +145,8 @@ def _as_shown(item: Queued, before: Waiting) -> Queued:
 
 
 def _only_declares_less(item: Queued, old: Queued) -> bool:
-    """Whether a trade is as it was shown, except that another trade has since opened its accounts."""
-    if not any(line.trade for line in item.proposal.lines) and not item.proposal.books_lots:
+    """Whether a trade or an importer's entry is as it was shown, except that another has since opened its accounts."""
+    if not any(line.trade or line.imported for line in item.proposal.lines) and not item.proposal.books_lots:
         return False
     kept = tuple(c for c in old.proposal.changes if not declared_by(c) or c in item.proposal.changes)
     rules = {finding.rule for finding in item.findings}

@@ -213,7 +213,7 @@ class ProposalDocument(Document):
             suggestions=proposal.suggestions,
             runners_up=proposal.runners_up,
             findings=item.findings,
-            text="\n".join(change.text for change in proposal.changes) if proposal.is_text else None,
+            text="\n".join(change.text for change in proposal.changes) if proposal.is_spelt else None,
             receipts=[attachment.name for attachment in proposal.attachments],
             run=item.run,
             proposers=item.proposers,

@@ -92,7 +92,7 @@ def read_source(source: Source, books: Books | None, saved: SavedAnswers, import
     if importers:
         from ledger_agents.statements.formats.beangulp import read_with_importers
 
-        imported = read_with_importers(importers, source)
+        imported = read_with_importers(importers, source, books)
         if imported.statements and not given_accounts(source):
             source = source.replace(account=imported.statements[0].account)
     reader = _SourceReader(source, books, saved)

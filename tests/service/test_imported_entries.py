@@ -78,9 +78,109 @@ def test_a_sale_without_its_lot_waits_and_says_why(client, hand_in):
     assert client.text == before and "cannot book" in line.reason
 
 
-def test_the_reviewer_stops_an_importers_entry_that_does_not_balance(hand_in):
-    (line,) = hand_in(ORDER.replace("Expenses:Fuel", "Expenses:Fuel  1.00 USD")).lines
-    assert line.status == "blocked"
+@pytest.mark.parametrize(
+    ("postings", "rule"),
+    [
+        ("Expenses:Gifts  35.00 USD\n  Expenses:Fuel  1.00 USD", "unbalanced"),
+        ("Expenses:Gifts  35.00 USD", "unbalanced"),
+        ("Expenses:Gifts  35.00 USD\n  Expenses:Lamps", "unknown-account"),
+    ],
+)
+def test_an_importers_faulty_entry_is_blocked_with_the_cause_until_a_person_mends_it(client, hand_in, postings, rule):
+    (line,) = hand_in(f'2025-06-03 * "Mart"\n  Assets:Bank  -50.00 USD\n  {postings}\n').lines
+    assert (line.status, [finding.rule for finding in line.findings]) == ("blocked", [rule])
+    client.approve(client.edit(*client.waiting(), account="Expenses:Gifts"))
+    assert client.balance("Expenses:Gifts") == "50.00"
+
+
+def test_metadata_keeps_its_types(client, hand_in):
+    meta = '  paid: 2025-06-01\n  count: 3\n  gift: TRUE\n  net: 41.50 USD\n  code: "007"\n'
+    hand_in(ORDER.replace('  order_id: "A-17"\n', meta).replace('item: "lamp"', "weight: 1.20"))
+    assert meta in client.text and "    weight: 1.20\n" in client.text
+
+
+OTHERS = [
+    "2025-06-01 open Expenses:Lamps USD\n  since: 2020-01-01",
+    "2025-06-01 open Expenses:Spare",
+    "2025-06-01 commodity FUND",
+    "2025-06-02 price FUND 100.123456 USD",
+    '2025-06-02 note Assets:Bank "The \\"gold\\" card came"',
+    '2025-06-02 event "location" "Oslo"',
+    '2025-06-02 custom "budget" Expenses:Fuel "monthly" 40.00 USD',
+    "2025-06-02 pad Assets:Savings Equity:Opening",
+    "2025-06-03 balance Assets:Savings 7.00 USD",
+    '2025-06-05 * "Not on the bank"\n  Liabilities:Card -2.00 USD\n  Expenses:Lamps 2.00 USD',
+    "2025-06-30 close Expenses:Coffee",
+]
+
+
+@pytest.mark.parametrize("lines", [ORDER.replace("Gifts", "Lamps"), ""], ids=["with a line", "alone"])
+def test_every_other_entry_is_written_once(client, hand_in, lines):
+    (paper := client.main.with_name("paper.pdf")).touch()
+    text = "\n".join([lines, *OTHERS, f'2025-06-02 document Assets:Bank "{paper}"\n'])
+    ending = 'Text.account = lambda *_: "Assets:Bank"\nCONFIG = [Text()]'
+    hand_in(text, ending)
+    assert not hand_in(text, ending).other_proposals and not client.waiting()
+    for entry in (*OTHERS, 'document Assets:Bank "paper.pdf"'):
+        assert " ".join(client.text.split()).count(" ".join(entry.split())) == 1, entry
+    assert not client.ledger.books().errors
+
+
+def test_only_harmless_directives_are_written_unattended(client, hand_in):
+    hand_in("\n".join([ORDER, *OTHERS, ""]), apply="sure")
+    assert "price FUND" in client.text and "Oslo" in client.text
+    assert not any(word in client.text for word in ("pad", "Lamps", "close", "Not on the bank"))
+    assert {"pad", "chart-change"} <= {finding.rule for each in client.waiting() for finding in each.findings}
+
+
+def test_lines_that_need_an_importers_new_account_are_approved_in_turn(client, hand_in):
+    lamp = '2025-06-0{0} * "Lamp"\n  Assets:Bank  -{0}.00 USD\n  Expenses:Lamps\n'
+    hand_in(f"{OTHERS[0]}\n{lamp.format(3)}{lamp.format(4)}", apply="none")
+    for proposal in client.waiting():
+        client.approve(proposal)
+    assert client.balance("Expenses:Lamps") == "7.00"
+
+
+KNOWING = """
+class Knowing(Text):
+    def extract(self, path, existing):
+        known = {entry.meta.get("ref") for entry in existing}
+        payees = [entry.payee for entry in existing if getattr(entry, "payee", None)]
+        new = [entry for entry in parser.parse_file(path)[0] if entry.meta["ref"] not in known]
+        return [entry._replace(payee=payees[-1] if payees else None) for entry in new]
+CONFIG = [Knowing()]
+"""
+BUN = '\n2025-06-03 * "BUN"\n  ref: {}\n  Assets:Bank  -3.00 USD\n  Expenses:Coffee\n'
+
+
+def test_an_importer_sees_the_ledger_and_what_it_leaves_out_is_neither_lost_nor_taken_back(client, hand_in):
+    hand_in(BUN.format(1), KNOWING)
+    assert '"Comet Fuel" "BUN"' in client.text
+    document = hand_in(BUN.format(1) + BUN.format(2), KNOWING)
+    assert sorted(line.action for line in document.lines) == ["known", "new"] and not client.waiting()
+    assert (client.text.count("ref: 1"), client.text.count("ref: 2")) == (1, 1)
+
+
+def test_a_line_that_only_the_importer_finds_in_the_ledger_is_held(client, hand_in):
+    client.type_in(BUN.format(1).replace("06-03", "06-02").replace("Assets:Bank  -3", "Liabilities:Card  -8"))
+    (line,) = hand_in(BUN.format(1), KNOWING, apply="sure").lines
+    assert line.status == "waiting" and "Your importer takes" in line.findings[0].message
+
+
+def test_favas_configuration_is_loaded_as_fava_loads_it(client, hand_in):
+    ending = """
+import shops
+def typed(files: "list[tuple[str, list, str, Importer]]", existing):
+    return [(path, [e._replace(payee=f"{shops.NAME} {account} {bool(existing)}") for e in entries], account, importer)
+            for path, entries, account, importer in files]
+CONFIG, HOOKS = [Text()], [typed]
+if __name__ == "__main__":
+    raise SystemExit("usage")
+"""
+    for name, day in (("Mart", "03"), ("Bazaar", "20")):  # a module beside the script is read afresh
+        client.main.with_name("shops.py").write_text(f"NAME = {name!r}")
+        hand_in(ORDER.replace("06-03", f"06-{day}").replace("f1", day), ending)
+        assert f'"{name} Assets True"' in client.text
 
 
 @pytest.mark.parametrize("ending", ["CONFIG, HOOKS = [Text()], [rename]", "beangulp.Ingest([Text()], [rename])()"])

@@ -101,3 +101,15 @@ def test_an_edited_line_is_warned_of_a_written_entry_once(client):
     for narration in ("one", "two", "three"):
         edited = client.edit(*client.waiting(), narration=narration)
     assert edited.reason.count("It may instead") == 1
+
+
+def test_an_edit_changes_or_removes_the_links(client):
+    client.type_in(INVOICE)
+    client.reconcile(statement("2025-06-20,FERN LTD,600.00"))
+    edited = client.edit(*client.waiting(), links=["^inv-8", "job-2"])
+    assert edited.entries[0].links == ("inv-8", "job-2") and edited.reason.startswith("Chosen by")
+    with pytest.raises(Exception, match="not a valid"):
+        client.edit(edited, links=["two words"])
+    client.edit(edited, account="Income:Pay")
+    client.approve(client.edit(*client.waiting(), account="Assets:Receivable", links=[]))
+    assert client.text.count("^") == 1

@@ -70,7 +70,7 @@ class Advisor:
         self, proposals: Sequence[Proposal], categoriser: Categoriser, history: Sequence[Transaction] | None = None
     ) -> Advice:
         """Returns the proposals with the model's answers. `history` is the reader's answer to its earlier searches."""
-        unsure = [p for p in proposals if p.is_guess and not p.lines[0].trade and not _is_imported_whole(p)]
+        unsure = [p for p in proposals if p.is_guess and not p.lines[0].trade and not p.is_imported_whole]
         if history is not None:
             unsure = [p for p in unsure if history and p.id in self._ask_again]
         unsure.sort(key=lambda proposal: proposal.confidence)  # the budget goes where it helps most
@@ -162,11 +162,3 @@ def configured_advisor() -> Advisor | None:
     if not (find_spec("autogen_ext") and find_spec("openai")):
         raise Refusal("missing-extra", f"{PREFIX}LLM_URL is set. Unset it, or install `ledger-agents[llm]`.")
     return Advisor(settings)
-
-
-def _is_imported_whole(proposal: Proposal) -> bool:
-    """Whether the user's importer gave a split or costs, which one account from the model must not replace."""
-    imported = proposal.lines[0].imported
-    return bool(
-        imported and (imported.unbooked or imported.entry.postings[2:] or any(p.lot for p in imported.entry.postings))
-    )

@@ -4,12 +4,15 @@ import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from beancount.core import data
+from beancount.core.amount import Amount
 from beancount.parser import printer
+from beangulp.extract import DUPLICATE
 
-from ledger_agents.domain.entries import Directive, Event, Meta, Money, Note, Posting, Price, Transaction, within
+from ledger_agents.domain.entries import Meta, Posting, Transaction, within
 from ledger_agents.domain.lots import PostingPrice
 from ledger_agents.domain.statement import Imported, Line, Statement
 from ledger_agents.statements.file import FileContext
@@ -18,47 +21,79 @@ from ledger_agents.statements.text import clean, excerpt, joined
 # An entry's place, and the keys that would say that a posting has cleared. The line's own mark says that.
 _PLACE = ("filename", "lineno")
 _MARK = (*_PLACE, "date", "source_desc", "ofx_fitid", "bank_id", "check", "cleared", "bank_total", "bank_part")
+# Each group is approved or rejected as a whole. Any other kind of entry is a group of its own.
+_GROUPS: dict[type, type] = {
+    data.Note: data.Price,
+    data.Event: data.Price,
+    data.Query: data.Price,
+    data.Commodity: data.Open,
+    data.Pad: data.Balance,
+}
 
 
 def text_of(entry: Any) -> str:
-    return joined(entry.payee or "", entry.narration or "")
+    return joined(entry.payee or "", entry.narration or "") if isinstance(entry, data.Transaction) else ""
 
 
-def statements(entries: Sequence[Any], texts: Sequence[str], account: str, context: FileContext) -> Iterator[Statement]:
-    """Yields a statement for each currency. `texts` has each transaction's text as the bank's line is to have it."""
-    account = _cash_account(entries, account)
+def statements(
+    entries: Sequence[Any], texts: Sequence[str], account: str, context: FileContext, scratch: Path
+) -> Iterator[Statement]:
+    """Yields a statement for each currency. The first has the entries that are no bank lines.
+
+    `texts` has each transaction's text as the bank's line is to have it. `scratch` is the folder of the file's copy.
+    """
     lines: list[Line] = []
-    directives: list[Directive] = []
+    others = []
+    opened = {entry.account for entry in entries if isinstance(entry, data.Open)}
     for row, (entry, text) in enumerate(zip(entries, texts, strict=True), 1):
-        if isinstance(entry, data.Transaction):
-            lines += _lines(entry, text, row, account, context)
-        elif directive := _directive(entry):
-            directives.append(directive)
-        else:
-            kind = "summary" if isinstance(entry, data.Balance) else "note"
-            context.skip(row, kind, f"{entry.date} {type(entry).__name__}")
-    lines = _with_directives(lines, directives)
+        if isinstance(entry, data.Transaction) and (made := list(_lines(entry, text, row, account, opened, context))):
+            lines += made
+        elif isinstance(entry, data.Document) and Path(entry.filename).is_relative_to(scratch):
+            context.warn(f"{context.name}: the importer's `document` names a temporary copy of it, and is left out.")
+        elif not (entry.meta or {}).get(DUPLICATE):
+            others.append(entry)
     balances = [entry for entry in entries if isinstance(entry, data.Balance) and entry.account == account]
+    is_padded = any(isinstance(entry, data.Pad) and entry.account == account for entry in others)
+    found = []
     for currency in dict.fromkeys(line.currency for line in lines) or [""]:
         own = tuple(line for line in lines if line.currency == currency)
         statement = Statement(context.name, account, currency, own)
         later = [b for b in balances if b.amount.currency == currency and all(line.date < b.date for line in own)]
         if later:  # an assertion is about the start of its day
             last = max(later, key=lambda balance: balance.date)
-            statement = statement.replace(
-                closing_balance=last.amount.number, closing_date=last.date - last.date.resolution
-            )
-        yield statement
+            statement = statement.replace(closing_balance=last.amount.number, closing_date=last.date - dt.timedelta(1))
+            others = [entry for entry in others if entry is not last or is_padded]
+        found.append(statement)
+    yield from (found[0].replace(other_entries=_grouped(others)), *found[1:])
 
 
-def _cash_account(entries: Sequence[Any], filed_under: str) -> str:
+def _grouped(entries: Sequence[Any]) -> tuple[str, ...]:
+    """Returns the Beancount text of each group of entries."""
+    groups = defaultdict(list)
+    for entry in entries:
+        meta = {key: Decimal(str(v)) if type(v) in (int, float) else v for key, v in _own(entry.meta, _PLACE).items()}
+        groups[_GROUPS.get(type(entry), type(entry))].append(_printed(entry._replace(meta=meta)))
+    return tuple("\n".join(texts) for texts in groups.values())
+
+
+def _printed(entry: Any) -> str:
+    """Returns the entry as text. Beancount's printer rounds a price, and does not escape these strings."""
+    if isinstance(entry, data.Price):
+        head = f"{entry.date} price {entry.currency} {Decimal(str(entry.amount.number)):f} {entry.amount.currency}\n"
+        return head + printer.format_entry(entry._replace(amount=Amount(Decimal(0), "X"))).partition("\n")[2]
+    names = {"comment", "description", "query_string"}.intersection(entry._fields)
+    escaped = {name: getattr(entry, name).replace("\\", "\\\\").replace('"', '\\"') for name in names}
+    return printer.format_entry(entry._replace(**escaped))
+
+
+def cash_account(entries: Sequence[Any], filed_under: str) -> str:
     """Returns the statement's account. An importer names the account that it files under, which may be a parent."""
     used = Counter(p.account for e in entries for p in getattr(e, "postings", ()) if p.cost is None)
     below = [name for name, _ in used.most_common() if not filed_under or within(name, filed_under)]
     return filed_under if filed_under in used or not below else below[0]
 
 
-def _lines(entry: Any, text: str, row: int, account: str, context: FileContext) -> Iterator[Line]:
+def _lines(entry: Any, text: str, row: int, account: str, opened: set[str], context: FileContext) -> Iterator[Line]:
     has_costs = any(posting.cost is not None for posting in entry.postings)
     postings = _postings([posting for posting in entry.postings if posting.cost is None], is_whole=not has_costs)
     own = [posting for posting in postings if posting.account == account]
@@ -67,8 +102,6 @@ def _lines(entry: Any, text: str, row: int, account: str, context: FileContext) 
         problem = f'the importer gave "{excerpt(text)}" no amount on {account}'
         raise context.bad_row(row, problem, "Correct the importer.")
     if not own:
-        context.skip(row, "note", f"{entry.date} {text}")
-        context.warn(f'{context.name}: {entry.date} "{excerpt(text)}" moves no money on {account}, and is left out.')
         return
     sums: dict[str, Decimal] = defaultdict(Decimal)
     for posting in own:
@@ -77,7 +110,12 @@ def _lines(entry: Any, text: str, row: int, account: str, context: FileContext) 
     if len(sums) == 1:
         first = own[0].replace(number=sums[own[0].currency]) if len(own) > 1 else own[0]
         others = () if has_costs else tuple(posting for posting in postings if posting.account != account)
-        imported = Imported(_transaction(entry, (first, *others)), unbooked=_as_text(entry) if has_costs else "")
+        imported = Imported(
+            _transaction(entry, (first, *others)),
+            unbooked=_as_text(entry) if has_costs else "",
+            opens=any(posting.account in opened for posting in others),
+            is_duplicate=bool((entry.meta or {}).get(DUPLICATE)),
+        )
     meta = stated[0].meta or {}
     for currency, number in sums.items():
         yield Line(
@@ -130,35 +168,15 @@ def _meta(meta: Mapping[str, Any] | None, without: Sequence[str] = _PLACE) -> Me
 
 
 def _transaction(entry: Any, postings: tuple[Posting, ...]) -> Transaction:
-    flag, payee, narration = "!" if entry.flag == "!" else "*", clean(entry.payee or ""), clean(entry.narration or "")
+    flag = "!" if any(each.flag == "!" for each in (entry, *entry.postings)) else "*"
+    payee, narration = clean(entry.payee or ""), clean(entry.narration or "")
+    pairs = [pair for each in (entry, *entry.postings) for pair in _own(each.meta, _PLACE).items()]
+    unquoted = tuple(sorted({key for key, value in pairs if not isinstance(value, str)}))
     tags, links = tuple(sorted(entry.tags or ())), tuple(sorted(entry.links or ()))
-    return Transaction(entry.date, flag, payee, narration, postings, tags, links, _meta(entry.meta))
+    return Transaction(entry.date, flag, payee, narration, postings, tags, links, _meta(entry.meta), unquoted=unquoted)
 
 
 def _as_text(entry: Any) -> str:
     """Returns the entry's date and postings as text for Beancount to book."""
     postings = [posting._replace(meta=dict(_meta(posting.meta, _MARK)), flag=None) for posting in entry.postings]
     return printer.format_entry(data.Transaction({}, entry.date, "*", None, "", frozenset(), frozenset(), postings))
-
-
-def _directive(entry: Any) -> Directive | None:
-    if isinstance(entry, data.Price):
-        amount = Money(Decimal(str(entry.amount.number)), entry.amount.currency)
-        return Price(entry.date, entry.currency, amount, meta=_meta(entry.meta))
-    if isinstance(entry, data.Note):
-        return Note(entry.date, entry.account, clean(entry.comment), meta=_meta(entry.meta))
-    if isinstance(entry, data.Event):
-        return Event(entry.date, clean(entry.type), clean(entry.description), meta=_meta(entry.meta))
-    return None
-
-
-def _with_directives(lines: list[Line], directives: Sequence[Directive]) -> list[Line]:
-    """Gives each directive to a line of its day, or else to the last line."""
-    carriers: dict[dt.date, int] = {line.date: at for at, line in enumerate(lines) if line.imported}
-    carried = defaultdict(list)
-    for directive in dict.fromkeys(directives) if carriers else ():
-        carried[carriers[directive.date if directive.date in carriers else max(carriers)]].append(directive)
-    return [
-        line.replace(imported=line.imported.replace(directives=tuple(carried[at]))) if line.imported else line
-        for at, line in enumerate(lines)
-    ]
