@@ -41,10 +41,11 @@ def move(
     path: Annotated[str, typer.Argument(metavar="PATH", help="Where the main Beancount file is now.")],
     as_json: JsonOption = False,
 ) -> None:
-    """Point a ledger's name and feeds at the place to which you have moved it."""
+    """Point a ledger's name, feeds and queue at the place to which you have moved it."""
     from ledger_agents.service.ledgers import move_ledger
+    from ledger_agents.service.user import user
 
-    moved = move_ledger(open_workspace().store, name, path)
+    moved = move_ledger(open_workspace().store, name, path, user())
     show(moved, as_json, lambda it: print(plain(f"{it.name or name} is now {it.path}")))
 
 

@@ -5,11 +5,13 @@ import re
 from collections import Counter, defaultdict
 from functools import partial
 
+from ledger_agents.commit.lock import ledger_lock
 from ledger_agents.domain.errors import Conflict, NotFound, Refusal
 from ledger_agents.feeds.saved import SavedFeeds
 from ledger_agents.ledger.session import main_path
 from ledger_agents.service.schemas import Document, is_sure
-from ledger_agents.store import audit, audit_search, ledgers, queue
+from ledger_agents.statements.saved_answers import SavedAnswers
+from ledger_agents.store import audit, audit_search, ledgers, moving, queue
 from ledger_agents.store.database import Store
 
 _REMOVED = "ledger-removed"
@@ -44,18 +46,25 @@ def add_ledger(store: Store, name: str, file: str) -> NamedLedger:
     return NamedLedger(name=name, path=path)
 
 
-def move_ledger(store: Store, name_or_path: str, file: str) -> NamedLedger:
-    """Points a moved ledger's name and feeds at its new main file. The name is empty if the ledger has none."""
+def move_ledger(store: Store, name_or_path: str, file: str, actor: str) -> NamedLedger:
+    """Gives a moved ledger's name, feeds, queue and answers to its new main file. The name may be empty."""
     old, new, saved = main_file_of(store, name_or_path), _existing_main(file), partial(SavedFeeds, store.home)
     names = {path: name for name, path in ledgers.all_ledgers(store).items()}
     if os.path.exists(old) and main_path(old) != new:  # a slip must not send a bank's lines to other books
         raise Conflict("not-moved", f"{old} is still there. Move the ledger first.")
-    if old not in names and not saved(old).names():
-        raise NotFound("unknown-ledger", f"{name_or_path} is no ledger's name, and no path that has feeds.")
+    if old not in names and not saved(old).names() and not moving.has_queue(store, old):
+        raise NotFound(
+            "unknown-ledger", f"{name_or_path} is no ledger's name, and no path that has feeds or statements."
+        )
     if old != new:
         if old in names and new in names:
             raise Conflict("already-added", f"{new} is already added. `ledger remove {names[new]}` first.")
         saved(old).move_to(saved(new))
+        answers, new_answers = (SavedAnswers(store.home, main).path for main in (old, new))
+        if answers.exists() and not new_answers.exists():
+            answers.rename(new_answers)
+        with ledger_lock(new), store.writing() as session:
+            moving.move_queue(store, session, old, new, actor)
         if old in names:
             ledgers.add(store, names[old], new)
     return NamedLedger(name=names.get(old) or names.get(new, ""), path=new)

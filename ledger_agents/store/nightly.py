@@ -10,6 +10,7 @@ from ledger_agents.store.commits import Commit, State
 from ledger_agents.store.database import Store, timestamp
 
 NIGHTS_KEPT = 400  # the audit log has the rest
+MOVED = "ledger-moved"  # the kind of the audit row that names a ledger's former path
 
 
 class Night(SQLModel, table=True):
@@ -116,14 +117,25 @@ def set_inbox(store: Store, ledger: str, body: str) -> None:
         session.merge(InboxRow(ledger=ledger, body=body))
 
 
+def _paths(store: Store, ledger: str) -> set[str]:
+    """Returns the ledger's path, and those from which it was moved."""
+    paths = {ledger}
+    for row in audit.matching(store, [audit.TABLE.c.run == "", audit.TABLE.c.kind == MOVED], newest_first=True):
+        if row.ledger in paths and not row.changed:
+            paths.add(row.detail["from"])
+    return paths
+
+
 def ever_written(store: Store, ledger: str) -> set[str]:
     """Returns the ids of all proposals that were ever committed, including those undone since."""
-    query = select(Commit.proposals).where(Commit.ledger == ledger, Commit.state == State.COMMITTED)
+    query = select(Commit.proposals).where(
+        col(Commit.ledger).in_(_paths(store, ledger)), Commit.state == State.COMMITTED
+    )
     with store.reading() as session:
         return {proposal for proposals in session.exec(query) for proposal in proposals}
 
 
 def ever_rejected(store: Store, ledger: str) -> set[str]:
     """Returns the ids of all proposals that were ever rejected, including those reopened since."""
-    rows = audit.matching(store, [audit.TABLE.c.ledger == ledger, audit.TABLE.c.kind == "reject"])
+    rows = audit.matching(store, [audit.TABLE.c.ledger.in_(_paths(store, ledger)), audit.TABLE.c.kind == "reject"])
     return {name for row in rows if not row.changed for name in row.detail["proposals"]}
