@@ -10,6 +10,7 @@ from ledger_agents.nightly.digest_text import concerns, feed_news, has_news, hea
 
 _MOST_LINES = 5
 _FILES = {
+    "filed": "is not kept, since the filed fetches list all its lines",
     "waiting": "stays in the inbox until its lines are decided",
     "arriving": "is still arriving, and is left for next time",
     "discarded": "has lines that no longer wait. Take it out, or rename it to have it read again",

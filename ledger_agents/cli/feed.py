@@ -1,4 +1,4 @@
-"""`feed add`, `link`, `sync`, `list`, `renew`, `consent` and `remove`."""
+"""`feed add`, `link`, `take-back`, `sync`, `list`, `renew`, `consent` and `remove`."""
 
 import datetime as dt
 import shlex
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ledger_agents.cli.approve import run_decision
 from ledger_agents.cli.common import (
     JsonOption,
     LedgerArgument,
@@ -20,6 +21,7 @@ from ledger_agents.cli.common import (
     working,
 )
 from ledger_agents.cli.reconcile import ApplyOption
+from ledger_agents.domain.errors import Conflict
 from ledger_agents.service.user import user
 
 if TYPE_CHECKING:
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from ledger_agents.service.workspace import Ledger
 
 app = typer.Typer(help="Feeds, which fetch a bank's statements.", no_args_is_help=True)
+_CONSENT_PROBLEMS = ("no-consent", "consent-ending", "access-revoked")
 NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="Your name for the feed, such as `bank`.")]
 
 
@@ -109,6 +112,7 @@ def consent(
 
 def _go_on(opened: "Ledger", ledger: str, status: "FeedStatus", as_json: bool) -> None:
     """Shows a connected feed. On a terminal, it first takes the user through the consent and the suggested links."""
+    from ledger_agents.nightly.feed_links import change_links
     from ledger_agents.service import feeds
 
     if interactive() and not as_json:
@@ -116,13 +120,9 @@ def _go_on(opened: "Ledger", ledger: str, status: "FeedStatus", as_json: bool) -
             print(plain(f"Give your consent in a browser:\n\n  {status.consent_url}\n"))
             address = typer.prompt("Then paste the address at which the browser ends")
             status = feeds.give_consent(opened, status.name, address, user())
-        confirmed = {
-            each.id: each.suggestion
-            for each in status.accounts
-            if each.suggestion and typer.confirm(f"Is {each.name} at {each.bank} your {each.suggestion}?")
-        }
-        if confirmed:
-            status = feeds.link_accounts(opened, status.name, confirmed, user())
+        for each in status.accounts:  # each answer is saved at once, so that quitting loses none
+            if each.suggestion and typer.confirm(plain(f"Is {each.name} at {each.bank} your {each.suggestion}?")):
+                status = change_links(opened, status.name, {each.id: each.suggestion}, user())
     show(status, as_json, lambda status: _print_feed(status, ledger))
 
 
@@ -149,6 +149,31 @@ def link(
     show(status, as_json, lambda status: _print_feed(status, ledger))
 
 
+@app.command("take-back")
+@refusing
+def take_back(
+    ledger: LedgerArgument,
+    name: NameArgument,
+    accounts: Annotated[list[str], typer.Argument(metavar="ACCOUNT...", help="The accounts of the wrong links.")],
+    written: Annotated[bool, typer.Option("--written", help="Change the ledger without asking.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Take back what a wrong link wrote, once you have changed the link."""
+    opened = open_ledger(ledger)
+    from ledger_agents.nightly.feed_links import take_back_links
+
+    try:
+        run_decision(lambda: take_back_links(opened, name, accounts, user(), written=written), as_json)
+    except Conflict as refusal:
+        if refusal.code != "written":
+            raise
+        if as_json or not interactive():
+            refusal.message += " --written confirms."
+            raise
+        typer.confirm(plain(refusal.message.replace("Confirm that first.", "Take them back?")), abort=True)
+        run_decision(lambda: take_back_links(opened, name, accounts, user(), written=True), as_json)
+
+
 @app.command()
 @refusing
 def sync(ledger: LedgerArgument, apply: ApplyOption = "none", as_json: JsonOption = False) -> None:
@@ -162,7 +187,13 @@ def sync(ledger: LedgerArgument, apply: ApplyOption = "none", as_json: JsonOptio
         if run:
             show_run(run, shlex.quote(ledger))
         else:
-            print("Nothing new was fetched.")
+            print(
+                plain(
+                    "\n".join(
+                        [*synced.notes, "Nothing was reconciled." if synced.files else "Nothing new was fetched."]
+                    )
+                )
+            )
         for feed in synced.feeds:
             _print_feed(feed, ledger)
 
@@ -213,10 +244,19 @@ def _print_feed(feed: "FeedStatus", ledger: str) -> None:
     lines += [f"  {'Failed' if problem.fails else 'Warning'}: {problem.message}" for problem in feed.problems]
     if pairs := [f"{each.id}={each.suggestion}" for each in feed.accounts if each.suggestion]:
         lines.append(f"If these are right: ledger-agents feed link {shlex.join([ledger, feed.name, *pairs])}")
+    command = f"{shlex.quote(ledger)} {feed.name}"
+    if wrong := sorted({left.account for each in feed.accounts for left in each.elsewhere}):
+        lines.append(f"To take those lines back: ledger-agents feed take-back {command} {shlex.join(wrong)}")
+    for each in feed.accounts:
+        if each.elsewhere and each.account:
+            pair, since = shlex.quote(f"{each.id}={each.account}"), max(left.keep_since for left in each.elsewhere)
+            lines.append(f"To keep them and go on after them: ledger-agents feed link {command} {pair} --since {since}")
+    if feed.provider == "enable-banking" and any(problem.code in _CONSENT_PROBLEMS for problem in feed.problems):
+        lines.append(f"To renew the consent: ledger-agents feed renew {command}")
     if feed.consent_url:
         lines += [
             f"Give your consent in a browser: {feed.consent_url}",
             "Then give the address at which the browser ends:",
-            f"  ledger-agents feed consent {shlex.quote(ledger)} {feed.name} 'ADDRESS'",
+            f"  ledger-agents feed consent {command} 'ADDRESS'",
         ]
     print(plain("\n".join(lines)))

@@ -4,10 +4,11 @@ import datetime as dt
 import re
 from decimal import Decimal
 
-from ledger_agents.domain.record import Record
+from ledger_agents.domain.days import shifted
+from ledger_agents.domain.record import Record, short_id
 
 FORMAT_KEY = "ledger_agents_fetch"
-_NAME_PART = "feed"
+_NAME = re.compile(r"\.(\w{8})\.feed\.\w+$")
 
 
 class FetchedLine(Record, frozen=True):
@@ -42,15 +43,29 @@ class Fetch(Record, frozen=True):
     holdings: tuple[FetchedHolding, ...] = ()
 
 
-def fetched_name(feed: str, time: dt.datetime, digest: str, suffix: str) -> str:
+def new_origin(*identity: object) -> str:
+    """Returns the code for a remote account. Its files carry the code, so that they can be found after any link."""
+    return short_id(identity)[:8]
+
+
+def fetched_name(feed: str, origin: str, time: dt.datetime, digest: str, suffix: str) -> str:
     """Returns a fetch's file name. The time puts the files in order, so that the later fetch corrects the earlier."""
-    return f"{feed}-{time:%Y%m%d-%H%M%S}-{digest[:6]}.{_NAME_PART}.{suffix}"
+    return f"{feed}-{time:%Y%m%d-%H%M%S}-{digest[:6]}.{origin}.feed.{suffix}"
 
 
-def is_fetched_by(feed: str, name: str) -> bool:
-    return bool(re.fullmatch(rf"{re.escape(feed)}-\d{{8}}-\d{{6}}-\w{{6}}\.{_NAME_PART}\.\w+", name))
+def origin_of(name: str) -> str:
+    """Returns the code of the remote account that a file was fetched from. Other files give an empty string."""
+    return found[1] if (found := _NAME.search(name)) else ""
 
 
 def is_fetched(name: str) -> bool:
     """Returns whether a feed wrote the file of this name. Such a file is whole from the moment that it appears."""
-    return name.split(".")[-2:-1] == [_NAME_PART]
+    return bool(origin_of(name))
+
+
+def assertion_date(file: str, end: dt.date) -> dt.date:
+    """Returns the date of the balance assertion for a statement that ends on `end`.
+
+    A fetch's last day is not over, so its balance is asserted as that day began.
+    """
+    return end if is_fetched(file) else shifted(end, 1)

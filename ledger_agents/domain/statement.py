@@ -130,6 +130,11 @@ def period_of(statement: Statement) -> Period:
     return min(dates), max(dates)
 
 
+def total_from(statement: Statement, day: dt.date) -> Decimal:
+    """Returns the sum of the statement's lines of that day and later."""
+    return sum((line.amount for line in statement.lines if line.date >= day), Decimal(0))
+
+
 class Source(Record, frozen=True):
     """A statement file as the user handed it over."""
 

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.funds import NUMBER_KEY
@@ -24,7 +24,7 @@ def merged(known: Sequence[RemoteAccount], listed: Sequence[RemoteAccount]) -> t
         moved = (old for old in left.values() if old.key not in keys and old.id == account.id and _alike(old, account))
         if old := left.get(account.key) or next(moved, None):
             del left[old.key]
-            result.append(account.replace(id=old.id, link=old.link))
+            result.append(account.replace(id=old.id, link=old.link, origin=old.origin, kept=old.kept))
         else:  # two banks may give their accounts the same id
             is_taken = account.id in taken
             result.append(account.replace(id=f"{account.id}-{short_id(account.key)[:4]}") if is_taken else account)
@@ -43,9 +43,9 @@ def reconnected(feed: Feed, listed: Sequence[RemoteAccount]) -> Feed:
     return feed.replace(accounts=tuple(reset), problems=())
 
 
-def suggestions(feed: Feed, books: Books) -> dict[str, str]:
-    """Returns the ledger's likeliest account by each unlinked account's id. A tie gives no suggestion."""
-    used = {account.link.account for account in feed.accounts if account.link and account.offered}
+def suggestions(feed: Feed, books: Books, taken: Set[str]) -> dict[str, str]:
+    """Returns the ledger's likeliest account by each unlinked account's id, apart from `taken`. A tie gives none."""
+    used = taken | {account.link.account for account in feed.accounts if account.link and account.offered}
     free = [name for name, each in books.accounts.items() if books.is_own(name) and not each.closed]
     scores = {
         (remote.id, name): _score(feed, remote, name, books)

@@ -116,8 +116,8 @@ def _fetch(api: Api, path: str, account: RemoteAccount, start: dt.date, problems
     ]
     if not booked:
         return fetch
-    latest = max(booked, key=lambda each: (each.reference_date or today, each.balance_type == "ITBD"))
-    as_of, money = latest.reference_date or today, latest.balance_amount
+    latest = max(booked, key=lambda each: (each.reference_date or end, each.balance_type == "ITBD"))
+    as_of, money = latest.reference_date or end, latest.balance_amount  # the bank's day may be ahead of UTC's
     if as_of < today - STALE_AFTER:
         problems.append(stale_balance(account, as_of))
         return fetch

@@ -1,5 +1,6 @@
 """Enable Banking's requests: their signature, and the remedy for each error."""
 
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import jwt
@@ -11,19 +12,19 @@ from ledger_agents.feeds.provider import CATCHES_UP, safe_text
 from ledger_agents.feeds.records import Feed, now
 from ledger_agents.feeds.settings import FeedSettings
 
-RENEW = "Give a new consent with `feed renew`, or on the Feeds page."
+RENEW = "Renew the feed's consent."
 _TOKEN_SECONDS = 3600
 _ENDED = ("EXPIRED_SESSION", "REVOKED_SESSION", "CLOSED_SESSION", "SESSION_DOES_NOT_EXIST", "WRONG_SESSION_STATUS")
 _BAD_CODES = ("WRONG_AUTHORIZATION_CODE", "EXPIRED_AUTHORIZATION_CODE", "ALREADY_AUTHORIZED")
 _NO_ACCESS = ("ACCOUNT_DOES_NOT_EXIST", "ASPSP_ACCOUNT_NOT_ACCESSIBLE", "ASPSP_PSU_ACTION_REQUIRED")
 _ERRORS = {
     **dict.fromkeys(_ENDED, ("access-revoked", f"The consent has ended or was revoked. {RENEW}")),
-    **dict.fromkeys(_BAD_CODES, ("bad-consent", f"The bank's answer is wrong, used or too old. {RENEW}")),
+    **dict.fromkeys(_BAD_CODES, ("bad-consent", f"The bank's answer was used already, or is too old. {RENEW}")),
     **dict.fromkeys(_NO_ACCESS, ("bank-error", f"The bank gives no access. Sign in there to see why. {RENEW}")),
     "ASPSP_RATE_LIMIT_EXCEEDED": ("rate-limit", f"The bank wants fewer requests. Wait a day. {CATCHES_UP}"),
     "ASPSP_TIMEOUT": ("timeout", f"The bank did not answer in time. Try again later. {CATCHES_UP}"),
     "ASPSP_ERROR": ("bank-error", f"The bank reported an error. Try again later. {CATCHES_UP}"),
-    "WRONG_TRANSACTIONS_PERIOD": ("bad-period", "The bank does not give these days. Link with a later --since."),
+    "WRONG_TRANSACTIONS_PERIOD": ("bad-period", "The bank does not give these days. Link again from a later day."),
 }
 _T = TypeVar("_T")
 
@@ -33,6 +34,12 @@ class _Error(msgspec.Struct):
     error: str | None = None
 
 
+@lru_cache(maxsize=8)
+def _parsed(key: str) -> Any:
+    """Returns the key for signing. Checking a key is slow, and a firm's ledgers share theirs."""
+    return jwt.get_algorithm_by_name("RS256").prepare_key(key)
+
+
 class Api:
     def __init__(self, feed: Feed) -> None:
         assert feed.bank
@@ -40,7 +47,9 @@ class Api:
         claims = {"iss": "enablebanking.com", "aud": "api.enablebanking.com"}
         times = {"iat": issued, "exp": issued + _TOKEN_SECONDS}
         try:
-            self._token = jwt.encode(claims | times, feed.secrets["key"], "RS256", {"kid": feed.bank.application})
+            self._token = jwt.encode(
+                claims | times, _parsed(feed.secrets["key"]), "RS256", {"kid": feed.bank.application}
+            )
         except (jwt.PyJWTError, ValueError, TypeError, AttributeError):
             remedy = "Give the .pem file that you got when you registered the application."
             raise Refusal("bad-key", f"That is not an RSA private key without a passphrase. {remedy}") from None

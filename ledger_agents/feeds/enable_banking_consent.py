@@ -9,10 +9,11 @@ from urllib.parse import parse_qsl
 import msgspec
 
 from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.fetch import new_origin
 from ledger_agents.domain.record import short_id
 from ledger_agents.feeds import http
 from ledger_agents.feeds.accounts import reconnected
-from ledger_agents.feeds.enable_banking_api import RENEW, Api
+from ledger_agents.feeds.enable_banking_api import Api
 from ledger_agents.feeds.provider import safe_text
 from ledger_agents.feeds.records import Feed, RemoteAccount, now
 
@@ -96,12 +97,18 @@ def _find_bank(api: Api, name: str, country: str) -> _Aspsp:
 def finish(feed: Feed, address: str) -> Feed:
     """Returns the feed with the consent that `address`, where the bank sent the browser, carries."""
     query, state = dict(parse_qsl(address.strip().partition("#")[0].partition("?")[2])), feed.secrets.get("state")
-    if not state or not secrets.compare_digest(query.get("state", "").encode(errors="replace"), state.encode()):
-        remedy = f"Give the whole address at which your browser ended. Otherwise start again. {RENEW}"
-        raise Refusal("bad-consent", f"That address does not answer this feed's latest request. {remedy}")
+    if not state:
+        raise Refusal("bad-consent", "The feed awaits no consent. To give a new one, renew the feed's consent first.")
+    if "state" not in query:
+        remedy = "Copy all of the address at which your browser ended, even if no page loaded there."
+        raise Refusal("bad-consent", f"That address does not hold the bank's answer. {remedy}")
+    if not secrets.compare_digest(query["state"].encode(errors="replace"), state.encode()):
+        remedy = "Give the address from the latest request, or renew the consent to start again."
+        raise Refusal("bad-consent", f"That address answers an earlier request, or another feed's. {remedy}")
     if "code" not in query:
-        said = safe_text(query.get("error_description") or query.get("error", "no code"))
-        raise Refusal("bad-consent", f'The bank gave no consent: "{said}". {RENEW}')
+        said = safe_text(query.get("error_description") or query.get("error", ""))
+        problem = "The consent was declined or cancelled at the bank" + (f' ("{said}")' if said else "")
+        raise Refusal("consent-denied", f"{problem}, so nothing has changed. Renew the consent to try again.")
     assert feed.bank
     session = Api(feed).call("POST", "/sessions", _Session, json={"code": query["code"]})
     open_accounts = {f"{each.identification_hash}/{each.currency}": each for each in session.accounts if each.uid}
@@ -123,4 +130,5 @@ def _remote(key: str, account: _Account, bank: str) -> RemoteAccount:
         currency="" if account.currency == "XXX" else safe_text(account.currency),  # XXX: several currencies
         number=iban,
         card=account.cash_account_type == "CARD",
+        origin=new_origin(key),
     )

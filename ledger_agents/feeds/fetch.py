@@ -1,9 +1,10 @@
-"""Fetches a feed, and leaves a file in the inbox for each linked account.
+"""Fetches a feed, and leaves a file in the inbox for each linked account that has news.
 
 An account counts as fetched only once its file is on disk, so a failure or a crash loses no day.
 """
 
 import datetime as dt
+from collections import Counter
 from pathlib import Path
 
 import msgspec
@@ -18,6 +19,7 @@ from ledger_agents.feeds.records import Feed, Link, Problem, RemoteAccount, now
 from ledger_agents.files.write import replace_file
 
 PROVIDERS: dict[str, Provider] = {"simplefin": simplefin, "enable-banking": enable_banking}
+_LONGEST_SILENCE = dt.timedelta(days=7)  # so long may an account without news go without a statement
 _LONGEST_STANDSTILL = dt.timedelta(days=180)  # a dormant account's balance may keep its date for years
 
 
@@ -31,13 +33,19 @@ def fetch_feed(feed: Feed, main: str, inbox: Path) -> Feed:
     provider = PROVIDERS[feed.kind]
     allowance = Allowance(feed.requests, provider.DAILY_LIMIT)
     try:
-        download = provider.download(feed, {id: _start(link) for id, link in feed.links.items()}, allowance)
+        download = provider.download(
+            feed, {id: _start(link) for id, link in feed.links.items() if _is_due(link)}, allowance
+        )
     except Refusal as refusal:
         download = Download(problems=[Problem(refusal.code, refusal.message)])
     accounts = feed.accounts if download.accounts is None else merged(feed.accounts, download.accounts)
     accounts = tuple(_delivered(feed, account, download, inbox) for account in accounts)
     problems = tuple(dict.fromkeys(download.problems))
     return feed.replace(accounts=accounts, requests=tuple(allowance.used), problems=problems)
+
+
+def _is_due(link: Link) -> bool:
+    return link.since <= now().date()
 
 
 def _start(link: Link) -> dt.date:
@@ -61,7 +69,9 @@ def _delivered(feed: Feed, account: RemoteAccount, download: Download, inbox: Pa
     listed_from = min([link.listed_from or fetch.end, *days])
     fetch = fetch.replace(start=max(fetch.start, listed_from))
     try:
-        link = _written(link, _encoded(fetch), inbox, feed.name, "json")
+        if _has_news(fetch, link.last_fetch):
+            _write(_encoded(fetch), inbox, feed.name, account, "json")
+            link = link.replace(last_fetch=_booked_from(fetch, fetch.end - OVERLAP))
     except Refusal as refusal:
         download.problems.append(Problem(refusal.code, refusal.message))
         return account
@@ -77,28 +87,44 @@ def _delivered(feed: Feed, account: RemoteAccount, download: Download, inbox: Pa
     )
 
 
+def _has_news(fetch: Fetch, last: Fetch | None) -> bool:
+    """Returns whether a line or balance differs from the last fetch, or that was a week ago or in another month."""
+    if not last or fetch.start < last.start or fetch.end - last.end >= _LONGEST_SILENCE:
+        return True
+
+    def facts(each: Fetch) -> object:
+        return Counter(_booked_from(each, fetch.start).lines), each.balance, each.holdings, each.end.month
+
+    return facts(fetch) != facts(last)
+
+
+def _booked_from(fetch: Fetch, day: dt.date) -> Fetch:
+    lines = tuple(line for line in fetch.lines if not line.pending and line.date >= day)
+    return fetch.replace(start=max(fetch.start, day), lines=lines)
+
+
 def _encoded(fetch: Fetch) -> bytes:
     return msgspec.json.format(msgspec.json.encode(fetch), indent=1) + b"\n"
 
 
-def _written(link: Link, data: bytes, inbox: Path, feed: str, suffix: str) -> Link:
-    """Puts the data in the account's folder of the inbox, unless the last fetch brought the very same."""
-    digest, folder = sha256(data), inbox.joinpath(*link.account.split(":"))
-    if digest != link.last_hash:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            replace_file(folder / fetched_name(feed, now(), digest, suffix), data)
-        except OSError as error:
-            problem = f"{folder} cannot be written to: {error.strerror}. Check its disk and permissions."
-            raise Refusal("disk-failed", f"{problem} {CATCHES_UP}") from None
-    return link.replace(last_hash=digest)
+def _write(data: bytes, inbox: Path, feed: str, account: RemoteAccount, suffix: str) -> None:
+    """Puts the data in the linked account's folder of the inbox, or else at its top."""
+    folder = inbox.joinpath(*account.link.account.split(":")) if account.link else inbox
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        replace_file(folder / fetched_name(feed, account.origin, now(), sha256(data), suffix), data)
+    except OSError as error:
+        problem = f"{folder} cannot be written to: {error.strerror}. Check its disk and permissions."
+        raise Refusal("disk-failed", f"{problem} {CATCHES_UP}") from None
 
 
 def _run_command(feed: Feed, main: str, inbox: Path) -> Feed:
     (account,), today = feed.accounts, now().date()
+    link = account.link or Link("", today)
     try:
         data = command.output_of(feed.secrets["command"], str(Path(main).parent))
-        link = _written(account.link or Link("", today), data, inbox, feed.name, "txt")
+        if sha256(data) != link.last_hash:
+            _write(data, inbox, feed.name, account, "txt")
     except Refusal as refusal:
         return feed.replace(problems=(Problem(refusal.code, refusal.message),))
-    return feed.replace(accounts=(account.replace(link=link.replace(through=today)),))
+    return feed.replace(accounts=(account.replace(link=link.replace(through=today, last_hash=sha256(data))),))

@@ -101,7 +101,7 @@ def send(method: str, url: httpx2.URL, hidden: Collection[str] = (), **options: 
                 if time.monotonic() > deadline:
                     raise _timed_out()
                 if len(body) > _LARGEST_REPLY:
-                    raise Refusal("bad-reply", "The provider's reply is too large. Link with a later --since.")
+                    raise Refusal("bad-reply", "The provider's reply is too large. Link again from a later day.")
     except httpx2.TimeoutException:
         raise _timed_out() from None
     except httpx2.HTTPError as error:

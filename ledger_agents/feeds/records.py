@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Literal
 
-from ledger_agents.domain.fetch import FetchedLine
+from ledger_agents.domain.fetch import Fetch, FetchedLine
 from ledger_agents.domain.record import Record
 
 Kind = Literal["simplefin", "enable-banking", "command"]
@@ -29,7 +29,8 @@ class Link(Record, frozen=True):
     through: dt.date | None = None
     listed_from: dt.date | None = None  # the first day that this connection is known to list
     last_line: dt.date | None = None
-    last_hash: str = ""
+    last_hash: str = ""  # of a command's last output
+    last_fetch: Fetch | None = None  # the last that went to the inbox, with only the lines that the next overlaps
     pending: tuple[FetchedLine, ...] = ()
 
 
@@ -37,6 +38,7 @@ class RemoteAccount(Record, frozen=True):
     id: str  # what the user types
     key: str  # what the provider knows it by
     name: str
+    origin: str  # the code in its files' names, which outlasts new links and tokens
     bank: str = ""
     currency: str = ""
     number: str = ""
@@ -44,6 +46,7 @@ class RemoteAccount(Record, frozen=True):
     card: bool = False
     offered: bool = True  # the provider's latest list has it
     link: Link | None = None
+    kept: tuple[str, ...] = ()  # the accounts of earlier links, whose lines the user has chosen to leave there
 
 
 class Bank(Record, frozen=True):

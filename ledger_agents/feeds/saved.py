@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -31,10 +31,17 @@ class SavedFeeds:
         try:
             return msgspec.json.decode(path.read_bytes(), type=Feed)
         except FileNotFoundError:
-            raise NotFound("unknown-feed", f"The ledger has no feed {name}. `feed list` shows its feeds.") from None
+            remedy = f"It has {', '.join(names)}." if (names := self.names()) else "Connect one first."
+            raise NotFound("unknown-feed", f"The ledger has no feed {name}. {remedy}") from None
         except (OSError, ValueError):
             remedy = "Check its owner, or remove the feed and connect it again."
             raise Refusal("damaged-feed", f"{path} cannot be read. {remedy}") from None
+
+    def readable(self) -> Iterator[Feed]:
+        """Yields every feed whose file is not damaged."""
+        for name in self.names():
+            with suppress(Refusal):
+                yield self.get(name)
 
     def save(self, feed: Feed) -> None:
         new = self._path(feed.name, "new")

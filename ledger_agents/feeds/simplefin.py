@@ -11,7 +11,7 @@ import httpx2
 import msgspec
 
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.domain.fetch import Fetch, FetchedHolding, FetchedLine
+from ledger_agents.domain.fetch import Fetch, FetchedHolding, FetchedLine, new_origin
 from ledger_agents.feeds import http
 from ledger_agents.feeds.accounts import merged
 from ledger_agents.feeds.provider import (
@@ -45,7 +45,7 @@ class _Transaction(msgspec.Struct):
 
 
 class _Holding(msgspec.Struct):
-    """A position. The Bridge sends these, although the protocol does not describe them."""
+    """A position. The protocol does not describe these; the fields are those of the Bridge's replies."""
 
     symbol: str | None = None
     shares: str | float | None = None
@@ -114,7 +114,7 @@ def claim(token: str, servers: Collection[str] | None) -> str:
 def _allowed(address: str, servers: Collection[str] | None) -> httpx2.URL:
     url = http.checked_url(address)
     if servers is not None and http.origin(url) not in [http.origin(http.checked_url(each)) for each in servers]:
-        remedy = "Use `feed add` in a terminal, or have the operator add it to LEDGER_AGENTS_SIMPLEFIN_SERVERS."
+        remedy = "Ask the operator to add that server to LEDGER_AGENTS_SIMPLEFIN_SERVERS."
         raise Refusal("server-not-allowed", f"The token leads to a server that is not allowed. {remedy}")
     return url
 
@@ -213,6 +213,7 @@ class _Answer:
                 bank=safe_text(self._banks.get(each.conn_id) or each.org.get("name") or each.org.get("domain") or ""),
                 currency=safe_text(each.currency),
                 balance=each.balance,
+                origin=new_origin(http.origin(self._url), key),
             )
             for key, each in self._replies[-1].items()
         ]

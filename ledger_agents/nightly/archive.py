@@ -1,4 +1,4 @@
-"""Moves a statement file out of the inbox once all its lines are decided. No file is ever lost or overwritten."""
+"""Moves a statement file out of the inbox once all its lines are decided. No file is lost or overwritten."""
 
 import datetime as dt
 import errno
@@ -21,7 +21,7 @@ _LONGEST_STEM = 200  # bytes; most file systems allow a name 255
 def archive(file: InboxFile, statements: Sequence[Statement], books: Books) -> Path:
     """Moves the file to its account's folder, with a date before its name as Beancount expects. Returns the path."""
     account = next((statement.account for statement in statements), file.account)
-    folder = _root(books).joinpath(*account.split(":"))
+    folder = folder_of(account, books)
     prefix, name = f"{_date(statements, account, books)}.", Path(file.name)
     stem = prefix + name.stem.removeprefix(prefix).encode()[:_LONGEST_STEM].decode(errors="ignore")
     file.source()  # refuses if it is no longer the file that was reconciled
@@ -34,6 +34,10 @@ def archive(file: InboxFile, statements: Sequence[Statement], books: Books) -> P
             f"{file.name} is settled, but cannot be moved to {folder}: {error.strerror}. "
             "Check that folder and the inbox; the next night tries again.",
         ) from None
+
+
+def folder_of(account: str, books: Books) -> Path:
+    return _root(books).joinpath(*account.split(":"))
 
 
 def _root(books: Books) -> Path:

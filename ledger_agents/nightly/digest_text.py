@@ -52,7 +52,7 @@ def feed_news(ledger: LedgerDigest) -> Iterator[str]:
     for feed in ledger.feeds:
         yield from (f"Feed {feed.name}: {problem.message}" for problem in feed.problems)
         if pending := sum(len(account.pending) for account in feed.accounts):
-            yield f"Feed {feed.name}: {counted(pending, 'line is', 'lines are')} pending. `feed list` shows them."
+            yield f"Feed {feed.name}: {counted(pending, 'line is', 'lines are')} pending at the bank."
 
 
 def brief(digest: Digest) -> str:

@@ -1,47 +1,30 @@
-"""`feed link`: changes a feed's links, and takes what was fetched away from the accounts that lose theirs."""
+"""Changes a feed's links, and takes back what a wrong link has written. The fetched files follow the link."""
 
 import datetime as dt
-from collections.abc import Mapping
-from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
 
 import msgspec
 
 from ledger_agents.commit.lock import ledger_lock
-from ledger_agents.domain.errors import Refusal
-from ledger_agents.domain.fetch import Fetch, is_fetched_by
-from ledger_agents.feeds.records import Feed
+from ledger_agents.domain.errors import NotFound, Refusal
+from ledger_agents.domain.fetch import Fetch, origin_of
+from ledger_agents.feeds.records import RemoteAccount
 from ledger_agents.feeds.saved import SavedFeeds
 from ledger_agents.nightly.archive import move
 from ledger_agents.nightly.feed_sync import inbox_of
+from ledger_agents.nightly.fetched_files import UNREAD
+from ledger_agents.nightly.filed_fetches import filed_copy
 from ledger_agents.service import feeds
+from ledger_agents.service.earlier_links import unsettled
 from ledger_agents.service.feed_status import FeedStatus
 from ledger_agents.service.queue import waiting
-from ledger_agents.service.statement_list import listed
+from ledger_agents.service.schemas import DecisionDocument
 from ledger_agents.service.undo import discard_statements
+from ledger_agents.service.withdraw import withdraw_together
 from ledger_agents.service.workspace import Ledger
-from ledger_agents.store import queue
-from ledger_agents.store.statements import Received
 
 UNLINKED = ".unlinked"  # a hidden folder of the inbox, which no night reads
-
-
-@dataclass(frozen=True)
-class _ChangedLink:
-    feed: str
-    old: str  # empty for a command that had no link: its files are at the top of the inbox
-    new: str
-    staying: frozenset[str]  # the currencies in which the feed still serves the old account
-
-    def covers(self, received: Received) -> bool:
-        statement = received.statement
-        is_fetched = is_fetched_by(self.feed, PurePosixPath(statement.file).name)
-        return is_fetched and statement.account == self.old and statement.currency not in self.staying
-
-    def files(self, inbox: Path) -> list[Path]:
-        paths = sorted(inbox.joinpath(*self.old.split(":")).glob("*"))
-        fetched = (path for path in paths if is_fetched_by(self.feed, path.name))
-        return [path for path in fetched if _currency_of(path) not in self.staying]
 
 
 def change_links(
@@ -50,53 +33,76 @@ def change_links(
     """Links accounts. What waited under an earlier link leaves the queue, and its files follow the new link."""
     saved = SavedFeeds(ledger.store.home, ledger.main)
     with ledger_lock(ledger.main):
-        before = saved.get(name)
-        inbox = inbox_of(ledger) if before.links else Path()  # without a link, nothing was fetched
-        status = feeds.link_accounts(ledger, name, links, actor, since)
-        changed = _changed_links(before, saved.get(name))
-        for path, account in [(path, link.new) for link in changed for path in link.files(inbox)]:
-            _move_to(path, inbox.joinpath(*(account or UNLINKED).split(":")))
-        if gone := {each.id for each in waiting(ledger).received if any(link.covers(each) for link in changed)}:
+        inbox_of(ledger)  # if that refuses, no link has changed yet
+        before = {each.id: each for each in saved.get(name).accounts}
+        feeds.link_accounts(ledger, name, links, actor, since)
+        after = {each.id: each for each in saved.get(name).accounts}
+        changed = [after.get(id) or before[id].replace(link=None) for id in links]
+        changed = [each for each in changed if _choice(each) != _choice(before[each.id])]
+        for remote in changed:
+            _follow_link(ledger, remote, _in_inbox(ledger, remote))
+        accounts = {each.origin: each.link and each.link.account for each in changed}
+        gone = {
+            each.id
+            for each in waiting(ledger).received
+            if accounts.get(origin_of(each.statement.file), each.statement.account) != each.statement.account
+        }
+        if gone:
             discard_statements(ledger, gone, actor)
-        warnings = [warning for link in changed if (warning := _written_warning(ledger, link))]
-        return feeds.add_warnings(ledger, name, "written-elsewhere", warnings) if warnings else status
+        return feeds.feed_status(ledger, name)
 
 
-def _changed_links(before: Feed, after: Feed) -> list[_ChangedLink]:
-    old = {each.id: each.link.account for each in before.accounts if each.link}
-    new = {each.id: each.link.account if each.link else "" for each in after.accounts}
-    changed = []
-    for remote, account in old.items():
-        if new.get(remote, account) != account:
-            staying = (each.currency for each in after.accounts if old.get(each.id) == new[each.id] == account)
-            changed.append(_ChangedLink(before.name, account, new[remote], frozenset(staying)))
-    return changed
+def _choice(remote: RemoteAccount) -> object:
+    return remote.link and remote.link.account, remote.kept
 
 
-def _currency_of(path: Path) -> str | None:
+def take_back_links(
+    ledger: Ledger, name: str, accounts: Collection[str], actor: str, *, written: bool = False
+) -> DecisionDocument:
+    """Withdraws, in one commit, all that the feed's earlier links wrote to the accounts. `written` confirms that."""
+    with ledger_lock(ledger.main):
+        feed = SavedFeeds(ledger.store.home, ledger.main).get(name)
+        found = [(remote, each) for remote in feed.accounts for each in unsettled(ledger, remote)]
+        left = sorted({each.account for _, each in found})
+        if not accounts or set(accounts).difference(left):
+            remedy = f"Choose among {', '.join(left)}." if left else "If a link is wrong, change it first."
+            raise NotFound("nothing-elsewhere", f"No earlier link of the feed {name} left lines there. {remedy}")
+        parts = [[r for _, e in found if e.account == account for r in e.received] for account in sorted({*accounts})]
+        document = withdraw_together(ledger, parts, f"the earlier fetches of {name}", actor, written=written)
+        for remote, each in found:
+            if each.account in accounts:
+                filed = (filed_copy(received.statement, ledger.books()) for received in each.received)
+                _follow_link(ledger, remote, dict.fromkeys(filter(None, filed)), were_filed=True)
+        return document
+
+
+def _in_inbox(ledger: Ledger, remote: RemoteAccount) -> list[Path]:
+    return sorted(path for path in inbox_of(ledger).rglob(f"*.{remote.origin}.feed.*") if _is_usable(path))
+
+
+def _is_usable(path: Path) -> bool:
+    return not path.name.startswith(".") and path.parent.name != UNREAD
+
+
+def _follow_link(ledger: Ledger, remote: RemoteAccount, paths: Iterable[Path], *, were_filed: bool = False) -> None:
+    """Moves fetched files to the linked account's folder of the inbox. Those that it does not want are set aside."""
+    for path in paths:
+        account = remote.link.account if remote.link and _is_wanted(path, remote) else UNLINKED
+        folder = inbox_of(ledger).joinpath(*account.split(":"))
+        stem = path.stem.partition(".")[2] if were_filed else path.stem  # filing put a date before the name
+        try:
+            if folder != path.parent:
+                folder.mkdir(parents=True, exist_ok=True)
+                move(path, folder, stem, path.suffix)
+        except OSError as error:
+            problem = f"{path} cannot be moved to {folder}: {error.strerror}."
+            raise Refusal("disk-failed", f"{problem} Move the feed's files there, and discard what waits.") from None
+
+
+def _is_wanted(path: Path, remote: RemoteAccount) -> bool:
+    """Returns whether the file begins no earlier than the link. An earlier line may be in an opening balance."""
+    assert remote.link
     try:
-        return msgspec.json.decode(path.read_bytes(), type=Fetch).currency
-    except (OSError, ValueError):  # a command's output is in any format
-        return None
-
-
-def _move_to(path: Path, folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        move(path, folder, path.stem, path.suffix)
-    except OSError as error:
-        problem = f"The link is changed, but {path} cannot be moved to {folder}: {error.strerror}."
-        raise Refusal("disk-failed", f"{problem} Move the feed's files there, and `discard` what waits.") from None
-
-
-def _written_warning(ledger: Ledger, link: _ChangedLink) -> str | None:
-    """Names the statements that the old link wrote. They stay, since the link may have been right in its day."""
-    if link.old not in ledger.books().accounts:  # it was renamed, with its entries
-        return None
-    found = [each for each in listed(ledger) if any(map(link.covers, each.received))]
-    applied = queue.with_status(ledger.store, ledger.main, ["applied"]) if found else []
-    written = {name for item in applied for name in item.statements}
-    if not (ids := [each.id for each in found if any(part.id in written for part in each.received)]):
-        return None
-    remedy = f"If that was wrong, withdraw each of these statements: {', '.join(ids)}."
-    return f"What the earlier link wrote to {link.old} is still in the ledger. {remedy}"
+        return msgspec.json.decode(path.read_bytes(), type=Fetch).start >= remote.link.since
+    except (OSError, ValueError):  # a command's output is in any format, and may repeat lines that are kept
+        return not remote.kept

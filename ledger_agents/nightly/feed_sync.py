@@ -18,6 +18,7 @@ from ledger_agents.nightly.ledger_report import failed_file
 from ledger_agents.nightly.process_inbox import InboxProcessor
 from ledger_agents.nightly.sharing import names_by_folder
 from ledger_agents.service.feed_status import FeedStatus, failed_status, feed_statuses
+from ledger_agents.service.feeds import feed_status
 from ledger_agents.service.schemas import Apply, Document, LineOutcome, RunDocument
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import ledgers, runs
@@ -36,14 +37,14 @@ class SyncDocument(Document):
     def failures(self) -> Iterator[str]:
         for feed in self.feeds:
             yield from (f"The feed {feed.name} failed ({each.code})." for each in feed.problems if each.fails)
-        yield from (file.error.message for file in self.files if file.error)
+        yield from dict.fromkeys(file.error.message for file in self.files if file.error)
 
 
 def fetch_now(ledger: Ledger) -> list[FeedStatus]:
     """Fetches the ledger's feeds into its inbox, and returns their statuses."""
     unsaved = fetch_feeds(ledger.store.home, [(ledger.main, inbox_of(ledger))])
     if not (found := feed_statuses(ledger.store.home, ledger.main)):
-        raise NotFound("no-feed", "The ledger has no feed. `ledger-agents feed add` connects one.")
+        raise NotFound("no-feed", "The ledger has no feed. Connect one first.")
     return [failed_status(f.name, why) if (why := unsaved.get((ledger.main, f.name))) else f for f in found]
 
 
@@ -67,9 +68,10 @@ def reconcile_fetched(
         *(FileOutcome(name=name, status=left.status) for name, left in after.files.items() if not left.error),
     ]
     run = processor.document
-    from_run = {key: getattr(run, key) for key in ("run", "commit", "lines", "accounts", "notes")} if run else {}
+    from_run = {key: getattr(run, key) for key in ("run", "commit", "lines", "accounts")} if run else {}
+    feeds = [feed_status(ledger, feed.name) if feed.provider else feed for feed in feeds]  # with their earlier links
     ok = all(feed.ok for feed in feeds) and not processor.refused
-    return SyncDocument(ok=ok, feeds=feeds, files=files, **from_run), run
+    return SyncDocument(ok=ok, feeds=feeds, files=files, notes=processor.notes, **from_run), run
 
 
 def inbox_of(ledger: Ledger) -> Path:

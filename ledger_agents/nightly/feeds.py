@@ -11,7 +11,7 @@ from ledger_agents.nightly.failures import as_refusal
 from ledger_agents.service.feed_status import FeedStatus, failed_status, feed_statuses
 
 _AT_ONCE = 32
-_NOT_TRIED = Refusal("not-fetched", "The feed was new, busy, or could not be saved. `feed sync` fetches it now.")
+_NOT_TRIED = Refusal("not-fetched", "The feed was new, busy, or could not be saved. Fetch it now, or wait a night.")
 
 
 def fetch_feeds(home: Path, inboxes: Iterable[tuple[str, Path]], night: str = "") -> dict[tuple[str, str], Refusal]:

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ledger_agents.domain.errors import Ambiguous, Refusal
+from ledger_agents.domain.fetch import is_fetched
 from ledger_agents.domain.statement import Source, Statement, period_of
 from ledger_agents.ledger.session import basis_of
 from ledger_agents.matching.deduplicate import StatementLines
 from ledger_agents.nightly.archive import archive
 from ledger_agents.nightly.digest import FileOutcome
 from ledger_agents.nightly.failures import as_refusal
+from ledger_agents.nightly.fetched_files import UNREAD, set_aside_outdated, without_output, written_elsewhere
+from ledger_agents.nightly.filed_fetches import remove_repeated
 from ledger_agents.nightly.inbox import InboxFile
 from ledger_agents.nightly.inbox_state import (
     InboxState,
@@ -66,6 +69,7 @@ class InboxProcessor:
                 reading = read_source(source, books, memory, importers_for(ledger.settings, books))
                 memory = memory.including(reading.new_answers)
                 self._read[file] = source, reading.statements
+        self._leave_out_fetched(ready)
         missing = queue_missing(ledger, self.actor, self.run_id)
         queued, writable = _queued_files(waiting(ledger)), self._with_lines_to_write()
         self._reconcile_together([file for file in self._read if self._is_due(file, queued) or file.hash in writable])
@@ -88,7 +92,15 @@ class InboxProcessor:
         try:
             yield
         except Exception as error:
-            self.refused[file.name] = as_refusal(error, file.name)
+            self.refused[file.name] = without_output(file, as_refusal(error, file.name))
+
+    def _leave_out_fetched(self, ready: Sequence[InboxFile]) -> None:
+        for file in set_aside_outdated(ready, self.refused):
+            del self.refused[file.name]
+            self.notes.append(f"{file.name} was no readable statement, and is now in the folder {UNREAD} beside it.")
+        for file, refusal in written_elsewhere(self.ledger, {f: read[1] for f, read in self._read.items()}).items():
+            self.refused[file.name] = refusal
+            del self._read[file]
 
     def _is_due(self, file: InboxFile, queued: set[str]) -> bool:
         """Returns whether the file should be reconciled. A discarded file is not, even if this night may write more."""
@@ -153,7 +165,7 @@ class InboxProcessor:
         found = self._lines_of(now, [*self._read])
         undecided = {line.key for line in found.lines} - found.known - found.rejected
         with_open_lines = {s.source for s in found.statements if any(line.key in undecided for line in s.lines)}
-        queued, staying = _queued_files(now), {}
+        queued, staying, places = _queued_files(now), {}, {}
         for file, (_, statements) in self._read.items():
             if file.hash in with_open_lines:
                 known = self.seen.of(file)
@@ -162,8 +174,11 @@ class InboxProcessor:
                 staying[file.name] = LeftFile(file.hash, "waiting" if waits else "discarded", apply)
                 continue
             with self._recording_failure(file):
-                place = archive(file, statements, self.ledger.books())
-                self.filed.append(FileOutcome(name=file.name, status="filed", filed_as=str(place)))
+                places[file] = archive(file, statements, self.ledger.books())
+        removed = remove_repeated(self.ledger, [s for f in places if is_fetched(f.name) for s in self._read[f][1]])
+        for file, place in places.items():
+            filed_as = None if place in removed else str(place)
+            self.filed.append(FileOutcome(name=file.name, status="filed", filed_as=filed_as))
         return staying
 
 

@@ -10,9 +10,10 @@ from ledger_agents.domain.balances import served_by
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import SIGNATURE, Balance, Money, Pad, within
-from ledger_agents.domain.fetch import is_fetched
+from ledger_agents.domain.fetch import assertion_date, is_fetched
 from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.domain.rules import Rules
+from ledger_agents.domain.statement import total_from
 from ledger_agents.history.combined_funds import Combined
 from ledger_agents.matching.amount_score import AmountFrequencies
 from ledger_agents.matching.clear import total
@@ -144,14 +145,15 @@ def _is_locked(assertion: Balance, rules: Rules) -> bool:
 
 
 def _assertion(comparison: BankComparison, projected: ProjectedBooks, rules: Rules) -> Balance | None:
-    """Returns the assertion for the day after the statements, or None if it cannot or must not be added."""
-    account, currency, date = comparison.account, comparison.currency, shifted(comparison.end, 1)
+    """Returns the assertion for the statements' end, or None if it cannot or must not be added."""
+    account, currency = comparison.account, comparison.currency
+    date = assertion_date(comparison.last.file, comparison.end)
     opened = projected.books.accounts.get(account)
     if not opened or not opened.is_open(date) or not opened.takes(currency) or comparison.bank_balance is None:
         return None
     if comparison.last.typed or comparison.end > dt.date.today():  # no bank has said so, or can know it yet
         return None
-    bank = Money(comparison.bank_balance, currency)
+    bank = Money(comparison.bank_balance - total_from(comparison.last, date), currency)
     # Adding a zero gives the amount the bank's decimal places.
     number = projected.balance(account, currency, date, children=True) + 0 * abs(bank.number)
     meta = (("bank_balance", str(bank)), SIGNATURE)

@@ -4,8 +4,8 @@ import datetime as dt
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import SIGNATURE, Balance, Money, Pad, within
+from ledger_agents.domain.fetch import assertion_date
 from ledger_agents.domain.reconciliation import Holding
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Statement
@@ -30,9 +30,10 @@ def unit_assertions(statements: Sequence[Statement], projected: ProjectedBooks, 
     directives = [*projected.books.directives, *projected.directives]
     asserted = {(d.account, d.date, d.amount.currency) for d in directives if isinstance(d, Balance)}
     padded = [d.account for d in directives if isinstance(d, Pad)]
+    listing = [statement for statement in statements if statement.positions is not None][-1]
     for holding in found:
-        date = shifted(holding.date, 1)
-        if holding.difference or not (rules.locked_through or dt.date.min) <= holding.date <= dt.date.today():
+        date = assertion_date(listing.file, holding.date)
+        if holding.difference or date <= (rules.locked_through or dt.date.min) or holding.date > dt.date.today():
             continue
         for account in holding.accounts:
             units = projected.balance(account, holding.security, date, children=True)

@@ -7,8 +7,9 @@ from functools import cached_property
 
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import Transaction, within
+from ledger_agents.domain.fetch import assertion_date
 from ledger_agents.domain.proposal import Change, Proposal, bank_posting
-from ledger_agents.domain.statement import Line, Statement, period_of
+from ledger_agents.domain.statement import Line, Statement, period_of, total_from
 from ledger_agents.matching.bank_balances import closing_balance
 from ledger_agents.reconciliation.take_back import Written, outline, restored
 from ledger_agents.service.workspace import Ledger
@@ -124,7 +125,8 @@ class Consequences:
         wrote = any(item.status == "applied" and self.ids.intersection(item.statements) for item in self.decided)
         ends = _assertions(self.gone) - _assertions(self.staying) if wrote else set()
         staying = sorted((each.statement for each in self.staying), key=lambda statement: statement.order)
-        balances = {_assertion_of(s): figure for s in staying if (figure := closing_balance(s)) is not None}
+        closings = [(s, _assertion_of(s), figure) for s in staying if (figure := closing_balance(s)) is not None]
+        balances = {place: figure - total_from(s, place[1]) for s, place, figure in closings}
         counted = _unit_assertions(self.gone) - _unit_assertions(self.staying)
         return Written(self.account, proposals, frozenset(ends), balances, frozenset(counted))
 
@@ -187,8 +189,8 @@ def _assertions(received: Sequence[Received]) -> set[tuple[str, dt.date]]:
 
 
 def _unit_assertions(received: Sequence[Received]) -> set[dt.date]:
-    return {shifted(position.date, 1) for each in received for position in each.statement.positions or ()}
+    return {assertion_date(e.statement.file, held.date) for e in received for held in e.statement.positions or ()}
 
 
 def _assertion_of(statement: Statement) -> tuple[str, dt.date]:
-    return statement.currency, shifted(period_of(statement)[1], 1)
+    return statement.currency, assertion_date(statement.file, period_of(statement)[1])

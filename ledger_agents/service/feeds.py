@@ -6,13 +6,16 @@ from difflib import get_close_matches
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.days import shifted
 from ledger_agents.domain.errors import Conflict, NotFound, Refusal
+from ledger_agents.domain.fetch import new_origin
 from ledger_agents.feeds import command, enable_banking_consent, simplefin
 from ledger_agents.feeds.accounts import first_day, reconnected, suggestions
 from ledger_agents.feeds.provider import Allowance, safe_text
 from ledger_agents.feeds.records import Bank, Feed, Kind, Link, Problem, RemoteAccount, now
 from ledger_agents.feeds.saved import SavedFeeds
 from ledger_agents.feeds.settings import FeedSettings
+from ledger_agents.service.earlier_links import earlier_links, unsettled
 from ledger_agents.service.feed_status import FeedList, FeedStatus, feed_statuses, status_of
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.statements.account import SKIP
@@ -39,7 +42,7 @@ def add_simplefin(
             found = simplefin.accounts(feed, allowance)
             feed = reconnected(feed, found.accounts or ()).replace(problems=tuple(found.problems))
         except Refusal as refusal:
-            message = f"The access is saved, and `feed sync` will list the accounts. {refusal.message}"
+            message = f"The access is saved, and the next fetch will list the accounts. {refusal.message}"
             feed = feed.replace(problems=(Problem(refusal.code, message),))
         feed = feed.replace(requests=tuple(allowance.used))
         saved.save(feed)
@@ -69,7 +72,7 @@ def renew_consent(ledger: Ledger, name: str, actor: str, preferred_return: str =
 def _ask_consent(ledger: Ledger, feed: Feed, actor: str, preferred_return: str) -> FeedStatus:
     feed, url = enable_banking_consent.begin(feed, preferred_return)
     _save(ledger, feed, actor, f"Asks for a consent for the feed {feed.name}.")
-    return status_of(feed, {}).model_copy(update={"consent_url": url})
+    return status_of(feed, {}, {}).model_copy(update={"consent_url": url})
 
 
 def give_consent(ledger: Ledger, name: str, address: str, actor: str) -> FeedStatus:
@@ -83,44 +86,42 @@ def give_consent(ledger: Ledger, name: str, address: str, actor: str) -> FeedSta
 
 def add_command(ledger: Ledger, name: str, line: str, actor: str) -> FeedStatus:
     """Adds a downloader as a feed. Only the terminal may offer this, since the command runs as the service."""
-    saved, output = _saved(ledger), RemoteAccount(command.OUTPUT, command.OUTPUT, "The command's output")
+    saved = _saved(ledger)
+    output = RemoteAccount(command.OUTPUT, command.OUTPUT, "The command's output", origin=new_origin(name))
     with saved.locked(name):
         feed = _existing(saved, name, "command") or Feed(name, "command", {}, accounts=(output,))
         feed = feed.replace(secrets={"command": command.resolved(line)}, problems=())
         _save(ledger, feed, actor, f"Adds the command feed {name}.")
-    return status_of(feed, {})
+    return _status(ledger, feed)
 
 
 def link_accounts(
     ledger: Ledger, name: str, links: Mapping[str, str], actor: str, since: dt.date | None = None
 ) -> FeedStatus:
-    """Links remote accounts, by id, to the ledger's accounts or to `skip`. `since` fetches them from that day."""
+    """Links remote accounts, by id, to the ledger's accounts or to `skip`. `since` fetches them from that day.
+
+    The lines of an earlier link count as kept if `since` is after them.
+    """
     saved, books = _saved(ledger), ledger.books()
-    if since and not dt.date(1990, 1, 1) <= since <= now().date():
-        raise Refusal("bad-date", f"Nothing can be fetched since {since}. Give a day between 1990 and today.")
+    if since and not dt.date(1990, 1, 1) <= since <= shifted(now().date(), 1):
+        raise Refusal("bad-date", f"Nothing can be fetched since {since}. Give a day between 1990 and tomorrow.")
     with saved.locked(name):
         feed = saved.get(name)
         known = {account.id: account for account in feed.accounts}
         for remote_id, account in links.items():
             if remote_id not in known:
-                remedy = f"It has {', '.join(known)}." if known else "It has none yet; `feed list` says why."
+                remedy = f"It has {', '.join(known)}." if known else "It lists none yet: see its problems."
                 raise NotFound("unknown-account", f"The feed {name} has no account {safe_text(remote_id)}. {remedy}")
             remote = known[remote_id]
             link = None if account == SKIP else _link(feed, remote, account, books, since)
-            known[remote_id] = remote.replace(link=link)
+            earlier = earlier_links(ledger, remote.origin, account) if link and since else []
+            kept = {*remote.kept, *(each.account for each in earlier if since and each.last < since)} - {account}
+            known[remote_id] = remote.replace(link=link, kept=tuple(sorted(kept)))
         feed = feed.replace(accounts=_without_replaced(list(known.values())))
+        for changed in (each for each in feed.accounts if each.id in links):
+            _refuse_second_link(changed, feed, _other_feeds(ledger, feed))
         pairs = ", ".join(f"{known[remote_id].name} to {account}" for remote_id, account in links.items())
         _save(ledger, feed, actor, f"Links in the feed {name}: {pairs}.")
-    return _status(ledger, feed)
-
-
-def add_warnings(ledger: Ledger, name: str, code: str, messages: Sequence[str]) -> FeedStatus:
-    """Adds warnings to the feed's problems, where they stay until its next fetch."""
-    saved = _saved(ledger)
-    with saved.locked(name):
-        feed = saved.get(name)
-        feed = feed.replace(problems=(*feed.problems, *(Problem(code, message, False) for message in messages)))
-        saved.save(feed)
     return _status(ledger, feed)
 
 
@@ -148,23 +149,44 @@ def _link(feed: Feed, remote: RemoteAccount, account: str, books: Books, since: 
 
 
 def _without_replaced(accounts: list[RemoteAccount]) -> tuple[RemoteAccount, ...]:
-    """Drops the missing accounts whose links have gone to others, and refuses two links to one account."""
-    owners: dict[tuple[str, str], RemoteAccount] = {}
-    for each in accounts:
-        if each.link and each.offered:
-            other = owners.setdefault((each.link.account, each.currency), each)
-            if other is not each:
-                problem = f"{other.name} and {each.name} cannot both be {each.link.account}."
-                raise Conflict("linked-twice", f"{problem} Link one of them to another account, or to {SKIP}.")
+    """Drops the missing accounts that have no link, or whose links have gone to others."""
+    served = {(each.link.account, each.currency) for each in accounts if each.link and each.offered}
     return tuple(
-        each for each in accounts if each.offered or (each.link and (each.link.account, each.currency) not in owners)
+        each for each in accounts if each.offered or (each.link and (each.link.account, each.currency) not in served)
     )
 
 
+def _refuse_second_link(remote: RemoteAccount, feed: Feed, others: Sequence[Feed]) -> None:
+    """Refuses a second link to a ledger's account, and a second link from a remote account through another feed.
+
+    Two remote accounts would each seem to take the other's lines back, unless their currencies differ.
+    """
+    if not remote.link:
+        return
+    for owner, other in ((each, account) for each in (feed, *others) for account in each.accounts):
+        if other is remote or not other.link:
+            continue
+        is_apart = remote.currency and other.currency and remote.currency != other.currency
+        if other.link.account == remote.link.account and not is_apart:
+            problem = f"{other.link.account} is already fed by {other.name} ({other.id}) of the feed {owner.name}."
+        elif other.origin == remote.origin:
+            problem = f"{remote.name} is already linked to {other.link.account} in the feed {owner.name}."
+        else:
+            continue
+        raise Conflict("linked-twice", f"{problem} Take that link away first, or choose another account.")
+
+
+def _other_feeds(ledger: Ledger, feed: Feed) -> list[Feed]:
+    return [each for each in _saved(ledger).readable() if each.name != feed.name]
+
+
+def feed_status(ledger: Ledger, name: str) -> FeedStatus:
+    return _status(ledger, _saved(ledger).get(name))
+
+
 def list_feeds(ledger: Ledger) -> FeedList:
-    saved = _saved(ledger)
     found = feed_statuses(ledger.store.home, ledger.main)
-    return FeedList(feeds=[_status(ledger, saved.get(each.name)) if each.provider else each for each in found])
+    return FeedList(feeds=[feed_status(ledger, each.name) if each.provider else each for each in found])
 
 
 def remove_feed(ledger: Ledger, name: str, actor: str) -> FeedList:
@@ -198,7 +220,9 @@ def _checked_zone(name: str) -> str:
 
 def _status(ledger: Ledger, feed: Feed) -> FeedStatus:
     is_open = feed.kind != "command" and not all(account.link for account in feed.accounts)
-    return status_of(feed, suggestions(feed, ledger.books()) if is_open else {})
+    taken = {link.account for other in _other_feeds(ledger, feed) for link in other.links.values()}
+    earlier = {remote.id: unsettled(ledger, remote) for remote in feed.accounts}
+    return status_of(feed, suggestions(feed, ledger.books(), taken) if is_open else {}, earlier)
 
 
 def _save(ledger: Ledger, feed: Feed, actor: str, said: str) -> None:

@@ -36,6 +36,21 @@ def withdraw(ledger: Ledger, name: str, actor: str, *, written: bool = False) ->
     return perform(ledger, "withdraw", actor, job)
 
 
+def withdraw_together(
+    ledger: Ledger, accounts: Sequence[Sequence[Received]], what: str, actor: str, *, written: bool
+) -> DecisionDocument:
+    """Takes back several statements for each account in one commit. The caller holds the ledger's lock."""
+
+    def job(run: Run) -> DecisionDocument:
+        gone = [Listed(parts[0].reading, what, parts[0].statement.account, parts, None) for parts in accounts]
+        run.summary = f"Withdraws {what} from {', '.join(each.account for each in gone)}."
+        outcome, also = _take_back(run, gone, written)
+        forget.carry_on_without(run, [each for parts in accounts for each in parts], also)
+        return _document(run, outcome, [])
+
+    return perform(ledger, "withdraw", actor, job)
+
+
 def reread(
     ledger: Ledger,
     name: str,
@@ -118,7 +133,9 @@ def _take_back(run: Run, gone: Sequence[Listed], confirmed: bool) -> tuple[Outco
             "written",
             f"Taking {gone[0].file} back changes {entries} in the ledger. Confirm that first.",
         )
-    detail = {"statements": [each.id for each in gone], "files": [each.file for each in gone]}
+    files = {part.reading: part.statement.file for each in gone for part in each.received}
+    files |= {each.id: each.file for each in gone if not each.received}
+    detail = {"statements": [*files], "files": [*files.values()]}
     audit.append(store, run.decision("withdraw", run.summary, detail))
     if taken.changes:
         outcome = run.chat(_request(run, found))

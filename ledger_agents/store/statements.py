@@ -66,6 +66,16 @@ def every(store: Store, ledger: str, account: str | None = None) -> list[Receive
     return [Received(name, msgspec.json.decode(body, type=Statement), run, actor) for name, body, run, actor in rows]
 
 
+def mentioning(store: Store, ledger: str, text: str, apart_from: str) -> list[Received]:
+    """Returns the statements whose record holds the text, oldest first, except for those of one account."""
+    query = select(StatementRow.id).where(
+        StatementRow.ledger == ledger, StatementRow.account != apart_from, col(StatementRow.body).contains(text)
+    )
+    with store.reading() as session:
+        ids = session.exec(query).all()
+    return sorted(received(store, ledger, ids), key=lambda each: period_of(each.statement))
+
+
 def origins(store: Store, ledger: str) -> list[tuple[str, str]]:
     """Returns each statement's id, with the run that last handed it in."""
     query = select(StatementRow.id, StatementRow.run).where(StatementRow.ledger == ledger).order_by(StatementRow.id)

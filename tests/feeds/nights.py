@@ -75,8 +75,9 @@ def play(office, client, provider, today, seed, nights=60):
     limited = error(429, "ASPSP_RATE_LIMIT_EXCEEDED") if isinstance(provider, EnableBanking) else (429, "")
     outages = {7: (500, ""), 8: limited, 15: (200, ""), **dict.fromkeys(range(24, 28), (503, "<html>"))}
     outages |= dict.fromkeys((38, 39), error(403, "REVOKED_SESSION"))
+    books, text = written(client), client.main.read_bytes()
     for night in range(nights):
-        today.day, before = START + night * DAY, written(client)
+        today.day, before = START + night * DAY, books
         _live_a_day(account, today.day, chance)
         provider.fault = outages.get(night)
         if night == 40:
@@ -91,7 +92,8 @@ def play(office, client, provider, today, seed, nights=60):
         if waiting := report.waiting + report.blocked:
             counts["held in an outage" if night in outages else "asked"] += waiting
             client.approve_all()
-        books = written(client)
+        if text != (text := client.main.read_bytes()):
+            books = written(client)
         assert not books - true_lines(account), f"doubled on night {night}"
         assert not before - books, f"taken out on night {night}"
         if night not in outages:

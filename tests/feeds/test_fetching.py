@@ -15,6 +15,7 @@ from ledger_agents.nightly.feed_sync import fetch_now, reconcile_fetched
 from ledger_agents.service import feeds
 from tests.feeds.nights import BANK, START, connect, true_lines, written
 from tests.feeds.providers import DAY, BankAccount, SimpleFin, error, pem, private_key
+from tests.service.helpers import entry
 
 pytestmark = pytest.mark.usefixtures("today")
 
@@ -227,8 +228,14 @@ def test_a_consent_needs_the_state_that_was_sent(client, enable_banking):
     feeds.add_enable_banking(
         client.ledger, "bank", feeds.Bank(enable_banking.APPLICATION, "Fjord Bank", "FI"), pem(), "ann"
     )
-    with pytest.raises(Refusal, match="latest request"):
-        feeds.give_consent(client.ledger, "bank", enable_banking.consent().replace("state=", "state=x"), "ann")
+    address = enable_banking.consent()
+    for wrong, said in (
+        (address.replace("state=", "state=x"), "an earlier request"),
+        (address.partition("?")[0], "does not hold the bank's answer"),
+        (address.partition("&")[0] + "&error=access_denied", 'declined or cancelled at the bank \\("access_denied'),
+    ):
+        with pytest.raises(Refusal, match=said):
+            feeds.give_consent(client.ledger, "bank", wrong, "ann")
     assert "/sessions" not in dict(enable_banking.requests)
 
 
@@ -278,7 +285,9 @@ def test_holdings_are_compared_with_the_books_and_a_trades_cash_is_held(client, 
         '2025-02-03 * "Buy"\n  Assets:Broker:ACME  4 ACME {50.00 USD}\n  Assets:Broker:Cash\n'
     )
     checking.add(START, "-104.00", "COMET YOU BOUGHT ACME")
-    checking.more = {"holdings": [{"symbol": "ACME", "shares": "6.00"}, {"symbol": "", "shares": ""}]}
+    checking.more = {
+        "holdings": [{"symbol": "ACME", "shares": n} for n in ("5.00", "1")] + [{"symbol": "", "shares": ""}]
+    }
     link(client, simplefin, **{"ACT-1": "Assets:Broker:Cash"})
     report = client.office.report("sure")
     assert [(held.security, held.broker_units, held.book_units) for held in report.holdings] == [("ACME", 6, 4)]
@@ -292,8 +301,64 @@ def test_a_nightly_feed_writes_one_assertion_a_month(client, simplefin, checking
         checking.add(today.day, f"-1{day}.31", "COMET FUEL 77")
         assert sync(client, "all").accounts[0].difference == 0
     asserted = [entry.date for entry in client.entries() if "asserted_by" in entry.meta]
-    assert asserted == [START + 31 * DAY, START + 62 * DAY]  # June has the user's own
+    assert asserted == [START + 30 * DAY, START + 61 * DAY]  # June has the user's own
     assert written(client) == true_lines(checking) and not client.waiting()
+
+
+def test_an_entry_typed_after_a_daytime_fetch_breaks_no_assertion(client, provider, checking, today):
+    today.day = START + 30 * DAY
+    checking.add(today.day - DAY, "-30.00", "COMET FUEL 77")
+    checking.add(today.day, "-4.00", "JUNIPER COFFEE 12")
+    link(client, provider)
+    sync(client)
+    client.type_in(entry(today.day, "Gift", "-12.00", "Expenses:Gifts"))
+    (asserted,) = [each for each in client.entries() if "asserted_by" in each.meta]
+    assert (asserted.date, asserted.amount.number, str(asserted.meta["bank_balance"])) == (today.day, 770, "770.00 USD")
+
+
+def test_an_undated_balance_counts_the_lines_of_a_day_that_has_begun_only_at_the_bank(client, enable_banking, checking):
+    checking.add(START + DAY, "-4.00", "JUNIPER COFFEE 12")
+    link(client, enable_banking)
+    assert [(each.bank_balance, each.difference) for each in sync(client).accounts] == [(796, 0)]
+
+
+def test_a_night_without_news_loads_no_ledger_but_each_week_has_a_statement(client, simplefin, checking, today):
+    checking.add(START, "-4.00", "JUNIPER COFFEE 12")
+    link(client, simplefin)
+    loaded = []
+    for day in range(9):
+        today.day = START + day * DAY
+        checking.add(today.day, "-9.00", "COMET FUEL HOLD", pending=True)
+        loaded += [day] * client.office.report("sure").loaded
+    assert loaded == [0, 7] and len(client.files("archive")) == 1
+
+
+def test_a_filed_fetch_stays_if_it_alone_shows_a_line_or_the_ledger_names_it(client, simplefin, checking, today):
+    line = checking.add(START, "-41.10", "COMET FUEL 77")
+    link(client, simplefin)
+    for day in range(4):
+        today.day = START + day * DAY
+        line.amount = Decimal("-47.10") if day else line.amount
+        checking.add(today.day, f"-{day}.31", "JUNIPER COFFEE 12")
+        sync(client, "all")
+        if day == 1:
+            client.type_in(f"\n; see {client.files('archive')[-1]}\n")
+    assert [name.split("/")[-1][:10] for name in client.files("archive")] == ["2025-06-02", "2025-06-03", "2025-06-05"]
+
+
+def test_a_command_that_printed_no_statement_fails_only_until_it_prints_one(client, today):
+    script = client.folder / "download.py"
+    feeds.add_command(client.ledger, "own", f"{sys.executable} download.py", "ann")
+    feeds.link_accounts(client.ledger, "own", {"output": BANK}, "ann")
+    for output in ("Login failed for hunter2", "<html>Closed</html>"):
+        script.write_text(f"print({output!r})")
+        report = client.office.report("sure")
+        assert [file.error.code for file in report.files] == ["no-statement"]
+        assert "hunter2" not in report.model_dump_json()
+    script.write_text("print('date,description,amount\\n2025-06-03,JUNIPER COFFEE 12,-4.00')")
+    report = client.office.report("sure")
+    assert (report.state, report.booked) == ("done", 1)
+    assert [name.split("/")[-2] for name in client.files("inbox")] == [".unread"] * 2
 
 
 def test_a_command_that_needs_a_shell_is_refused(client):

@@ -22,11 +22,11 @@ def served(tmp_path_factory):
     ):
         server.add("home", folder / "main.beancount")
         eu.redirect_urls.append(f"{server.url}/feeds/return")
-        yield server, us, eu
+        yield server, us, eu, folder / "main.beancount"
 
 
 def test_only_an_approver_connects_and_only_to_the_operators_servers(served):
-    server, us, _ = served
+    server, us, *_ = served
     path = "/ledgers/home/feeds/api/simplefin"
     with server.client("proposer") as proposer, server.client() as approver, SimpleFin({}) as other:
         assert proposer.post(path, json={"token": us.token()}).status_code == 403
@@ -39,7 +39,7 @@ def test_only_an_approver_connects_and_only_to_the_operators_servers(served):
 
 @pytest.mark.browser
 def test_both_providers_are_connected_in_the_browser(served, browser):  # noqa: F811
-    server, us, eu = served
+    server, us, eu, main = served
     with browser.new_context() as context:
         context.set_default_timeout(PATIENCE_MS)
         page = context.new_page()
@@ -66,3 +66,13 @@ def test_both_providers_are_connected_in_the_browser(served, browser):  # noqa: 
         page.goto(f"{server.url}/ledgers/home/feeds")
         page.get_by_text("<b>HOLD</b>").wait_for()
         assert us.password not in page.content() + server.log.read_text()
+
+        with server.client() as approver:
+            assert approver.post("/ledgers/home/feed-sync", json={"apply": "all"}).json()["commit"]
+        page.get_by_label("Account for Bank Checking").select_option("Liabilities:Card")
+        page.get_by_label("us", exact=True).get_by_role("button", name="Confirm these accounts").click()
+        page.get_by_role("button", name="Keep them").wait_for()
+        page.once("dialog", lambda dialog: dialog.accept())
+        page.get_by_role("button", name="Take them back from Assets:Bank").click()
+        page.get_by_text("An earlier link left").wait_for(state="detached")
+        assert "JUNIPER COFFEE 12" not in main.read_text()

@@ -3,23 +3,18 @@ import json
 import logging
 import stat
 
-from typer.testing import CliRunner
-
-from ledger_agents.cli.main import build_app
 from tests.feeds.nights import BANK, START
 from tests.feeds.providers import pem
 
 
 def test_no_output_file_or_database_holds_a_secret(
-    client, simplefin, enable_banking, checking, today, home, chat, caplog, monkeypatch, tmp_path_factory
+    client, simplefin, enable_banking, checking, today, home, chat, caplog, terminal, tmp_path_factory
 ):
-    monkeypatch.setattr("ledger_agents.cli.common.tune_for_one_job", lambda: None)
-    monkeypatch.setattr("ledger_agents.cli.common.open_workspace", lambda: client.workspace)
     caplog.set_level(logging.DEBUG)
-    app, said = build_app(), []
+    said = []
 
     def run(*arguments, status=0):
-        result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+        result = terminal(*arguments)
         assert result.exit_code == status, result.output
         said.append(result.output)
         return result.stdout

@@ -269,6 +269,7 @@ SimpleFinRequest: {token: aHR0cHM6Ly9leGFtcGxlLm9yZy9jbGFpbQ==}
 EnableBankingRequest: {application: 00000000-0000-4000-8000-000000000000, key: "-----BEGIN PRIVATE KEY-----…", bank: Fjord Bank, country: FI}
 ConsentRequest: {address: "https://books.example.org/feeds/return?state=…&code=…"}
 LinkRequest: {links: {ACT-1: "Assets:Bank"}}
+TakeBackRequest: {accounts: ["Assets:Savings"], written: true}
 SyncRequest: {apply: none}
 FeedStatus: &feed
   name: bank
@@ -279,7 +280,7 @@ FeedStatus: &feed
   awaits_consent: false
   consent_url: null
   accounts:
-    - {id: ACT-1, name: Checking, bank: Harbour Bank, currency: USD, account: "Assets:Bank", suggestion: null, fetched_through: "2026-10-06", pending: []}
+    - {id: ACT-1, name: Checking, bank: Harbour Bank, currency: USD, account: "Assets:Bank", suggestion: null, fetched_through: "2026-10-06", pending: [], elsewhere: []}
   problems: []
 FeedList: {feeds: [*feed]}
 SyncDocument: {ok: true, feeds: [*feed], files: [], run: null, commit: null, lines: [], accounts: [], notes: []}

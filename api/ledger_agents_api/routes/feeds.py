@@ -7,11 +7,11 @@ from anyio import to_thread
 from fastapi import APIRouter, Path, Request
 from pydantic import Field, SecretStr
 
-from ledger_agents.nightly.feed_links import change_links
+from ledger_agents.nightly.feed_links import change_links, take_back_links
 from ledger_agents.nightly.feed_sync import SyncDocument, fetch_now, reconcile_fetched
 from ledger_agents.service import feeds
 from ledger_agents.service.feed_status import FeedList, FeedStatus
-from ledger_agents.service.schemas import Apply, Document
+from ledger_agents.service.schemas import Apply, DecisionDocument, Document
 from ledger_agents_api.auth import Approving, Viewing
 
 RETURN_PATH = "/feeds/return"
@@ -41,6 +41,11 @@ class ConsentRequest(Document):
 class LinkRequest(Document):
     links: dict[str, str] = Field(description="The ledger's account, or `skip`, by the remote account's id.")
     since: dt.date | None = None
+
+
+class TakeBackRequest(Document):
+    accounts: list[str] = Field(min_length=1, description="The ledger's accounts that the wrong links named.")
+    written: bool = Field(default=False, description="Confirms that entries leave the ledger.")
 
 
 class SyncRequest(Document):
@@ -87,6 +92,13 @@ async def give_consent(call: Approving, feed: FeedName, body: ConsentRequest) ->
 @router.post(f"{_FEED}/links", summary="Say which remote account is which")
 async def link_feed(call: Approving, feed: FeedName, body: LinkRequest) -> FeedStatus:
     return await call.work(lambda ledger: change_links(ledger, feed, body.links, call.caller.name, body.since))
+
+
+@router.post(f"{_FEED}/take-back", summary="Take back what a wrong link wrote")
+async def take_back_feed(call: Approving, feed: FeedName, body: TakeBackRequest) -> DecisionDocument:
+    """Change the link first. Each remote account's `elsewhere` then names the accounts."""
+    actor = call.caller.name
+    return await call.work(lambda ledger: take_back_links(ledger, feed, body.accounts, actor, written=body.written))
 
 
 @router.delete(_FEED, summary="Delete a feed and its secrets")

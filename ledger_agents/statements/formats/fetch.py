@@ -14,7 +14,7 @@ from ledger_agents.statements.limits import check_count
 from ledger_agents.statements.parsed import Parsed
 from ledger_agents.statements.text import clean, excerpt
 
-_REMEDY = "Take it out of the inbox, and fetch its days again with `feed link --since`."
+_REMEDY = "Take it out of the inbox, and link its account again from the first day that is missing."
 _TRADE_WORDS = re.compile(r"\b(buy|bought|sell|sold|sale|purchase|reinvest\w*)\b", re.IGNORECASE)
 _LACKS_UNITS = Finding(
     "statement-reading",

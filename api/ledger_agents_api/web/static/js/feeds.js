@@ -12,7 +12,14 @@ async function send(form) {
   if (action === "remove") return confirm(`Remove ${feed} and its access?`) && request("DELETE", url);
   if (action === "links") {
     const links = Object.fromEntries($$("select", form).map((select) => [select.dataset.id, select.value]));
-    return request("POST", `${url}/links`, { links });
+    return request("POST", `${url}/links`, { links, since: fields.since || null });
+  }
+  if (action === "keep") {
+    return request("POST", `${url}/links`, { links: { [fields.remote]: fields.account }, since: fields.since });
+  }
+  if (action === "take-back") {
+    const isSure = confirm(`Take all that the earlier link wrote out of ${fields.account}?`);
+    return isSure && request("POST", `${url}/take-back`, { accounts: [fields.account], written: true });
   }
   if (fields.key) Object.assign(fields, { key: await fields.key.text(), business: "business" in fields });
   return request("POST", `${url}/${action}`, fields);
@@ -24,7 +31,8 @@ async function submit(form) {
   complain(form);
   try {
     const answer = await send(form);
-    const failed = answer.files?.find((file) => file.error);
+    // The page itself shows the lines of an earlier link, with their remedies.
+    const failed = answer.files?.find((file) => file.error && file.error.code !== "written-elsewhere");
     if (failed) complain(form, failed.error.message);
     else if (answer.consent_url) {
       sessionStorage.setItem("consent", JSON.stringify({ page: location.pathname, feed: answer.name }));
