@@ -12,7 +12,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from benchmarks.books import ACCOUNT, bank_rows, write_sample
-from benchmarks.timing import PROGRAM, Timed, target, timed
+from benchmarks.timing import PROGRAM, Timed, run_parts, target, timed
+from ledger_agents.domain.fetch import new_origin
 from ledger_agents.feeds.records import Feed, Link, RemoteAccount, now
 from ledger_agents.feeds.saved import SavedFeeds
 from ledger_agents.nightly.digest import last_digest
@@ -35,7 +36,8 @@ def slow_night(ledgers: int, transactions: int) -> Timed:
         home, server.delay = Path(name, "home"), 1
         link = Link(ACCOUNT, today - 14 * DAY)
         access = {"access_url": server.url.replace("://", f"://reader:{server.password}@") + "/simplefin"}
-        feed = Feed("bank", "simplefin", access, accounts=(RemoteAccount("1", "CON-1/1", "Checking", link=link),))
+        remote = RemoteAccount("1", "CON-1/1", "Checking", new_origin("CON-1/1"), link=link)
+        feed = Feed("bank", "simplefin", access, accounts=(remote,))
         with closing(Workspace.open(Settings(home=home)).store) as store:
             for number in range(ledgers):
                 main = str(write_sample(Path(name, str(number)), transactions, 0, seed=1).main.resolve())
@@ -86,17 +88,11 @@ def sixty(sizes: argparse.Namespace) -> list[bool]:
 
 
 def main() -> None:
-    parts = {"night": night, "sixty": sixty}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--ledgers", type=int, default=200)
     parser.add_argument("--transactions", type=int, default=2000)
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--only", choices=parts)
-    sizes = parser.parse_args()
-    for name in "DATABASE_URL", "NOTIFY":  # the operator's own database and chat must hear nothing of this
-        os.environ.pop(f"LEDGER_AGENTS_{name}", None)
-    met = [result for name, part in parts.items() if sizes.only in (None, name) for result in part(sizes)]
-    raise SystemExit(not all(met))
+    run_parts(parser, {"night": night, "sixty": sixty})
 
 
 if __name__ == "__main__":

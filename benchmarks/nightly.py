@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.books import ACCOUNT, Sample, write_sample
-from benchmarks.timing import PROGRAM, Timed, target, timed
+from benchmarks.timing import PROGRAM, Timed, run_parts, target, timed
 from ledger_agents.nightly.digest import Digest, last_digest
 from ledger_agents.service.ledgers import add_ledger
 from ledger_agents.settings import Settings
@@ -118,18 +118,12 @@ def two_workers_against_one(sizes: argparse.Namespace) -> list[bool]:
 
 
 def main() -> None:
-    parts = {"night": night_against_commands, "workers": two_workers_against_one}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--ledgers", type=int, default=200)
     parser.add_argument("--transactions", type=int, default=2000)
     parser.add_argument("--lines", type=int, default=30)
     parser.add_argument("--sample", type=int, default=20, help="how many of the separate commands are timed")
-    parser.add_argument("--only", choices=parts)
-    sizes = parser.parse_args()
-    for name in "DATABASE_URL", "NOTIFY":  # the operator's own database and chat must hear nothing of this
-        os.environ.pop(f"LEDGER_AGENTS_{name}", None)
-    met = [result for name, part in parts.items() if sizes.only in (None, name) for result in part(sizes)]
-    raise SystemExit(not all(met))
+    run_parts(parser, {"night": night_against_commands, "workers": two_workers_against_one})
 
 
 if __name__ == "__main__":

@@ -1,11 +1,12 @@
 """What the benchmarks share: whole processes, timed, and a line for each target."""
 
+import argparse
 import os
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,6 +53,16 @@ def _wait_briefly(process: "subprocess.Popen[bytes]", seconds: float) -> None:
 def bare_load(main: Path, repeats: int = 3) -> float:
     """Seconds for a new process to load the ledger with Beancount alone."""
     return statistics.median(timed([sys.executable, "-c", _LOAD, main]).seconds for _ in range(repeats))
+
+
+def run_parts(parser: argparse.ArgumentParser, parts: Mapping[str, Callable[[argparse.Namespace], list[bool]]]) -> None:
+    """Runs each part, or the part that `--only` names, and exits with status 1 if a target is missed."""
+    parser.add_argument("--only", choices=parts)
+    sizes = parser.parse_args()
+    for name in "DATABASE_URL", "NOTIFY":  # the operator's own database and chat must hear nothing of this
+        os.environ.pop(f"LEDGER_AGENTS_{name}", None)
+    met = [result for name, part in parts.items() if sizes.only in (None, name) for result in part(sizes)]
+    raise SystemExit(not all(met))
 
 
 def target(what: str, met: bool) -> bool:
