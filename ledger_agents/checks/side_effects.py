@@ -31,7 +31,8 @@ def is_rebooked(old: Entry, new: Entry) -> bool:
     """Returns whether an entry is written as before, and Beancount now picks other lots for it."""
     if not isinstance(old, Transaction) or not isinstance(new, Transaction) or not any(p.cost for p in old.postings):
         return False
-    was, now = (e.replace(postings=tuple(p for p in e.postings if not p.elided), line=0) for e in (old, new))
+    elided = {posting.row for posting in (*old.postings, *new.postings) if posting.elided}
+    was, now = (e.replace(postings=tuple(p for p in e.postings if p.row not in elided), line=0) for e in (old, new))
     return (
         was.replace(postings=()) == now.replace(postings=())
         and not net_movements(now, was)

@@ -77,11 +77,12 @@ def _settings(trial: Trial) -> Iterator[Blame]:
 
 def _intent(trial: Trial) -> Iterator[Blame]:
     """Blocks every difference between the two loads that is not exactly a proposed change."""
-    olds = [change.before for change in trial.changes if change.before]
-    news = [change.after for change in trial.changes if change.after]
+    changes = [c for c in trial.changes if not (c.before and c.after and c.before.content() == c.after.content())]
+    olds = [change.before for change in changes if change.before]
+    news = [change.after for change in changes if change.after]
     # An entry that one change takes away and another brings shows in neither load's difference.
     surplus, missing = unmatched([*trial.came, *olds], [*trial.gone, *news], key=lambda entry: entry.content())
-    intended = {id(entry): change for change in trial.changes for entry in (change.before, change.after)}
+    intended = {id(entry): change for change in changes for entry in (change.before, change.after)}
     failed = {heading(entry) for entry in [*missing, *surplus] if id(entry) in intended}
     for change in (intended[id(entry)] for entry in [*missing, *surplus] if id(entry) in intended):
         finding = block("unintended-change", "The ledger would not show this entry as it is proposed.", _LOOK_AROUND)

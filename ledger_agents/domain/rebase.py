@@ -117,6 +117,9 @@ def _merged(change: Change, written: Entry, now: Entry | None) -> Entry | None:
         return _either(before.replace(flag=now.flag).content(), None, now.content())
     (meant, added), (present, added_earlier) = successors(before, after), successors(written, now)
     kept = [_merged_posting(*versions) for versions in zip(before.postings, meant, present, strict=True)]
+    if any(posting.lot for posting in before.postings):  # a sale's gain may be left to Beancount
+        freed = {was.row for was, new in zip(before.postings, meant, strict=True) if new and new.elided > was.elided}
+        kept = [p.replace(elided=True) if p and p.row in freed else p for p in kept]
     fields = {name: _either(*(getattr(entry, name) for entry in (before, after, now))) for name in _HEAD}
     return now.replace(
         **fields,

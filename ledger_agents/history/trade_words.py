@@ -9,8 +9,11 @@ from ledger_agents.history.text import plain
 _WORDS = {
     "other": r"merger|spin ?off|exercis|assign|expir|tender|rights|return of cap|name change|symbol change|conversion"
     r"|sell short|short sale|sold short|(?:buy|sell) to (?:open|close|cover)|you (?:bought|sold) (?:opening|closing)"
-    r"|reorg|derivative or forex"
+    r"|(?:bought|sold) to (?:open|close|cover)|[bs]t[oc]$|reorg|derivative$"
     r"|takeover|fusion|umtausch|abspaltung|ausubung|bezugsrecht|verfall|scission|exercice|echange|escision",
+    "exchange": r"forex|fx (?:credit|debit|deposit|withdrawal|exchange)|currency (?:exchange|conversion)"
+    r"|valuta ?(?:credit|debit)|wahrungswechsel|operation de change"
+    r"|(?:ingreso |retirada )?cambio de divisa|(?:credito|levantamento) de divisa",
     "tax": r"(?:div\w*|interest|foreign|nra|federal|backup|income|capital gains?) (?:tax|withh)|tax(?:es|e)?\b|withh"
     r"|wht\b|\w*steuer|kest\b|soli\b|solidarit|impot|retenue|prelevements? (?:soc|forf|fisc)|\w*belasting|retencion"
     r"|impuesto|ritenut|impost[ao]|\w*skatt|podatek|stamp",
@@ -25,8 +28,9 @@ _WORDS = {
     "dividend": r"divid|divs?\b|distribution|ausschutt|ertrag|utdelning|utbytte|udbytte|dywidend",
     "interest": r"interest|int\b|coupon|\w*zins|kupon|interet|interes|cedola|rente\b|ranta|juros|odsetki",
     "fee": r"fees?\b|commiss|charges?\b|expense\b|\w*gebuhr|\w*entgelt|provision|\w*kosten|spesen|frais"
-    r"|droits de garde|courtage|comision|spese|\w*avgift|oplata",
-    "withdrawal": r"withdraw|wdl\b|funds paid|auszahlung|entnahme|retrait|retirada|prelievo|opname|uttag|wyplata",
+    r"|droits de garde|courtage|comision|comisso|spese|\w*avgift|oplata",
+    "withdrawal": r"withdraw|wdl\b|funds paid|auszahlung|entnahme|retrait|retirada|prelievo|opname|uttag|wyplata"
+    r"|onttrekking",
     "deposit": r"deposit|dep\b|contribution|funds received|subscription|top up|einzahlung|einlage|versement|ingreso"
     r"|versamento|storting|insattning|wplata",
     "transfer": r"transfer|journal|acat|wire\b|deliver|\w*ubertrag|uberweisung|einbuchung|ausbuchung|einlieferung"

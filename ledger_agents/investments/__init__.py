@@ -2,5 +2,6 @@
 
 Start at `TradePlan` in plan.py. It finds each security's commodity (securities.py), learns the ledger's accounts and
 spelling (habits.py), matches trades that were typed (typed.py), and books the rest (booking.py) against the lots that
-are held on each day (inventory.py). holdings.py compares the broker's positions with the books.
+are held on each day (held_lots.py, inventory.py). labels.py names new lots.
+holdings.py compares the broker's positions with the books.
 """

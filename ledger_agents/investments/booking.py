@@ -9,23 +9,26 @@
 A line without cash, such as a split, gets a cash posting of zero, which carries the line's mark.
 """
 
+import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 
 from ledger_agents.domain.entries import Money, Posting
 from ledger_agents.domain.findings import Finding
-from ledger_agents.domain.lots import Cost, PostingPrice, without_noise
+from ledger_agents.domain.lots import Cost, Lot, PostingPrice, without_noise
 from ledger_agents.domain.statement import Line
 from ledger_agents.domain.trades import ZERO, Trade, trimmed
 from ledger_agents.history.trade_words import words_of
 from ledger_agents.investments.habits import COMMISSION, Choice, Habits
-from ledger_agents.investments.inventory import AUTOMATIC, CHOICES, Lots, Taken, is_named, name_of, take
+from ledger_agents.investments.inventory import AUTOMATIC, CHOICES, Lots, Taken, is_named, name_of, netted, take
 
 BY_HAND = "Edit the line to give its whole entry, or type the entry in the ledger for this line to clear."
 GIVE_COST = "Edit the line to give what the units cost in all, and when they were bought."
+_FOR_TRADE = re.compile(rf"{COMMISSION.pattern}|transa[ck]t|dealing")
 _HALF_CENT = Decimal("0.005")
-_SPLIT_PLACES = 6
+_CHOOSE_LOT = "Approve it if the broker did the same, or choose a lot by the day it was bought."
+_SPLIT_PLACES = _AVERAGE_PLACES = 6
 _LARGEST_SPLIT_TERM = 100
 _LONG_NUMBER = 16  # characters; a longer cost for one unit comes from a division
 _MOST_LOTS_SHOWN = 12
@@ -84,7 +87,7 @@ class Booking:
 
     def _income(self) -> None:
         trade = self.trade
-        is_commission = trade.kind == "fee" and COMMISSION.search(words_of(self.line.description))
+        is_commission = trade.kind == "fee" and _FOR_TRADE.search(words_of(self.line.description))
         self._post("commission" if is_commission else trade.kind, -self.line.amount - trade.tax - trade.fees)
         for role, number in (("tax", trade.tax), ("fee", trade.fees)):
             if number:
@@ -137,6 +140,7 @@ class Booking:
         units, usual = self.trade.units, self.habits.purchase_cost
         miss = total - units * price.number
         cost = Cost(None, total, price.currency, self.line.date if usual.date else None)
+        cost = cost.replace(label=self.habits.labels.next(self.symbol, self.line.date))
         if not miss or (self.habits.rounds_costs and abs(miss) <= _HALF_CENT):
             cost = cost.replace(per_unit=price.number, total=None)
         elif usual.per_unit and usual.total and miss == self.trade.fees + self.trade.tax:
@@ -156,26 +160,53 @@ class Booking:
         """Returns the postings that take the line's units out of their lots."""
         units, habits = -self.trade.units, self.habits
         method = habits.method(self._units(ZERO).account)
-        if method in ("NONE", "AVERAGE"):
+        if method == "AVERAGE":
             raise CannotBookError("cannot-book", f"The booking method {method} does not say what {self.symbol} cost.")
         self._require_held(units)
+        if method == "NONE":
+            return self._unmatched(units)
         usual = habits.sale_cost
         if method in AUTOMATIC and not self.given and (usual is None or usual.replace(currency="") == Cost()):
             # Postings that share a row are written as one.
             return [self._units(-n).with_lot(lot, Cost()).replace(row=1) for lot, n in take(self.lots, units, method)]
         lots = {lot: n for lot, n in self.lots.items() if not self.given or is_named(lot, self.given)}
         choice = method if method in AUTOMATIC and usual is None else habits.lot_choice
+        taken = self._taken(lots, units, choice, price)
+        if len(lots) > 1 and units < sum(lots.values()) and choice != method:
+            message = f"The statement does not say which lots of {self.symbol} went. This takes {CHOICES[choice]}."
+            self.findings.append(Finding("chosen-lots", "hold", message, _CHOOSE_LOT))
+        return self._named(taken)
+
+    def _unmatched(self, units: Decimal) -> list[Posting]:
+        """Returns the reductions for an account where Beancount matches no lots, so that any cost may be written.
+
+        They take the oldest lots if the earlier sales were at the costs of lots, and else the average cost.
+        """
+        left = netted(self.lots)
+        has_sold = self.habits.sale_cost is not None
+        if left is not None and (self.given or self.habits.sells_lots):
+            lots = {lot: n for lot, n in left.items() if not self.given or is_named(lot, self.given)}
+            how, taken = CHOICES["FIFO"], self._taken(lots, units, "FIFO")
+            is_open = len(lots) > 1
+        else:
+            cost = sum(lot.per_unit * n for lot, n in self.lots.items()) / sum(self.lots.values(), ZERO)
+            lot = Lot(trimmed(round(cost, _AVERAGE_PLACES), 2), next(iter(self.lots)).currency, self.line.date)
+            how, taken, is_open = "their average cost", [(lot, units)], not has_sold and len(self.lots) > 1
+        if is_open:
+            message = f"The booking method NONE does not say what the {self.symbol} cost. This takes {how}."
+            self.findings.append(Finding("chosen-lots", "hold", message, _CHOOSE_LOT))
+        return [self._units(-n).with_lot(lot) for lot, n in taken]
+
+    def _taken(self, lots: Lots, units: Decimal, choice: str, price: Decimal = ZERO) -> Taken:
         taken = take(lots, units, choice, price)
         if sum(n for _, n in taken) < units:
             message = f"The lots of {self.symbol} that were chosen hold fewer than {units:f} units."
             raise CannotBookError("cannot-book", message, f"Choose the lot again, by the day it was bought. {BY_HAND}")
-        if len(lots) > 1 and units < sum(lots.values()) and choice != method:
-            message = f"The statement does not say which lots of {self.symbol} went. This takes {CHOICES[choice]}."
-            remedy = "Approve it if the broker did the same, or choose a lot by the day it was bought."
-            self.findings.append(Finding("chosen-lots", "hold", message, remedy))
-        return self._named(taken)
+        return taken
 
     def _named(self, taken: Taken) -> list[Posting]:
+        if self.habits.method(self._units(ZERO).account) == "NONE":  # nothing completes a part of a name
+            return [self._units(-units).with_lot(lot) for lot, units in taken]
         usual = self.habits.sale_cost
         like = usual if usual and usual.replace(currency="") != Cost() else Cost(ZERO, date=self.line.date)
         return [self._units(-units).with_lot(lot, name_of(lot, self.lots, like)) for lot, units in taken]

@@ -16,6 +16,7 @@ from ledger_agents.domain.entries import Open, Posting, Transaction, within
 from ledger_agents.domain.lots import Cost
 from ledger_agents.history.trade_words import kinds_in, words_of
 from ledger_agents.investments.inventory import CHOICES, Lots, add, take
+from ledger_agents.investments.labels import Labelled, Labels
 from ledger_agents.investments.securities import as_component
 
 _CASH = re.compile(r"cash|core|settlement|sweep|geld|verrechnung|konto|especes|liquid|efectivo|^[a-z]{3}$")
@@ -64,6 +65,7 @@ class Habits:
         self._entries = sorted(own.values(), key=lambda entry: (entry.date, entry.file, entry.line))
         self._accounts = {account for accounts in self.holdings.values() for account in accounts}
         self._components = {as_component(symbol): symbol for symbol in self.holdings}
+        self._shared_parts = {*self.root.split(":"), *self._components}
         self._patterns: dict[str, Counter[str]] = defaultdict(Counter)  # by role
         self._latest: dict[tuple[str, str], str] = {}  # by role and commodity
         self._purchases: list[tuple[Transaction, Posting]] = []
@@ -113,13 +115,28 @@ class Habits:
             if within(name, self.root) and (symbol in account.currencies or name.endswith(f":{as_component(symbol)}"))
         ]
         accounts = [name for name in (*opened, *self.holdings.get(symbol, ())) if not self._is_closed(name)]
-        wanted = words_of(source).replace(" ", "")
-        if of_source := [name for name in accounts if wanted and wanted in words_of(name).replace(" ", "")]:
+        if of_source := [name for name in accounts if self._is_for(name, source)]:
             return Choice(of_source[-1], True)
+        if beside := self._beside_others(symbol, source):
+            return Choice(beside, True)
         if accounts:
             latest = self._latest.get(("holding", symbol), "")
             return Choice(latest if latest in accounts else accounts[-1], len(set(accounts)) == 1)
         return self._by_pattern("holding", symbol) or Choice(f"{self.root}:{as_component(symbol)}", False)
+
+    def _is_for(self, account: str, source: str) -> bool:
+        """Whether a part of the account's name is the source, as `PreTax` is of `Employee Pre-Tax`."""
+        wanted = words_of(source).replace(" ", "")
+        parts = (words_of(part).replace(" ", "") for part in account.split(":") if part not in self._shared_parts)
+        return bool(wanted) and any(wanted in part or (len(part) > 3 and part in wanted) for part in parts)
+
+    def _beside_others(self, symbol: str, source: str) -> str:
+        """Returns an account for a source's first units of a security, named like those of its other securities."""
+        for other, accounts in self.holdings.items() if source else ():
+            for account in (name for name in accounts if self._is_for(name, source) and not self._is_closed(name)):
+                parent, _, leaf = account.rpartition(":")
+                return f"{parent}:{as_component(symbol)}" if leaf == as_component(other) else account
+        return ""
 
     def account(self, role: str, symbol: str = "") -> Choice:
         """Returns the account for a role: as for this security before, by the ledger's pattern, or by convention."""
@@ -196,11 +213,13 @@ class Habits:
         def apart(trades: list[tuple[Transaction, Posting]]) -> bool | None:
             if any(self.books.kind_of(p.account) == "expenses" for entry, _ in trades for p in entry.postings):
                 return True
-            return False if any(map(_hides_charges, trades)) else None
+            return False if any(_hides_charges(trade) for trade in trades if not _is_ours(trade[0])) else None
 
         buy, sell = apart(self._purchases), apart(self._sales)
         # Without a sign either way, only a ledger with trades and no account for charges is taken to keep them in.
-        unshown = None if self._purchases and not self._in_chart("commission", "expenses", "") else True
+        # Trades that were written from a statement show no habit: they may just have had no charges.
+        typed = any(not _is_ours(entry) for entry, _ in self._purchases)
+        unshown = None if typed and not self._in_chart("commission", "expenses", "") else True
         either = next((each for each in (buy, sell) if each is not None), unshown)
         return {"buy": either if buy is None else buy, "sell": either if sell is None else sell}
 
@@ -208,6 +227,11 @@ class Habits:
     def purchase_cost(self) -> Cost:
         """The cost as the latest purchase writes it."""
         return next((posting.cost for _, posting in reversed(self._purchases) if posting.cost), Cost())
+
+    @cached_property
+    def labels(self) -> Labels:
+        lots = ((entry, posting.currency, posting.lot) for entry, posting in self._purchases if posting.lot)
+        return Labels(Labelled(symbol, lot.date or entry.date, lot.label or "") for entry, symbol, lot in lots)
 
     @cached_property
     def rounds_costs(self) -> bool:
@@ -219,6 +243,14 @@ class Habits:
     def sale_cost(self) -> Cost | None:
         """The cost as the latest sale writes it: empty where the booking method chooses the lots."""
         return next((posting.cost for _, posting in reversed(self._sales)), None)
+
+    @cached_property
+    def sells_lots(self) -> bool:
+        """Whether there are sales, and each was at the cost of a purchase. Under NONE, they may be at the average."""
+        bought, sold = (
+            {(p.currency, p.lot.per_unit) for _, p in each if p.lot} for each in (self._purchases, self._sales)
+        )
+        return bool(sold) and sold <= bought
 
     @cached_property
     def lot_choice(self) -> str:
@@ -242,6 +274,11 @@ class Habits:
 
 def _pays(entry: Transaction, cash: str) -> bool:
     return any(posting.account == cash and not posting.cost and posting.number for posting in entry.postings)
+
+
+def _is_ours(entry: Transaction) -> bool:
+    """Whether the entry was made from a broker's line, whose text it still has."""
+    return any(mark.text == entry.narration for mark in entry.postings[0].marks)
 
 
 def _is_holding(posting: Posting, books: Books) -> bool:

@@ -51,6 +51,18 @@ def take(lots: Lots, units: Decimal, choice: str, price: Decimal = Decimal(0)) -
     return taken
 
 
+def netted(lots: Lots) -> Lots | None:
+    """Returns the lots less the sales that the method NONE left beside them, or None if a sale fits no lots' cost."""
+    left = {lot: units for lot, units in lots.items() if units > 0}
+    for sold, units in (pair for pair in lots.items() if pair[1] < 0):
+        taken = take({lot: n for lot, n in left.items() if lot.per_unit == sold.per_unit}, -units, "FIFO")
+        if sum(n for _, n in taken) < -units:
+            return None
+        for lot, n in taken:
+            add(left, lot, -n)
+    return left
+
+
 def is_named(lot: Lot, cost: Cost) -> bool:
     """Whether the lot has every part that the cost gives."""
     parts = (cost.per_unit, lot.per_unit), (cost.date, lot.date), (cost.label, lot.label)

@@ -10,7 +10,6 @@ from ledger_agents.domain.days import shifted
 from ledger_agents.domain.dependencies import booking_order
 from ledger_agents.domain.entries import Directive, Document, Open, Posting, Price, Transaction
 from ledger_agents.domain.findings import Finding
-from ledger_agents.domain.lots import Lot
 from ledger_agents.domain.proposal import Change, Proposal, Suggestion
 from ledger_agents.domain.record import short_id
 from ledger_agents.domain.rules import Rules
@@ -18,12 +17,12 @@ from ledger_agents.domain.statement import Line, Statement, period_of
 from ledger_agents.domain.trades import NEW_SECURITY, ZERO, Security, trimmed
 from ledger_agents.investments.booking import GIVE_COST, Booking, CannotBookError
 from ledger_agents.investments.habits import Choice, Habits
+from ledger_agents.investments.held_lots import HeldLots
 from ledger_agents.investments.holdings import positions_day, securities_in, units_by_symbol, with_positions
-from ledger_agents.investments.inventory import Lots, add
 from ledger_agents.investments.securities import Securities
 from ledger_agents.investments.typed import TypedTrades
 
-_Pocket = tuple[str, str]  # an account and a commodity
+_MOST_SALES_SHOWN = 5
 _GUESS = 0.6
 
 
@@ -41,11 +40,8 @@ class TradePlan:
         opened = books.accounts[self._cash].opened
         self._opened = max(opened, shifted(rules.locked_through or dt.date.min, 1))
         self._start = max(opened, shifted(min(period_of(statement)[0] for statement in statements), -1))
-        self._lots: dict[_Pocket, Lots] = defaultdict(dict)
-        self._written: dict[_Pocket, list[tuple[dt.date, Posting]]] = {}  # what is not in `_lots` yet, latest first
-        self._made_by: dict[tuple[_Pocket, Lot], list[str]] = defaultdict(list)
+        self._lots = HeldLots(self.habits)
         self._unsettled: dict[str, str] = {}  # by commodity: a proposal that waits, and leaves its lots in doubt
-        self._last_taken_by: dict[_Pocket, str] = {}
 
     def symbol_of(self, line: Line) -> str:
         return self._securities.symbol(line.trade.security) if line.trade and line.trade.security else ""
@@ -69,12 +65,12 @@ class TradePlan:
         for line in new:
             if (own := by_hand.get(line.key)) and own.new_entry:  # it stands as typed, and later sales see its lots
                 for posting in own.new_entry.postings:
-                    self._held((posting.account, posting.currency), line.date)
-                self._record(own.id, own.new_entry.postings)
+                    self._lots.on((posting.account, posting.currency), line.date)
+                self._lots.record(own.id, own.new_entry)
                 continue
             finding = None if line.key in apart else typed.near_miss(line)
             found.append(self._waiting(line, finding) if finding else self._booked(line))
-        return [*map(self._as_edited, found), *self._prices()]
+        return [*self._with_gains_freed([*map(self._as_edited, found)]), *self._prices()]
 
     def for_cash(self, usual: Proposal) -> Proposal:
         """Returns the proposal for a line that moves only cash. `usual` is the categoriser's, which may stand."""
@@ -106,31 +102,18 @@ class TradePlan:
             needs_account=False,
         )
 
-    def _held(self, pocket: _Pocket, day: dt.date) -> Lots:
-        """Returns the lots at the end of a day, with the proposals so far. Days are asked for in order."""
-        if pocket not in self._written:
-            refs = reversed(self._books.postings.get(pocket[0], ()))
-            self._written[pocket] = [(e.date, e.postings[i]) for e, i in refs if e.postings[i].currency == pocket[1]]
-        written = self._written[pocket]
-        while written and written[-1][0] <= day:
-            if (posting := written.pop()[1]).lot:
-                add(self._lots[pocket], posting.lot, posting.number)
-        return self._lots[pocket]
-
-    def _record(self, name: str, postings: Sequence[Posting]) -> tuple[str, ...]:
-        """Puts a proposal's lots in the inventory, and returns the proposals that must be written before it."""
-        needs: list[str] = []
-        for posting in postings:
-            if not posting.lot:
+    def _with_gains_freed(self, proposals: list[Proposal]) -> list[Proposal]:
+        """Returns the proposals. The first that is dated before a written sale also lets that sale's gain change."""
+        by_id = {proposal.id: proposal for proposal in proposals}
+        for names, changes in self._lots.freed_gains():
+            if not (names := [name for name in names if name in by_id]):
                 continue
-            pocket = posting.account, posting.currency
-            add(self._lots[pocket], posting.lot, posting.number)
-            if posting.number > 0:
-                self._made_by[pocket, posting.lot].append(name)
-            else:
-                needs += [*self._made_by[pocket, posting.lot], self._last_taken_by.get(pocket, name)]
-                self._last_taken_by[pocket] = name
-        return tuple(sorted(set(needs) - {name}))
+            first, days = by_id[names[0]], ", ".join(str(change.entry.date) for change in changes[:_MOST_SALES_SHOWN])
+            reason = f"{first.reason}. Later sales ({days}) take other lots, so their gains are left to Beancount"
+            by_id[first.id] = first.replace(changes=(*first.changes, *changes), reason=reason)
+            for name in names[1:]:
+                by_id[name] = by_id[name].replace(needs=tuple(sorted({*by_id[name].needs, first.id})))
+        return list(by_id.values())
 
     def _booked(self, line: Line) -> Proposal:
         trade, symbol, edit = line.trade, self.symbol_of(line), self._edits.get(line.key)
@@ -141,7 +124,7 @@ class TradePlan:
         holding = self.habits.holding(symbol, trade.source) if symbol and not trade.moves_cash_only else None
         if holding and edit and edit.given_account and trade.kind != "transfer":
             holding = Choice(edit.given_account, True)
-        lots = self._held((holding.account, symbol), line.date) if holding else {}
+        lots = self._lots.on((holding.account, symbol), line.date) if holding else {}
         booking = Booking(line, trade, symbol, self.habits, lots, holding, edit.given_lot if edit else None)
         try:
             booking.book()
@@ -164,7 +147,7 @@ class TradePlan:
             sure=booking.sure,
             confidence=0.99 if booking.sure else _GUESS,
             findings=(*booking.findings, *findings),
-            needs=self._record(line.key, postings),
+            needs=self._lots.record(line.key, entry),
         )
 
     def _other_side(self, moved: Sequence[Posting], account: str) -> list[Posting]:
@@ -255,7 +238,7 @@ class TradePlan:
         other = Posting(edit.given_account or equity, -cost.total, self._currency)
         entry = entry.replace(postings=(posting.with_lot(cost.new_lot(units, self._start), cost), other))
         changes, findings = self._with_declarations(entry, security)
-        self._record(name, entry.postings)
+        self._lots.record(name, entry)
         return proposal.replace(changes=changes, findings=findings, confidence=1.0)
 
     def _prices(self) -> Iterator[Proposal]:

@@ -110,7 +110,8 @@ def _reworded(text: str, was: Posting, meant: Posting, style: Style) -> str:
     """Returns a posting's line with its new account and amount."""
     same_amount = (was.number, was.currency, was.weight) == (meant.number, meant.currency, meant.weight)
     same_lot = not (was.cost or meant.cost) or (was.cost, was.price) == (meant.cost, meant.price)
-    if same_amount and same_lot and was.account == meant.account:
+    is_freed = same_amount and meant.elided and not was.elided
+    if same_amount and same_lot and was.account == meant.account and not is_freed:
         return text
     found = _POSTING.match(text)
     if not found or was.cost or meant.cost:
@@ -118,6 +119,8 @@ def _reworded(text: str, was: Posting, meant: Posting, style: Style) -> str:
     # An elided posting follows the others by itself.
     amount = found["amount"] if same_amount or (was.elided and not meant.weight) else render.units(meant, style)
     head = found["lead"] + render.word("account", meant.account)
+    if is_freed:
+        return head + text[found.end() :]
     if not amount:
         return head + text[found.end("account") :]
     return (_in_place(head, amount, found) if found["amount"] else render.aligned(head, amount, style)) + text[

@@ -21,7 +21,7 @@ def by_currency(statement: Statement) -> list[Statement]:
     if groups.keys() <= {statement.currency}:
         return [statement]
     own = statement.currency or next(iter(groups))
-    bare = statement.replace(opening_balance=None, closing_balance=None, closing_date=None)
+    bare = statement.replace(opening_balance=None, closing_balance=None, closing_date=None, positions=None)
     return [
         (statement if code == own else bare).replace(currency=code, lines=tuple(lines))
         for code, lines in groups.items()

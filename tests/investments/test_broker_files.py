@@ -136,7 +136,7 @@ Trades,Data,Order,Stocks,USD,BOLT,"2025-05-14, 10:31:07",10,20.5,-205,-1
 Trades,Data,Order,Stocks,USD,BOLT,"2025-05-20, 15:02:44",-4,22,88,-1.02
 Trades,Data,ClosedLot,Stocks,USD,BOLT,2025-05-14,4,20.6,,
 Trades,SubTotal,,Stocks,USD,BOLT,,6,,-117,-2.02
-Trades,Data,Order,Forex,USD,EUR.USD,"2025-05-21, 09:00:00",100,1.1,-110,0
+Trades,Data,Order,Equity and Index Options,USD,BOLT 20JUN25 25 C,"2025-05-21, 09:00:00",1,1.1,-110,0
 Corporate Actions,Header,Asset Category,Currency,Report Date,Date/Time,Description,Quantity,Proceeds,Value
 Corporate Actions,Data,Stocks,USD,2025-05-29,"2025-05-28, 20:25:00",BOLT(US00BOLT0019) Split 2 for 1,6,0,0
 Deposits & Withdrawals,Header,Currency,Settle Date,Description,Amount
@@ -152,11 +152,48 @@ Change in Dividend Accruals,Data,USD,BOLT,2025-05-22,6,-2.4,-2.04""",
             "deposit None 0 500.00",
             "buy BOLT 10 -206.00",
             "sell BOLT -4 86.98",
-            "other EUR.USD 100 -110.00",
+            "other BOLT 20JUN25 25 C 1 -110.00",
             "dividend BOLT 0 2.40",
             "tax BOLT 0 -0.36",
             "split BOLT 6 0.00",
         ],
+    ),
+    "trades in words, with no column for securities": (
+        """date,transaction,description,amount,balance
+2025-05-13,CONT,Contribution,500.00,500.00
+2025-05-14,BUY,BOLT - Bolt 500 Fund: Bought 4.0000 shares (executed at 2025-05-13),-81.00,419.00
+2025-05-15,SELL,BOLT - Bolt 500 Fund: Sold 1.5 shares at $22.00 per share,33.00,452.00
+2025-05-16,DIV,BOLT - Bolt 500 Fund: Cash dividend on 2.5 shares at 0.40,1.00,453.00""",
+        ["deposit None 0 500.00", "buy BOLT 4 -81.00", "sell BOLT -1.5 33.00", "dividend BOLT 0 1.00"],
+    ),
+    "a table of cash whose trades a second table repeats": (
+        """Date,Details,Amount,Balance
+13/05/2025,Deposit,900.00,900.00
+14/05/2025,Bought 20 Oakley Funds plc,-625.00,275.00
+Date,Investment,Details,Quantity,Price,Cost
+16/05/2025,Oakley Income (OAKL),,20,31.25,625.00""",
+        ["deposit None 0 900.00", "buy OAKL 20 -625.00"],
+    ),
+    "pence, and a name before the figures": (
+        """Trade date,Reference,Description,Unit cost (p),Quantity,Value (£)
+14/05/2025,B71,Oakley Income 20 @ 312.5,312.5,20,-62.50
+19/05/2025,S72,Oakley Income 5 @ 320,320,5,16.00""",
+        ["buy Oakley Income 20 -62.50", "sell Oakley Income -5 16.00"],
+    ),
+    "a purchase that is taken back, and an order that is cancelled": (
+        """Datum;Status;Typ;ISIN;Stück;Kurs;Betrag
+13.05.2025;Ausgeführt;Kauf;DE000LND0017;2;100,00;200,00
+14.05.2025;Ausgeführt;Kauf;DE000LND0017;-2;100,00;-200,00
+15.05.2025;Abgelehnt;Kauf;DE000LND0017;3;100,00;300,00""",
+        ["buy DE000LND0017 2 -200.00", "other DE000LND0017 -2 200.00"],
+    ),
+    "options under the share's ticker, and a change of name": (
+        """Date,Instrument,Description,Trans Code,Quantity,Price,Amount
+2025-05-13,BOLT,Bolt Inc,Buy,2,20.00,-40.00
+2025-05-14,BOLT,BOLT 6/20/2025 Put $18.00,Buy,1,1.10,-110.04
+2025-05-15,BOLT,Contract,Sell,1,1.30,129.96
+2025-05-16,BOLT,New name,Sell,2,20.00,0.00""",
+        ["buy BOLT 2 -40.00", "other BOLT 1 -110.04", "other BOLT -1 129.96", "other BOLT 2 0.00"],
     ),
     "cash alone": (
         "Date,Action,Symbol,Quantity,Price,Amount\n2025-05-13,Bank Interest,,,,0.42\n2025-05-14,Wire,,,,-20.00",
@@ -188,6 +225,83 @@ def test_a_layout_is_read_and_proved_with_no_settings(text, expected):
 def test_a_fuel_cards_quantities_and_prices_are_no_trades():
     text = "Date,Description,Product,Quantity,Unit price,Amount\n2025-05-13,Purchase Hill Road,Diesel,40,1.50,-60.00\n"
     assert [line.trade for line in lines_of(Source("fuel.csv", text.encode(), CASH))] == [None]
+
+
+def test_a_bank_line_that_buys_shares_does_not_make_a_brokers_file():
+    text = "Date,Text,Amount,Balance\n2025-05-13,Bought 3 shares (BOLT),-60.00,40.00\n2025-05-14,Bakery,-4.00,36.00\n"
+    assert [line.trade for line in lines_of(Source("bank.csv", text.encode(), CASH))] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "tax", "is_held"),
+    [
+        ("Tax,Currency (Tax),Exchange rate", "1.50,USD,1.25", "1.20", False),
+        ("Tax,Currency (Tax),Exchange rate", "1.50,USD,Not available", "0", True),
+        ("Tax,Currency (Tax),Exchange rate", "1.50,EUR,1.25", "1.50", False),
+        ("Gross dividend,Net dividend,Tax percentage,Tax amount", "10.00,8.50,15,1.50", "1.20", False),
+    ],
+)
+def test_tax_that_is_withheld_in_another_currency_is_converted_or_held(columns, cells, tax, is_held):
+    text = f"Date,Action,Ticker,Shares,Price,Total (EUR),{columns}\n2025-05-13,Buy,BOLT,10,30.00,300.00\n"
+    text += f"2025-05-20,Dividend,BOLT,10,1.00,6.80,{cells}\n"
+    line = lines_of(Source("export.csv", text.encode(), CASH))[1]
+    assert (str(line.amount), str(line.trade.tax), bool(line.findings)) == ("6.80", tax, is_held)
+
+
+def test_fees_that_no_column_lists_are_worked_out_and_held():
+    text = "Date,Event,Symbol,Amount\n2025-05-13,Buy 3 @ 40.00 USD,BOLT:xnas,-122.50\n"
+    [line] = lines_of(Source("export.csv", text.encode(), CASH))
+    assert (summary([line]), str(line.trade.fees), len(line.findings)) == (["buy BOLT 3 -122.50"], "2.50", 1)
+
+
+def test_the_securitys_currency_is_not_that_of_converted_cash():
+    text = "Date,Event,Symbol,Instrument currency,Amount,Conversion rate\n2025-05-13,Dividend,BOLT,EUR,2.20,1.10\n"
+    assert lines_of(Source("export.csv", text.encode(), CASH))[0].currency == ""
+
+
+GERMAN_REPORT = """Statement,Header,Feldname,Feldwert
+Statement,Data,Period,"May 1, 2025 - May 31, 2025"
+Positionen,Header,DataDiscriminator,Währung,Konto,Symbol,Menge,Einstandskurs,Schlusskurs,Wert
+Positionen,Data,Summary,USD,K1,BOLT,10,20.6,21,210
+Positionen,Data,Lot,USD,K1,BOLT,10,20.6,21,210
+Transaktionen,Header,DataDiscriminator,Kategorie,Währung,Konto,Symbol,Datum/Zeit,Menge,Kurs,Erlös,Prov./Gebühr
+Transaktionen,Data,Order,Aktien,USD,K1,BOLT,"2025-05-14, 10:31:07",10,20.5,-205,-1
+Transaktionen,Header,DataDiscriminator,Kategorie,Währung,Konto,Symbol,Datum/Zeit,Menge,Kurs,Erlös,Provision in EUR
+Transaktionen,Data,Order,Devisen,USD,K1,EUR.USD,"2025-05-13, 09:00:00",-200,1.1,220,-2
+Quellensteuer,Header,Währung,Konto,Datum,Beschreibung,Betrag
+Quellensteuer,Data,USD,K2,2025-05-22,BOLT(US00BOLT0019) Bardividende,-0.36
+Quellensteuer,Data,Gesamt,,,,-0.36
+"""
+
+
+def test_a_report_in_another_language_gives_each_account_its_currencies_and_holdings():
+    statements = reading_of(Source("report.csv", GERMAN_REPORT.encode(), CASH)).statements
+    found = {(s.number, s.currency): [f"{x.trade and x.trade.kind} {x.amount}" for x in s.lines] for s in statements}
+    assert found == {
+        ("K1", "EUR"): ["None -200.00", "fee -2.00"],
+        ("K1", "USD"): ["None 220.00", "buy -206.00"],
+        ("K2", "USD"): ["tax -0.36"],
+    }
+    [position] = [position for statement in statements for position in statement.positions or ()]
+    assert f"{position.date} {position.units} {position.security} {position.price}" == "2025-05-31 10 BOLT 21.00 USD"
+
+
+def test_qif_gives_trades_income_and_the_transfers_that_pay_for_them():
+    records = [
+        "NBuyX|YBolt Inc|I20.25|Q4|O1.00|T82.00|L[Checking]",
+        "NReinvLg|YBolt Inc|I20|Q0.1|T2.00",
+        "NSell|YBolt Inc|I25|Q1|T25.00",
+        "NMiscExp|T3.00",
+        "NStkSplit|YBolt Inc|Q20",
+        "NRtrnCap|YBolt Inc|T5.00",
+    ]
+    text = "!Type:Security|NBolt Inc|SBOLT|TStock|^|!Type:Invst|" + "".join(f"D5/13/2025|{r}|^|" for r in records)
+    lines = lines_of(Source("quicken.qif", text.replace("|", "\n").encode(), CASH))
+    assert summary(lines) == [
+        *("buy BOLT 4 -82.00", "deposit None 0 82.00", "distribution BOLT 0 2.00", "buy BOLT 0.1 -2.00"),
+        *("sell BOLT -1 25.00", "fee None 0 -3.00", "split BOLT 0 0.00", "other BOLT 0 5.00"),
+    ]
+    assert lines[6].trade.ratio == 2
 
 
 def test_a_trade_that_does_not_add_up_is_held_alone():

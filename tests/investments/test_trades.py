@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from ledger_agents.bundled import bundled
@@ -233,3 +235,124 @@ def test_withdrawing_a_statement_takes_out_its_trades_prices_and_assertions(inve
     assert investor.lots() == {("2025-06-12", 80): 3}
     withdraw.withdraw(investor.ledger, withdraw.listed(investor.ledger)[0].id, "ann", written=True)
     assert investor.text.strip() == NEW.strip()
+
+
+def test_an_account_statement_in_two_currencies_books_its_trade_fee_and_exchange(investor):
+    text = """Date,Time,Product,ISIN,Description,FX,Change,,Balance,
+15-06-2025,18:00,,,"Transfer to your cash account: 9,00 EUR",,,,EUR,"9,00"
+15-06-2025,18:00,CASH ACCOUNT,NL00CASHACCT,Cash Sweep Transfer,,EUR,"-9,00",EUR,"0,00"
+14-06-2025,16:55,BOLT INC,US00BOLT0019,Zmiana,"1,1000",USD,"99,00",USD,"0,00"
+14-06-2025,16:55,BOLT INC,US00BOLT0019,Zmiana,,EUR,"-90,00",EUR,"9,00"
+14-06-2025,16:55,BOLT INC,US00BOLT0019,Transaction fee,,EUR,"-1,00",EUR,"99,00"
+14-06-2025,16:55,BOLT INC,US00BOLT0019,"Buy 8 Bolt 500 Inc@12,375 USD",,USD,"-99,00",USD,"-99,00"
+"""
+    investor.main.write_text(NEW)
+    run = investor.reconcile(Source("account.csv", text.encode(), CASH), apply="all")
+    assert sorted(line.action for line in run.lines if line.status == "applied") == ["new"] * 4 + ["transfer"] * 2
+    assert investor.lots("US00BOLT0019") == {("2025-06-14", 12.375): 8}
+    assert investor.balance("Expenses:Broker:Commissions") == "1.00"
+
+
+@pytest.mark.parametrize(("units", "agrees"), [(22, True), (23, False)])
+def test_a_tables_holdings_are_compared_with_the_books(investor, units, agrees):
+    source = table("2025-06-16,Buy,ACME,2,80.00,,-160.00")
+    held = f"Investment,Symbol,Shares,Price,Value\nAcme,ACME,{units},81.00,{81 * units}\nCASH,,9,1,9\n\n"
+    [account] = investor.reconcile(source.replace(data=held.encode() + source.data), apply="sure").accounts
+    assert [(each.security, each.broker_units, each.book_units) for each in account.holdings] == [("ACME", units, 22)]
+    assert ("balance Assets:Broker:ACME" in investor.text) == agrees
+
+
+def test_a_fee_that_is_paid_in_units_is_a_sale_at_that_days_price(investor):
+    fee = event("TRANSFER", MEMO="Plan fee", UNITS="-0.5", TFERACTION="OUT", UNITPRICE=80)
+    investor.type_in("2020-01-01 open Expenses:Broker:Fees\n")
+    investor.reconcile(ofx(fee), apply="all")
+    assert (investor.balance("Expenses:Broker:Fees"), investor.balance("Income:Gains")) == ("40.00", "-25.00")
+
+
+@pytest.mark.parametrize("order", [(0, 1), (0,)])
+def test_a_backdated_purchase_frees_a_written_gain_once_a_person_has_seen_it(investor, order):
+    investor.main.write_text(HISTORY.replace("  Income:Gains\n", "  Income:Gains  -10.00 USD  ; mine\n"))
+    before = investor.text
+    rows = "2024-01-04,Buy,ACME,0.5,30.00,,-15.00", "2024-01-05,Buy,ACME,2,40.00,,-80.00"
+    lines = investor.reconcile(table(*rows), apply="all").lines
+    assert [(line.status, "changed-gains" in rules_of(line)) for line in lines] == [("waiting", True)] * 2
+    assert investor.text == before
+    for place in order:
+        investor.approve(investor.the(("Buys 0.5", "Buys 2")[place]))
+    assert "  Income:Gains  ; mine\n" in investor.text
+    assert investor.balance("Income:Gains") == ("-25.00" if len(order) == 2 else "-20.00")
+
+
+def test_an_older_statement_can_follow_a_sale_that_was_written_from_a_newer(investor):
+    investor.main.write_text(NEW)
+    investor.reconcile(table(*BOLT[1:2], "2025-06-18,Sell,BOLT,2,40.00,,80.00"), apply="all")
+    before = investor.text
+    investor.reconcile(table("2025-05-13,Buy,BOLT,4,25.00,,-100.00", name="may.csv"), apply="all")
+    investor.approve(investor.the("Buys 4"))
+    assert investor.lots("BOLT") == {("2025-05-13", 25): 2, ("2025-06-16", 30): 2}
+    assert investor.balance("Income:Broker:Gains") == "-30.00"
+    withdraw.withdraw(
+        investor.ledger, next(s.id for s in withdraw.listed(investor.ledger) if "may" in s.file), "ann", written=True
+    )
+    assert (investor.lots("BOLT"), investor.text.count("Buy")) == ({}, before.count("Buy"))
+
+
+def test_a_sales_fee_is_an_expense_whether_or_not_a_free_purchase_was_approved_first(investor):
+    investor.main.write_text(NEW)
+    investor.reconcile(table(BOLT[0], "2025-06-18,Sell,BOLT,4,40.00,5.00,155.00"))
+    investor.approve(investor.the("Buys"))
+    investor.approve(investor.the("Sells"))
+    assert (investor.balance("Expenses:Broker:Commissions"), investor.balance("Income:Broker:Gains")) == (
+        "5.00",
+        "-60.00",
+    )
+
+
+@pytest.mark.parametrize(
+    ("earlier", "written", "gain"),
+    [("{59.5238 USD}", "-12 ACME {59.52381 USD", "245.71"), ("{50.00 USD}", "-2 ACME {70.00 USD", "320.00")],
+)
+def test_without_a_booking_method_a_sale_is_at_the_average_or_by_lots_as_before(investor, earlier, written, gain):
+    investor.main.write_text(HISTORY.replace('"FIFO"', '"NONE"').replace("{} @", f"{earlier} @"))
+    [line] = investor.reconcile(table(SALE), apply="all").lines
+    assert (line.status, f"Gain: {gain} USD" in line.reason, written in investor.text) == ("applied", True, True)
+    investor.reconcile(table("2025-07-14,Split,ACME,8,,,", name="july.csv"), apply="all")
+    assert sum(investor.lots().values()) == pytest.approx(16)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "new"),
+    [
+        ("ACME-2024-01-10", "ACME-2024-02-12", ["BOLT-2025-06-13", "BOLT-2025-06-16"]),
+        ("lot 008", "lot 009", ["lot 010", "lot 011"]),
+        ("acme-1", "acme-2", ["bolt-1", "bolt-2"]),
+        ("gift", "bonus 2024", []),
+    ],
+)
+def test_new_lots_are_labelled_as_the_ledger_labels_them(investor, first, second, new):
+    text = HISTORY.replace("{50.00 USD}", f'{{50.00 USD, "{first}"}}').replace(
+        "{70.00 USD}", f'{{70.00 USD, "{second}"}}'
+    )
+    investor.main.write_text(text)
+    investor.reconcile(table(*BOLT[:2]))
+    investor.approve(investor.the("Buys 2"))
+    investor.approve(investor.the("Buys 4"))
+    assert sorted(re.findall(r'BOLT {.*"(.*)"}', investor.text)) == new
+
+
+def test_each_source_of_a_pension_has_its_own_accounts(investor):
+    opening = "".join(
+        f'2020-01-01 open Assets:Broker:{source}:{fund} {fund} "FIFO"\n2024-01-10 * "Buy"\n'
+        f"  Assets:Broker:{source}:{fund}  2 {fund} {{{cost} USD}}\n  {CASH}\n"
+        for source, fund, cost in (("PreTax", "ACME", "50.00"), ("Match", "ACME", "60.00"), ("PreTax", "BOLT", "9.00"))
+    )
+    investor.main.write_text(NEW + opening)
+    text = """Date,Type,Source,Symbol,Shares,Price,Amount
+2025-06-13,Buy,Employee Pre-Tax,ACME,3,80.00,-240.00
+2025-06-13,Sell,Employer Match,ACME,1,80.00,80.00
+2025-06-13,Buy,Employer Match,BOLT,4,10.00,-40.00
+"""
+    investor.reconcile(Source("plan.csv", text.encode(), CASH), apply="all")
+    names = "PreTax:ACME", "Match:ACME", "PreTax:BOLT", "Match:BOLT"
+    assert [investor.balance(f"Assets:Broker:{name}") for name in names] == ["5", "1", "2", "4"]
+    assert investor.balance("Income:Broker:Gains") == "-20.00"

@@ -162,7 +162,6 @@ def test_a_sheet_may_mix_numbers_with_text_that_has_decimal_commas():
         (QIF.replace("-18.40", "-1B.40"), 'row 6: "-1B.40"'),
         (QIF.replace("Works\n^", "Works"), "before ^ has ended"),
         (OFX.replace("STMTRS>", "INVSTMTRS>"), "outside any transaction"),
-        (QIF.replace("Bank", "Invst"), "brokerage"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 40 else "",
 )

@@ -6,13 +6,14 @@
 Both `Value` and `Total` follow from 10 times 50.00. `Total` is the cash, because it also accounts for `Costs`.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from itertools import combinations, pairwise
 
 from ledger_agents.domain.trades import ZERO
 from ledger_agents.history.trade_words import kinds_in
-from ledger_agents.statements.amounts import BLANKS, amount, amount_parts
+from ledger_agents.statements.amounts import BLANKS, amount, amount_parts, lone_amount
 from ledger_agents.statements.brokerage.arithmetic import factor
 from ledger_agents.statements.brokerage.headers import ISIN, TICKER, first_date, role_of
 from ledger_agents.statements.dates import is_date
@@ -21,6 +22,7 @@ from ledger_agents.statements.vocabulary import currency_of
 
 CHARGES = ("fees", "tax", "accrued")
 NUMBERS = ("units", "price", "amount", "gross", "debit", "credit", "balance", "rate", *CHARGES)
+_TIME = re.compile(r"\d\d?:\d\d(?::\d\d)?")
 _SAMPLE, _TRIED = 300, 25
 _MOST_UNNAMED = 8  # the search grows with the fourth power of this
 
@@ -29,14 +31,40 @@ class Columns:
     """The role of each column. `prove` settles the units, the price, the cash and any unnamed charges."""
 
     def __init__(self, header: Row, rows: Sequence[Row]) -> None:
-        self.header, self._rows = header, rows[:: max(1, len(rows) // _SAMPLE)]
-        self.roles = [self._role(index, role_of(cell)) for index, cell in enumerate(header.cells)]
+        self._rows = rows[:: max(1, len(rows) // _SAMPLE)]
+        self.header = self._over_figures(header)
+        self.roles = [self._role(index, role_of(cell)) for index, cell in enumerate(self.header.cells)]
         self.mark = "."
         self.before_charges = False  # the amount leaves the charges out
         self._numeric = [i for i, role in enumerate(self.roles) if not role and self._most(i, amount_parts)]
         if not self.all("date"):
             for index in self.all("settled")[:1]:
                 self.roles[index] = "date"
+
+    def _over_figures(self, header: Row) -> Row:
+        """Returns the header. A name that stands over a currency moves to the unnamed figure on its right."""
+        cells = list(header.cells)
+        for index, (name, following) in enumerate(pairwise(header.cells)):
+            if (
+                role_of(name) in NUMBERS
+                and not following
+                and self._most(index, currency_of)
+                and self._most(index + 1, amount_parts)
+            ):
+                cells[index : index + 2] = "", name
+        return Row(header.number, cells)
+
+    def has_number(self, row: Row, role: str) -> bool:
+        return bool(amount(bare(self.text(row, role)), self.mark))
+
+    def converts(self) -> bool:
+        """Whether any row has an exchange rate other than 1."""
+        return any(rate != 1 for row in self._rows for rate in self.rates(row))
+
+    def rates(self, row: Row) -> tuple[Decimal, ...]:
+        """Returns the row's exchange rates. They only help to prove it, so words in their place do no harm."""
+        rates = (lone_amount(row.cell(index), self.mark) for index in self.all("rate"))
+        return tuple(abs(rate) for rate in rates if rate)
 
     def all(self, *roles: str) -> list[int]:
         return [index for role in roles for index, its in enumerate(self.roles) if its == role]
@@ -65,13 +93,15 @@ class Columns:
             return "code"
         if named != "ticker" and self._most(index, lambda cell: cell == "GBX" or currency_of(cell) is not None):
             return "currency"
-        if named in ("date", "settled", "currency"):
+        if named in ("date", "settled", "currency") or self._most(index, _TIME.fullmatch):
             return "ignored"
         if self._most(index, lambda cell: amount_parts(bare(cell))):
             return named if named in (*NUMBERS, "ignored", "code", "ticker", "account") else ""
         is_free = named in ("", "name") and "ticker" not in map(role_of, self.header.cells)
         if is_free and self._most(index, lambda cell: TICKER.fullmatch(cell) and not kinds_in(cell)):
             return "ticker"
+        if named == "rate":  # it may mostly say that there is none
+            return named
         if named in ("", *NUMBERS):
             return "action" if self._most(index, kinds_in) else "text"
         return named
@@ -135,7 +165,8 @@ class Columns:
                 for fees in (each for count in range(3) for each in combinations(spare, count)):
                     fits = [self._fit(row, units, price, cash, fees) for row in rows]
                     net, gross = fits.count("net"), fits.count("gross")
-                    score = (fits.count("plain") + max(net, gross), net, filled, -len(fees), cash or 0)
+                    explained = fits.count("plain") + max(net, gross)
+                    score = (explained, 2 * filled > len(self._rows), net, filled, -len(fees), cash or 0)
                     yield score, units, price, cash, fees, gross > net
 
     def _fit(self, row: Row, units: int, price: int, cash: int | None, fees: Sequence[int]) -> str:
@@ -143,7 +174,7 @@ class Columns:
         total = sum((self._number(row, i) for i in (self.all("debit", "credit") if cash is None else [cash])), ZERO)
         charges = sum((self._number(row, index) for index in (*self.all("fees", "tax"), *fees)), ZERO)
         total -= sum(self._number(row, index) for index in self.all("accrued"))
-        rates = [self._number(row, index) for index in self.all("rate")]
+        rates = self.rates(row)
         figures = self._number(row, units), self._number(row, price)
         if not total or not charges:
             return "plain" if total and factor(*figures, total, rates) else ""

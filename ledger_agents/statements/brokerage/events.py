@@ -13,6 +13,7 @@ from ledger_agents.statements.brokerage.arithmetic import ONE, PER_HUNDRED, fact
 
 INCOME = ("dividend", "distribution", "interest")
 MONEY_OUT = ("tax", "fee", "withdrawal")
+_MOST_CHARGES = Decimal("0.1")  # of a trade's value
 _CASH_KINDS = {"withdrawal": "deposit", "transfer": "deposit", "reinvest": "dividend"}
 
 
@@ -26,6 +27,7 @@ class Event:
     price: Decimal
     price_currency: str
     rates: tuple[Decimal, ...]
+    lists_fees: bool = True  # the table has a column for fees
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +42,7 @@ class Signs:
 
 def cash_kind(text: str, amount: Decimal) -> TradeKind | None:
     """Returns the kind of a row that moves only cash, or None if its words name none."""
-    kinds = kinds_in(text)
+    kinds = tuple(kind for kind in kinds_in(text) if kind != "exchange")
     if amount < 0 and kinds[:1] and kinds[0] in INCOME:  # as in "Dividend ACME, tax withheld"
         kinds = (*(kind for kind in kinds if kind in ("tax", "fee")), *kinds)
     kind = _CASH_KINDS.get(kinds[0], kinds[0]) if kinds else ""
@@ -77,9 +79,27 @@ def traded(event: Event, signs: Signs) -> Line:
     scale = factor(trade.units, price, trade.value(line.amount), event.rates)
     if scale in (ONE, PER_HUNDRED):
         return line.replace(trade=trade.replace(price=trimmed(price * scale, 2)))
-    if event.price_currency not in ("", line.currency) and (scale or not any(event.rates)):
+    # Where the file does not name the cash's currency, the price's may be the same.
+    is_foreign = event.price_currency not in ("", line.currency)
+    if not scale and not (is_foreign and line.currency) and (explained := _otherwise_explained(event, line)):
+        return explained
+    if is_foreign and (scale or not any(event.rates)):
         return line.replace(trade=trade.replace(quoted=Money(price, event.price_currency)))
     return line if scale else unproved(line, trade.units, price)
+
+
+def _otherwise_explained(event: Event, line: Line) -> Line | None:
+    """Returns a trade that does not add up as an option's contract for 100, or with fees that no column lists."""
+    assert line.trade
+    trade, value = line.trade, line.trade.value(line.amount)
+    if abs(value / (trade.units * event.price) * PER_HUNDRED - 1) < _MOST_CHARGES:
+        return line.replace(trade=trade.replace(kind="other"))
+    for price in () if event.lists_fees else (event.price, event.price * PER_HUNDRED):
+        fees = value - round(trade.units * price, 2)
+        if 0 < fees <= abs(value) * _MOST_CHARGES:
+            line = line.replace(trade=trade.replace(price=trimmed(price, 2), fees=fees))
+            return held(line, f"Row {line.row} lists no fees. The {fees:f} beyond units times price is taken as fees.")
+    return None
 
 
 def _direction(event: Event, signs: Signs) -> int:

@@ -2,6 +2,8 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
+from typing import NamedTuple
 
 from ledger_agents.history.trade_words import kinds_in
 from ledger_agents.statements.amounts import amount_parts
@@ -14,17 +16,24 @@ ISIN = re.compile(r"\b[A-Z]{2}[A-Z0-9]{9}\d\b")
 TICKER = re.compile(r"[A-Z][A-Z0-9]{0,5}(?:[.:/-][A-Z]{1,4})?")
 _INVESTING = re.compile(
     r"shares?\b|\bfund|invest|securit|instrument|stock|\bnav\b|wertpapier|anteile|nominal|titre|valeur\b|\bparts\b|titul"
+    r"|trade date|handelstag|schlusstag"
 )
+_TRADE_IN_WORDS = re.compile(r"(?i:\b(?:bought|sold|buy|sell) [\d.,]+ )(?:shares?\b|.*\([A-Z]{2,5}\)$)")
 _SAMPLE = 60
 _FEWEST_COLUMNS = 4
 # The first role whose pattern is found in the folded header is the header's role.
 _ROLES = {
-    "settled": r"settle\w* date|date (?:de )?(?:reglement|valeur)|value date|valuta ?(?:datum|tag)|wertstellung",
-    "date": r"\bdate\b|datum|\w*tag$|fecha|^data\b|^time\b|^dato|dag$",
-    "rate": r"exchange rate|\bfx\b(?!.*fee)|wechselkurs|devisenkurs|taux|cours de change|cambio|wisselkoers|valutakurs",
-    "currency": r"^(?:\w+ )?(?:currency|ccy)(?! conv)|wahrung|devise|divisa|moneda|^valuta$",
+    "settled": r"settle\w* date|abrechnungsdatum|date (?:de )?(?:reglement|valeur)|value date"
+    r"|valuta ?(?:datum|tag)|wertstellung",
+    "date": r"\bdate\b|datum|\w*tag$|fecha|^data\b|^time(?:stamp)?\b|^dato|dag$",
+    "rate": r"(?:exchange|conversion|currency) rate|\bfx\b(?!.*fee)|wechselkurs|devisenkurs|taux|cours de change|cambio"
+    r"|wisselkoers|valutakurs",
+    "currency": r"^(?:\w+ )?(?:currency|ccy)(?! conv)|wahrung|devise|divisa|moneda"
+    r"|^(?:\w+s|instrument)?valuta$",
+    "status": r"^(?:order )?(?:status|statut|estado|stato)$",
     "balance": r"balance|saldo|solde|kontostand",
-    "ignored": r"gain|profit|result|p l\b|basis|gewinn|plus value|\bid\b|\bref|order n|exchange$|venue|borse|place",
+    "ignored": r"gain|profit|result|p l\b|basis|gewinn|plus value|\bid\b|\bref|order n|exchange$|venue|borse|place"
+    r"|percent|\bbps\b|\bg v\b|einstand|(?:dividend|distribution) (?:\w+ )?per share",
     "code": r"isin|cusip|sedol|\bwkn\b|valor(?:en)?n",
     "ticker": r"symbol|ticker|\bepic\b|mnemo|simbolo|kurzel|stock code",
     "accrued": r"accrued|stuckzins|coupon couru|interets courus|rateo",
@@ -39,11 +48,11 @@ _ROLES = {
     "debit": r"debit|money out|paid out|\bsoll\b|belastung",
     "credit": r"credit|money in|paid in|\bhaben\b|gutschrift",
     "amount": r"amount|total|\bnet|value|proceeds|consideration|betrag|summe|gesamt|^wert\b|montant|importe|importo"
-    r"|bedrag|totaal|belop|kwota",
+    r"|bedrag|totaal|belop|kwota|erlos|waarde|cash flow|mutatie|^(?:change|anderung|varia[tcz]ione?)$",
     "source": r"source",
     "account": r"account(?! type)|^depot|^konto|^compte",
-    "action": r"action|activity|\btype?\b|^side|buy sell|trans\w* code|^transaction$|event|\w*art$|vorgang|aktion"
-    r"|^transaktion|operation|\bsens\b|nature|\btipo|operacion|operazione",
+    "action": r"action|activity|^category$|\btype?\b|^side|buy sell|trans\w* code|^transaction$|event|\w*art$"
+    r"|vorgang|aktion|^transaktion|operation|\bsens\b|nature|\btipo|operacion|operazione",
     "text": r"descri|detail|narrative|memo|note|comment|text|beschreibung|libelle|concepto|omschrijving",
     "name": r"security|instrument|investment|\bfund|stock|product|produkt|holding|asset|\bname|wertpapier|bezeichnung"
     r"|titel|valeur|titre|support|produit|titolo|^valor$|vardepapper",
@@ -74,22 +83,57 @@ def broker_header(grid: Grid) -> int | None:
         rows = grid[place + 1 : place + _SAMPLE]
         if rows and not is_dated(rows[0]) and "date" in map(role_of, rows[0].cells) and rows[0].filled > header.filled:
             continue  # the header is next; this row ends a list of holdings
-        if any(map(is_dated, rows[:2])) and (names_securities(header, rows) or _shows_securities(header, rows)):
+        if any(map(is_dated, rows[:2])) and (
+            names_securities(header, rows) or _shows_securities(header, rows) or tells_of_trades(rows)
+        ):
             return place
     return None
 
 
-def cut_at_headers(grid: Grid, start: int) -> list[tuple[Grid, int]]:
-    """Returns the table whose header is at `start` and each table below it, with the places of their headers."""
-    tables = [(grid[: start + 1], start)]
-    for row in grid[start + 1 :]:
-        table, place = tables[-1]
-        is_header = row.filled >= _FEWEST_COLUMNS and not is_dated(row) and not any(map(amount_parts, row.cells))
-        if is_header and row.cells != table[place].cells and names_securities(row, []):
-            tables.append(([row], 0))
-        else:
-            table.append(row)
+def is_in_sections(grid: Grid) -> bool:
+    """Whether rows start with their section's name and say if they are its header or its data."""
+    return [row.cell(1) for row in grid[:2]] == ["Header", "Data"] and any(
+        row.cell(1) == "Header" and {"ticker", "amount"} & set(map(role_of, row.cells)) for row in grid
+    )
+
+
+class Table(NamedTuple):
+    titles: Grid
+    header: Row
+    rows: Grid
+
+
+def cut_at_headers(grid: Grid, start: int) -> list[Table]:
+    """Returns the table whose header is at `start`, with the tables above and below it."""
+    tables: list[Table] = []
+    for place, row in enumerate(grid):
+        if place == start or (
+            _is_header(row, grid[place + 1 : place + 2]) and not (tables and row.cells == tables[-1].header.cells)
+        ):
+            above = tables[-1].rows if tables else grid[:place]
+            titles = (
+                list(takewhile(lambda each: each.filled < _FEWEST_COLUMNS - 1, reversed(above))) if tables else above
+            )
+            tables.append(Table(titles, row, []))
+        elif tables:
+            tables[-1].rows.append(row)
     return tables
+
+
+def _is_header(row: Row, below: Grid) -> bool:
+    """Whether a row heads a list of securities, or of dated amounts."""
+    if row.filled < _FEWEST_COLUMNS - 1 or is_dated(row) or any(map(amount_parts, row.cells)):
+        return False
+    roles = set(map(role_of, row.cells))
+    is_cash = "date" in roles and bool(roles & {"amount", "debit"}) and any(map(is_dated, below))
+    return is_cash or names_securities(row, [])
+
+
+def tells_of_trades(rows: Grid) -> bool:
+    """Whether most rows name a broker's event, and some row buys or sells a security in words."""
+    texts = [cell for row in rows[:_SAMPLE] for cell in row.cells if _TRADE_IN_WORDS.search(cell)]
+    dated = [row for row in rows[:_SAMPLE] if is_dated(row)] if texts else []
+    return 2 * sum(any(map(kinds_in, row.cells)) for row in dated) > len(dated)
 
 
 def names_securities(header: Row, rows: Grid) -> bool:
@@ -98,8 +142,8 @@ def names_securities(header: Row, rows: Grid) -> bool:
     if "units" in roles and (roles & {"code", "ticker"} or _INVESTING.search(fold(str(header)))):
         return bool(roles & {"code", "ticker", "name", "price"})
     codes = [index for index, cell in enumerate(header.cells) if role_of(cell) in ("code", "ticker")]
-    cells = (row.cell(index) for index in codes for row in rows)
-    return any(ISIN.fullmatch(cell) or (cell.isalpha() and TICKER.fullmatch(cell)) for cell in cells)
+    cells = (row.cell(index).partition(":")[0] for index in codes for row in rows)
+    return any(ISIN.fullmatch(cell) or (cell.replace(".", "").isalpha() and TICKER.fullmatch(cell)) for cell in cells)
 
 
 def _shows_securities(header: Row, rows: Grid) -> bool:

@@ -135,8 +135,19 @@ class _Reader:
             yield from with_counterpart(bought, _INCOME.get(fields.get("INCOMETYPE", ""), "dividend"))
         elif tag.startswith(("BUY", "SELL")) and not tag.endswith("OPT") and is_plain and trade.units:
             yield self._traded(line, trade, fields, buys=tag.startswith("BUY"))
+        elif tag == "TRANSFER" and (kind := self._paid_in_units(fields, row)):
+            line = line.replace(amount=round(abs(trade.units * self._number(fields, "UNITPRICE", row)), 2))
+            yield from with_counterpart(self._traded(line, trade, fields, buys=False), kind)
         else:
             yield self._untraded(tag, line, trade, fields)
+
+    def _paid_in_units(self, fields: Fields, row: int) -> TradeKind | None:
+        """Returns the kind of charge that a transfer of units pays, as a pension's fee does. The units are sold."""
+        kind = cash_kind(fields.get("MEMO", ""), -ONE)
+        is_sold = fields.get("TFERACTION") == "OUT" and all(
+            self._number(fields, t, row) for t in ("UNITS", "UNITPRICE")
+        )
+        return kind if is_sold and kind in ("fee", "tax") else None
 
     def _rate(self, fields: Fields, row: int) -> Decimal:
         """Returns the rate to the statement's currency. Under ORIGCURRENCY, the amounts are converted already."""

@@ -1,105 +1,171 @@
-"""Joins the sections of a broker's report into a single table of activity.
+"""Joins the sections of a broker's report into a table of holdings and a table of activity.
 
     Trades,Header,Currency,Symbol,Date/Time,Quantity,T. Price,Proceeds,Comm/Fee
     Trades,Data,USD,BOLT,"2025-05-14, 10:31:07",10,20.50,-205.00,-1.00
     Dividends,Header,Currency,Date,Description,Amount
     Dividends,Data,USD,2025-05-20,BOLT(US00BOLT0019) Cash Dividend,2.40
 
-Such a report also has accruals, and details that repeat other sections. So only known sections are read.
+Such a report also has accruals, and details that repeat other sections. So a section is read only if its columns are
+those of trades, of events or of holdings, or if its name is a kind of cash.
 """
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
 
 from ledger_agents.domain.trades import ZERO
+from ledger_agents.history.trade_words import kinds_in, words_of
 from ledger_agents.statements.amounts import amount
+from ledger_agents.statements.brokerage.arithmetic import factor
+from ledger_agents.statements.brokerage.headers import role_of
+from ledger_agents.statements.dates import is_date
 from ledger_agents.statements.file import FileContext
 from ledger_agents.statements.table.grid import Grid, Row
+from ledger_agents.statements.vocabulary import currency_in, currency_of
 
-_HEADER = ["Date", "Action", "Description", "Symbol", "ISIN", "Quantity", "Price", "Fees", "Amount", "Currency"]
-_ACTIONS = {
-    "Trades": "",
-    "Corporate Actions": "",
-    "Transfers": "Transfer",
-    "Deposits & Withdrawals": "",
-    "Dividends": "Dividend",
-    "Payment In Lieu Of Dividends": "Dividend",
-    "Withholding Tax": "Withholding tax",
-    "Interest": "Interest",
-    "Broker Interest Paid": "Interest",
-    "Broker Interest Received": "Interest",
-    "Bond Interest Paid": "Interest",
-    "Bond Interest Received": "Interest",
-    "Fees": "Fee",
-    "Other Fees": "Fee",
-}
-_DATES = ("Date/Time", "Date", "Settle Date")
-_SUMS = ("Proceeds", "Amount", "Cash Amount")
+_ACTIVITY = [
+    *("Date", "Action", "Description", "Symbol", "ISIN"),
+    *("Quantity", "Price", "Fees", "Amount", "Currency", "Account"),
+]
+_HOLDINGS = ["Symbol", "Quantity", "Price", "Value", "Currency", "Account"]
+_CASH = {"tax": "Withholding tax", "dividend": "Dividend", "interest": "Interest", "fee": "Fee", "deposit": "Deposit"}
+_REPEATS = re.compile(r"accru|detail|abgrenz|aufgelauf|couru|deveng|\blent\b")
+_DERIVATIVE = re.compile(r"opti|opcion|opzion|futur|cfd|warrant")
+_TOTAL = re.compile(r"total|gesamt|totaal")
+_PART = ("ClosedLot", "Lot")  # such rows, and an order's executions, repeat the row above them
 _NAMED = re.compile(r"([A-Z][A-Z0-9. ]{0,11}?) ?\(([A-Z]{2}[A-Z0-9]{9}\d)\)")
+_PAIR = re.compile(r"([A-Z]{3})\.([A-Z]{3})")
 
 
-def is_in_sections(grid: Grid) -> bool:
-    """Whether rows start with their section's name and say if they are its header or its data."""
-    return [row.cell(1) for row in grid[:2]] == ["Header", "Data"] and any(row.cell(0) in _ACTIONS for row in grid)
+@dataclass
+class _Section:
+    name: str
+    header: list[str]
+    rows: list[Row]
+
+    @cached_property
+    def roles(self) -> list[str]:
+        roles = ["", "", *map(role_of, self.header[2:])]
+        for index in (index for index, role in enumerate(roles) if role in ("date", "settled")):
+            if not any(is_date(row.cell(index).partition(",")[0]) for row in self.rows):
+                roles[index] = ""
+        return roles
+
+    def cells(self, row: Row, *roles: str) -> list[str]:
+        return [row.cell(i) for role in roles for i, its in enumerate(self.roles) if its == role and row.cell(i)]
+
+    def text(self, row: Row, *roles: str) -> str:
+        return next(iter(self.cells(row, *roles)), "")
+
+    @cached_property
+    def kind(self) -> str:
+        """One of `trades`, `transfers`, `events`, `holdings` and the kinds of cash, or empty for any other section."""
+        roles, named = set(self.roles), kinds_in(self.name)
+        if _REPEATS.search(words_of(self.name)) or "amount" not in roles:
+            return ""
+        if not any(self.text(row, "date", "settled") for row in self.rows):
+            is_list = {"ticker", "price", "currency"} <= roles and self.roles.count("units") == 1
+            return "holdings" if is_list and not named else ""
+        if "units" not in roles:
+            return next((kind for kind in _CASH if kind in named), "") if "text" in roles else ""
+        if "transfer" in named:
+            return "transfers"
+        if named:
+            return ""
+        return "trades" if {"price", "fees"} <= roles else "events" if "text" in roles and "price" not in roles else ""
+
+    def data(self) -> Iterator[Row]:
+        """Yields the rows that are neither totals nor parts of another row."""
+        left_out = (*_PART, "Trade") if any(row.cell(2) == "Order" for row in self.rows) else _PART
+        for row in self.rows:
+            if row.cell(2) not in left_out and not any(
+                _TOTAL.match(cell.lower()) for cell in row.cells[2:4] if not cell.isupper()
+            ):
+                yield row
 
 
 def joined_sections(grid: Grid, context: FileContext) -> Grid:
-    """Returns the report's activity under one header, oldest first. Other sections with dated sums get a warning."""
-    records = list(_records(grid))
-    levels = {fields.get("DataDiscriminator") for _, fields in records}
-    level = "Order" if "Order" in levels else "Trade"  # an order's executions and closed lots repeat it
-    if len({fields.get("Account") for row, fields in records if row.cell(0) in _ACTIONS} - {None, ""}) > 1:
-        raise context.refusal("is a report on several accounts", "Download a report for each account.")
-    rows, unread = [], {}
-    for row, fields in records:
-        section, is_total = row.cell(0), any(cell.startswith("Total") for cell in row.cells[2:4])
-        if section in _ACTIONS and not is_total and fields.get("DataDiscriminator", level) == level:
-            rows.append(Row(row.number, _cells(row, fields, context)))
-            continue
-        context.skip(row.number, "summary" if is_total else "note", str(row))
-        if section not in _ACTIONS and _first(fields, *_DATES) and _first(fields, *_SUMS):
-            unread[section] = True
-    for section in unread:
-        context.warn(f'The section "{section}" of {context.name} was not read. Check that it only repeats others.')
-    return [Row(grid[0].number, _HEADER), *sorted(rows, key=lambda row: row.cell(0))]
+    """Returns the report's holdings, and its activity oldest first. Other sections with dated sums get a warning."""
+    sections = _sections(grid)
+    accounts = {s.text(row, "account") for s in sections if s.kind not in ("", "transfers") for row in s.data()} - {""}
+    activity, holdings, unread = [], [], {}
+    for section in sections:
+        read = {row.number for row in section.data()} if section.kind else set()
+        for row in section.rows:
+            account = section.text(row, "account") if len(accounts) > 1 else ""
+            if row.number not in read:
+                context.skip(row.number, "summary" if section.kind else "note", str(row))
+            elif section.kind == "holdings":
+                holdings.append(Row(row.number, [*_holding(section, row), account]))
+            else:
+                activity += [Row(row.number, [*cells, account]) for cells in _activity(section, row, context)]
+        is_dated = any(section.text(row, "date", "settled") and section.text(row, "amount") for row in section.rows)
+        if not section.kind and is_dated and not _REPEATS.search(words_of(section.name)):
+            unread[section.name] = True
+    for name in unread:
+        context.warn(f'The section "{name}" of {context.name} was not read. Check that it only repeats others.')
+    first = grid[0].number
+    period = [Row(row.number, row.cells[3:4]) for row in sections[0].rows if row.cell(2) == "Period"]
+    above = [*period, Row(first, _HOLDINGS), *holdings] if holdings else []
+    return [*above, Row(first, _ACTIVITY), *sorted(activity, key=lambda row: row.cell(0))]
 
 
-def _records(grid: Grid) -> Iterator[tuple[Row, dict[str, str]]]:
-    header: list[str] = []
+def _sections(grid: Grid) -> list[_Section]:
+    found: list[_Section] = []
     for row in grid:
         if row.cell(1) == "Header":
-            header = row.cells
+            found.append(_Section(row.cell(0), row.cells, []))
         elif row.cell(1) == "Data":
-            yield row, dict(zip(header, row.cells, strict=False))
+            found[-1].rows.append(row)
+    return found
 
 
-def _first(fields: dict[str, str], *names: str) -> str:
-    return next(filter(None, map(fields.get, names)), "")
+def _holding(section: _Section, row: Row) -> list[str]:
+    """Returns the cells of a holding. Its price is the last that gives a value, since its cost comes first."""
+    units = section.text(row, "units")
+    pairs = [
+        (price, value)
+        for price in section.cells(row, "price")
+        for value in section.cells(row, "amount")
+        if factor(amount(units, ".") or ZERO, amount(price, ".") or ZERO, amount(value, ".") or ZERO)
+    ]
+    return [section.text(row, "ticker"), units, *(pairs[-1] if pairs else ("", "")), section.text(row, "currency")]
 
 
-def _cells(row: Row, fields: dict[str, str], context: FileContext) -> list[str]:
-    section, text = row.cell(0), _first(fields, "Description", "Direction")
-    units, cash, currency = _first(fields, "Quantity", "Qty"), _first(fields, *_SUMS), _first(fields, "Currency")
-    fees = _first(fields, "Comm/Fee", f"Comm in {currency}")
-    if not fees:  # a fee in another currency is shown to whoever completes the entry
-        text = text or " ".join(f"{name} {cell}" for name, cell in fields.items() if name.startswith("Comm in "))
-    if not cash and section != "Transfers":
+def _activity(section: _Section, row: Row, context: FileContext) -> Iterator[list[str]]:
+    """Yields the cells of the row's lines. An exchange has a line for each currency, and another for its fee."""
+
+    def number(cell: str) -> Decimal:
+        if (found := amount(cell or "0", ".")) is None:
+            raise context.bad_value(row.number, cell, "a number")
+        return found
+
+    kind, sums = section.kind, section.cells(row, "amount")
+    if not sums and kind != "transfers":
         raise context.bad_value(row.number, "", "an amount")
-    net = ZERO
-    for figure in filter(None, (cash, fees)):
-        if (number := amount(figure, ".")) is None:
-            raise context.bad_value(row.number, figure, "a number")
-        net += number
-    action = _ACTIONS[section]
-    if section == "Deposits & Withdrawals":
-        action = "Withdrawal" if net < 0 else "Deposit"
-    elif section == "Corporate Actions":
+    # A report's own day comes before the event's, and a transfer's worth before its cash.
+    date = next(reversed(section.cells(row, "date") or section.cells(row, "settled")), "").partition(",")[0]
+    cash = number(sums[-1 if kind == "transfers" else 0] if sums else "")
+    text, symbol, units, price, fees, currency = (
+        section.text(row, role) for role in ("text", "ticker", "units", "price", "fees", "currency")
+    )
+    fee_currency = currency_in(section.header[section.roles.index("fees")]) or currency if fees else currency
+    if kind == "trades" and (pair := _PAIR.fullmatch(symbol)) and all(map(currency_of, pair.groups())):
+        yield [date, "Currency exchange", symbol, "", "", "", "", "", units, pair[1]]
+        yield [date, "Currency exchange", symbol, "", "", "", "", "", f"{cash:f}", pair[2]]
+        if number(fees):
+            yield [date, "Commission", symbol, "", "", "", "", "", fees, fee_currency]
+        return
+    if kind == "trades":
+        is_derivative = _DERIVATIVE.search(words_of(" ".join(row.cells[2:4]))) or fee_currency != currency
+        action = "Derivative" if is_derivative else "Sell" if units.startswith("-") else "Buy"
+    elif kind == "events":
         action = "Split" if re.search(r"\) Split \d", text) else "Reorganisation"
-    elif section == "Trades":
-        category = fields.get("Asset Category", "Stocks")
-        is_plain = category.startswith(("Stocks", "Mutual Funds", "Bonds", "Treasury Bills"))
-        action = ("Sell" if units.startswith("-") else "Buy") if is_plain else f"Derivative or forex: {category}"
+    else:
+        action = "Withdrawal" if kind == "deposit" and cash < 0 else _CASH.get(kind, "Transfer")
     named = _NAMED.match(text)
-    symbol, code = named.groups() if named else (_first(fields, "Symbol"), "")
-    date, price = _first(fields, *_DATES).partition(",")[0], _first(fields, "T. Price")
-    return [date, action, text, symbol, code, units, price, fees, f"{net:f}", currency]
+    symbol, code = named.groups() if named else (symbol, "")
+    price = price if kind == "trades" else ""
+    yield [date, action, text, symbol, code, units, price, fees, f"{cash + number(fees):f}", currency]

@@ -15,7 +15,7 @@ from ledger_agents.statements.parsed import Parsed
 from ledger_agents.statements.text import clean, joined
 from ledger_agents.statements.vocabulary import is_summary
 
-_LISTS = ("account", "cat", "class", "memorized", "prices", "security", "tag", "payee", "budget", "invitem", "template")
+_LISTS = ("account", "cat", "class", "memorized", "prices", "tag", "payee", "budget", "invitem", "template")
 _SAMPLE = 500
 
 
@@ -42,6 +42,8 @@ def read(file: StatementFile) -> Parsed:
     context = FileContext(file, "QIF", layout="QIF")
     check_count(file.name, file.text.count("^"))
     records = _records(context.text(), context)
+    tickers = {clean(r.fields.get("N", "")): clean(r.fields.get("S", "")) for r in records if r.section == "security"}
+    records = [record for record in records if record.section != "security"]
     dates = [_date_parts(record, context) for record in records]
     order = date_order(context, dates)
     whole = [record for record in records[:_SAMPLE] if record.ended] or records
@@ -52,6 +54,13 @@ def read(file: StatementFile) -> Parsed:
         get = record.fields.get
         if not (date := parts.on(order)):
             raise context.bad_value(record.row, get("D", ""), f"a {order} date")
+        account = record.account or (record.section if mixed else "")
+        if record.section in ("invst", "port"):
+            from ledger_agents.statements.brokerage.qif import lines_of
+
+            for line in lines_of(record.fields, date, record.row, tickers, mark, context):
+                accounts.setdefault(account, []).append(_checked(line, record, context))
+            continue
         if (number := amount(record.amount, mark)) is None:
             raise context.bad_value(record.row, record.amount, "an amount")
         payee = clean(get("P", ""))
@@ -61,15 +70,17 @@ def read(file: StatementFile) -> Parsed:
             context.skip(record.row, "summary", f"{get('D')} {record.amount} {text}")
             continue
         line = Line(date, number, "", text, cheque=cheque, counterparty=payee, row=record.row)
-        if not record.ended:
-            line = cut_short(line, context.name, "no ^ ends its record")
-        accounts.setdefault(record.account or (record.section if mixed else ""), []).append(line)
+        accounts.setdefault(account, []).append(_checked(line, record, context))
     broken_off = not all(record.ended for record in records)
     statements = tuple(
         Statement(file.name, "", "", tuple(lines), number=name, broken_off=broken_off)
         for name, lines in (accounts or {"": []}).items()
     )
     return context.result(Parsed(statements=statements, date_format=order))
+
+
+def _checked(line: Line, record: _Record, context: FileContext) -> Line:
+    return line if record.ended else cut_short(line, context.name, "no ^ ends its record")
 
 
 def _records(text: str, context: FileContext) -> list[_Record]:
@@ -83,8 +94,6 @@ def _records(text: str, context: FileContext) -> list[_Record]:
         elif section == "account" and line.startswith("N"):
             account = clean(line[1:])
         elif line.strip("\x1a") and section not in _LISTS and not line.startswith("!"):
-            if section in ("invst", "port"):
-                raise context.brokerage()
             if record is None:
                 records.append(record := _Record(row, account, section))
             code = line[0].upper()

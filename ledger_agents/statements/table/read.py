@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.statements.brokerage.headers import broker_header
-from ledger_agents.statements.brokerage.sections import is_in_sections, joined_sections
+from ledger_agents.statements.brokerage.headers import broker_header, is_in_sections
 from ledger_agents.statements.file import DOWNLOAD, FileContext
 from ledger_agents.statements.parsed import Parsed, merged
 from ledger_agents.statements.scoring.candidate import Candidate
@@ -27,7 +26,10 @@ _TRIAL_ROWS = 300
 
 def read_tables(grids: Sequence[Grid], context: FileContext, ending: Ending | None = None) -> Parsed:
     """Returns the statements in the grids. `ending` is given for a text file that may be cut short."""
-    grids = [joined_sections(grid, context) if is_in_sections(grid) else grid for grid in grids]
+    if any(map(is_in_sections, grids)):
+        from ledger_agents.statements.brokerage.sections import joined_sections
+
+        grids = [joined_sections(grid, context) if is_in_sections(grid) else grid for grid in grids]
     if headed := [(grid, start) for grid in grids if (start := broker_header(grid)) is not None]:
         from ledger_agents.statements.brokerage.table import read_trades
 
