@@ -48,8 +48,7 @@ def _with_reversals(events: Sequence[Event]) -> Iterator[Event]:
                 comes_in != (event.word == "buy") and trades[event.word, not comes_in] >= trades[event.word, comes_in]
             )
             if is_odd:
-                amount = event.line.amount.copy_sign(-event.trade.units)
-                event = replace(event, word="reversal", line=event.line.replace(amount=amount))
+                event = replace(event, word="reversal")
         yield event
 
 

@@ -131,7 +131,7 @@ class RowReader:
         if security and (_OPTION.search(line.description if trade.units else security.ticker) or is_unpaid):
             word = "other"
         if word in ("buy", "sell") and _REVERSAL.search(fold(f"{line.description} {columns.text(row, 'status')}")):
-            word = "other"
+            word = "reversal"
         return Event(line, trade, word, trimmed(price, 2), quoted_in, columns.rates(row), bool(columns.all("fees")))
 
     def _said(self, row: Row, word: str, cash: Decimal) -> Said | None:

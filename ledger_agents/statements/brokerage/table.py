@@ -149,7 +149,7 @@ def _lines(events: Sequence[Event], signs: Signs) -> Iterator[Line]:
         if word == "exchange" and "fee" not in kinds_in(line.description) and not _moves_units(event, prices):
             yield in_cash(event, signs).replace(trade=None)  # matching pairs it with its other side, as for a bank
         elif word == "reversal":
-            yield line.replace(trade=trade)
+            yield line.replace(amount=line.amount.copy_sign(-trade.units) if signs.units else line.amount, trade=trade)
         elif word == "note" or line.row in in_balance:
             yield line.replace(amount=trimmed(ZERO, 2), trade=Trade("note", trade.security))
         elif word == "sweep" and trade.security and line.amount and not trade.units:  # a money fund's unit is worth 1
