@@ -9,7 +9,7 @@ from ledger_agents.domain.findings import Finding
 from ledger_agents.statements.file import FileContext, StatementFile, Unreadable
 from ledger_agents.statements.formats.registry import read_file
 from ledger_agents.statements.ledger_evidence import LedgerEvidence, sampled
-from ledger_agents.statements.parsed import FROM_LEDGER, Decision, OpenPoint, Parsed
+from ledger_agents.statements.parsed import BOOKING_DATE, FROM_LEDGER, Decision, OpenPoint, Parsed
 from ledger_agents.statements.questions import ask, checked_answers, preview
 from ledger_agents.statements.saved_answers import SavedAnswers
 
@@ -110,4 +110,4 @@ def _could_change(file: StatementFile, parsed: Parsed) -> bool:
     """Returns whether the file's saved answers could change the reading."""
     in_use = {topic: decision.value for topic, decision in parsed.decisions.items()}
     differing = {topic for topic, value in file.remembered.items() if in_use.get(topic) != value} - set(file.answers)
-    return bool(differing & {"columns", "encoding", *parsed.open_points, *in_use})
+    return bool(differing & {"columns", "encoding", BOOKING_DATE, *parsed.open_points, *in_use})

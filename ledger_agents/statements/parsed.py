@@ -9,6 +9,7 @@ from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.text import excerpt
 
 GIVEN, REMEMBERED, FROM_LEDGER = "given", "remembered", "the ledger has the lines when they are read so"
+BOOKING_DATE = "booking-date"  # the topic of the saved answer that names the column which an earlier file was sorted by
 CONFIRMED = "confirmed"  # the topic of the saved answer that says how a person has agreed to read a layout
 
 

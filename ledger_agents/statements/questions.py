@@ -7,13 +7,13 @@ from ledger_agents.domain.errors import Ambiguous, Choice, Question, Refusal
 from ledger_agents.domain.statement import Line
 from ledger_agents.statements.amounts import MARKS
 from ledger_agents.statements.dates import ORDERS
-from ledger_agents.statements.parsed import CONFIRMED
+from ledger_agents.statements.parsed import BOOKING_DATE, CONFIRMED
 from ledger_agents.statements.table.roles import ROLES
 from ledger_agents.statements.text import ENCODINGS, excerpt
 
 AS_WRITTEN, FLIPPED = SIGNS = ("as-written", "flipped")
 _CHOICES = {"dates": ORDERS, "sign": SIGNS, "decimal": tuple(MARKS), "encoding": ENCODINGS}
-_TOPICS = (*_CHOICES, "currency", "columns", "account", CONFIRMED)
+_TOPICS = (*_CHOICES, "currency", "columns", "account", BOOKING_DATE, CONFIRMED)
 _COMMODITY = re.compile(r"[A-Z](?:[A-Z0-9'._-]{0,22}[A-Z0-9])?")
 _LONGEST_ANSWER = 2000
 _PREVIEWED = 3

@@ -19,6 +19,7 @@ from ledger_agents.statements.interpret import Interpreter, with_saved_answers
 from ledger_agents.statements.ledger_evidence import LedgerEvidence
 from ledger_agents.statements.limits import check_count, check_size
 from ledger_agents.statements.parsed import (
+    BOOKING_DATE,
     FROM_LEDGER,
     REMEMBERED,
     Assessment,
@@ -34,7 +35,6 @@ from ledger_agents.statements.sign import SignDecision, decide_sign
 from ledger_agents.statements.wrong_account import WRONG_ACCOUNT, wrong_account
 
 _FEW_FILES = 5  # so few need no report of progress
-_NO_STATEMENT = ("no-statement", "unknown-format")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +53,7 @@ class Reading:
     new_answers: tuple[NewAnswers, ...] = ()  # for the caller to save
     confirmations: tuple[NewAnswers, ...] = ()  # answers that count only once a person approves the lines
     assessment: Assessment | None = None  # of a table or a PDF
+    unread: str = ""  # the name of a file that was left out as no statement
 
 
 def read_sources(
@@ -64,7 +65,7 @@ def read_sources(
 ) -> list[Reading]:
     """Reads the files in order. The answers that an earlier file proves also serve the later files.
 
-    A folder's file that is no statement gives a reading with only a warning, unless no file is a statement.
+    An invoice or a letter, and a folder's file in no known format, give an `unread` reading, unless all files do.
     """
     readings, left_out = [], []
     for number, source in enumerate(sources, 1):
@@ -74,10 +75,10 @@ def read_sources(
             readings.append(read_source(source, books, saved, importers))
         except Refusal as refusal:
             refusal.file = source.name
-            if not source.in_folder or refusal.code not in _NO_STATEMENT:
+            if refusal.code != "no-statement" and not (source.in_folder and refusal.code == "unknown-format"):
                 raise
             left_out.append(refusal)
-            readings.append(Reading((), (f"Left out: {refusal.message}",)))
+            readings.append(Reading((), (f"Left out: {refusal.message}",), unread=source.name))
         saved = saved.including(readings[-1].new_answers)
     if left_out and len(left_out) == len(sources):
         raise left_out[0]
@@ -195,11 +196,12 @@ class _SourceReader:
         by_account: dict[str, list[Statement]] = {}
         for statement in with_currencies(kept, file, self._books):
             by_account.setdefault(statement.account, []).append(statement)
-        statements, new_answers = [], []
-        for group in by_account.values():
+        statements, new_answers, to_confirm = [], [], list(confirmations(parsed, by_account, self._saved))
+        for account, group in by_account.items():
             finished, sign = self._checked(file, parsed, group)
             statements += finished
             new_answers.append(self._new_answers(parsed, finished, sign))
+            to_confirm += [NewAnswers(parsed.layout, account, {"sign": sign.value})] * sign.confirmable
             parsed = parsed.with_decision(Decision("sign", sign.value, sign.reason))
         skipped = tuple(sorted(parsed.skipped, key=lambda row: row.row))
         return Reading(
@@ -213,7 +215,7 @@ class _SourceReader:
             decisions=tuple(parsed.decisions.values()),
             skipped_rows=skipped,
             new_answers=tuple(map(self._saved.overriding, filter(None, new_answers))),
-            confirmations=tuple(confirmations(parsed, by_account, self._saved)),
+            confirmations=tuple(to_confirm),
             assessment=overall(parsed, next((finding for s in statements for finding in s.findings), None)),
         )
 
@@ -246,7 +248,7 @@ class _SourceReader:
             return None
         # What was only remembered stays with the statement that it came from, so that it can go with that statement.
         own = [decision for decision in parsed.decisions.values() if decision.reason != REMEMBERED]
-        proved = {d.topic: d.value for d in own if d.topic == "dates" or d.reason == FROM_LEDGER}
+        proved = {d.topic: d.value for d in own if d.topic in ("dates", BOOKING_DATE) or d.reason == FROM_LEDGER}
         if sign.firm:
             proved["sign"] = sign.value
         # A name such as "Checking" may stand for another account at another bank.

@@ -11,6 +11,7 @@ from ledger_agents.statements.file import FileContext, StatementFile
 from ledger_agents.statements.ledger_evidence import LedgerEvidence, sampled
 from ledger_agents.statements.parsed import GIVEN, REMEMBERED, Parsed
 from ledger_agents.statements.questions import AS_WRITTEN, FLIPPED, ask, preview
+from ledger_agents.statements.scoring.confirmation import TO_CONFIRM
 from ledger_agents.statements.text import excerpt
 from ledger_agents.statements.vocabulary import hints
 
@@ -28,6 +29,7 @@ class SignDecision:
     reason: str
     firm: bool = False  # strong enough to be saved
     finding: Finding | None = None
+    confirmable: bool = False  # approving the lines saves the value for their layout
 
 
 def decide_sign(
@@ -55,7 +57,8 @@ def decide_sign(
         raise _question(file, lines, f"Most lines contradict the remembered answer, {remembered}.")
     decision = _for_card(lines, weights) if card else _for_bank(lines, weights, parsed.sides_unnamed)
     if decision and (card or not evidence or not _strange_deposits(lines, weights, account, evidence)):
-        return decision
+        doubtful = parsed.assessments and not card and decision.value == AS_WRITTEN and _mostly_in(lines, weights)
+        return _held_once(file, account) if doubtful else decision
     if card and sum(weights) < 0 < _ENOUGH * sum(line.amount < 0 for line in lines) < len(lines):
         return _held(f"{file.name} has too few lines to prove that its purchases are positive.", account, FLIPPED)
     if card and unsigned:
@@ -64,6 +67,12 @@ def decide_sign(
     if evidence and not parsed.sides_unnamed and (len(lines) <= _FEW_LINES if card else min(weights) >= 0):
         return _held(f"{file.name} does not show whether its positive amounts are money in.", account)
     raise _question(file, lines, "Nothing shows which amounts are money out.")
+
+
+def _mostly_in(lines: Sequence[Line], weights: Sequence[int]) -> bool:
+    """Returns whether few lines are negative and nothing supports that. Some banks write spending as positive."""
+    negative = sum(line.amount < 0 for line in lines)
+    return sum(weights) <= 0 < negative and len(lines) - negative >= max(_MANY_DEPOSITS, _ENOUGH * negative)
 
 
 def _seems_unsigned(lines: Sequence[Line], weights: Sequence[int]) -> bool:
@@ -100,6 +109,12 @@ def _held(message: str, account: str, value: str = AS_WRITTEN) -> SignDecision:
     remedy = f"They were read as money {side}. Approve them if so, or have the file read again with the sign {other}."
     finding = Finding("statement-sign", "hold", message, remedy, account=account)
     return SignDecision(value, "nothing shows otherwise", finding=finding)
+
+
+def _held_once(file: StatementFile, account: str) -> SignDecision:
+    message = f"{file.name} has mostly positive amounts, and nothing shows that they are money in."
+    finding = Finding("statement-sign", "hold", message, TO_CONFIRM, account=account)
+    return SignDecision(AS_WRITTEN, "nothing shows otherwise", finding=finding, confirmable=True)
 
 
 def _for_signed(

@@ -9,22 +9,16 @@ from benchmarks.tables.judge import damaged, layouts_in, outcome, result
 from benchmarks.tables.month import invent
 
 # Nothing in these files proves what their columns mean.
-HELD = {
-    "no_header": "right but held",
-    "wallet_with_other_funds": "right but held",
-    "unknown_status_and_no_balance": "wrong but held",
-    "japanese_card_without_header": "right but held",
-    "russian_with_failed_payment": "wrong but held",
-}
-# Their one balance or total is not read, so nothing shows a gap.
-UNCHECKED = {"french_postal_account", "japanese_card_without_header"}
+HELD = {"wallet_with_other_funds", "unknown_status_and_no_balance"}
+# Its one balance cannot show a gap.
+UNCHECKED = {"french_postal_account"}
 
 
 @pytest.mark.parametrize("layout", [*layouts_in(layouts), *layouts_in(held_out)], ids=lambda layout: layout.name)
 def test_a_layout_is_read_right_or_held_and_its_damaged_copies_are_not_proved(layout, tmp_path):
     month = invent(layout, 1)
     found, reason = result(layout, month, tmp_path)
-    assert found == HELD.get(layout.name, "right"), reason
+    assert found == ("right but held" if layout.name in HELD else "right"), reason
     if layout.balances and layout.name not in UNCHECKED:
         assert "proved" not in {outcome(layout, copy, tmp_path) for copy in damaged(layout, month, 1)}
         # A running balance alone cannot miss the first or last row, but it misses any other.

@@ -103,7 +103,8 @@ def test_a_table_is_read_back_or_asked_about(lines, dialect):
         return
     expected = [(date, " ".join(text.split()), amount) for date, text, amount in lines]
     assert sorted((line.date, line.description, line.amount) for line in found.lines) == sorted(expected)
-    assert not found.findings
+    mostly_in = dialect["money"] == ("amount",) and sum(amount > 0 for *_, amount in lines) >= 0.75 * len(lines)
+    assert {finding.rule for finding in found.findings} <= ({"statement-sign"} if mostly_in else set())
     if dialect["balance"] and len({date for date, *_ in lines}) > 1 and len({abs(a) for *_, a in lines}) == len(lines):
         assert (found.opening_balance, found.closing_balance) == (0, sum(amount for *_, amount in lines))
 

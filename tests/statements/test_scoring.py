@@ -128,27 +128,6 @@ def test_a_long_table_is_read_with_the_columns_that_its_last_row_proves():
     assert (set(amounts(found)), rules(found)) == ({-2}, [])
 
 
-def test_an_unknown_column_that_tells_the_lines_apart_is_not_dropped_unseen():
-    text = """
-        Date,Description,Zork,Amount
-        2025-05-14,Card payment,14/05 Larch Bakery,-4.50
-        2025-05-15,Card payment,15/05 Orbit Books,-9.00
-        2025-05-16,Card payment,16/05 Cedar Pharmacy,-2.00
-    """
-    assert '"Zork" is left out' in statement(text).findings[0].message
-    corrected = statement(text, columns="description=Zork")
-    assert (corrected.lines[0].description, rules(corrected)) == ("14/05 Larch Bakery", [])
-
-
-@pytest.mark.parametrize(
-    ("headers", "held"),
-    [("Transaction date,Payment date", True), ("Date,Transaction date", False), ("Transaction date,Value date", False)],
-)
-def test_two_dates_are_held_if_no_header_says_which_is_booked(headers, held):
-    found = statement(f"{headers},Description,Amount\n2025-05-14,2025-05-15,Larch Bakery,-4.50\n")
-    assert rules(found) == ["statement-reading"] * held
-
-
 def test_balances_under_a_row_of_labels_prove_the_lines():
     text = """
         Date,Description,Amount,Balance

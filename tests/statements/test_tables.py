@@ -69,7 +69,7 @@ def test_a_layout_is_worked_out(name):
     found = statement(rows(LAYOUTS[name]))
     assert (days(found), amounts(found)) == (["2025-05-14", "2025-05-15"], numbers("900 -18.40"))
     assert all(line.description for line in found.lines)
-    guessed = name in ("sides in the kinds", "a balance at the end")  # and no arithmetic bears the guess out
+    guessed = name == "sides in the kinds"  # and no arithmetic bears the guess out
     assert [finding.rule for finding in found.findings] == ["statement-reading"] * guessed
 
 

@@ -4,12 +4,14 @@ To add a format, write a module with the two functions of `Format`, and put it i
 example. Every run imports every format, so import a heavy library inside the function that uses it.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol
 
+from ledger_agents.domain.errors import Refusal
 from ledger_agents.statements.file import DOWNLOAD, FileContext, StatementFile
 from ledger_agents.statements.formats import camt, csv, fetch, markup, mt940, ofx, pdf, qif, spreadsheet, unsupported
-from ledger_agents.statements.formats.archive import ZIP, Archive, members_of
+from ledger_agents.statements.formats.archive import ZIP, Archive, member_names, members_of
 from ledger_agents.statements.pages import joined_pages
 from ledger_agents.statements.parsed import Parsed
 
@@ -35,6 +37,14 @@ def separate_members(file: StatementFile) -> list[StatementFile]:
     """Returns the files of a ZIP archive, unless they may be the pages of a single statement."""
     members = members_of(file) if file.data.startswith(ZIP) and isinstance(_format_of(file), Archive) else []
     return [] if sum(_format_of(member) in (camt, mt940) for member in members) > 1 else members
+
+
+def sole_member(name: str, data: bytes) -> bytes:
+    """Returns the content of the only file in a ZIP archive. Any other data is returned as it is."""
+    with suppress(Refusal):  # reading the archive reports it
+        if data.startswith(ZIP) and len(member_names(file := StatementFile(name, data, {}))) == 1:
+            return next((member.data for member in separate_members(file)), data)
+    return data
 
 
 def _format_of(file: StatementFile) -> Format:

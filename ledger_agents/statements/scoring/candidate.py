@@ -32,6 +32,15 @@ class PrintedTotal:
 
 
 @dataclass(frozen=True, slots=True)
+class Figure:
+    """A number above or below the lines, which may be a balance, a total or a count. Its sign is dropped."""
+
+    place: str
+    amount: Decimal
+    may_check: bool  # it is spelled as money, and no label says that it is something else, such as a minimum payment
+
+
+@dataclass(frozen=True, slots=True)
 class Guess:
     """A part of a layout that no known header names."""
 
@@ -47,6 +56,7 @@ class Candidate:
     how: str  # the layout as it was read, in words that are the same for each file of that layout
     others: tuple[OtherAmount, ...] = ()
     totals: tuple[PrintedTotal, ...] = ()
+    figures: tuple[Figure, ...] = ()
     guesses: tuple[Guess, ...] = ()
     headers: float = 0  # how strongly known headers speak for this reading, against the other candidates
     answer: str = ""  # the value of --columns that selects this reading; without one, a tie is held and not asked

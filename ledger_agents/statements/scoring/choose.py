@@ -10,6 +10,7 @@ from ledger_agents.statements.parsed import Assessment, Parsed, SkippedRow
 from ledger_agents.statements.scoring.candidate import Candidate
 from ledger_agents.statements.scoring.passed_over import without_passed_over
 from ledger_agents.statements.scoring.score import Score, score
+from ledger_agents.statements.scoring.stray_figures import may_not_add_up, stray_figures
 from ledger_agents.statements.text import excerpt
 
 _CLEAR_LEAD = 3
@@ -94,10 +95,13 @@ def _assessment(best: Score, has_rivals: bool, context: FileContext) -> Assessme
     candidate, evidence = best.candidate, ", and ".join(best.evidence)
     guesses = [guess.text for guess in candidate.guesses if not (guess.about_money and best.shows_columns)]
     guesses += ["another reading fits as well"] if has_rivals else []
+    strays = stray_figures(candidate)
+    if doubted := may_not_add_up(best, strays):
+        guesses.append(f"the lines do not lead to {doubted.amount} in {doubted.place}, which may be a balance or total")
     result = Assessment("held", "; ".join(guesses), candidate.how, unchecked=frozenset(best.unchecked))
     if guesses:
         # The ledger may have the lines of a reading that lacks some, or dates them a little wrongly.
-        only_columns = not has_rivals and all(guess.about_money for guess in candidate.guesses)
+        only_columns = not has_rivals and not doubted and all(guess.about_money for guess in candidate.guesses)
         if not only_columns or _in_ledger(best, context) < max(
             _ENOUGH_IN_LEDGER, min(len(candidate.parsed.lines), SAMPLE) / 2
         ):
@@ -105,4 +109,7 @@ def _assessment(best: Score, has_rivals: bool, context: FileContext) -> Assessme
         evidence = evidence or "the ledger has most of the lines"
     if best.failed:
         return replace(result, reason="its figures do not add up")
+    if best.proved and strays:
+        reason = f"{evidence}, but nothing bears out {strays[0].amount} in {strays[0].place}"
+        return replace(result, outcome="plain", reason=reason)
     return replace(result, outcome="proved" if best.proved else "plain", reason=evidence or "every column is known")

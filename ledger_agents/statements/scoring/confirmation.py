@@ -9,32 +9,49 @@ from ledger_agents.statements.parsed import CONFIRMED, Assessment, Parsed
 from ledger_agents.statements.saved_answers import NewAnswers, SavedAnswers
 
 _LONGEST = 1000
-_REMEDY = (
+_AND = " / "
+TO_CONFIRM = (
     "If its lines are right, approve them: files of this layout are then no longer held. "
     "If not, have it read again with other columns, dates or sign."
 )
 
 
-def _answer(parsed: Parsed) -> str:
-    """Returns the saved answer that confirms the reading, or an empty string if the reading needs none."""
-    return " / ".join(dict.fromkeys(each.how for each in parsed.assessments if each.confirmable))[:_LONGEST].strip()
+def _ways(parsed: Parsed) -> list[str]:
+    """Returns the ways of reading that a person has to confirm."""
+    return list(dict.fromkeys(each.how[:_LONGEST].strip() for each in parsed.assessments if each.confirmable))
+
+
+def _lacking(ways: Iterable[str], confirmed: str) -> list[str]:
+    return [way for way in ways if f"{_AND}{way}{_AND}" not in f"{_AND}{confirmed}{_AND}"]
 
 
 def confirmations(parsed: Parsed, accounts: Iterable[str], saved: SavedAnswers) -> Iterator[NewAnswers]:
     """Yields the answers that a person gives by approving the lines, for each account that lacks them."""
-    answer = _answer(parsed)
-    for account in accounts if answer else ():
-        if saved.answers(parsed.layout, account).get(CONFIRMED) != answer:
+    ways = _ways(parsed)
+    for account in accounts if ways else ():
+        before = saved.answers(parsed.layout, account).get(CONFIRMED, "")
+        if new := _lacking(ways, before):  # the earlier ways stay, as only some of a layout's files have pending rows
+            answer = _AND.join(filter(None, [*new, before]))[: 2 * _LONGEST].strip()
             yield NewAnswers(parsed.layout, account, {CONFIRMED: answer})
+
+
+def is_confirmed(wanted: NewAnswers, saved: SavedAnswers) -> bool:
+    """Returns whether the saved answers have all that approving a file's lines would save."""
+    known = saved.answers(wanted.layout, wanted.account)
+    return not any(_lacking(value.split(_AND), known.get(topic, "")) for topic, value in wanted.answers.items())
+
+
+def lifts_when_confirmed(finding: Finding) -> bool:
+    return finding.remedy == TO_CONFIRM
 
 
 def unconfirmed(parsed: Parsed, file: StatementFile) -> Finding | None:
     """Returns the finding that holds the file's lines, if its reading still needs a person."""
     guessed = next((each for each in parsed.assessments if each.confirmable), None)
-    if not guessed or file.remembered.get(CONFIRMED) == _answer(parsed):
+    if not guessed or not _lacking(_ways(parsed), file.remembered.get(CONFIRMED, "")):
         return None
     message = f"{file.name} has a new layout, and nothing proves its reading: {guessed.reason}. Read as: {guessed.how}."
-    return Finding("statement-reading", "hold", message, _REMEDY)
+    return Finding("statement-reading", "hold", message, TO_CONFIRM)
 
 
 def weakest(assessments: Iterable[Assessment]) -> Assessment | None:

@@ -15,19 +15,19 @@ from ledger_agents.statements.table import checks
 from ledger_agents.statements.table.amount_cells import AmountReader
 from ledger_agents.statements.table.amount_columns import MoneyColumns, money_columns
 from ledger_agents.statements.table.columns import SAMPLE, columns_of
+from ledger_agents.statements.table.date_columns import find_dates
 from ledger_agents.statements.table.fewer_lines import with_fewer_lines
 from ledger_agents.statements.table.find_tables import Table, looks_like_line
 from ledger_agents.statements.table.grid import Ending, Row
-from ledger_agents.statements.table.guesses import guesses, how_read
+from ledger_agents.statements.table.guesses import guesses, how_read, status_guesses
 from ledger_agents.statements.table.last_row import LastRow
 from ledger_agents.statements.table.lines import Dates, LineBuilder, currencies, draft_lines
+from ledger_agents.statements.table.loose_figures import figures_in, with_totals_found
 from ledger_agents.statements.table.roles import (
     Roles,
     find_currencies,
-    find_dates,
     find_references,
     find_statuses,
-    find_texts,
 )
 from ledger_agents.statements.table.skipped_rows import remaining_rows, split_rows
 from ledger_agents.statements.table.special_layouts import reshaped
@@ -38,6 +38,7 @@ from ledger_agents.statements.table.stated_balances import (
     stated_balances,
     with_balances,
 )
+from ledger_agents.statements.table.texts import add_worded_columns, find_texts
 from ledger_agents.statements.table.totals import printed_totals
 from ledger_agents.statements.text import clean, excerpt
 from ledger_agents.statements.vocabulary import currency_in
@@ -52,7 +53,7 @@ class TableReader:
         self._titles = [cell for row in table.titles[:SAMPLE] for cell in row.cells if cell]
         self._latest = max((date for parts in dates_in(self._titles) for date in readings(parts)), default=None)
         roles = Roles(columns_of(table, self._latest), context)
-        find_dates(roles)
+        self._date_guess = find_dates(roles, table.rows, self._latest, context)
         if not roles.all("date"):
             raise context.refusal("has no column of dates", "Name it as date=NAME, if there is one.", topic="columns")
         find_statuses(roles)
@@ -80,6 +81,7 @@ class TableReader:
         codes = currencies(roles, rows, mark, titled_currency, context)
         checks.check_one_currency(codes, amounts, balances, context)
 
+        add_worded_columns(roles, rows)
         drafts = draft_lines(roles, rows, amounts, balances, codes, mark)
         lines = LineBuilder(roles, dates, amounts, balances, context).lines(rows, drafts, others)
         statements = _statements(lines, rows, roles, table, stated, context)
@@ -97,7 +99,9 @@ class TableReader:
         candidate = self._candidate(choice, context.result(parsed), mark)
         # Naming the column of amounts is the user's way to say that the sums at the ends are lines after all.
         named = "amount=" in self._context.file.answers.get("columns", "").lower()
-        return [candidate, *with_fewer_lines(candidate, roles, rows, ends=not named)]
+        found = [candidate, *with_fewer_lines(candidate, roles, rows, ends=not named)]
+        # Any column may have a total under it, so a total with no known label must not overrule the headers.
+        return list(map(with_totals_found, found)) if choice.headers == self.choices[0].headers else found
 
     def _rows(self, roles: Roles, context: FileContext) -> list[Row]:
         """Returns the rows that may be lines, and assigns the roles that are still open."""
@@ -119,14 +123,17 @@ class TableReader:
         totals = [] if others else list(printed_totals(statement, table.titles, summaries, rows, roles, mark))
         if {"pending", "cancelled"} & set(kinds.values()):  # a total may include such rows
             totals = [total for total in totals if not total_problem(statement, total)]
-        guessed = list(guesses(roles, rows))
+        guessed = [*filter(None, [self._date_guess]), *guesses(roles, rows, parsed, sole=len(self.choices) == 1)]
         if len(dated := list(filter(looks_like_line, self._covers))) > 1:
             guessed.append(Guess(f'a sheet with no header is left out, which has "{excerpt(str(dated[0]))}"', False))
+        remarks = [row for row in table.rows if kinds.get(row.number) in ("summary", "note")] if kinds else []
+        statuses = list(status_guesses(roles, rows))
         return Candidate(
             parsed,
-            how_read(roles),
+            "; ".join([how_read(roles), *(guess.text for guess in statuses)]),
+            figures=tuple(figures_in([*table.titles, *remarks], mark)),
             totals=tuple(totals),
-            guesses=() if self._context.answer("columns") else tuple(guessed),
+            guesses=(*statuses, *(() if self._context.answer("columns") else guessed)),
             headers=choice.headers,
             answer=choice.answer,
         )

@@ -90,5 +90,10 @@ def _kind(column: Column, latest: dt.date | None) -> Kind:
     return "currency" if column.mostly(currency_of, 0.9) and not column.means(*TEXTS, "unrelated") else "text"
 
 
+def spread(rows: Sequence[Row]) -> Sequence[Row]:
+    """Returns the rows, or an even sample of a long table's."""
+    return rows[:: len(rows) // (10 * SAMPLE) + 1]
+
+
 def is_commodity(cell: str) -> bool:
     return currency_of(cell) is not None or bool(re.fullmatch(r"[A-Z]{3,5}", cell))

@@ -1,4 +1,4 @@
-"""Makes the candidates in which some rows are not lines, although no known word says so. Only arithmetic shows it.
+"""Makes the candidates in which some rows are not lines, although no known word says so. Sums or places show it.
 
 The sums may agree by chance, so each of these readings rests on a guess that a person sees first.
 """
@@ -12,8 +12,10 @@ from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.parsed import SkippedRow
 from ledger_agents.statements.scoring.candidate import Candidate, Guess, PrintedTotal
 from ledger_agents.statements.table.grid import Row
+from ledger_agents.statements.table.guesses import how_read, unknown_worded
 from ledger_agents.statements.table.roles import Roles
 from ledger_agents.statements.text import excerpt
+from ledger_agents.statements.vocabulary import cell_meaning
 
 _UNLESS = " (to keep it as a line, answer amount=NAME on its columns)"
 _MOST_VALUES = 8
@@ -25,11 +27,40 @@ def with_fewer_lines(candidate: Candidate, roles: Roles, rows: Sequence[Row], *,
     statement, *others = candidate.parsed.statements
     if others or roles.all("balance") or not statement.lines:
         return
+    yield from _without_newest(candidate, statement, roles, rows)
     total = sum((line.amount for line in statement.lines), Decimal(0))
     if statement.opening_balance is None or statement.closing_balance is None:
         yield from _with_sums_at_the_ends(candidate, statement, total) if ends else ()
     elif abs(total) != abs(step := statement.closing_balance - statement.opening_balance):
         yield from _without_other_funds(candidate, statement, total - step, roles, rows)
+
+
+def _without_newest(
+    candidate: Candidate, statement: Statement, roles: Roles, rows: Sequence[Row]
+) -> Iterator[Candidate]:
+    """Yields the reading without the newest rows, if they alone have another word where all the rest agree."""
+    lines = statement.lines[::-1] if statement.lines[0].date > statement.lines[-1].date else statement.lines
+    by_number = {row.number: row for row in rows}
+    for column in (*(c for c in roles.all("status") if not c.means("counterparty")), *unknown_worded(roles)):
+        cells = [by_number[line.row].cell(column.index) for line in lines]
+        # A pending row may be printed above a list that runs from old to new.
+        for ordered, words in ((lines, cells), (lines[::-1], cells[::-1])):
+            older = words.count(words[0])
+            gone, word = ordered[older:], words[-1]
+            if not words[0] or not word or cell_meaning(word) or set(words[older:]) != {word}:
+                continue
+            kept = ordered[:older]
+            newest = min(line.date for line in gone) >= max(line.date for line in kept)
+            own_side = {line.amount < 0 for line in gone}.isdisjoint(line.amount < 0 for line in kept)
+            if newest and not own_side and older >= _FEWEST_LINES * len(gone):
+                how = f'rows with "{excerpt(word)}" in {column.name} taken to be pending'
+                guess = f"there are {how} (to keep them, answer ignore={column.index + 1} on its columns)"
+                # The guess about this column gives way to a more exact one.
+                guesses = tuple(each for each in candidate.guesses if column.name not in each.text)
+                base = replace(candidate, how=how_read(roles), guesses=guesses)
+                pending = _without(base, statement, gone, "pending", guess, how)
+                yield replace(pending, headers=candidate.headers + 0.5)  # it wins, unless the sums say otherwise
+                return
 
 
 def _with_sums_at_the_ends(candidate: Candidate, statement: Statement, total: Decimal) -> Iterator[Candidate]:
@@ -64,7 +95,8 @@ def _without_other_funds(
     A wallet lists a payment that was funded by a card, although its own balance stays as it was.
     """
     by_number = {row.number: row for row in rows}
-    for column in (*roles.all("status"), *roles.free("text")):
+    added = [column for column in roles.all("description") if not column.means("description", "note")]
+    for column in (*roles.all("status"), *roles.free("text"), *added):
         groups: dict[str, list[Line]] = defaultdict(list)
         for line in statement.lines:
             groups[by_number[line.row].cell(column.index)].append(line)

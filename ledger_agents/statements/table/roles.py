@@ -1,4 +1,4 @@
-"""Gives each column its role, starting with the roles that the user gave. `amount_columns.py` finds the money."""
+"""Gives each column its role, starting with those that the user gave."""
 
 import copy
 import re
@@ -64,7 +64,7 @@ class Roles:
             self._held.setdefault(role, chosen)
 
     def add(self, role: str, columns: Iterable[Column]) -> None:
-        self._held[role] += columns
+        self._held.setdefault(role, []).extend(columns)
 
     def give_first(self, role: str, test: Callable[[Column], object], *kinds: str) -> None:
         """Assigns the role to the first free column of these kinds that passes the test."""
@@ -72,33 +72,6 @@ class Roles:
 
     def of(self, column: Column) -> str:
         return next((role for role, held in self._held.items() if column in held and role != "ignore"), "")
-
-
-def _date_rank(column: Column) -> int:
-    if column.means("period"):
-        return 0
-    if column.means("value"):
-        return 2
-    return 4 if column.means("booking") else 1 if column.means("till") else 3
-
-
-def is_booking_date_open(date: Column, other: Column) -> bool:
-    """Returns whether the headers of two columns of dates give no reason to prefer the first."""
-    if not date.means("date"):
-        return True
-    alike = _date_rank(date) == _date_rank(other) and not date.means("booking")
-    return alike and (date.means("purchase") or not other.means("purchase"))
-
-
-def find_dates(roles: Roles) -> None:
-    """Assigns the line's date, preferring the booking date, and the other date, preferring the day of purchase."""
-    dated = sorted(roles.free("date"), key=_date_rank, reverse=True)
-    fullest = max((len(column.sample) for column in dated), default=0)
-    usable = [column for column in dated if column.means("booking") or 2 * len(column.sample) >= fullest]
-    roles.give("date", usable[:1])
-    roles.give_first("date", lambda column: column.means("date") and column.sample)  # its cells will be refused
-    roles.give_first("date", lambda column: column.means("date"))
-    roles.give("other-date", [c for c in dated if c in roles.free() and not c.means("period")][:1])
 
 
 def find_statuses(roles: Roles) -> None:
@@ -115,60 +88,6 @@ def find_statuses(roles: Roles) -> None:
         return not shared and (column.means("status") or cell_meaning(column.header) == "pending")
 
     roles.give("status", [column for column in roles.free("text") if is_named(column) or holds_states(column)])
-
-
-def find_texts(roles: Roles) -> None:
-    """Assigns the columns of text. A header alone decides, so that a line has the same text in every download."""
-    excluded = ("unrelated", "direction", "balance", "currency", "aside", "kind", "cheque", "status")
-    usable = [c for c in roles.free("text", "empty") if not c.means(*excluded) and not _is_money(c)]
-    usable += [c for c in roles.free("text") if "/" in c.header and c.means("description") and c not in usable]
-    named = [c for c in usable if not c.means("identifier", "account")]
-    payees, payers = ([c for c in named if c.meanings & {"payee", "payer"} == {role}] for role in ("payee", "payer"))
-    roles.give_first("counterparty", lambda c: c in named and c.means("counterparty") and not c.means("payee", "payer"))
-    if payees and payers and not roles.is_assigned("counterparty"):
-        roles.give("payee", payees[:1])
-        roles.give("payer", payers[:1])
-    else:
-        parties = [column for column in named if column.means("counterparty", "payee", "payer")]
-        roles.give("counterparty", [max(parties, key=lambda column: len(set(column.sample)), default=None)])
-    left = [column for column in usable if column in roles.free()]
-    described = [c for c in left if c.means("description") and (c in named or c.means("reference"))]
-    # Ahead of the date, such a header is about the account or the kind of line.
-    if 2 * (date := roles.all("date")[0].index) < len(roles.columns):
-        described = [column for column in described if column.index > date] or described
-    described = described or [c for c in left if c.means("reference") and c.has_words]
-    described += [c for c in left if c.means("note") and c in named and c not in described]
-    if not any(map(_tells_lines_apart, (*described, *roles.all("counterparty", "payee", "payer")))):
-        references = [column for column in left if column.means("reference") and not column.means("id")]
-        described += [
-            column
-            for column in left
-            if column not in described and (column in references or (column in named and _is_descriptive(column)))
-        ]
-    for column in left:  # a text may run on through the unnamed columns to its right
-        follows = any(c.index == column.index - 1 for c in described) and column not in described
-        if follows and described[0].header and not column.header and (_is_descriptive(column) or not column.sample):
-            described.append(column)
-    filled = [column for column in described if _tells_lines_apart(column) or not column.sample]
-    roles.give("description", filled or described)
-    roles.give_first("type", lambda column: column.means("kind") and column.has_words)
-    if not any(column.sample for column in roles.all("description", "counterparty", "payee", "payer", "type")):
-        roles.give_first("type", lambda column: _is_descriptive(column) and not column.means("aside"))
-
-
-def _tells_lines_apart(column: Column) -> bool:
-    """Returns whether a column has text, other than a filler such as "No Description"."""
-    return not all(cell_meaning(cell) == "no_text" for cell in column.sample)
-
-
-def _is_money(column: Column) -> bool:
-    return column.means(*MONEY, "fee") and not column.means(*TEXTS)
-
-
-def _is_descriptive(column: Column) -> bool:
-    """Returns whether an unnamed column has words beyond a line's side or its time of day."""
-    sides = column.mostly(lambda cell: cell_meaning(cell) in ("money_in", "money_out") or cell[-2:] in ("AM", "PM"), 1)
-    return column.has_words and not sides
 
 
 def find_references(roles: Roles, rows: Sequence[Row]) -> None:
@@ -217,11 +136,15 @@ def find_currencies(roles: Roles) -> None:
         return currency.means("billed"), nearest(currency) in booked, -abs(currency.index - booked[0].index)
 
     converted = any(c.means("billed") for c in booked) and others
-    own = [
-        c
-        for c in roles.free("currency")
-        if not c.means("foreign", "fee") or (nearest(c) in booked and booked[0].means("foreign"))
-    ]
+
+    def is_own(currency: Column) -> bool:
+        if not currency.means("foreign", "fee"):
+            return True
+        # A "local currency" is the account's at some banks, and then every line has the same.
+        everywhere = len(set(currency.sample)) == 1 and len(currency.sample) >= sum(len(c.sample) for c in booked)
+        return nearest(currency) in booked and (booked[0].means("foreign") or (everywhere and currency.means("local")))
+
+    own = list(filter(is_own, roles.free("currency")))
     own = [c for c in own if not converted or c.means("billed") or (nearest(c) in booked and not c.means("purchase"))]
     if not any(currency_in(column.header) for column in booked):
         roles.give("currency", [max(own, key=rank, default=None)])

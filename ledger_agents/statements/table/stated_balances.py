@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from ledger_agents.domain.statement import Statement
 from ledger_agents.statements.amounts import lone_amount
-from ledger_agents.statements.dates import date_parts, dates_in, is_date, without_dates
+from ledger_agents.statements.dates import date_parts, dates_in, is_date, readings, without_dates
 from ledger_agents.statements.table.grid import Row
 from ledger_agents.statements.table.roles import Roles
 from ledger_agents.statements.table.skipped_rows import holds_figures_of
@@ -70,7 +70,8 @@ def stated_balances(
 
 def _dates_balances(label: str) -> bool:
     """Returns whether the label gives the day on which balances were taken."""
-    return "as_of" in header_meanings(label) or {"date", "balance"} <= header_meanings(label)
+    meanings = header_meanings(label)
+    return "as_of" in meanings or {"date", "balance"} <= meanings or "bare_date" in meanings
 
 
 def _in_titles(titles: Sequence[Row], mark: str, order: str) -> Iterator[StatedBalance]:
@@ -115,7 +116,11 @@ def _in_columns(roles: Roles, mark: str) -> Iterator[StatedBalance]:
 
 
 def _date_in(cells: Sequence[str], order: str) -> dt.date | None:
-    return next(filter(None, (parts.on(order) for parts in dates_in(cells))), None)
+    """Returns the first date in the cells. One that is spelled unlike the lines' counts if it has a single reading."""
+    for parts in dates_in(cells):
+        if date := parts.on(order) or (len(possible := readings(parts)) == 1 and possible.pop()):
+            return date
+    return None
 
 
 def with_balances(statement: Statement, stated: Sequence[StatedBalance]) -> Statement:
