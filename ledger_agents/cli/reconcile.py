@@ -9,6 +9,8 @@ from ledger_agents.cli import statement_options as options
 from ledger_agents.cli.common import DiffOption, JsonOption, LedgerArgument, VerboseOption, open_ledger, show, working
 from ledger_agents.service.user import user
 
+_SOME_UNREAD = 3  # the exit status
+
 ApplyOption = Annotated[
     Literal["none", "sure", "all"],
     typer.Option(
@@ -57,4 +59,7 @@ def reconcile(
 
         show_run(run, shlex.quote(ledger), diff=diff, verbose=verbose)
 
-    show(options.asking(job, sources), as_json, for_people)
+    run = options.asking(job, sources)
+    show(run, as_json, for_people)
+    if run.unread:
+        raise typer.Exit(_SOME_UNREAD)

@@ -90,6 +90,8 @@ def show_run(run: RunDocument, ledger: str, *, diff: bool = False, verbose: bool
     if skipped := ", ".join(f"{count:,} {kind}" for kind, count in run.skipped.items()):
         say(f"Rows that are not booked lines: {skipped}.")
     say(*_next_steps(run, ledger))
+    if run.unread:
+        say([(f"Not read, so none of their lines is in this run: {', '.join(run.unread)}", "bold red")])
 
 
 def _reconciled(account: Reconciliation, some_wait: bool) -> list[Part]:

@@ -18,9 +18,11 @@ from ledger_agents.domain.statement import Source, Statement
 from ledger_agents.domain.trades import NEW_SECURITY
 from ledger_agents.rules_file.load import load_rules
 from ledger_agents.service import readings
+from ledger_agents.service.confirmed_layouts import released
 from ledger_agents.service.run import Outcome, Run
 from ledger_agents.service.superseded import delete, misplaced, superseded
 from ledger_agents.service.workspace import Ledger
+from ledger_agents.statements.scoring.confirmation import lifts_when_confirmed
 from ledger_agents.store import answers, queue, statements
 from ledger_agents.store.answers import StoredAnswer
 from ledger_agents.store.queue import Queued
@@ -56,9 +58,10 @@ def waiting(ledger: Ledger, also: Iterable[str] = ()) -> Waiting:
     """Loads the open proposals. `also` names more statements to plan again, although none of their lines waits."""
     store, main = ledger.store, ledger.main
     items = queue.with_status(store, main, queue.OPEN)
+    received = statements.received(store, main, [*also, *(name for item in items for name in item.statements)])
     return Waiting(
         {item.proposal.id: item for item in items},
-        statements.received(store, main, [*also, *(name for item in items for name in item.statements)]),
+        released(store, main, received),
         [item.proposal for item in queue.with_status(store, main, ["rejected"])],
         answers={each.key: each.answer for each in answers.given(store, main)},
         stored_near=partial(statements.near, store, main),
@@ -134,13 +137,14 @@ def _queued(review: Review, received: Mapping[str, Received], run: Run) -> list[
 
 
 def _as_shown(item: Queued, before: Waiting) -> Queued:
-    """Keeps a line's version when the text that it awaited is written, so that the two can be approved in turn."""
+    """Keeps a line's version when its awaited text is written or its layout confirmed, so it can be approved next."""
     old = before.items.get(item.proposal.id)
     if old and old.version != item.version and _only_declares_less(item, old):
         return item.replace(version=old.version)
     if not old or old.version == item.version or not set(item.proposal.awaits) <= set(old.proposal.awaits):
         return item
-    is_same = judged(old.proposal.replace(awaits=item.proposal.awaits), old.findings, old.run).version == item.version
+    findings = [each for each in old.findings if each in item.findings or not lifts_when_confirmed(each)]
+    is_same = judged(old.proposal.replace(awaits=item.proposal.awaits), findings, old.run).version == item.version
     return item.replace(version=old.version) if is_same else item
 
 

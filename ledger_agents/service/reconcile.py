@@ -33,6 +33,7 @@ from ledger_agents.service.write import (
     write,
     write_texts,
 )
+from ledger_agents.statements.formats.registry import sole_member
 from ledger_agents.store.queue import Queued
 from ledger_agents.store.statements import reading_id
 
@@ -53,6 +54,8 @@ def reconcile(
     `taken_back` holds proposal ids and line keys that only a person may write. An `unattended` run also leaves the
     lines that await proposed text.
     """
+    # A zipped file is the same statement as the file itself. An inbox knows its files by their own bytes.
+    sources = [each if each.in_place else each.replace(data=sole_member(each.name, each.data)) for each in sources]
     job = partial(_reconcile, sources=sources, apply=apply, taken_back=taken_back, unattended=unattended)
     return perform(ledger, "reconcile", actor, job, run_id, progress)
 
@@ -93,6 +96,7 @@ def _reconcile(
         other_proposals=[ProposalDocument.of(items[name]) for name in ours if _is_beside(items[name], keys)],
         accounts=[each for each in reconciled if each.account in accounts],
         skipped=dict(facts.skipped),
+        unread=[reading.unread for reading in facts.readings if reading.unread],
         diff="".join(each.diff for each in (*texts, outcome)),
         commit=outcome.commit,
         notes=[

@@ -249,6 +249,7 @@ class RunDocument(Document):
     )
     accounts: list[Reconciliation] = Field(description="With this run's proposals in.")
     skipped: dict[str, int] = Field(description="Rows that are no booked lines, by kind.")
+    unread: list[str] = Field([], description="The files that were left out as no statements. `notes` say why.")
     diff: str = Field(description="What was written or, if nothing was, what approving everything would write.")
     commit: str | None
     notes: list[str]

@@ -9,6 +9,7 @@ from ledger_agents.domain.dependencies import left_behind
 from ledger_agents.domain.errors import Forbidden
 from ledger_agents.domain.plural import counted
 from ledger_agents.domain.rules import Rules
+from ledger_agents.service.confirmed_layouts import is_guessed, vouched_for
 from ledger_agents.service.queue import Waiting, answered, judged
 from ledger_agents.service.run import Outcome, Run
 from ledger_agents.service.schemas import Apply, is_sure
@@ -63,15 +64,16 @@ def write(
     now = {i.proposal.id: i.replace(status="applied", commit=outcome.commit, decided_by=run.actor) for i in chosen}
     stopped = [_judged_again(item, review) for item in chosen if item.proposal.id not in written]
     items = {**before.items, **now, **{item.proposal.id: item for item in stopped}}
+    by_name = not flag_guesses and not reviewed  # and not by `--apply`, or by approving all
+    vouched = vouched_for([i for i in chosen if i.proposal.id in written], before.received, by_name=by_name)
     with run.ledger.store.writing() as session:
         queue.put(session, run.ledger.main, stopped)
         queue.decide(session, run.ledger.main, left_out, "applied", run.actor, outcome.commit)
         answers.keep(session, run.ledger.main, given, outcome.commit)
         if outcome.commit:
-            listing = {name for i in chosen if i.proposal.lines and i.proposal.id in written for name in i.statements}
-            confirmed = (each.reading for each in before.received if each.id in listing)
-            readings.confirm(session, run.ledger.main, confirmed, outcome.commit)
-        still_holds = not stopped and not given and _leaves_the_rest_alone(review, items)
+            readings.confirm(session, run.ledger.main, (each.reading for each in vouched), outcome.commit)
+        releases = any(map(is_guessed, vouched))  # other lines of that layout are then no longer held
+        still_holds = not (stopped or given or releases) and _leaves_the_rest_alone(review, items)
         state = state_of(review.after, review.plan.facts.rules_file) if still_holds else ""
         queue.set_planned_for(session, run.ledger.main, state)
     return outcome, items

@@ -57,8 +57,10 @@ def test_a_folders_files_that_are_no_statements_are_named_and_left_out(client, t
     assert [note.split()[2] for note in done.notes if note.startswith("Left out: ")] == [
         str(folder / name) for name in ("invoice.pdf", "notes.txt")
     ]
-    with pytest.raises(Refusal, match="is no statement"):
-        run(folder / "june.pdf", folder / "invoice.pdf")
+    assert done.unread == [str(folder / name) for name in ("invoice.pdf", "notes.txt")]
+    assert run(folder / "june.pdf", folder / "invoice.pdf").unread == [str(folder / "invoice.pdf")]
+    with pytest.raises(Refusal, match="has no rows"):
+        run(folder / "june.pdf", folder / "notes.txt")
 
     (folder / "july.pdf").write_bytes(data[:200])
     with pytest.raises(Refusal, match="july"):
