@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.statements.helpers import amounts, days, numbers, read, rules, saved_answers, statement
+from tests.statements.helpers import amounts, days, numbers, read, refusal, rules, saved_answers, statement
 
 SHOPS = ("Larch Bakery", "Orbit Books", "Cedar Pharmacy", "Comet Fuel")
 
@@ -117,3 +117,21 @@ def test_several_currencies_are_held_beside_another_column_of_amounts():
         2025-05-15,Larch Bakery,-4.50,EUR,4.50
     """)
     assert "several currencies" in reading.assessment.reason
+
+
+def test_undated_amounts_around_the_lines_are_left_out_only_if_the_sums_explain_them():
+    def text(closing):
+        return table("Date,Text,Amount\n,Hasiera,100.00", "{day},{shop},{amount}", foot=f",Amaiera,{closing}")
+
+    assert read(text("88.00")).assessment.outcome == "proved"
+    assert "has an amount but no date" in refusal(text("87.00")).message
+
+
+def test_a_word_that_older_rows_have_too_marks_no_pending_row():
+    rows = "".join(f"2025-05-1{n},{word},Shop {n},-1.00\n" for n, word in enumerate(["Aa", "Bb", *["Aa"] * 6]))
+    assert len(statement(f"Date,Status,Text,Amount\n{rows}").lines) == 8
+
+
+@pytest.mark.parametrize(("title", "currency"), [("MR RON LARCH", ""), ("Cont curent RON", "RON")])
+def test_a_holders_name_is_no_currency(title, currency):
+    assert statement(table("Date,Text,Amount", "{day},{shop},{amount}", title)).currency == currency

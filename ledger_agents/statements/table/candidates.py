@@ -10,7 +10,7 @@ from ledger_agents.statements.decimal_mark import decimal_mark
 from ledger_agents.statements.file import FileContext
 from ledger_agents.statements.parsed import ColumnRole, Parsed
 from ledger_agents.statements.scoring.candidate import Candidate, Guess
-from ledger_agents.statements.scoring.score import total_problem
+from ledger_agents.statements.scoring.score import score, total_problem
 from ledger_agents.statements.table import checks
 from ledger_agents.statements.table.amount_cells import AmountReader
 from ledger_agents.statements.table.amount_columns import MoneyColumns, money_columns
@@ -83,7 +83,8 @@ class TableReader:
 
         add_worded_columns(roles, rows)
         drafts = draft_lines(roles, rows, amounts, balances, codes, mark)
-        lines = LineBuilder(roles, dates, amounts, balances, context).lines(rows, drafts, others)
+        builder = LineBuilder(roles, dates, amounts, balances, context)
+        lines = builder.lines(rows, drafts, others)
         statements = _statements(lines, rows, roles, table, stated, context)
         if (ending := self._ending) and self._written.rows and self._written.rows[-1].number == ending.row:
             whole = stated_balances(table.titles, [r for r in summaries if r.number != ending.row], roles, mark, order)
@@ -101,7 +102,10 @@ class TableReader:
         named = "amount=" in self._context.file.answers.get("columns", "").lower()
         found = [candidate, *with_fewer_lines(candidate, roles, rows, ends=not named)]
         # Any column may have a total under it, so a total with no known label must not overrule the headers.
-        return list(map(with_totals_found, found)) if choice.headers == self.choices[0].headers else found
+        found = list(map(with_totals_found, found)) if choice.headers == self.choices[0].headers else found
+        if builder.unless_proved and not (found := [each for each in found if score(each).proved]):
+            raise builder.unless_proved
+        return found
 
     def _rows(self, roles: Roles, context: FileContext) -> list[Row]:
         """Returns the rows that may be lines, and assigns the roles that are still open."""
@@ -127,13 +131,13 @@ class TableReader:
         if len(dated := list(filter(looks_like_line, self._covers))) > 1:
             guessed.append(Guess(f'a sheet with no header is left out, which has "{excerpt(str(dated[0]))}"', False))
         remarks = [row for row in table.rows if kinds.get(row.number) in ("summary", "note")] if kinds else []
-        statuses = list(status_guesses(roles, rows))
+        on_words = list(status_guesses(roles, rows))  # a person confirms these words, and no others
         return Candidate(
             parsed,
-            "; ".join([how_read(roles), *(guess.text for guess in statuses)]),
+            "; ".join([how_read(roles), *(guess.text for guess in on_words)]),
             figures=tuple(figures_in([*table.titles, *remarks], mark)),
             totals=tuple(totals),
-            guesses=(*statuses, *(() if self._context.answer("columns") else guessed)),
+            guesses=(*on_words, *(() if self._context.answer("columns") else guessed)),
             headers=choice.headers,
             answer=choice.answer,
         )

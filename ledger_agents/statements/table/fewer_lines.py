@@ -47,7 +47,7 @@ def _without_newest(
         for ordered, words in ((lines, cells), (lines[::-1], cells[::-1])):
             older = words.count(words[0])
             gone, word = ordered[older:], words[-1]
-            if not words[0] or not word or cell_meaning(word) or set(words[older:]) != {word}:
+            if not words[0] or word in ("", words[0]) or cell_meaning(word) or set(words[older:]) != {word}:
                 continue
             kept = ordered[:older]
             newest = min(line.date for line in gone) >= max(line.date for line in kept)

@@ -53,7 +53,7 @@ def guesses(roles: Roles, rows: Sequence[Row], parsed: Parsed, *, sole: bool) ->
 
 
 def status_guesses(roles: Roles, rows: Sequence[Row]) -> Iterator[Guess]:
-    """Yields a guess for each column of statuses with unknown words. A person confirms those words, and no others."""
+    """Yields a guess for each column of statuses with unknown words."""
     for column in roles.all("status"):
         varies = len(set(column.cells(rows))) > 1 and not column.means("counterparty")  # not "Merchant State"
         if varies and (unknown := _unknown_words(column, rows, "booked", "yes", "no")):

@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from ledger_agents.domain.entries import Money
+from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.statement import Line
 from ledger_agents.statements.amounts import BLANKS, amount_parts, is_simple, lone_amount
 from ledger_agents.statements.dates import date_parts, lacks_year
@@ -33,6 +34,9 @@ class LineBuilder:
         self._lines: list[Line] = []
         self._room_to_wrap = 0
         self._sums = [Decimal(0), Decimal(0)]  # of money in and of money out
+        dated = [index for index, date in enumerate(dates) if date]
+        self._dated = range(dated[0], dated[-1] + 1) if dated else range(len(dates))
+        self.unless_proved: Refusal | None = None  # an undated amount above or below the lines was left out
 
     def lines(self, rows: Sequence[Row], drafts: Iterable[Line], other_dates: Dates) -> list[Line]:
         each = zip(rows, drafts, self._dates, other_dates, self._amounts, strict=True)
@@ -43,11 +47,21 @@ class LineBuilder:
                 self._without_either(row, draft)
             elif self._is_sum(draft, date or other):
                 self._leave_out(row, "summary")
+            elif not (date or other or index in self._dated) and self._is_loose(row):
+                self.unless_proved = self.unless_proved or self._no_date(row)
+                self._leave_out(row, "summary")
             else:
                 self._lines.append(draft.replace(date=date or self._missing_date(row, other), other_date=other))
                 self._sums[draft.amount < 0] += draft.amount
                 self._room_to_wrap = _MOST_WRAPPED_ROWS
         return self._lines
+
+    def _is_loose(self, row: Row) -> bool:
+        """Returns whether an undated row outside the lines may be a balance or a total under an unknown label."""
+        return row.cell(self._date_column.index) in BLANKS and not (self._lines and self._adds_up)
+
+    def _no_date(self, row: Row) -> Refusal:
+        return self._context.bad_row(row.number, f'"{excerpt(str(row))}" has an amount but no date')
 
     def _has_bad_date(self, row: Row) -> bool:
         written = row.cell(self._date_column.index)
@@ -87,7 +101,7 @@ class LineBuilder:
                 raise self._context.bad_row(row.number, f'"{excerpt(written)}" has no year', remedy)
             raise self._context.bad_value(row.number, written, f"a date ({self._date_column.name})")
         if not other and not (self._lines and self._adds_up):
-            raise self._context.bad_row(row.number, f'"{excerpt(str(row))}" has an amount but no date')
+            raise self._no_date(row)
         return other or self._lines[-1].date
 
     def _without_amount(self, index: int, row: Row, draft: Line) -> None:

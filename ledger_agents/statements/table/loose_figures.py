@@ -15,7 +15,7 @@ from ledger_agents.statements.vocabulary import cell_meaning, header_meanings
 _MOST_ROWS = 200  # at either end
 _CLOCK = re.compile(r"\d{1,2}:\d\d(?::\d\d)?")
 _NUMBER = re.compile(r"(?<![\d.,*A-Za-z])(?:\d{1,3}(?:[ .,'’\xa0\u202f]\d{2,3}(?!\d))+|\d+)(?:[.,]\d+)?(?![\d%*])")
-_CODE = re.compile(r"0\d.*|\d{10,}|\d+")
+_LONGEST_CODE = 2  # digits, as of a page or a kind of row
 _CENTS = re.compile(r".*[.,]\d\d")
 _NAMES_NO_MONEY = {"identifier", "account", "date", "period", "unrelated"}
 
@@ -57,7 +57,8 @@ def _figure(place: str, label: str, digits: str, mark: str, *, alone: bool) -> F
     summary = "balance" in meanings or cell_meaning(label) in ("total", "count")
     if not (amount := lone_amount(digits, mark)) or ("aside" in meanings and not summary):
         return None
-    if not priced and not summary and (meanings & _NAMES_NO_MONEY or (not alone and _CODE.fullmatch(digits))):
+    coded = meanings & _NAMES_NO_MONEY or len(digits) <= _LONGEST_CODE or (digits.isdecimal() and not alone)
+    if coded and not priced and not summary:
         return None
     return Figure(place, abs(amount), priced and meanings.isdisjoint({"available", "period", "fee", "foreign"}))
 

@@ -22,6 +22,8 @@ _AS_OF = re.compile(" as (?:of|at|on) ", re.IGNORECASE)
 _IBAN = r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?\b"
 _ACCOUNT_NUMBER = re.compile(_IBAN + r"|[\d*xX•][\d*xX•. /-]{2,32}\d")
 _TRAILING_AMOUNT = re.compile(r"(?<= )[-+]?[$£€]?\d[\d.,' \xa0\u202f]{0,20}[.,]\d\d(?: ?[^\d\s]{1,3})?$")
+_ALSO_WORDS = "(?:AMD|BAM|BOB|COP|CUP|GEL|MAD|MOP|PEN|RON|SAR|SOS|TRY)"  # and currencies, though not in "RON SMITH"
+_IN_NAME = re.compile(rf"\b{_ALSO_WORDS}(?= [A-Z]+\b(?!\d))")
 _MOST_ROWS = 200
 
 
@@ -59,7 +61,7 @@ def currency_stated(titles: Sequence[Row]) -> str:
     for label, places in labelled_cells(titles[:_MOST_ROWS]):
         if "currency" in header_meanings(label) and (code := next(filter(None, map(currency_of, places)), "")):
             return code
-    return currency_in(" ".join(map(str, titles[:_MOST_ROWS])))
+    return currency_in(_IN_NAME.sub("", " | ".join(map(str, titles[:_MOST_ROWS]))))
 
 
 def stated_balances(

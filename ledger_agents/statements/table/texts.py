@@ -99,7 +99,10 @@ def _says_more(column: Column, texts: Sequence[Column], rows: Sequence[Row]) -> 
     has_phrases = column.mostly(lambda cell: " " in _words(cell), _SOME)
     coded = column.means("identifier", "account", "cheque") and not has_phrases
     if column.means(*_NO_MORE_THAN_KINDS) or (coded and not column.means("reference")):
-        return len(own - {""}) > len(present - {""})
+        lead = len(own - {""}) - len(present - {""})
+        return lead > 0 or (
+            not lead and column.means("description", "counterparty") and not column.means("kind", "account")
+        )
     return True
 
 
