@@ -8,7 +8,7 @@ from ledger_agents.domain.days import shifted
 from ledger_agents.domain.record import Record, short_id
 
 FORMAT_KEY = "ledger_agents_fetch"
-_NAME = re.compile(r"\.(\w{8})\.feed\.\w+$")
+_NAME = re.compile(r"\.(\w{8})\.feed(-\d+)?\.\w+$")  # a file that is moved to a taken name gets a number
 
 
 class FetchedLine(Record, frozen=True):

@@ -77,7 +77,7 @@ def take_back_links(
 
 
 def _in_inbox(ledger: Ledger, remote: RemoteAccount) -> list[Path]:
-    return sorted(path for path in inbox_of(ledger).rglob(f"*.{remote.origin}.feed.*") if _is_usable(path))
+    return sorted(path for path in inbox_of(ledger).rglob(f"*.{remote.origin}.feed*") if _is_usable(path))
 
 
 def _is_usable(path: Path) -> bool:

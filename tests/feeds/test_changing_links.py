@@ -110,6 +110,18 @@ def test_lines_that_were_moved_by_hand_hold_nothing_up(client, checking):
     assert sync(client).ok and written(client) == true_lines(checking)
 
 
+def test_what_a_command_wrote_under_a_wrong_link_is_taken_back_and_written_once(client):
+    (client.folder / "download.py").write_text("print('date,description,amount\\n2025-06-03,JUNIPER COFFEE 12,-4.00')")
+    feeds.add_command(client.ledger, "bank", f"{sys.executable} download.py", "ann")
+    relink(client, output=SAVINGS)
+    sync(client, "all")
+    relink(client, output=BANK)
+    assert not sync(client, "all").ok and not written(client)
+    take_back_links(client.ledger, "bank", [SAVINGS], "ann", written=True)
+    assert sync(client, "all").ok and written(client).total() == 1 and not written(client, SAVINGS)
+    assert client.files("inbox") == []
+
+
 def test_two_swapped_links_are_taken_back_together(client, simplefin, checking):
     savings = simplefin.accounts["ACT-2"] = BankAccount("Savings", Decimal(0))
     checking.add(START, "-4.00", "JUNIPER COFFEE 12")
