@@ -1,6 +1,6 @@
 """Keeps as few of a feed's filed fetches as show every line.
 
-Each fetch overlaps the last by two weeks, so about one in fourteen stays. The database keeps a copy of all.
+Each fetch overlaps the last by two weeks, so two or three a month stay. The database keeps a copy of all.
 """
 
 import glob

@@ -49,17 +49,19 @@ def _live_a_day(account, day, chance):
     def odd():
         return Decimal(chance.randrange(-9000, -500)) / 100
 
-    for line in [line for line in account.lines if line.pending and chance.random() < 0.5]:
+    if chance.random() < 0.4:
+        account.add(day, odd(), "MARLOW DINER PENDING", pending=True)
+    if day.weekday() >= 5:  # the bank books nothing at weekends
+        return
+    for line in [line for line in account.lines if line.pending and line.date < day and chance.random() < 0.5]:
         account.lines.remove(line)
         if chance.random() < 0.85:  # otherwise it was only a hold
             account.add(day, line.amount - chance.choice([0, 3]), "MARLOW DINER 0412")
-    for _ in range(chance.choice([0, 1, 1, 2])):
+    for _ in range(chance.choice([0, 1, 2, 2])):
         account.add(day, "-4.00", "JUNIPER COFFEE 12")
-    if chance.random() < 0.4:
-        account.add(day, odd(), "MARLOW DINER PENDING", pending=True)
-    if chance.random() < 0.4:
+    if chance.random() < 0.6:
         account.add(day, odd(), "COMET FUEL 77")
-    if chance.random() < 0.25:  # a late posting, which may be the twin of a line that is already written
+    if chance.random() < 0.35:  # a late posting, which may be the twin of a line that is already written
         late = chance.choice([(odd(), "COMET FUEL 77"), ("-4.00", "JUNIPER COFFEE 12")])
         account.add(max(START, day - chance.randint(1, 9) * DAY), *late)
     if day.day in (10, 25):
