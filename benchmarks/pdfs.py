@@ -1,6 +1,6 @@
 """Reads generated PDFs, whole and spoilt, or times long ones.
 
-python -m benchmarks.pdfs [--seeds N] [--only WORD] [--keep DIR]
+python -m benchmarks.pdfs [--seeds N] [--only WORD] [--surrounded] [--keep DIR]
 python -m benchmarks.pdfs --pages 10
 """
 
@@ -16,21 +16,23 @@ from pathlib import Path
 from tests.statements.pdfs.generator import invent, printed, spoilt
 from tests.statements.pdfs.judge import judged
 from tests.statements.pdfs.layouts import LAYOUTS
+from tests.statements.pdfs.surroundings import surrounded
 
 _ROWS_A_PAGE = 55
 
 
-def accuracy(seeds: int, only: str, keep: Path | None) -> bool:
+def accuracy(seeds: int, only: str, keep: Path | None, around: bool) -> bool:
     whole, damaged = Counter(), Counter()
-    for layout in (layout for layout in LAYOUTS if only in layout.name):
+    for index, layout in enumerate(layout for layout in LAYOUTS if only in layout.name):
         for seed in range(seeds):
             producer, months = layout.producers[seed % len(layout.producers)], invent(layout, seed)
             how = ("dropped", "changed")[seed // 2 % 2]
+            drawn = surrounded(layout, index + seed) if around else layout
             for counts, its, expected in (
                 (whole, months, {"right"}),
                 (damaged, spoilt(layout, months, how, seed), {"held", "refused"}),
             ):
-                outcome, why = judged(layout, months, data := printed(layout, its, producer))
+                outcome, why = judged(layout, months, data := printed(drawn, its, producer))
                 counts[outcome] += 1
                 if outcome not in expected:
                     name = f"{layout.name} {seed} {'whole' if its is months else how}"
@@ -68,6 +70,7 @@ if __name__ == "__main__":
     parser.add_argument("--seeds", type=int, default=4)
     parser.add_argument("--only", default="", help="the layouts with this in their name")
     parser.add_argument("--keep", type=Path, help="a folder for the files that went wrong")
+    parser.add_argument("--surrounded", action="store_true", help="with addresses, notices and the like around")
     parser.add_argument("--pages", type=int)
     parser.add_argument("--time", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -76,4 +79,4 @@ if __name__ == "__main__":
     elif options.pages:
         speed(options.pages)
     else:
-        sys.exit(not accuracy(options.seeds, options.only, options.keep))
+        sys.exit(not accuracy(options.seeds, options.only, options.keep, options.surrounded))

@@ -26,6 +26,14 @@ def test_a_pdf_and_a_csv_of_one_month_book_each_line_once(client, order):
     assert client.balance(BANK) == str(800 + month.closing - month.opening)
 
 
+def test_a_page_that_prints_no_balance_is_not_called_proved(client):
+    client.set_rules("placeholder: Expenses:Gifts\n")
+    layout = Layout("bare", Table(running="none", ends="none"))
+    pdf = Source("june.pdf", printed(layout, invent(layout, 0, count=4, start=dt.date(2025, 6, 1))), BANK)
+    (account,) = client.reconcile(pdf, apply="all").accounts
+    assert account.unproved[0].startswith("The lines as read are in the books, but the balance is not proved")
+
+
 def test_a_folder_goes_in_with_progress_and_its_missing_months_are_named(client, tmp_path):
     for index, month in enumerate(invent(replace(PLAIN, months=9), 0, count=3, start=dt.date(2025, 6, 1))):
         if index not in (2, 5, 6):

@@ -122,6 +122,9 @@ def _about_balance(report: Reconciliation, periods: Periods, side: Side, *, line
     ]
     if not closings:
         proved_part = "The lines are proved, but not the balance" if lines_proved else "The balance is not proved"
+        # A page's lines are only as good as their reading, which the books cannot prove.
+        if lines_proved and any(line.place for period in current for line in period.statement.lines[:1]):
+            proved_part = "The lines as read are in the books, but the balance is not proved"
         yield f"{proved_part}: the statement gives none."
         return
     expected = side.expected_at_bank(report.end, report.outstanding)

@@ -1,39 +1,165 @@
-"""Finds the dates that only a table's header shows to be the dates of its lines."""
+"""Finds the dates of lines whose rows have none that can be read by itself."""
 
+import datetime as dt
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
-from ledger_agents.statements.pdf.labels import TokenRow, is_header
+from ledger_agents.statements.dates import DAY_FIRST, MONTH_FIRST
+from ledger_agents.statements.pdf.labels import TokenRow, is_header, kind_of, side_of
+from ledger_agents.statements.pdf.periods import parts_of, printed_dates, printed_months
 from ledger_agents.statements.pdf.tokens import Notation, Token, as_date, date_after_label
-from ledger_agents.statements.vocabulary import header_meanings
+from ledger_agents.statements.vocabulary import header_meanings, is_summary
 
 _INDENT = 6  # points
+_DAY = re.compile(r"(?:[^\W\d_]{2,3}\.?,? )?(\d\d?)(?:st|nd|rd|th|[.日일])?(?: [^\W\d_]{2,3}\.?$| (?=\D)|$)")
+_LONGEST_MONTH = dt.timedelta(35)
+_MOST_BETWEEN = 6  # rows from an amount down to its date
+_SLACK = 0.2  # heights of text
 
 
 def with_bare_dates(rows: list[TokenRow], notation: Notation) -> list[TokenRow]:
-    """Returns the rows with dates such as 0301, and headings such as `Booking day 3.1.2025`, as date tokens.
+    """Returns the rows with the dates that the best of several ways finds for them.
 
     A document whose amounts mostly have dates already is left alone: there, 2012 is a year or a reference.
     """
     with_money = [at for at in rows if at.of("money")]
     dated = sum(bool(at.of("date")) for at in with_money)
-    if 2 * dated > len(with_money):
+    if headed := {at.index: at for at in _under_day_figures(with_money)}:
+        return [headed.get(at.index, at) for at in rows]
+    if 4 * dated > 3 * len(with_money):
         return rows
-    found = {at.index: at for at in _dated_rows(rows, notation)}
+    ways = (_under_header(rows), _headings(rows, notation), _days_alone(rows), _beneath(rows))
+    found = max(({at.index: at for at in way} for way in ways), key=len)
     return [found.get(at.index, at) for at in rows] if len(found) > dated else rows
 
 
-def _dated_rows(rows: Sequence[TokenRow], notation: Notation) -> Iterator[TokenRow]:
+def _with_headers(rows: Sequence[TokenRow]) -> Iterator[tuple[TokenRow, TokenRow | None, list[Token]]]:
+    """Yields each row that is no header, with the header above it and that header's cells for dates."""
     header: TokenRow | None = None
-    columns: list[Token] = []  # the header's cells for dates
+    columns: list[Token] = []
     for at in rows:
         if is_header(at):
-            header, columns = at, [cell for cell in at.tokens if "date" in header_meanings(cell.text)]
-        elif columns and at.of("money") and not at.of("date"):
-            dates = [as_date(token) if any(map(token.overlaps, columns)) else None for token in at.tokens]
-            if any(dates):
-                yield replace(at, tokens=[date or token for date, token in zip(dates, at.tokens, strict=True)])
-        elif header and not columns and at.row.left < header.row.left + _INDENT:
+            header, columns = at, [cell for cell in at.tokens if header_meanings(cell.text) & {"date", "day", "month"}]
+        else:
+            yield at, header, columns
+
+
+def _under_header(rows: Sequence[TokenRow]) -> Iterator[TokenRow]:
+    """Yields the rows with a date such as 0301, or with its numbers in cells of their own."""
+    for at, _, columns in _with_headers(rows):
+        if not columns or not at.of("money") or at.of("date"):
+            continue
+        tokens, index = list(at.tokens), 0
+        while index < len(tokens):
+            for count in (3, 2, 1) if any(map(tokens[index].overlaps, columns)) else ():
+                if date := as_date(tokens[index : index + count]):
+                    tokens[index : index + count] = [date]
+                    break
+            index += 1
+        if tokens != at.tokens:
+            yield replace(at, tokens=tokens)
+
+
+def _headings(rows: Sequence[TokenRow], notation: Notation) -> Iterator[TokenRow]:
+    """Yields the headings such as `Booking day 3.1.2025`, with the date alone."""
+    for at, header, columns in _with_headers(rows):
+        if header and not columns and at.row.left < header.row.left + _INDENT:
             heading = date_after_label(at.row, notation)
-            if heading and "booking" in header_meanings(heading[0]):
+            if (
+                heading
+                and header_meanings(heading[0]) & {"booking", "date"}
+                and "period" not in header_meanings(heading[0])
+            ):
                 yield replace(at, tokens=[replace(heading[1], left=at.row.left)])
+
+
+def _days_alone(rows: Sequence[TokenRow]) -> Iterator[TokenRow]:
+    """Yields the rows that give only a day, dated by the last period or month that is printed above them.
+
+    A day that the period has twice, or lacks, gets a date that cannot be read.
+    """
+    days: list[dt.date] = []
+    is_period = False
+    for at, header, columns in _with_headers(rows):
+        if (period := _days_of_period(at.row.text)) and not at.of("money"):
+            days, is_period = period, True
+        elif not at.of("money") and not printed_dates(at.row.text) and (not is_period or header):
+            for first in printed_months(at.row.text if len(at.row.text) < 60 else ""):
+                days = [day for day in _days_from(first, first + _LONGEST_MONTH) if day.month == first.month]
+        if at.of("date") or not at.of("money"):
+            continue
+        for index, token in enumerate(at.tokens):
+            found = _DAY.match(token.text) if any(map(token.overlaps, columns)) else None
+            if found and days:
+                fitting = [parts_of(day) for day in days if day.day == int(found[1])]
+                edge = token.left + (token.right - token.left) * found.end() / len(token.text)
+                date = Token("date", found[0], token.left, edge, True, fitting[0] if len(fitting) == 1 else None)
+                rest = [replace(token, text=text, left=edge)] if (text := token.text[found.end() :]) else []
+                yield replace(at, tokens=[*at.tokens[:index], date, *rest, *at.tokens[index + 1 :]])
+                break
+
+
+def _days_of_period(text: str) -> list[dt.date]:
+    """Returns the days of the period of about a month that a text gives, in whichever order that makes it so."""
+    periods = {
+        (start, end)
+        for order in (DAY_FIRST, MONTH_FIRST)
+        for start, end in pairwise(parts.on(order) for parts in printed_dates(text))
+        if start and end and _LONGEST_MONTH / 2 < end - start <= _LONGEST_MONTH
+    }
+    return _days_from(*periods.pop()) if len(periods) == 1 else []
+
+
+def _days_from(start: dt.date, end: dt.date) -> list[dt.date]:
+    return [start + dt.timedelta(offset) for offset in range((end - start).days + 1)]
+
+
+def _dated(at: TokenRow, date: Token) -> TokenRow:
+    """Returns a row with a date from another row before its first cell."""
+    left = min(at.row.left, date.left)
+    return replace(at, tokens=[replace(date, left=left - 1, right=left), *at.tokens])
+
+
+def _under_day_figures(with_money: Sequence[TokenRow]) -> Iterator[TokenRow]:
+    """Yields the rows that head a day with its balance or total, and the entries beneath them with that date."""
+
+    def heads(at: TokenRow, below: TokenRow) -> bool:
+        is_figure = len(at.of("money")) == 1 and (not at.words or kind_of(at.words) in ("total", "balance"))
+        is_entry = bool(below.words) and not below.of("date") and below.of("money")[-1].apart
+        return is_figure and is_entry and not is_summary(below.words) and below.index - at.index < _MOST_BETWEEN
+
+    dated = [(at, below) for at, below in pairwise(with_money) if at.tokens[0].kind == "date"]
+    if len(dated) < 2 or 4 * sum(heads(*pair) for pair in dated) < 3 * len(dated):
+        return
+    date = None
+    for at, below in pairwise(with_money):
+        own = at.tokens[0] if at.tokens[0].kind == "date" else None
+        if heads(at, below) and (own or (date and side_of(at.words))) and (date := own or date):
+            yield replace(at, heads=True)
+            yield replace(_dated(below, date), heading=at.words * abs(side_of(at.words)))
+
+
+def _beneath(rows: Sequence[TokenRow]) -> Iterator[TokenRow]:
+    """Yields the rows of amounts with the dates that stand beneath them, and the rows that those are taken from."""
+    priced = [at for at in rows if any(token.apart for token in at.of("money"))]
+    pairs, nearer = [], 0
+    for at, following in zip(priced, [*priced[1:], None], strict=False):
+        between = rows[at.index + 1 : following.index if following else None][:_MOST_BETWEEN]
+        lower = next((row for row in between if row.tokens and row.tokens[0].kind == "date"), None)
+        if lower and not at.of("date") and len(lower.of("date")) <= 2:
+            pairs.append((at, lower))
+            if following and following.row.page == at.row.page:
+                gaps = [a.row.gap_to(b.row) for a, b in pairwise(rows[at.index : following.index + 1])]
+                above, below = max(gaps[: lower.index - at.index]), max(gaps[lower.index - at.index :])
+                nearer += (above < below - _SLACK) - (above > below + _SLACK)
+    # Where rows are evenly spaced, a first amount with no date between it and the header shows the order.
+    opens = bool(pairs) and any(map(is_header, rows[max(pairs[0][0].index - 2, 0) : pairs[0][0].index]))
+    alternate = 5 * len(pairs) > 4 * sum(pairs[0][0].index <= at.index <= pairs[-1][0].index for at in priced if pairs)
+    first_is_line = opens and not rows[pairs[0][0].index - 1].of("date") and not kind_of(pairs[0][0].words)
+    if alternate and (2 * nearer > len(pairs) or (first_is_line and 2 * nearer > -len(pairs))):
+        for at, lower in pairs:
+            rest = [replace(token, kind="text") for token in lower.tokens[1:]]
+            yield _dated(at, lower.tokens[0])
+            yield replace(lower, tokens=rest, continues=True)

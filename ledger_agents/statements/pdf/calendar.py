@@ -8,13 +8,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ledger_agents.statements.date_order import date_order
-from ledger_agents.statements.dates import DAY_FIRST, MONTH_FIRST, DateParts, dates_in
+from ledger_agents.statements.dates import DAY_FIRST, MONTH_FIRST, DateParts
 from ledger_agents.statements.file import FileContext
 from ledger_agents.statements.pdf.labels import TokenRow
 from ledger_agents.statements.pdf.parts import Part
+from ledger_agents.statements.pdf.periods import printed_dates, printed_months
 from ledger_agents.statements.pdf.tables import Document, Entry, Table
-from ledger_agents.statements.pdf.tokens import Token
-from ledger_agents.statements.vocabulary import header_meanings, month_of, printed_meanings
+from ledger_agents.statements.pdf.tokens import CLOCK, Token
+from ledger_agents.statements.vocabulary import header_meanings, printed_meanings
 
 _MONTH = dt.timedelta(35)
 _AFTER_STATEMENT = 10  # days by which a line may follow a date that is printed on its statement
@@ -22,7 +23,6 @@ _LONG_SPAN = 100  # days
 _USUAL = 8  # the weight of a printed date
 _MANY = 4
 _PROSE = 90  # bytes of text in a cell; a date in a notice says little about the statement
-_MONTH_AND_YEAR = re.compile(r"(?:([^\W\d_]{3,12})\.?,? (?:de )?|\b(\d\d)/)(20\d\d)\b|(20\d\d) ?年 ?(\d\d?) ?月")
 _YEAR = re.compile(r"(?<![\d.,/-])20[0-4]\d(?![\d/-]|[.,]\d)")
 _DAY_FIRST_CURRENCIES = {"GBP", "EUR", "AUD", "NZD", "INR", "BRL", "CHF", "SGD", "MYR", "IDR", "MXN", "ARS", "AED"}
 
@@ -56,12 +56,13 @@ def order_of(document: Document, context: FileContext, currency: str) -> str:
     titles = [at.row.text for at in document.outside[:400]]
     unsure = {parts for parts in dates if len(parts.orders) > 1}
     both = unsure and all(parts.on(DAY_FIRST) and parts.on(MONTH_FIRST) for parts in unsure)
-    if both and not context.file.answer("dates") and not any(parts.dotted for parts in unsure):
-        printed = list(dates_in(titles))
+    if both and not context.file.answer("dates"):
+        printed = [parts for title in titles for parts in printed_dates(title)]
         possible = [order for order in (DAY_FIRST, MONTH_FIRST) if all(parts.on(order) for parts in printed)]
         inside = [order for order in possible if _within_period(unsure, printed, order)]
         if len(inside) == 1:
             return context.decide("dates", inside[0], "the lines then lie in the printed period")
+        possible = [] if any(parts.dotted for parts in unsure) else possible
         usual = DAY_FIRST if currency in _DAY_FIRST_CURRENCIES else MONTH_FIRST if currency == "USD" else ""
         short = [order for order in possible if len(possible) > 1 and _span(unsure, order) <= _MONTH]
         payees = {entry.texts[0].text.strip("0123456789 ") for entry in entries if entry.texts}
@@ -147,23 +148,24 @@ class Calendar:
         """Returns the full dates in the rows, each with a weight for how likely it is the statement's own."""
         found = []
         for at in rows:
-            if dates := [date for parts in dates_in([at.row.text]) if (date := parts.on(self._order))]:
+            if dates := [date for parts in printed_dates(at.row.text) if (date := parts.on(self._order))]:
                 named = printed_meanings(at.words) & {"statement", "closing", "opening", "balance"}
-                is_prose = any(sum(len(word.text.encode()) + 1 for word in cell) > _PROSE for cell in at.row.cells)
-                weight = 1 if is_prose and not named else _USUAL * (1 + 2 * bool(named) + 2 * (len(dates) == 2))
+                is_prose = "%" in at.words or any(
+                    sum(len(word.text.encode()) + 1 for word in cell) > _PROSE for cell in at.row.cells
+                )
+                weight = _USUAL * (1 + 2 * bool(named) + 2 * (len(dates) == 2))
+                weight = weight if not is_prose else _USUAL if "statement" in named else 1
                 found += [(date, weight) for date in dates]
         return found
 
     def _end(self, days: set[dt.date], rows: Sequence[TokenRow]) -> dt.date | None:
         """Returns the date of the last line, in the year that most of the printed dates speak for."""
         printed = self._printed(rows)
+        if own := [date for date, weight in printed if weight > _USUAL]:  # others may be of a law or of a membership
+            printed = [each for each in printed if any(abs(each[0] - date) < 20 * _MONTH for date in own[:20])]
         for at in rows:
-            for found in _MONTH_AND_YEAR.finditer(at.row.text):
-                month = month_of(found[1]) if found[1] else int(found[2] or found[5])
-                if month and month <= 12:
-                    printed.append(
-                        (dt.date(int(found[3] or found[4]), month, 28), 1 if len(at.words.encode()) > _PROSE else 4)
-                    )
+            weight = 1 if len(at.words.encode()) > _PROSE else 4
+            printed += [(first.replace(day=28), weight) for first in printed_months(at.row.text)]
         last, span = _last_and_span(days)
         if span > _LONG_SPAN and printed:  # old instalments or a long period: no gap shows where the year turns
             weight, date = max((weight, date) for date, weight in printed)
@@ -181,7 +183,7 @@ class Calendar:
         return ranked[0][0] if ranked else None
 
     def _by_year(self, days: set[dt.date], rows: Sequence[TokenRow]) -> dt.date | None:
-        years = {int(year) for at in rows for year in _YEAR.findall(at.row.text)}
+        years = {int(year) for at in rows for year in _YEAR.findall(at.row.text) if int(year) <= dt.date.today().year}
         if len(years) > 1:
             self.doubt = f"the lines have no year, and {max(years)} was taken"
         return _in_year(_last_and_span(days)[0], max(years)) if years else None
@@ -193,7 +195,8 @@ def _has_garbled_date(entry: Entry, table: Table) -> bool:
     dated = next((e for e in table.entries if e.dates and any(e.dates[0] in at.tokens for at in e.rows)), None)
     if not dated or len(dated.rows[0].tokens) == len(dated.dates):
         return False
-    return any(token.overlaps(dated.dates[0]) and re.search(r"\d", token.text[:6]) for token in entry.texts)
+    texts = [token.text for token in entry.texts if token.overlaps(dated.dates[0])]
+    return any(re.search(r"\d", text[:6]) and not CLOCK.match(text) for text in texts)
 
 
 def _last_and_span(days: set[dt.date]) -> tuple[dt.date, int]:

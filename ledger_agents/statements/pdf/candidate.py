@@ -11,14 +11,16 @@ from ledger_agents.domain.statement import Line, Place, Statement
 from ledger_agents.statements.balances import balance_direction
 from ledger_agents.statements.parsed import Parsed, SkippedRow
 from ledger_agents.statements.pdf.columns import Roles, Shape, signs_for
-from ledger_agents.statements.pdf.figures import Ends, balance_of, totals_for
+from ledger_agents.statements.pdf.figures import Ends, balance_of
 from ledger_agents.statements.pdf.search import Search, Way
 from ledger_agents.statements.pdf.tables import Entry, Table
 from ledger_agents.statements.pdf.tokens import Token
+from ledger_agents.statements.pdf.totals import totals_for
 from ledger_agents.statements.scoring.candidate import Candidate, Guess
 from ledger_agents.statements.text import clean, excerpt
 from ledger_agents.statements.vocabulary import header_meanings
 
+_MOST_DATED_ROWS = 3  # of a single entry
 _ROLE_NAMES = {"amount": "amount", "debit": "money out", "credit": "money in", "balance": "balance", "fee": "fee"}
 
 
@@ -45,9 +47,12 @@ class Builder:
         search, drafts = self.search, self._drafts(way)
         in_order = drafts[::-1] if search.calendar.newest_first else drafts
         if any(draft.open_sign for draft in drafts):
-            _sign_by_balance(in_order, [figure.token for figure in search.balances.openings])
-        running = [draft.balance for draft in drafts if draft.balance]
-        ends = search.balances.ends(sum((draft.amount for draft in drafts), Decimal(0)), running)
+            beside = [
+                token for token in in_order[0].entry.cells.values() if abs(token.value) != abs(in_order[0].amount)
+            ]
+            _sign_by_balance(in_order, [*(figure.token for figure in search.balances.openings), *beside])
+        running = [draft.balance for draft in in_order if draft.balance]
+        ends = search.balances.ends([draft.amount for draft in drafts], running)
         lines = [self._line(draft, ends.debt) for draft in drafts]
         statement = Statement(self.name, "", "", tuple(_without_misprints(lines, ends, drafts)), *ends[:2])
         direction = balance_direction(statement)
@@ -64,11 +69,22 @@ class Builder:
         totals = () if None not in ends[:2] else tuple(totals_for(search.part, statement.lines, by_table))
         days = [line.date for line in lines] or [dt.date.min]
         start, end = search.calendar.period(min(days), max(days))
-        statement = statement.replace(findings=tuple(self._findings(way, drafts)), start=start, end=end)
+        statement = statement.replace(
+            findings=tuple(
+                self._findings(
+                    way, drafts, direction != 0 and None not in ends[:2] and all(d.entry.dates for d in drafts)
+                )
+            ),
+            start=start,
+            end=end,
+        )
         parsed = Parsed(statements=(statement,), signed=signed, balances_signed=False, skipped=self._skipped(way))
         guesses = [Guess("the signs are not printed, and no balance shows them", False)] * any(
             draft.open_sign or (None in ends[:2] and not running and self._is_guessed(draft, way)) for draft in drafts
         )
+        mostly_out = 2 * sum(line.amount < 0 for line in statement.lines) > len(lines)
+        if ends.nameless and not running and (direction < 0 or not mostly_out) and not (signed and direction > 0):
+            guesses.append(Guess("no known word says which balance opens it", False))
         return Candidate(parsed, self._how(way), totals=totals, guesses=tuple(guesses), headers=-way.cost)
 
     def _drafts(self, way: Way) -> list[_Draft]:
@@ -132,23 +148,30 @@ class Builder:
         sign = way.signs.get(draft.table)
         return bool(sign) and sign != self.search.sides[draft.table][0]
 
-    def _findings(self, way: Way, drafts: Sequence[_Draft]) -> Iterator[Finding]:
+    def _findings(self, way: Way, drafts: Sequence[_Draft], adds_up: bool) -> Iterator[Finding]:
         """Yields a hold for each thing that the arithmetic cannot vouch for."""
         search, taken = self.search, set(way.taken)
         problems = [search.calendar.doubt] if search.calendar.doubt else []
         doubted = search.calendar.unreadable([(draft.entry, draft.table) for draft in drafts])
-        problems += [f"the date of {_quoted(entry)} cannot be read" for entry in doubted]
+        problems += [f"the date of {quoted(entry)} cannot be read" for entry in doubted]
+        merged = (d.entry for d in drafts if sum(at.tokens[0].kind == "date" for at in d.entry.rows) > _MOST_DATED_ROWS)
+        problems += [
+            f"the rows beneath {quoted(entry)} have dates, but no amounts that can be read" for entry in merged
+        ]
         shapes = {search.shapes[draft.table] for draft in drafts}
         used = {draft.entry for draft in drafts}
         dated = [e for group in way.taken if search.shapes[group.table] in shapes for e in group.entries if e.dates]
         passed = [e for e in dated if e not in used and _has_other_amount(e, way.roles.values())]
+        idle = [entry for entry in dated if entry not in used and not entry.doubtful and entry.texts]
+        passed = idle if len(idle) > len(drafts) + 1 and not adds_up else passed  # each may be taken for a balance
         if 2 * len(passed) > len(drafts):
-            problems.append(f"the amounts of {len(passed)} dated rows were passed over, such as {_quoted(passed[0])}")
+            problems.append(f"the amounts of {len(passed)} dated rows were passed over, such as {quoted(passed[0])}")
         for group in search.groups:
             shape = search.shapes[group.table]
             like_lines = len(group.entries) > 2 or (shape in shapes and (group.table.header or len(shape.columns) > 1))
-            if group not in taken and not group.excuse and like_lines:
-                problems.append(f"the table that starts with {_quoted(group.entries[0])} was left out")
+            # A card's statement has a single balance, and lists plans and offers beside its lines.
+            if group not in taken and not group.excuse and like_lines and not (self.card and adds_up):
+                problems.append(f"the table that starts with {quoted(group.entries[0])} was left out")
         for problem in problems[:3]:
             yield Finding("statement-reading", "hold", f"{self.name}: {problem}.", "Compare the lines with the page.")
 
@@ -156,7 +179,7 @@ class Builder:
         taken = set(way.taken)
         kinds = {"no-money": "pending", "": "note"}
         return tuple(
-            SkippedRow(entry.number, kinds.get(group.excuse, "summary"), _quoted(entry))
+            SkippedRow(entry.number, kinds.get(group.excuse, "summary"), quoted(entry))
             for group in self.search.groups
             if group not in taken
             for entry in group.entries
@@ -188,7 +211,7 @@ def _described(shape: Shape, roles: Roles) -> str:
     return ", ".join(f"{name} = {shape.columns[c].header or f'figures {c + 1}'}" for name, c in columns.items())
 
 
-def _quoted(entry: Entry) -> str:
+def quoted(entry: Entry) -> str:
     return f'"{excerpt(entry.rows[0].row.text)}" on page {entry.rows[0].row.page}'
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import permutations, product, takewhile
+from itertools import permutations, product
 from typing import NamedTuple
 
 from ledger_agents.statements.file import FileContext
@@ -80,7 +80,9 @@ class Shape:
                 return None
             marks = self.columns[roles.amount].marks
             # Where only money in is marked, the rest is money out.
-            value = -token.value if not token.mark and marks - {""} in ({"money_in"}, {"+"}) else token.value
+            value = (
+                -token.value if not token.mark and marks - {"", "money_out"} in ({"money_in"}, {"+"}) else token.value
+            )
         else:
             found = [(side, c) for side, c in ((-1, roles.debit), (1, roles.credit)) if c is not None and c in cells]
             if not found:
@@ -145,11 +147,10 @@ def _shift(token: Token, table: Table, model: Table) -> float:
 
 
 def _line_up(entries: Sequence[Entry]) -> None:
-    """Moves the amounts that end each row into columns, where the rows are running text that has no columns."""
+    """Moves the amounts of each row into columns from the right, where the rows are running text."""
     if entries and all(len(entry.rows[0].row.cells) == 1 for entry in entries):
         for entry in entries:
-            ending = takewhile(lambda token: token.kind == "money", reversed(entry.rows[0].tokens))
-            for rank, token in enumerate(ending):
+            for rank, token in enumerate(reversed(entry.rows[0].of("money"))):
                 token.left, token.right, token.apart = 2000 - 100 * rank, 2050 - 100 * rank, True
 
 
@@ -167,14 +168,16 @@ def _find_columns(shape: Shape) -> None:
     edges = Counter(round(right / 2) for _, right, _, entry in placed if entry.dates)
 
     def is_firm(right: float, token: Token, entry: Entry) -> bool:
-        """Returns whether an amount makes a column: it stands apart, or ends its row in line with most others."""
+        """Returns whether an amount makes a column: it stands apart, or is in line and not amid text."""
         if token.apart:
             return bool(entry.dates) or not entry.doubtful
         in_line = edges[round(right / 2)] >= 3 and bool(entry.dates) and token in entry.rows[0].tokens
-        return in_line and not any(other.left > token.left for other in entry.rows[0].of("text"))
+        return in_line and len({other.left > token.left for other in entry.rows[0].of("text")}) < 2
 
     firm = [each for each in placed if is_firm(*each[1:])]
-    for left, right, _, _ in firm or [each for each in placed if each[2] is each[3].amounts[-1]]:
+    for left, right, _, _ in firm or [
+        each for each in placed if each[2] is each[3].amounts[-1] and (each[3].dates or not each[3].doubtful)
+    ]:
         if shape.columns and left < shape.columns[-1].right - 1:
             shape.columns[-1].right = max(shape.columns[-1].right, right)
         else:
@@ -240,6 +243,7 @@ def _ways(shape: Shape) -> Iterator[Roles]:
     columns = shape.columns
     used = sorted(range(len(columns)), key=lambda c: (columns[c].role in ("", "other"), -columns[c].filled))
     used = sorted(used[:_MOST_COLUMNS])
+    entries = sum(len(table.entries) for table in shape.tables)
     for balance in (None, *reversed(used)):
         rest = [column for column in used if column != balance]
         for column in rest:
@@ -249,13 +253,14 @@ def _ways(shape: Shape) -> Iterator[Roles]:
             if balance is not None and columns[column].marks <= {""}:
                 yield _costed(shape, Roles(0.5, amount=column, balance=balance, by_balance=True))
         for debit, credit in permutations(rest, 2):
+            if columns[debit].filled + columns[credit].filled > 1.5 * entries and columns[debit].role != "debit":
+                continue  # a line has a single side
             yield _costed(shape, Roles(0.3 + 0.2 * (debit > credit), debit=debit, credit=credit, balance=balance))
-        for fee in (
-            column for column in rest if balance is not None and "fee" in header_meanings(columns[column].header)
-        ):
+        for fee in (column for column in rest if "fee" in header_meanings(columns[column].header)):
+            cost = 1 if balance is not None else 2.5
             others = [column for column in rest if column != fee]
-            yield from (_costed(shape, Roles(1, amount=column, balance=balance, fee=fee)) for column in others)
-            yield from (_costed(shape, Roles(1, None, *pair, balance, fee)) for pair in permutations(others, 2))
+            yield from (_costed(shape, Roles(cost, amount=column, balance=balance, fee=fee)) for column in others)
+            yield from (_costed(shape, Roles(cost, None, *pair, balance, fee)) for pair in permutations(others, 2))
 
 
 def _costed(shape: Shape, roles: Roles) -> Roles:
@@ -268,6 +273,7 @@ def _costed(shape: Shape, roles: Roles) -> Roles:
             cost += _FORBIDDEN
         elif role is None:
             cost += 0 if named == "other" else 3 if named else 1 + index / 100
+            cost += 0.2 * ("net" in header_meanings(column.header))
             # Of two columns called Amount, that with gaps has the amounts in a foreign currency.
             cost -= named == "amount" and any(c.role == named and c.filled > column.filled for c in shape.columns)
         elif named and role != named:

@@ -1,20 +1,19 @@
-"""Picks a statement's opening and closing balances, and its totals, from the figures that are printed around it."""
+"""Picks a statement's opening and closing balances from the figures that are printed around it."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from itertools import combinations
+from typing import NamedTuple
 
-from ledger_agents.domain.statement import Line
+from ledger_agents.statements.dates import DAY_FIRST, MONTH_FIRST
 from ledger_agents.statements.pdf.labels import Figure, side_of
 from ledger_agents.statements.pdf.parts import Part
+from ledger_agents.statements.pdf.periods import printed_dates
 from ledger_agents.statements.pdf.tables import Table
 from ledger_agents.statements.pdf.tokens import Token
-from ledger_agents.statements.scoring.candidate import PrintedTotal
 from ledger_agents.statements.vocabulary import header_meanings, printed_meanings
 
-_ADJACENT = 2  # rows
-_YEAR = re.compile(r"\b20\d\d\b")  # in the label of a total for the year so far
+ADJACENT = 2  # rows
 _MOST = 12  # figures of a kind that are tried
 
 
@@ -22,6 +21,7 @@ class Ends(NamedTuple):
     opening: Decimal | None = None
     closing: Decimal | None = None
     debt: bool = False  # a balance without a mark is owed, so CR is its opposite
+    nameless: bool = False  # only the arithmetic says that these figures are balances
 
 
 def balance_of(token: Token, debt: bool) -> Decimal:
@@ -52,15 +52,20 @@ class Balances:
         self.stated_closings = [f for f in (*after, *reversed(in_turn)) if f.kind == "closing"][: 2 * _MOST]
         self.openings = self.stated_openings + [f for f in above if f.kind == "carried" or not self.stated_openings]
         self._closings = self.stated_closings or below
-        loose = [f for f in (*before, *after) if f.kind == "balance"][:_MOST]
+        edges = {entry.rows[0] for entry in (part.tables[0].entries[0], part.tables[-1].entries[-1]) if entry.doubtful}
+        at_edges = [figure for figure in part.figures if figure.at in edges]
+        self._loose = loose = [f for f in (*before, *after, *at_edges) if _may_be_balance(f)][:_MOST]
         openings = self.openings if self.stated_openings else [*self.openings, *loose, *_unnamed(before)]
         closings = self.stated_closings or [*below, *loose, *_unnamed(after), *_unnamed(before)]
-        if self.stated_openings and not self.stated_closings:  # a card's closing balance may be called its total
+        is_opened = self.stated_openings or any("earlier" in printed_meanings(figure.label) for figure in loose)
+        if is_opened and not self.stated_closings:  # a card's closing balance may be called its total
             closings += totals
         self._pairs: dict[Decimal, list[Ends]] = {}
+        self._nameless = {} if self.stated else _nameless_pairs(part, newest_first)
         for opening in openings:
             for closing in closings:
-                if opening is not closing and (opening.kind or closing.kind or _both_adjoin(opening, closing, part)):
+                known = opening.kind or closing.kind or opening in loose or _both_adjoin(opening, closing, part)
+                if opening is not closing and known and not _is_later(opening, closing):
                     for debt in (False, True):
                         first, last = self._value(opening, debt), self._value(closing, debt)
                         self._pairs.setdefault(abs(last - first), []).append(Ends(first, last, debt))
@@ -80,21 +85,62 @@ class Balances:
 
     def fit(self, total: Decimal) -> bool:
         """Returns whether lines of this sum lead from some opening balance to some closing balance."""
-        return abs(total) in self._pairs
+        return abs(total) in self._pairs or abs(total) in self._nameless
 
-    def ends(self, total: Decimal, running: Sequence[Token]) -> Ends:
+    def ends(self, amounts: Sequence[Decimal], running: Sequence[Token]) -> Ends:
         """Returns the balances that the lines lead between, or else those that they should."""
         printed = {abs(token.value) for token in running}
-        for ends in self._pairs.get(abs(total), ()):
+        into, out = (sum((abs(amount) for amount in amounts if amount * sign > 0), Decimal(0)) for sign in (1, -1))
+        # The totals of the two sides differ by the sum of the lines too, and so do an invoice's tax and total.
+        nameless = [e for e in self._nameless.get(abs(into - out), ()) if into and out and _sizes(e) != {into, out}]
+        pairs = self._pairs.get(abs(into - out), [])
+        if not self.stated:  # either balance may be the earlier, so the lines' own signs decide
+            pairs = sorted(pairs, key=lambda ends: (ends.closing or 0) - (ends.opening or 0) != into - out)
+        for ends in (*pairs, *nameless):
             if not printed or abs(ends.closing or 0) in printed or len(printed) < 2:
                 return ends
-        closings = sorted(self._closings, key=lambda figure: abs(figure.token.value) not in printed)
+        last = [f for f in self._loose if running and f.token.value == running[-1].value and not self.stated_closings]
+        closings = sorted([*self._closings, *last], key=lambda figure: abs(figure.token.value) not in printed)
         opening, closing = (self._value(found[0], False) if found else None for found in (self.openings, closings))
         return Ends(opening, closing)
 
 
+def _may_be_balance(figure: Figure) -> bool:
+    at_an_end = printed_meanings(figure.label) & {"earlier", "later", "opening", "closing"}
+    return figure.kind == "balance" or (bool(at_an_end) and figure.kind in ("beside", "total", ""))
+
+
+def _is_later(one: Figure, other: Figure) -> bool:
+    """Returns whether two balances' labels or rows give dates, and the first is the later however they are read."""
+    days = [
+        [parts for parts in printed_dates(f.label) or [t.date for t in f.at.of("date") if not t.yearless] if parts]
+        for f in (one, other)
+    ]
+    if any(len(each) != 1 for each in days) or one.kind == "opening" or other.kind == "closing":
+        return False
+    read = [(days[0][0].on(order), days[1][0].on(order)) for order in (DAY_FIRST, MONTH_FIRST)]
+    return {first > last for first, last in read if first and last} == {True}
+
+
+def _sizes(ends: Ends) -> set[Decimal]:
+    return {abs(ends.opening or Decimal(0)), abs(ends.closing or Decimal(0))}
+
+
+def _nameless_pairs(part: Part, newest_first: bool) -> dict[Decimal, list[Ends]]:
+    """Returns the pairs of figures with no known label, by their difference. The first that is printed opens."""
+    figures = [
+        f for f in part.figures if not f.kind and not side_of(f.label) and not part.start <= f.at.index <= part.end
+    ]
+    pairs: dict[Decimal, list[Ends]] = {}
+    for first, last in combinations(figures[: 2 * _MOST], 2):
+        around = first.at.index < part.start <= last.at.index
+        opening, closing = (f.token.value for f in ((last, first) if newest_first and around else (first, last)))
+        pairs.setdefault(abs(closing - opening), []).append(Ends(opening, closing, nameless=True))
+    return pairs
+
+
 def _adjoins(figure: Figure, distance: int) -> bool:
-    return figure.kind == "balance" and not figure.beneath and distance <= _ADJACENT
+    return figure.kind == "balance" and not figure.beneath and distance <= ADJACENT
 
 
 def _next_days_balance(figure: Figure, others: Sequence[Figure]) -> Figure | None:
@@ -103,7 +149,7 @@ def _next_days_balance(figure: Figure, others: Sequence[Figure]) -> Figure | Non
 
 
 def _both_adjoin(opening: Figure, closing: Figure, part: Part) -> bool:
-    return abs(part.start - opening.at.index) <= _ADJACENT + 1 and 0 <= closing.at.index - part.end <= _ADJACENT
+    return abs(part.start - opening.at.index) <= ADJACENT + 1 and 0 <= closing.at.index - part.end <= ADJACENT
 
 
 def _bare(table: Table, index: int) -> list[Figure]:
@@ -130,69 +176,3 @@ def _heading_balances(before: Sequence[Figure], part: Part) -> list[Figure]:
 
 def _unnamed(figures: Sequence[Figure]) -> list[Figure]:
     return [figure for figure in figures if not figure.kind and not side_of(figure.label)][:_MOST]
-
-
-def totals_for(part: Part, lines: Sequence[Line], by_table: Mapping[Table, Sequence[Line]]) -> Iterator[PrintedTotal]:
-    """Yields the printed totals that the lines agree with, and those for a side that they should agree with."""
-    in_lines = {line.row for line in lines}
-    own = {at.index for t in part.tables for e in t.entries if e.number in in_lines for at in e.rows}
-    figures = [f for f in part.figures if f.at.index not in own and (f.kind == "total" or side_of(f.label))]
-    printed = {abs(figure.token.value): figure for figure in figures}
-    sides: tuple[tuple[Literal["in", "out"], int], ...] = (("in", 1), ("out", -1))
-    agreed = 0
-    for side, sign in sides:
-        reached = abs(sum((line.amount for line in lines if line.amount * sign > 0), Decimal(0)))
-        said = [f for f in figures if f.kind == "total" and _side(f, part) == sign and not _YEAR.search(f.label)]
-        said = (
-            said
-            if reached
-            else said
-            or [
-                f
-                for f in figures
-                if side_of(f.label) == sign and f.token.value and f.at.index < part.start and not f.kind
-            ]
-        )
-        if (reached in printed and _side(printed[reached], part) != -sign) or (not reached and not said):
-            agreed += 1
-            if reached or printed:
-                yield PrintedTotal(_place(printed.get(reached)), side, reached)
-        elif said and not _of_sections(said, by_table):
-            yield PrintedTotal(_place(said[-1]), side, said[-1].token.value)
-    if agreed == len(sides):
-        return
-    whole = abs(Decimal(sum(line.amount for line in lines)))
-    below = [f for f in part.figures if 0 < f.at.index - part.end <= _ADJACENT and f.at.index not in own]
-    if sums := [f for f in below if len(lines) > 1 and f.kind in ("", "total") and abs(f.token.value) == whole]:
-        yield PrintedTotal(_place(sums[0]), "all", whole)
-        return
-    section: list[Line] = []
-    for table, its in by_table.items():
-        section = [*section, *its] if table.first_on_page else list(its)
-        for some in (its, section, lines):
-            if (figure := printed.get(abs(sum((line.amount for line in some), Decimal(0))))) and some:
-                yield PrintedTotal(_place(figure), "all", figure.token.value, rows={line.row for line in some})
-                section = []
-                break
-    if section and all(line.balance is None for line in lines):
-        for figure in [f for f in below if f.kind == "total" and not _side(f, part) and not _YEAR.search(f.label)][:1]:
-            yield PrintedTotal(_place(figure), "all", figure.token.value, rows={line.row for line in section})
-
-
-def _of_sections(totals: Sequence[Figure], by_table: Mapping[Table, Sequence[Line]]) -> bool:
-    sums = {abs(sum(line.amount for line in lines)) for lines in by_table.values()}
-    return any(abs(figure.token.value) in sums for figure in totals)
-
-
-def _side(figure: Figure, part: Part) -> int:
-    """Returns the side that a total's label gives, or else the column that it stands in."""
-    if side := side_of(figure.label):
-        return side
-    table = part.tables[-1]
-    cells = table.header if 0 < figure.at.index - table.end <= _ADJACENT else []
-    meanings = {meaning for cell in cells if cell.overlaps(figure.token) for meaning in header_meanings(cell.text)}
-    return ("credit" in meanings) - ("debit" in meanings)
-
-
-def _place(figure: Figure | None) -> str:
-    return f"page {figure.at.row.page}" if figure else "the file"

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from ledger_agents.statements.pdf.rows import Row
+from ledger_agents.statements.pdf.rows import Row, is_sentence
 from ledger_agents.statements.pdf.tokens import Token
 from ledger_agents.statements.vocabulary import header_meanings, printed_meanings
 
 MONEY_HEADERS = frozenset({"amount", "debit", "credit", "balance"})
-_HEADERS = MONEY_HEADERS | {"date", "description", "cheque", "reference", "payee", "counterparty"}
+HEADERS = MONEY_HEADERS | {"date", "description", "cheque", "reference", "payee", "counterparty"}
 _LONGEST_HEADER = 45
 _LONGEST_LABEL = 90
 _ACCOUNT_NUMBER = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?\d{1,3})?\b|[\dxX*•][\dxX*• -]{3,30}\d\d\b")
@@ -21,6 +21,9 @@ class TokenRow:
     index: int  # in the whole document
     row: Row
     tokens: list[Token]
+    continues: bool = False  # it is known to belong to the entry above
+    heads: bool = False  # its amount is a total or a balance of the entries beneath it
+    heading: str = ""  # the label of such a total, if this is its first entry
 
     def of(self, *kinds: str) -> list[Token]:
         return [token for token in self.tokens if token.kind in kinds]
@@ -39,6 +42,7 @@ class Figure:
     label: str
     kind: str  # opening, closing, carried, balance, total, beside, or empty
     beneath: bool = False  # its label stands above it
+    column: str = ""  # the header that it stands under
 
 
 def kind_of(label: str) -> str:
@@ -49,7 +53,7 @@ def kind_of(label: str) -> str:
     if "balance" in meanings:
         meanings |= {kind for word, kind in (("earlier", "opening"), ("later", "closing")) if word in meanings}
     if {"opening", "closing"} <= meanings and "carried" not in meanings:
-        return "balance"
+        return "opening" if meanings & {"earlier", "later"} == {"earlier"} else "balance"
     kinds = ("beside", "carried", "opening", "closing", "total", "balance")
     return next((kind for kind in kinds if kind in meanings), "")
 
@@ -67,7 +71,10 @@ def figures_in(at: TokenRow, above: Sequence[TokenRow]) -> list[Figure]:
         if token.kind == "text" and any(map(str.isalpha, token.text)):
             label, fresh = token.text if fresh or kind_of(token.text) else f"{label} {token.text}", False
         elif token.kind == "money":
-            figure = Figure(at, token, label, kind_of(label))
+            in_notice = not token.apart and any(
+                is_sentence(c) and c[0].left <= token.left < c[-1].right for c in at.row.cells
+            )
+            figure = Figure(at, token, label, "beside" if in_notice else kind_of(label))
             if not figure.kind and token.apart and (upper := _label_above(token, at, above)) and kind_of(upper):
                 figure = replace(figure, label=upper, kind=kind_of(upper), beneath=True)
             figures.append(figure)
@@ -94,7 +101,7 @@ def is_header(at: TokenRow) -> bool:
     """Returns whether a row names at least two columns, one of them for dates or money."""
     if len(at.tokens) < 2 or at.of("date", "money") or any(len(token.text) > _LONGEST_HEADER for token in at.tokens):
         return False
-    known = [meanings for token in at.tokens if (meanings := header_meanings(token.text) & _HEADERS)]
+    known = [meanings for token in at.tokens if (meanings := header_meanings(token.text) & HEADERS)]
     return len(known) >= max(2, len(at.tokens) / 3) and any(each & {"date", *MONEY_HEADERS} for each in known)
 
 

@@ -30,6 +30,8 @@ _WIDTH = 600  # points; an image is measured as if it were a sheet of this width
 _OCR_SIDE = 2000  # pixels
 _EXCERPT_WIDTH = 1400  # pixels
 _FEW_WORDS = 25  # a scan may carry a stamp or a fax header as text
+_MOST_FAN = 0.16  # by how much the near edge of a photographed page may be larger than its middle
+_CLEARLY = 1.15
 _INVISIBLE = 3  # a text render mode
 
 
@@ -74,7 +76,13 @@ def _text_words(page: Any, limits: Reply) -> tuple[list[Word] | None, int]:
     for (match, _), direction in zip(found, turns, strict=True):
         if direction == turn:
             mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(handle, match.start()))
-            (hidden if mode == _INVISIBLE else shown).extend(_pieces(match, place))
+            words, (first, *rest) = hidden if mode == _INVISIBLE else shown, _pieces(match, place)
+            space = (first[4] - first[2]) / 8
+            # A font that stands in for a missing one has wider letters, which cover a space that the file does have.
+            touches = words and abs(first[1] - words[-1][3]) < space and text[match.start() - 1] == " "
+            if touches and not raw.FPDFText_IsGenerated(handle, match.start() - 1):
+                words[-1] = (*words[-1][:3], first[1] - space, words[-1][4])
+            words += [first, *rest]
     # A scanner's own OCR is all invisible. Elsewhere, invisible text is not part of the statement.
     return (shown + hidden if len(hidden) > len(shown) else shown), turn
 
@@ -115,6 +123,39 @@ def _legibility(result: Any) -> float:
     return float(statistics.mean(bool(lies and score > 0.9) for lies, score in zip(flat, result.scores, strict=True)))
 
 
+def _flattened(boxes: Any) -> Any:
+    """Returns OCR's boxes as seen from straight above. In a photograph, rows and columns may run towards a point."""
+    import numpy as np
+
+    corners = np.array(boxes)
+    middle = (corners.min((0, 1)) + corners.max((0, 1))) / 2
+    corners -= middle
+    height = float(np.median(corners[:, 3, 1] - corners[:, 0, 1]))
+    for along, across in ((0, 1), (1, 0)):  # the rows, and then the columns' edges
+        ends = np.concatenate([corners[:, 0] + corners[:, 3], corners[:, 1] + corners[:, 2]]) / 2
+        reach = np.abs(ends[:, along]).max() or 1
+        shear, fan = _alignment(ends[:, along] / reach, ends[:, across], reach, height / 3)
+        place = corners[..., along] / reach
+        corners[..., across] = (corners[..., across] - shear * place) / (1 + fan * place)
+    return (corners + middle).tolist()
+
+
+def _alignment(places: Any, offsets: Any, reach: float, band: float) -> tuple[float, float]:
+    """Returns the shear and the convergence that bring the most points into line. Places lie between -1 and 1."""
+    import numpy as np
+
+    def in_line(shear: float, fan: float) -> float:
+        bands = (offsets - shear * places) / (1 + fan * places) / band
+        counts = np.bincount((2 * (bands - bands.min())).astype(int))
+        return float((np.convolve(counts, (1, 2, 1)) ** 2).sum())
+
+    fans = np.linspace(-_MOST_FAN, _MOST_FAN, 81)
+    best = max(
+        ((shear, fan) for shear in np.linspace(-0.08, 0.08, 65) * reach for fan in fans), key=lambda p: in_line(*p)
+    )
+    return best if in_line(*best) > _CLEARLY * in_line(0, 0) else (0, 0)
+
+
 def _scanned_words(image: Any, scale: float) -> tuple[list[Word], float]:
     """Returns the words that OCR finds in an image, and the angle by which the image must be turned to level them."""
     tried = []
@@ -139,9 +180,9 @@ def _scanned_words(image: Any, scale: float) -> tuple[list[Word], float]:
         x, y = float(point[0]) - middle_x, float(point[1]) - middle_y
         return (middle_x + x * cos + y * sin) * scale, (middle_y - x * sin + y * cos) * scale
 
-    words = []
-    for text, box in zip(result.txts, result.boxes, strict=True):
-        xs, ys = zip(*map(level, box), strict=True)
+    words, boxes = [], _flattened([[level(point) for point in box] for box in result.boxes])
+    for text, box in zip(result.txts, boxes, strict=True):
+        xs, ys = zip(*box, strict=True)
         left, step = min(xs), (max(xs) - min(xs)) / max(len(text), 1)
         middle, half = sum(ys) / 4, (ys[2] + ys[3] - ys[0] - ys[1]) / 4 * 0.85
         for m in _WORD.finditer(text):

@@ -2,27 +2,32 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
+from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.record import sha256
 from ledger_agents.domain.statement import Statement
 from ledger_agents.statements.balances import where, with_balances_checked, with_finding
-from ledger_agents.statements.dates import dates_in, readings
+from ledger_agents.statements.dates import readings
 from ledger_agents.statements.file import DOWNLOAD, FileContext, StatementFile
-from ledger_agents.statements.parsed import Parsed
+from ledger_agents.statements.parsed import Parsed, SkippedRow
 from ledger_agents.statements.pdf.bare_dates import with_bare_dates
+from ledger_agents.statements.pdf.broken_cells import token_rows, with_cents_joined
 from ledger_agents.statements.pdf.calendar import Calendar, booking_first, order_of
-from ledger_agents.statements.pdf.candidate import Builder
+from ledger_agents.statements.pdf.candidate import Builder, quoted
 from ledger_agents.statements.pdf.columns import give_roles, shapes_of
 from ledger_agents.statements.pdf.extract import needs_ocr, pages_in
 from ledger_agents.statements.pdf.identity import currency_of_part, numbered
-from ledger_agents.statements.pdf.labels import Figure, TokenRow
+from ledger_agents.statements.pdf.labels import Figure
 from ledger_agents.statements.pdf.parts import Cutter, Part
+from ledger_agents.statements.pdf.periods import printed_dates
 from ledger_agents.statements.pdf.search import Search
+from ledger_agents.statements.pdf.strays import running_rows, stray_entries
 from ledger_agents.statements.pdf.tables import Document, document_of
-from ledger_agents.statements.pdf.tokens import LEAP_YEAR, notation_of, tokens_of
+from ledger_agents.statements.pdf.tokens import LEAP_YEAR, notation_of
 from ledger_agents.statements.scoring.candidate import Guess
 from ledger_agents.statements.scoring.choose import choose
 from ledger_agents.statements.scoring.score import Score, score
@@ -46,6 +51,20 @@ class _Result:
     def adds_up(self) -> bool:
         return bool(self.scores) and _adds_up(self.scores[0])
 
+    @property
+    def is_balanced(self) -> bool:
+        return self.adds_up and _is_balanced(self.scores[0])
+
+
+def _is_balanced(result: Score) -> bool:
+    """Returns whether a reading has balances to bear out its lines. A total may be that of a mere section."""
+    (statement,) = result.candidate.parsed.statements
+    return _has_ends(statement) or any(line.balance is not None for line in statement.lines)
+
+
+def _has_ends(statement: Statement) -> bool:
+    return None not in (statement.opening_balance, statement.closing_balance)
+
 
 def _adds_up(result: Score) -> bool:
     """Returns whether a reading is proved, or lacks only the balance before a running balance's first line."""
@@ -57,10 +76,25 @@ def _adds_up(result: Score) -> bool:
 
 def read_pdf(file: StatementFile) -> Parsed:
     rows, unread = pages_in(file.name, file.data, file.password)
-    notation = notation_of(rows)
-    token_rows = [TokenRow(index, row, tokens_of(row, notation)) for index, row in enumerate(rows)]
-    document = document_of(with_bare_dates(token_rows, notation))
-    context = FileContext(file, "PDF, by OCR" if any(row.scanned for row in rows) else "PDF")
+    notation = notation_of(rows := with_cents_joined(rows))
+    tokens = with_bare_dates(token_rows(rows, notation), notation)
+    document = document_of(tokens, running := running_rows(tokens))
+    if strays := stray_entries(document):
+        with suppress(Refusal):  # the whole document is read next, and gives the reason
+            parsed = _read(file, document_of(tokens, running | {at.index for e in strays for at in e.rows}), unread)
+            if _is_beyond_doubt(parsed):
+                notes = (SkippedRow(0, "note", quoted(entry)) for entry in strays)
+                return replace(parsed, skipped=(*parsed.skipped, *notes))
+    return _read(file, document, unread)
+
+
+def _is_beyond_doubt(parsed: Parsed) -> bool:
+    held = any(each.outcome == "held" for each in parsed.assessments)
+    return bool(parsed.lines) and not held and not parsed.findings and not any(s.findings for s in parsed.statements)
+
+
+def _read(file: StatementFile, document: Document, unread: Sequence[int]) -> Parsed:
+    context = FileContext(file, "PDF, by OCR" if any(at.row.scanned for at in document.rows) else "PDF")
     reader = _Reader(document, context)
     results = [result for result in reader.results() if result.scores]
     if unread:
@@ -115,6 +149,7 @@ class _Reader:
         if context.file.archived:  # only the archive is kept, so the page cannot be shown
             self._source = ""
         self._outside = sorted(document.outside, key=lambda at: at.index)
+        self._first_rows = sorted({*self._outside[:100], *document.rows[:3]}, key=lambda at: at.index)
         self._words = Counter(m for at in self._outside[:400] for t in at.of("text") for m in printed_meanings(t.text))
         self._shapes = shapes_of(document.tables)
         self._invoices = self._invoice_pages()
@@ -146,22 +181,24 @@ class _Reader:
             result = self._read(cutter.part(first, cuts[index]))
             last = len(cuts) - 1
             further = [*range(index + 1, min(index + _MOST_JOINED, last)), *([last] if index < last else [])]
-            for later in () if result.adds_up else further[: None if not first else _MOST_JOINED]:
-                if (joined := self._read(cutter.part(first, cuts[later]))).adds_up:
+            for later in () if result.is_balanced else further[: None if not first else _MOST_JOINED]:
+                joined = self._read(cutter.part(first, cuts[later]))
+                if joined.is_balanced or (joined.adds_up and not result.adds_up):
                     result, index = joined, later
                     break
             yield result
             first, index = cuts[index], index + 1
 
     def _read(self, part: Part) -> _Result:
-        calendar = Calendar(part, self.order, self._outside[:100])
+        calendar = Calendar(part, self.order, self._first_rows)
         search = Search(part, self._shapes, calendar, self._invoices)
         builder = Builder(search, self._context.name, self._source, self.is_card)
         scores: list[Score] = []
         good: list[Score] = []
         tried = Counter[bool]()
         for way in search.ways():
-            if good and way.cost > -good[0].candidate.headers:
+            settled = good and (_is_balanced(good[0]) or not search.balances.stated)
+            if settled and way.cost > -good[0].candidate.headers:
                 break
             fits = search.balances.fit(search.total(way))
             by_balance = any(roles.by_balance for roles in way.roles.values())
@@ -172,9 +209,9 @@ class _Reader:
             if not result.candidate.parsed.lines:
                 continue
             (statement,) = result.candidate.parsed.statements
-            has_ends = None not in (statement.opening_balance, statement.closing_balance)
-            if way.usual or (has_ends and result.proved):
+            if way.usual or (_has_ends(statement) and result.proved):
                 (good if _adds_up(result) else scores).append(result)
+                good = [each for each in good if _is_balanced(each)] or good
         if calendar.lacks_year and (good or (scores and "statement" in self._words)):
             raise self._context.refusal("prints no year for its lines", f"{DOWNLOAD}.")
         return _Result(part, good or scores[:1])
@@ -203,7 +240,8 @@ class _Reader:
         ends = list(self._stated_ends())
         days = [
             d
-            for parts in dates_in(at.row.text for at in self._outside[:100])
+            for at in self._outside[:100]
+            for parts in printed_dates(at.row.text)
             if len(days_ := readings(parts)) == 1
             for d in days_
         ]

@@ -12,6 +12,7 @@ _CELL_GAP = 0.7  # of the text's height; a space is narrower, even in a typewrit
 _SAME_ROW = 0.45
 _LARGE = 2.2  # times the usual height: a title or a watermark, which belongs to no row that it crosses
 _LEADER = re.compile(r"[._·…]{3,}|[|│]")
+_SENTENCE = 9  # words in lower case
 
 
 class Word(NamedTuple):
@@ -46,6 +47,11 @@ class Row:
         return (below.top - self.bottom) / max(self.height, 1) if below.page == self.page else float("inf")
 
 
+def is_sentence(cell: Sequence[Word]) -> bool:
+    """Returns whether a cell is running text, such as a notice, whose figures are none of the statement's."""
+    return len(cell) > _SENTENCE and sum(word.text.islower() for word in cell) >= _SENTENCE
+
+
 def rows_of(found: Iterable[Sequence[Any]], page: int, angle: float, scanned: bool) -> list[Row]:
     """Returns a page's rows from the top down."""
     words = [piece for each in found for piece in _without_leaders(Word(*each))]
@@ -67,7 +73,8 @@ def _without_leaders(word: Word) -> Iterator[Word]:
         return
     step = (word.right - word.left) / len(text)
     for part in re.finditer(r"\S+", _LEADER.sub(lambda leader: " " * len(leader[0]), text)):
-        yield word._replace(text=part[0], left=word.left + step * part.start(), right=word.left + step * part.end())
+        start = part.start() + (text[part.start() - 1] in "|│") * bool(part.start()) / 2  # a rule parts cells
+        yield word._replace(text=part[0], left=word.left + step * start, right=word.left + step * part.end())
 
 
 def _level(words: list[Word]) -> list[list[Word]]:

@@ -103,6 +103,7 @@ class Search:
             yield Group(table, undated, (2, 0) if likely or converted else (0, 1.2), excuse or "no-money")
         for entry in (*sure[last + 1 :], *(entry for entry in table.entries if entry.cells and entry.doubtful)):
             inside = not entry.doubtful or (bool(sure) and entry.number < sure[-1].number)
+            inside |= not entry.of_statement and _is_no_sum(entry, table, self.part)
             usual = not likely and (bool(entry.dates) or (once_a_day and inside))
             yield Group(table, [entry], (0, 1.1) if usual else (1.7, 0), "total")
 
@@ -167,6 +168,15 @@ class Search:
                 self._sums[key] = Decimal(sum(shape.amount(entry, key[1]) or 0 for entry in group.entries))
             total += self.factor(group.table, way) * self._sums[key]
         return total
+
+
+def _is_no_sum(entry: Entry, table: Table, part: Part) -> bool:
+    """Returns whether an entry that is called a total has a line after it, and is no sum of its table's amounts."""
+    if kind_of(entry.rows[0].words) != "total" or table is part.tables[-1]:
+        return False
+    column, token = min(entry.cells.items())
+    above = [e.cells[column].value for e in table.entries if e.number < entry.number and column in e.cells]
+    return abs(token.value) not in (abs(sum(above)), sum(map(abs, above)))
 
 
 def _currencies(entries: Sequence[Entry]) -> set[str]:

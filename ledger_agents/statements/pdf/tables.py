@@ -1,7 +1,7 @@
 """Gathers a document's rows into tables of entries. A table ends at a heading, a header or the end of its page."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -15,8 +15,11 @@ from ledger_agents.statements.pdf.labels import (
     side_of,
     stacked,
 )
-from ledger_agents.statements.pdf.tokens import Token
-from ledger_agents.statements.vocabulary import header_meanings, is_summary
+from ledger_agents.statements.pdf.panels import Panels
+from ledger_agents.statements.pdf.periods import starts_with_period
+from ledger_agents.statements.pdf.rows import is_sentence
+from ledger_agents.statements.pdf.tokens import CLOCK, Token
+from ledger_agents.statements.vocabulary import header_meanings, is_summary, printed_meanings
 
 _INDENT = 6  # points
 _NEAR = 1.3  # heights of text between the rows of a single entry
@@ -69,11 +72,16 @@ class Document:
     outside: list[TokenRow] = field(default_factory=list)  # the rows that are in no entry
 
 
-def document_of(rows: Sequence[TokenRow]) -> Document:
+def document_of(rows: Sequence[TokenRow], aside: Container[int]) -> Document:
+    """Returns the tables of the rows. The rows whose indexes are `aside` are no part of any table."""
     gatherer = _Gatherer(rows)
     for at in rows:
-        gatherer.take(at)
+        if at.index in aside:
+            gatherer.set_aside(at)
+        else:
+            gatherer.take(at)
     gatherer.settle()
+    _doubt_ends(gatherer.document)
     number = 0
     for table in gatherer.document.tables:
         for entry in table.entries:
@@ -81,10 +89,33 @@ def document_of(rows: Sequence[TokenRow]) -> Document:
     return gatherer.document
 
 
+def _doubt_ends(document: Document) -> None:
+    """Takes the first and last entries for possible balances, if they alone have some word."""
+    entries = [entry for table in document.tables for entry in table.entries if entry.dates]
+    if len(entries) < 4 or any(figure.kind in ("opening", "closing") for figure in document.figures):
+        return
+    first, last, others = (
+        {word for entry in some for token in entry.texts for word in token.text.lower().split() if word.isalpha()}
+        for some in (entries[:1], entries[-1:], entries[1:-1])
+    )
+    ends = (entries[0], entries[-1])
+    if first != last and first & last - others and all(len(e.amounts) == 1 and not e.doubtful for e in ends):
+        for entry in ends:
+            entry.doubtful = True
+            document.figures.append(Figure(entry.rows[0], entry.amounts[0], "", "balance"))
+
+
 def _label(at: TokenRow) -> str:
     """Returns the words before a row's first amount. Those after it may belong to a box beside the table."""
     edge = min((token.left for token in at.of("money")), default=float("inf"))
-    return " ".join(token.text for token in at.of("text") if token.left < edge)
+    return " ".join(token.text for token in at.of("text") if token.left < edge) or at.words
+
+
+def _is_second_of_its_day(above: TokenRow, at: TokenRow) -> bool:
+    if not above.tokens or above.tokens[0].kind != "date" or at.of("date") or not at.words:
+        return False
+    in_line = any(token.apart and token.overlaps(other) for token in at.of("money") for other in above.of("money"))
+    return in_line and not kind_of(at.words)
 
 
 class _Gatherer:
@@ -98,16 +129,35 @@ class _Gatherer:
         self._headings: list[str] = []
         self._waiting: list[TokenRow] = []  # rows without an amount since the last entry
         self._day: list[Token] = []  # of an entry that has begun, and may end on the next page
+        self._opened: tuple[TokenRow, list[Token]] | None = None  # a dated balance that starts a table
         self._once_a_day = False  # entries without a date have been seen
+        self._panels = Panels()
         self._amounts_last = False  # entries have their amounts below their first row
+        self._shares_dates = sum(_is_second_of_its_day(*pair) for pair in pairwise(rows[:500])) > 1
+        self._runs_on = all(
+            len(at.row.cells) == 1 for at in rows[:300] if at.of("money") and at.of("date")
+        )  # no columns
         self._date_edges = Counter(round(t.left / _INDENT) for at in rows if at.of("money") for t in at.of("date"))
 
     def take(self, at: TokenRow) -> None:
         if at.row.page != self._page:
             self.settle()
             self._page, self._table, self._open, self._headings = at.row.page, None, False, []
+        at, panel = self._panels.parted(at)
+        if panel:
+            self.set_aside(panel)
+        if not at.tokens:
+            return
+        if at.heading:
+            self.settle()
+            self._open, self._headings = False, [at.heading]
         dates, amounts = self._dates(at), self._amounts(at)
-        if not amounts:
+        if at.continues:
+            self._waiting.append(at)
+        elif at.heads:
+            self.settle()
+            self.document.outside.append(at)
+        elif not amounts:
             self._without_amount(at, dates)
         elif self._is_figure(at, dates):
             self._figure(at)
@@ -115,6 +165,10 @@ class _Gatherer:
             self._dated(at, dates, amounts)
         else:
             self._undated(at, amounts)
+
+    def set_aside(self, at: TokenRow) -> None:
+        self.document.outside.append(at)
+        self._note(at)
 
     def _under(self, token: Token, meanings: frozenset[str] | set[str]) -> bool:
         return any(cell.overlaps(token) and header_meanings(cell.text) & meanings for cell in self._header)
@@ -124,6 +178,9 @@ class _Gatherer:
         dates = at.of("date")
         if not dates or self._under(dates[0], {"date"}):
             return dates
+        in_table = self._open and self._table and len(self._table.entries) > 1
+        if not in_table and dates[0] is at.tokens[0] and starts_with_period(at.row.text):
+            return []
         if self._open and self._table and (known := next((e.dates for e in self._table.entries if e.dates), None)):
             return dates if any(dates[0].left < date.right + _INDENT for date in known) else []
         labelled = any(len(t.text) > 9 or t.text.endswith(":") for t in at.of("text") if t.left < dates[0].left)
@@ -131,6 +188,8 @@ class _Gatherer:
 
     def _amounts(self, at: TokenRow) -> list[Token]:
         money = [t for t in at.of("money") if not (t.text.strip("*").isdigit() and self._is_reference(t))]
+        if len(at.tokens) > 1 and all(map(is_sentence, at.row.cells)) and not self._runs_on:
+            return []
         wholes = [t for t in at.of("number") if (money or at.of("date")) and self._under(t, MONEY_HEADERS)]
         return sorted([*money, *wholes], key=lambda token: token.left) if wholes else money
 
@@ -139,8 +198,12 @@ class _Gatherer:
 
     def _is_figure(self, at: TokenRow, dates: list[Token]) -> bool:
         label = _label(at) if dates else at.words
+        if len(dates) > 1 and self._stand_side_by_side(at, dates, at.of("money")):
+            return False
         if dates and not self._open and not any(map(str.isalpha, at.words)):  # perhaps a box with labels on top
             return any(figure.kind in ("opening", "closing", "beside") for figure in self._figures(at))
+        if not dates and self._fills_both_sides(at):
+            return True
         kind = kind_of(label)
         if kind == "beside":  # two summaries may stand side by side
             kind = kind_of(at.of("text")[0].text)
@@ -150,19 +213,50 @@ class _Gatherer:
         if dates:
             shop = label.lower().startswith("new balance") or (len(at.of("money")) > 1 and self._open)
             return kind in ("opening", "closing", "carried") and not shop
-        like_entry = self._open and self._once_a_day and kind in ("total", "balance") and not side_of(label)
+        like_entry = self._once_a_day or self._shares_dates or (kind == "total" and len(at.of("money")) > 1)
+        like_entry &= (
+            (self._open or (not self._table and self._resumes(at, at.of("money"))))
+            and kind in ("total", "balance")
+            and not side_of(label)
+        )
         return not like_entry and not any(row.of("date") for row in self._waiting)
 
+    def _fills_both_sides(self, at: TokenRow) -> bool:
+        """Returns whether a row has both money out and money in, as a table's totals have in any language."""
+        money = [token for token in at.of("money") if token.value and token.apart] if self._open else []
+        meanings = [
+            header_meanings(c.text) & MONEY_HEADERS - {"amount"} for t in money for c in self._header if c.overlaps(t)
+        ]
+        return {"debit"} in meanings and {"credit"} in meanings
+
     def _figures(self, at: TokenRow) -> list[Figure]:
-        return figures_in(at, self.document.rows[max(at.index - 3, 0) : at.index])
+        figures = figures_in(at, self.document.rows[max(at.index - 3, 0) : at.index])
+        figures = [replace(f, column=" ".join(c.text for c in self._header if c.overlaps(f.token))) for f in figures]
+        roles = [header_meanings(figure.column) & {"debit", "credit", "balance"} for figure in figures]
+        if {"balance"} not in roles or figures[-1].kind not in ("carried", "closing") or figures[-1].beneath:
+            return figures
+        # The row of a balance may have the totals of the two sides as well.
+        return [
+            replace(f, kind="total") if r in ({"debit"}, {"credit"}) else f for f, r in zip(figures, roles, strict=True)
+        ]
 
     def _figure(self, at: TokenRow) -> None:
         self.settle()
         figures = self._figures(at)
+        if self._fills_both_sides(at):
+            figures = [replace(figure, kind=figure.kind or "total") for figure in figures]
         self.document.figures += figures
         self.document.outside.append(at)
-        if self._table and any(figure.kind in ("total", "closing", "opening") for figure in figures):
+        if (
+            self._table
+            and figures
+            and figures[-1].kind != "carried"
+            and any(figure.kind in ("total", "closing", "opening") for figure in figures)
+        ):
             self._table.totalled, self._open, self._headings = True, False, []
+        dates = [date for date in at.of("date") if self._under(date, {"date"})]
+        opens = dates and any(figure.kind in ("opening", "carried") for figure in figures)
+        self._opened = (at, dates) if opens and len(self._header) > 3 else None
 
     def _without_amount(self, at: TokenRow, dates: list[Token]) -> None:
         near_header = self._header_row and self._header_row.row.gap_to(at.row) < 0.6 and not self._open
@@ -210,7 +304,9 @@ class _Gatherer:
         date = next(iter(dated.of("date")), None)
         indented = not date or date is not dated.tokens[0] or at.row.left > date.left + _INDENT
         indented |= len(dated.tokens) == 1 and not at.of("date")  # a date that heads its day's entries
-        stacked_date = bool(date and at.of("date", "number") and len(at.tokens[0].text) < 12)
+        stacked_date = bool(
+            date and (at.of("date", "number") or CLOCK.match(at.row.text)) and len(at.tokens[0].text) < 12
+        )
         return before[-1].row.gap_to(at.row) < (2 * _NEAR if indented else 0.5 * stacked_date) and (
             indented or stacked_date
         )
@@ -241,7 +337,9 @@ class _Gatherer:
             self._add_list(at, dates, amounts)
         else:
             texts = [t for row in rows for t in row.tokens if t.kind != "date" and t not in amounts]
-            self._add(Entry(rows, dates, amounts, texts, doubtful=kind_of(_label(at)) not in ("", "beside")))
+            self._add(entry := Entry(rows, dates, amounts, texts, doubtful=kind_of(_label(at)) not in ("", "beside")))
+            if entry.doubtful and len(amounts) == 1:
+                self._note(at)
 
     def _stand_side_by_side(self, at: TokenRow, dates: list[Token], amounts: list[Token]) -> bool:
         if len(dates) < 2 or len(dates) != len(amounts) or dates[1].left < amounts[0].left:
@@ -268,18 +366,28 @@ class _Gatherer:
             self._once_a_day |= len(rows[0].tokens) == 1
             self._amounts_last |= len(rows[0].tokens) > len(rows[0].of("date"))
             self._add(self._entry(rows, rows[0].of("date"), amounts))
+        elif apart and self._opened and self._opened[0].index == at.index - 1 and not kind_of(at.words):
+            self._add(self._entry([at], self._opened[1], amounts))
+            self._once_a_day = True
         elif self._open and last and not any(token.apart for token in amounts) and self._continues(at):
             self._waiting.append(TokenRow(at.index, at.row, [replace(t, kind="text") for t in at.tokens]))
             self._note(at)
         elif apart and self._open and last and (self._waiting or last.rows)[-1].row.gap_to(at.row) < _FAR:
             leading, self._waiting = (self._waiting, []) if self._amounts_last else ([], self._waiting)
             entry = self._entry([*leading, *self.settle(at), at], [], amounts)
-            entry.doubtful = kind_of(at.words) in ("total", "balance")
-            self._once_a_day |= any(token.overlaps(other) for token in apart for other in last.amounts)
+            entry.doubtful = kind_of(at.words) in ("total", "balance") or "total" in printed_meanings(at.words)
+            above = (
+                [token for each in self._table.entries[-_MOST_TRAILING:] for token in each.amounts]
+                if self._table
+                else []
+            )
+            self._once_a_day |= not entry.doubtful and any(token.overlaps(other) for token in apart for other in above)
             self._add(entry)
             self._note(at)
         elif apart and not self._table and self._resumes(at, apart):
-            self._add(self._entry([at], self._day, amounts))
+            self._add(
+                replace(self._entry([at], self._day, amounts), doubtful=kind_of(at.words) in ("total", "balance"))
+            )
             self._note(at)
         else:
             self.settle()

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from ledger_agents.statements.amounts import amount, amount_parts
 from ledger_agents.statements.dates import DateParts, date_parts, is_date
-from ledger_agents.statements.pdf.rows import Row, Word
+from ledger_agents.statements.pdf.rows import Row, Word, is_sentence
 from ledger_agents.statements.vocabulary import currency_of, month_of
 
 LEAP_YEAR = 2000  # stands in for a missing year
@@ -18,17 +19,24 @@ _MONTH = r"([^\W\d_]{3,12})\.?"
 _FULL = re.compile(
     r"\d{1,4}([-/.])\d{1,2}\1(?:\d{4}|\d\d?)(?![\d,])\.?|\d{1,4}\. \d{1,2}\. ?(?:\d{4}|\d\d\.)|\d\d \d\d 20\d\d\b"
     r"|\d{2,4} ?[年년] ?\d{1,2} ?[月월] ?\d{1,2} ?[日일]?|20\d\d[01]\d[0-3]\d\b"
+    r"|(?:[RH]|令和|平成) ?(?:\d\d?|元) ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?日?"
 )
 _DAY_MONTH = re.compile(rf"(\d\d?)(?:st|nd|rd|th|er)?[-/. ]{{0,2}}(?:de )?{_MONTH}")
 _MONTH_DAY = re.compile(rf"{_MONTH}[-/ ]?(\d\d?)(?:st|nd|rd|th)?(?![\d:]|[.,]\d\d\b)")
 _YEAR = re.compile(r"(?:[-/, ]{0,2}|,? de )((?:19|20)\d\d)(?![\d]|[.,]\d)|(?:[-/']| '|(?<=[A-Za-z]))(\d\d)\b")
 _SPACED_YEAR = re.compile(r",? (\d\d)(?= |$)")
 _YEARLESS = re.compile(r"(\d\d?)(?:([-/.月]) ?| (?=\d\d$))(\d\d?)(?![\d,%/-]|\.\d)[.日]?")
-_WEEKDAY = re.compile(r"(?i)(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}[.,]? ")
-_CLOCK = re.compile(r"(?i),?\d\d?:\d\d(:\d\d)?([ap]m)?|[ap]m")
+_WEEKDAY = re.compile(
+    r"(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}|[a-z]{3,8}(?:tag|woch|dag|di|manche|-feira)|mo|di|mi|do|fr|sa|so)"
+    r"[.,]? "
+)
+_BARE_DATE = re.compile(r"(\d\d)(\d\d)(\d\d|20\d\d)?|(\d\d?) (\d\d?)(?: (\d\d|20\d\d))?")
+_DATE_GAP = 25  # points between the cells of a date
+CLOCK = re.compile(r"(?i),?\d\d?:\d\d(:\d\d)?([ap]m)?|[ap]m")
 _CENTS = re.compile(r"([.,])\d\d(?![\d%]|[.,/-]\d)")
 _DIGIT = re.compile(r"\d")
 _GROUPED = re.compile(r"\d[.,'’]\d{3}[.,]\d\d\b|\d{4}[.,]\d\d\b(?![.,/-]\d)")
+_SPACED = re.compile(r"\D{0,4}\d{1,3}( \d{3})+[.,]\d\d\D{0,4}")
 _THOUSANDS, _GROUP = re.compile(r"[^\w.,]{0,3}\d{1,3}( \d{3})*"), re.compile(r"\d{3}(?!\d)")
 _SIDES = frozenset(["CR", "DR", "DB", "OD", "C", "D", "H", "S", "AF", "BIJ"])
 _SIGNS = frozenset("-+−–()")
@@ -68,26 +76,30 @@ def notation_of(rows: Sequence[Row]) -> Notation:
     marks: Counter[str] = Counter()
     wholes: Counter[str] = Counter()
     years: Counter[str] = Counter()
-    grouped = dated = dotted = priced = 0
+    grouped: Counter[str] = Counter()  # by decimal mark, the amounts that would have a space if thousands had one
+    spaced = dated = dotted = priced = 0
     for row in rows[:3000]:
         first = " ".join(word.text for word in row.cells[0])
         if (named := _DAY_MONTH.match(first) or _MONTH_DAY.match(first)) and _named(named):
             year = _SPACED_YEAR.match(first, named.end())
             years[year[1] if year and not _named(_DAY_MONTH.match(first, year.start(1))) else ""] += 1
-        dated += bool(_date_at(first, False))
-        dotted += bool(re.match(r"[0-3]\d\.[01]\d(?: |$)", first))
+        dated += (is_dated := bool(_date_at(first, False)))
+        dotted += is_dated and bool(re.match(r"\d\d?\.\d\d(?: |$)", first))
         priced += bool(re.match(r"[\d,]+\.\d\d(?: |$)", first))  # rows may start with their amounts
-        for word in [word.text for cell in row.cells for word in cell][1:]:
-            if (cents := _CENTS.search(word)) and amount_parts(word):
-                marks[cents[1]] += 1 if re.fullmatch(r"[0-3]\d\.[01]\d", word) else 3
-                grouped += bool(_GROUPED.search(word))
+        spaced += sum(len(cell) > 1 and bool(_SPACED.fullmatch(" ".join(w.text for w in cell))) for cell in row.cells)
+        for word in [word.text for cell in row.cells if not is_sentence(cell) for word in cell][is_dated:]:
+            if (cents := _CENTS.search(word)) and amount_parts(word) and not re.fullmatch(r"\d\d?\.\d\d\.", word):
+                marks[cents[1]] += 1 if re.fullmatch(r"[0-3]\d\.[01]\d", word) else 3 + 6 * is_dated
+                if large := _GROUPED.search(word):
+                    grouped[large[0][-3]] += 1
             elif group := re.fullmatch(r"\D{0,3}\d{1,3}(?:([.,])\d{3})+\D{0,3}", word):
                 thousandths = re.search(r"\d,\d{3}\.\d{3}|(?<![\d.,])0\.\d{3}", word)
                 wholes["." if group[1] == "," or thousandths else ","] += 10 if thousandths else 1
     has_cents = marks.total() >= max(dated, 3 * wholes.total() // 2, 1)
     mark = max(".,", key=(marks if has_cents else wholes).__getitem__)
     dotted_days = 3 * dotted > dated and 2 * dotted > priced
-    return Notation(mark, has_cents, grouped <= marks.total() // 100, 2 * years[""] < years.total(), dotted_days)
+    has_spaces = grouped[mark] <= max(spaced, marks.total() // 100)
+    return Notation(mark, has_cents, has_spaces, 2 * years[""] < years.total(), dotted_days)
 
 
 def _named(found: re.Match[str] | None) -> tuple[int, int] | None:
@@ -121,19 +133,38 @@ def _date_at(text: str, short_years: bool) -> tuple[DateParts, bool, int] | None
 def tokens_of(row: Row, notation: Notation) -> list[Token]:
     """Returns a row's tokens from left to right."""
     tokens: list[Token] = []
-    for index, cell in enumerate(row.cells):
+    cells = _with_dates_whole(row)
+    for index, cell in enumerate(cells):
         words = list(cell)
         if tokens and tokens[-1].kind == "money" and len(words) == 1 and _extend(tokens[-1], words[0], row):
             continue
-        last = index == len(row.cells) - 1
+        last = index == len(cells) - 1
         tokens += _dates(words, notation, leading=not last and len(tokens) < 2 and all(t.date for t in tokens))
         tokens += _amounts_and_text(words, notation, row.scanned)
     return tokens
 
 
+def _with_dates_whole(row: Row) -> list[tuple[Word, ...]]:
+    """Returns the cells, joined where a month's name and its day stand in narrow columns of their own."""
+    cells = [row.cells[0]]
+    for cell in row.cells[1:]:
+        last, first = cells[-1][-1], cell[0]
+        text = f"{last.text} {first.text}" if len(cells[-1]) == 1 and len(last.text) + len(first.text) < 8 else ""
+        near = text and first.left - last.right < 2.5 * row.height
+        if (
+            near
+            and _named(_DAY_MONTH.fullmatch(text) or _MONTH_DAY.fullmatch(text))
+            and not _date_at(_text(cell).text, False)
+        ):
+            cells[-1] += cell
+        else:
+            cells.append(cell)
+    return cells
+
+
 def _extend(token: Token, word: Word, row: Row) -> bool:
     """Gives an amount the sign or side that stands in a narrow column of its own, and returns whether it did."""
-    side = _side(word.text)
+    side = side_of_mark(word.text)
     if token.mark or word.left - token.right > 5 * row.height or not (side or word.text in "-+−"):
         return False
     if not side and word.left - token.right > 1.5 * row.height:  # a dash that fills the next column
@@ -143,7 +174,7 @@ def _extend(token: Token, word: Word, row: Row) -> bool:
     return True
 
 
-def _side(word: str) -> str:
+def side_of_mark(word: str) -> str:
     word = word.upper().strip(".()")
     return "" if word not in _SIDES else "money_in" if word in ("CR", "C", "H", "BIJ") else "money_out"
 
@@ -173,17 +204,25 @@ def _dates(words: list[Word], notation: Notation, leading: bool) -> Iterator[Tok
                 token.right = word.left + (word.right - word.left) * length / len(word.text)
                 words.insert(0, word._replace(text=rest, left=token.right))
             length -= len(word.text) + 1
-        while words and _CLOCK.fullmatch(words[0].text):
+        while words and CLOCK.fullmatch(words[0].text):
             words.pop(0)
         yield token
 
 
-def as_date(token: Token) -> Token | None:
-    """Returns the date that four or six bare digits give. Only a header can show that they are no reference."""
-    digits = re.fullmatch(r"(\d\d)(\d\d)(\d\d)?", token.text)
-    if not digits or not (found := _date_at("/".join(filter(None, digits.groups())), False)):
+def as_date(tokens: Sequence[Token]) -> Token | None:
+    """Returns the date that bare digits give, in a cell or in several. Only a header shows them to be no reference."""
+    text = " ".join(token.text for token in tokens)
+    digits = _BARE_DATE.fullmatch(text)
+    if not digits or any(after.left - token.right > _DATE_GAP for token, after in pairwise(tokens)):
         return None
-    return Token("date", token.text, token.left, token.right, True, found[0], found[1])
+    found = _date_at("/".join(filter(None, digits.groups())), False)
+    return found and Token("date", text, tokens[0].left, tokens[-1].right, True, found[0], found[1])
+
+
+def whole_date(text: str, at: Token) -> Token | None:
+    """Returns the date that is all of a text, in a token's place."""
+    found = _date_at(text, False)
+    return Token("date", text, at.left, at.right, True, *found[:2]) if found and found[2] == len(text) else None
 
 
 def date_after_label(row: Row, notation: Notation) -> tuple[str, Token] | None:
@@ -249,10 +288,11 @@ def _amount_at(
             break
         text, first = f"{before} {text}", first - 1
     side = ""
-    while end < len(words) and not side and (_is_affix(after := words[end].text) or _side(after)):
-        if after in "-+$" and end + 1 < len(words) and _DIGIT.match(words[end + 1].text):
+    while end < len(words) and not side and (_is_affix(after := words[end].text) or side_of_mark(after)):
+        following = words[end + 1].text if end + 1 < len(words) else ""
+        if (after in "-+$" and _DIGIT.match(following)) or (after in "-–" and len(following) > 3):
             break
-        side = _side(after)
+        side = side_of_mark(after)
         text, end = text if side else f"{text} {after}", end + 1
     parts, value = amount_parts(text), amount(text, notation.mark)
     if not parts or value is None:

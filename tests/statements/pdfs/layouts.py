@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tests.statements.pdfs.abroad import ABROAD
 from tests.statements.pdfs.cluttered import CLUTTERED
 from tests.statements.pdfs.generator import Layout, number
+from tests.statements.pdfs.worldwide import WORLDWIDE
 
 # The title, the account, the headers (date, text, amount, out, in, balance), opening, closing, carried, total
 WORDS = {
@@ -285,4 +286,5 @@ LAYOUTS = [
     Layout("typewritten", typewritten, font="Courier"),
     *CLUTTERED,
     *ABROAD,
+    *WORLDWIDE,
 ]

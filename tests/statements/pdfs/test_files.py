@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.statements.pdf import extract
+from ledger_agents.statements.pdf import extract, native
 from tests.statements.helpers import amounts, numbers, read, refusal, rules, statement, zipped
 from tests.statements.pdfs.generator import Layout, Sheet, by_reportlab, invent, printed, spoilt
 from tests.statements.pdfs.layouts import Table
@@ -137,6 +137,16 @@ def test_without_ocr_a_scan_says_how_to_add_it(monkeypatch, tmp_path):
     assert "add up without page 2" in read(both.getvalue()).warnings[0]
 
 
+def test_the_rows_of_a_page_that_is_photographed_from_one_side_are_levelled():
+    def seen(x, y):
+        return x, 300 + (y - 300) * (1 + (x - 300) / 3000) + x / 60
+
+    cells = [(x, y) for y in range(100, 400, 13) for x in (40, 120, 420, 500)]
+    boxes = native._flattened([[seen(x, y), seen(x + 50, y), seen(x + 50, y + 9), seen(x, y + 9)] for x, y in cells])
+    tops = [[box[0][1] for box in boxes[row : row + 4]] for row in range(0, len(boxes), 4)]
+    assert max(max(row) - min(row) for row in tops) < 3
+
+
 def test_a_skewed_photograph_is_read_and_a_line_that_nothing_proves_is_held():
     if not find_spec("rapidocr"):
         missing("the extra ocr")
@@ -162,6 +172,27 @@ def test_the_user_can_say_which_column_holds_the_amounts():
     assert amounts(statement(data)) == numbers("-4 -5")
     assert amounts(statement(data, columns="amount=Paid")) == numbers("-3 -2")
     assert refusal(data, columns="amount=Sum").code == "bad-answer"
+
+
+@pytest.mark.parametrize(
+    "period",
+    [
+        "15 December to 14 January 2025",
+        "FROM DEC 15 THROUGH JAN 14, 2025",
+        "vom 15. Dezember bis 14. Januar 2025",
+        "del 15 de diciembre al 14 de enero de 2025",
+        "15.12. - 14.01.2025",
+    ],
+)
+def test_a_period_may_give_its_year_once(period):
+    found = statement(page(f"Statement 12 {period}", "20 Dec|Larch|-4.00|96.00", "03 Jan|Orbit|-5.00|91.00"))
+    assert (str(found.start), str(found.end)) == ("2024-12-15", "2025-01-14")
+
+
+def test_a_day_that_the_period_has_twice_is_held():
+    rows = ("Date|Text|Amount|Balance", "16|Larch|-4.00|96.00", "20|Orbit|-5.00|91.00", "03|Quill|-1.00|90.00")
+    assert rules(statement(page("Statement 15/01/2025 - 14/02/2025", *rows))) == []
+    assert "statement-reading" in rules(statement(page("Statement 15/01/2025 - 16/02/2025", *rows)))
 
 
 def test_old_instalments_lie_before_the_statement():

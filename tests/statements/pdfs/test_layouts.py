@@ -4,6 +4,7 @@ from ledger_agents.statements.pdf import extract, native
 from tests.statements.pdfs.generator import invent, printed, spoilt
 from tests.statements.pdfs.judge import judged
 from tests.statements.pdfs.layouts import LAYOUTS
+from tests.statements.pdfs.surroundings import surrounded
 
 # `python -m benchmarks.pdfs` tries each layout with both producers and many more months.
 NUMBERED = [pytest.param(seed, layout, id=layout.name) for seed, layout in enumerate(LAYOUTS)]
@@ -18,15 +19,15 @@ def no_child(monkeypatch):
 
 @pytest.mark.parametrize(("seed", "layout"), NUMBERED)
 def test_a_layout_is_read_with_no_doubt(seed, layout):
-    months = invent(layout, seed)
+    months = invent(layout, seed, count=(4, 9, 25, 9, 60)[seed % 5])
     producer = layout.producers[seed % len(layout.producers)]
-    assert judged(layout, months, printed(layout, months, producer)) == ("right", "")
+    assert judged(layout, months, printed(surrounded(layout, seed), months, producer)) == ("right", "")
 
 
-@pytest.mark.parametrize(("seed", "layout"), NUMBERED)
+@pytest.mark.parametrize(("seed", "layout"), NUMBERED[::2])
 def test_a_dropped_row_or_a_changed_digit_never_passes(seed, layout):
     months = invent(layout, seed, count=9)
-    data = printed(layout, spoilt(layout, months, ("dropped", "changed")[seed % 2], seed))
+    data = printed(layout, spoilt(layout, months, ("dropped", "changed")[seed // 2 % 2], seed))
     assert judged(layout, months, data)[0] in ("held", "refused")
 
 
