@@ -163,7 +163,7 @@ class Calendar:
         printed = self._printed(rows)
         if own := [date for date, weight in printed if weight > _USUAL]:  # others may be of a law or of a membership
             printed = [each for each in printed if any(abs(each[0] - date) < 20 * _MONTH for date in own[:20])]
-        for at in rows:
+        for at in (at for at in rows if not printed_dates(at.row.text)):
             weight = 1 if len(at.words.encode()) > _PROSE else 4
             printed += [(first.replace(day=28), weight) for first in printed_months(at.row.text)]
         last, span = _last_and_span(days)
