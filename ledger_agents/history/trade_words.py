@@ -16,17 +16,18 @@ _WORDS = {
     r"|(?:ingreso |retirada )?cambio de divisa|(?:credito|levantamento) de divisa",
     "tax": r"(?:div\w*|interest|foreign|nra|federal|backup|income|capital gains?) (?:tax|withh)|tax(?:es|e)?\b|withh"
     r"|wht\b|\w*steuer|kest\b|soli\b|solidarit|impot|retenue|prelevements? (?:soc|forf|fisc)|\w*belasting|retencion"
-    r"|impuesto|ritenut|impost[ao]|\w*skatt|podatek|stamp",
+    r"|impuesto|ritenut|rit\b|impost[ao]|\w*skatt|podatek|stamp",
     "reinvest": r"(?:div\w* |interest |income )?re ?inve?s|drip\b|wiederanl|reinvers|herbeleg|remploi",
     "split": r"(?:stock |reverse |forward |aktien)?split|spl\b|division|regroupement|splitsing|frazionament|desdobl",
     "sweep": r"sweep",
     "distribution": r"(?:long term |short term |lt |st )?cap(?:ital)? gain|cg ?(?:long|short)",
-    "buy": r"^b$|buy|bought|purchase|(?:wertpapier|fonds)?kauf|sparplan|achat|souscription|compra|acquist|aankoop|koop"
-    r"|kop(?:t)?\b|kjop|kob\b|kupno|suscripcion|exchange in",
+    "buy": r"^b$|buy|bought|purchase|(?:wertpapier|fonds)?kauf|sparplan"
+    r"|achat|souscription|compra(?!vend)|acquist|aankoop|koop|kop(?:t)?\b|kjop|kob\b|kupno"
+    r"|suscripcion|exchange in",
     "sell": r"^s$|sell|sold|sale\b|redemption|redeem|matur|(?:cash )?in lieu|(?:wertpapier|fonds)?verkauf|tilgung|vente"
-    r"|rachat|cession|venta|vendita|venda|verkoop|salj|salt\b|salg|sprzeda|exchange out",
+    r"|rimborso|rachat|cession|venta|vendita|venda|verkoop|salj|salt\b|salg|sprzeda|exchange out",
     "dividend": r"divid|divs?\b|distribution|ausschutt|ertrag|utdelning|utbytte|udbytte|dywidend",
-    "interest": r"interest|int\b|coupon|\w*zins|kupon|interet|interes|cedola|rente\b|ranta|juros|odsetki",
+    "interest": r"interest|int\b|coupon|\w*zins|kupon|interet|interes|cedol[ae]|rente\b|ranta|juros|odsetki",
     "fee": r"fees?\b|commiss|charges?\b|expense\b|\w*gebuhr|\w*entgelt|provision|\w*kosten|spesen|frais"
     r"|droits de garde|courtage|comision|comisso|spese|\w*avgift|oplata",
     "withdrawal": r"withdraw|wdl\b|funds paid|auszahlung|entnahme|retrait|retirada|prelievo|opname|uttag|wyplata"

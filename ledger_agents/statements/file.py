@@ -139,7 +139,7 @@ class FileContext:
         return self.refusal("ends before its statement does", "Download it again.")
 
     def brokerage(self) -> Refusal:
-        remedy = "None of it was read. Download the activity as OFX, or as a table with units, prices and amounts."
+        remedy = "None of it was read. Download the activity as OFX, or as a table with dates, units and amounts."
         return self.refusal("is a brokerage statement in a form that cannot be read", remedy, "brokerage")
 
     def _unreadable(self, code: str, message: str) -> Refusal:

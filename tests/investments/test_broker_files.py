@@ -122,7 +122,8 @@ Dividend (Ordinary),2025-05-20 09:00:00,US00BOLT0019,2.5,0.44,USD,1.10,1.00,EUR"
     "holdings before the activity": (
         """Account Number,Investment Name,Symbol,Shares,Share Price,Total Value,
 555,BOLT INC,BOLT,3,11.00,33.00,
-555,MONEY FUND,MMFXX,70.5,1,70.5,
+555,MONEY FUND,MMFXX,70.5,unpriced,70.5,
+2025-05-31
 
 Account Number,Trade Date,Transaction Type,Investment Name,Symbol,Shares,Share Price,Net Amount,
 555,2025-05-13,Buy,BOLT INC,BOLT,3.00000,10.0,-30.0,""",
@@ -194,6 +195,36 @@ Date,Investment,Details,Quantity,Price,Cost
 2025-05-15,BOLT,Contract,Sell,1,1.30,129.96
 2025-05-16,BOLT,New name,Sell,2,20.00,0.00""",
         ["buy BOLT 2 -40.00", "other BOLT 1 -110.04", "other BOLT -1 129.96", "other BOLT 2 0.00"],
+    ),
+    "a letter for the side, and units with another decimal mark": (
+        """Data;Descrizione;Isin;Segno;Quantita;Prezzo;Controvalore
+13/05/2025;Compravendita titoli;IT00LAGO0015;A;2.5;10,40;26,00
+14/05/2025;Compravendita titoli;IT00LAGO0015;V;1;11,50;11,50""",
+        ["buy IT00LAGO0015 2.5 -26.00", "sell IT00LAGO0015 -1 11.50"],
+    ),
+    "a value that explains a dividend better than the cash does": (
+        """Datum;Type;Isin;Aantal;Koers;Waarde;Bedrag
+13-05-2025;Storting;;0;0,00;0,00;250,00
+14-05-2025;Koop;NL00DUIN0013;2;80,00;160,00;-160,00
+15-05-2025;Dividend;NL00DUIN0013;2;1,00;2,00;1,70""",
+        ["deposit None 0 250.00", "buy NL00DUIN0013 2 -160.00", "dividend NL00DUIN0013 0 1.70"],
+    ),
+    "splits in two rows without signs, and a corporate action": (
+        """Date,Category,Type,Symbol,Quantity,Price,Amount
+2025-05-13,Events,Split out,BOLT,10,,
+2025-05-13,Events,Split in,BOLT,40,,
+2025-05-14,Events,Split,ACME,10,,
+2025-05-14,Events,Split,ACME,20,,
+2025-05-15,Corporate actions,Redeem,FERN,2,5.00,10.00""",
+        ["split BOLT 30 0.00", "note BOLT 0 0.00", "other ACME 10 0.00", "other ACME 20 0.00", "other FERN 2 10.00"],
+    ),
+    "a report with a single section for everything": (
+        """Statement,Header,Field Name,Field Value
+Statement,Data,Title,History
+History,Header,Date,Description,Type,Symbol,Quantity,Price,Commission,Net Amount
+History,Data,2025-05-13,Bolt Inc,Buy,BOLT,2,10.00,-1.00,-21.00
+History,Data,2025-05-14,Bolt Inc,Dividend,BOLT,-,-,-,0.40""",
+        ["buy BOLT 2 -21.00", "dividend BOLT 0 0.40"],
     ),
     "cash alone": (
         "Date,Action,Symbol,Quantity,Price,Amount\n2025-05-13,Bank Interest,,,,0.42\n2025-05-14,Wire,,,,-20.00",
@@ -308,6 +339,11 @@ def test_a_trade_that_does_not_add_up_is_held_alone():
     wrong, right = lines_of(table("2025-06-13,Buy,ACME,10,5.00,1.00,-61.00", "2025-06-16,Buy,ACME,2,5.00,1.00,-11.00"))
     assert "10 at 5.00" in wrong.findings[0].message
     assert not right.findings
+
+
+def test_a_deposit_without_its_amount_is_held():
+    [line, _] = lines_of(table("2025-06-13,Deposit,,,,,n/a", "2025-06-16,Buy,ACME,2,5.00,1.00,-11.00"))
+    assert "has no amount" in line.findings[0].message
 
 
 def test_the_worth_of_distributed_shares_is_no_income():

@@ -269,18 +269,20 @@ def test_a_fee_that_is_paid_in_units_is_a_sale_at_that_days_price(investor):
     assert (investor.balance("Expenses:Broker:Fees"), investor.balance("Income:Gains")) == ("40.00", "-25.00")
 
 
-@pytest.mark.parametrize("order", [(0, 1), (0,)])
-def test_a_backdated_purchase_frees_a_written_gain_once_a_person_has_seen_it(investor, order):
+@pytest.mark.parametrize(("approved", "gains"), [(["Buys 0.5", "Buys 2"], "-25.00"), (["Buys 0.5"], "-20.00")])
+def test_a_backdated_purchase_frees_a_written_gain_once_a_person_has_seen_it(investor, approved, gains):
     investor.main.write_text(HISTORY.replace("  Income:Gains\n", "  Income:Gains  -10.00 USD  ; mine\n"))
     before = investor.text
     rows = "2024-01-04,Buy,ACME,0.5,30.00,,-15.00", "2024-01-05,Buy,ACME,2,40.00,,-80.00"
     lines = investor.reconcile(table(*rows), apply="all").lines
     assert [(line.status, "changed-gains" in rules_of(line)) for line in lines] == [("waiting", True)] * 2
     assert investor.text == before
-    for place in order:
-        investor.approve(investor.the(("Buys 0.5", "Buys 2")[place]))
+    commits = [investor.approve(investor.the(words)).commit for words in approved]
     assert "  Income:Gains  ; mine\n" in investor.text
-    assert investor.balance("Income:Gains") == ("-25.00" if len(order) == 2 else "-20.00")
+    assert investor.balance("Income:Gains") == gains
+    for commit in reversed(commits):
+        undo.undo(investor.ledger, commit, "ann")
+    assert investor.text == before
 
 
 def test_an_older_statement_can_follow_a_sale_that_was_written_from_a_newer(investor):

@@ -22,6 +22,7 @@ from ledger_agents.statements.vocabulary import currency_of
 
 CHARGES = ("fees", "tax", "accrued")
 NUMBERS = ("units", "price", "amount", "gross", "debit", "credit", "balance", "rate", *CHARGES)
+SIDES = dict.fromkeys("BAKC", "buy") | dict.fromkeys("SV", "sell")  # buy, achat, Kauf, compra; sell, vente
 _TIME = re.compile(r"\d\d?:\d\d(?::\d\d)?")
 _SAMPLE, _TRIED = 300, 25
 _MOST_UNNAMED = 8  # the search grows with the fourth power of this
@@ -54,8 +55,9 @@ class Columns:
                 cells[index : index + 2] = "", name
         return Row(header.number, cells)
 
-    def has_number(self, row: Row, role: str) -> bool:
-        return bool(amount(bare(self.text(row, role)), self.mark))
+    def figure(self, row: Row, role: str) -> Decimal:
+        """Returns the first figure with the role, or zero if there is none or it is no number."""
+        return amount(bare(self.text(row, role)), self.mark) or ZERO
 
     def converts(self) -> bool:
         """Whether any row has an exchange rate other than 1."""
@@ -97,6 +99,8 @@ class Columns:
             return "ignored"
         if self._most(index, lambda cell: amount_parts(bare(cell))):
             return named if named in (*NUMBERS, "ignored", "code", "ticker", "account") else ""
+        if named in ("", "action") and set(self._cells(index)) <= SIDES.keys() and self._has_codes():
+            return "side"
         is_free = named in ("", "name") and "ticker" not in map(role_of, self.header.cells)
         if is_free and self._most(index, lambda cell: TICKER.fullmatch(cell) and not kinds_in(cell)):
             return "ticker"
@@ -105,6 +109,9 @@ class Columns:
         if named in ("", *NUMBERS):
             return "action" if self._most(index, kinds_in) else "text"
         return named
+
+    def _has_codes(self) -> bool:
+        return not {"ticker", "code"}.isdisjoint(map(role_of, self.header.cells))
 
     def _number(self, row: Row, index: int) -> Decimal:
         return abs(amount(bare(row.cell(index)), self.mark) or ZERO)
@@ -148,6 +155,8 @@ class Columns:
 
     def _trades(self, units: int, price: int) -> list[Row]:
         rows = [row for row in self._rows if self._number(row, units) and self._number(row, price)]
+        # A dividend's row may give the units held and the sum for each, which is before tax.
+        rows = [row for row in rows if kinds_in(self.text(row, "action"))[:1] != ("dividend",)] or rows
         return rows[:: max(1, len(rows) // _TRIED)]
 
     def _readings(

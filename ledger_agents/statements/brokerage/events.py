@@ -38,6 +38,7 @@ class Signs:
     cash: int  # 1 if money out is negative, -1 if money in is, and 0 if no amount has a sign
     units: bool  # units that leave are negative
     before_charges: bool
+    several_currencies: bool = False
 
 
 def cash_kind(text: str, amount: Decimal) -> TradeKind | None:
@@ -85,6 +86,8 @@ def traded(event: Event, signs: Signs) -> Line:
         return explained
     if is_foreign and (scale or not any(event.rates)):
         return line.replace(trade=trade.replace(quoted=Money(price, event.price_currency)))
+    if scale and signs.several_currencies and event.price_currency == line.currency:
+        return held(line, f"Row {line.row} converts its price, so its cash may not be in {line.currency}.")
     return line if scale else unproved(line, trade.units, price)
 
 
@@ -149,11 +152,11 @@ def in_units(event: Event, signs: Signs) -> Line:
     if event.word in ("", "dividend") and not line.amount:  # it is booked only if the units make a plain split
         return line.replace(trade=trade.replace(kind="split", guessed=True))
     if event.word in ("transfer", "deposit", "withdrawal"):  # any amount is the units' worth, and no cash
-        leaves = not signs.units and (event.word == "withdrawal" or _says_out(line.description))
+        leaves = not signs.units and (event.word == "withdrawal" or says_out(line.description))
         trade = trade.replace(kind="transfer", units=-trade.units if leaves else trade.units)
         return line.replace(amount=trimmed(ZERO, 2), trade=trade)
     return line.replace(amount=line.amount * (signs.cash or 1), trade=trade.replace(kind="other"))
 
 
-def _says_out(text: str) -> bool:
+def says_out(text: str) -> bool:
     return not {"out", "ausbuchung", "auslieferung", "ausgang", "sortant", "sortie"}.isdisjoint(text.lower().split())

@@ -48,7 +48,7 @@ _ROLES = {
     "debit": r"debit|money out|paid out|\bsoll\b|belastung",
     "credit": r"credit|money in|paid in|\bhaben\b|gutschrift",
     "amount": r"amount|total|\bnet|value|proceeds|consideration|betrag|summe|gesamt|^wert\b|montant|importe|importo"
-    r"|bedrag|totaal|belop|kwota|erlos|waarde|cash flow|mutatie|^(?:change|anderung|varia[tcz]ione?)$",
+    r"|bedrag|totaal|belop|kwota|erlos|umsatz|waarde|cash flow|mutatie|^(?:change|anderung|varia[tcz]ione?)$",
     "source": r"source",
     "account": r"account(?! type)|^depot|^konto|^compte",
     "action": r"action|activity|^category$|\btype?\b|^side|buy sell|trans\w* code|^transaction$|event|\w*art$"
@@ -92,9 +92,11 @@ def broker_header(grid: Grid) -> int | None:
 
 def is_in_sections(grid: Grid) -> bool:
     """Whether rows start with their section's name and say if they are its header or its data."""
-    return [row.cell(1) for row in grid[:2]] == ["Header", "Data"] and any(
-        row.cell(1) == "Header" and {"ticker", "amount"} & set(map(role_of, row.cells)) for row in grid
-    )
+    if [row.cell(1) for row in grid[:2]] != ["Header", "Data"]:
+        return False
+    headers = [set(map(role_of, row.cells[2:])) for row in grid if row.cell(1) == "Header"]
+    is_one_table = any({"date", "action", "text", "units", "price"} <= roles for roles in headers)
+    return not is_one_table and any("amount" in roles for roles in headers)
 
 
 class Table(NamedTuple):
@@ -114,6 +116,8 @@ def cut_at_headers(grid: Grid, start: int) -> list[Table]:
             titles = (
                 list(takewhile(lambda each: each.filled < _FEWEST_COLUMNS - 1, reversed(above))) if tables else above
             )
+            if tables and "date" not in map(role_of, tables[-1].header.cells):  # a title's date is no row's
+                above[:] = above[: len(above) - len(titles)]
             tables.append(Table(titles, row, []))
         elif tables:
             tables[-1].rows.append(row)

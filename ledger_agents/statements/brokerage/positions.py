@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ledger_agents.domain.entries import Money
 from ledger_agents.domain.statement import Statement
-from ledger_agents.domain.trades import ZERO, Position, trimmed
+from ledger_agents.domain.trades import Position, trimmed
 from ledger_agents.statements.brokerage.arithmetic import ONE, PER_HUNDRED, factor
 from ledger_agents.statements.brokerage.columns import Columns
 from ledger_agents.statements.brokerage.headers import Table
@@ -35,10 +35,10 @@ def with_positions(statements: Sequence[Statement], table: Table, order: str, co
     stated = max((day for day in titled if day and day >= last), default=None)
     found: dict[str, list[Position]] = {}
     for row in table.rows:
-        security = reader.security(row) if columns.has_number(row, "units") else None
+        security = reader.security(row) if columns.figure(row, "units") else None
         if not security or fold(str(security)) in _CASH or (not security.name and currency_of(security.ticker)):
             continue
-        units, price, value = (next(reader.numbers(row, role), ZERO) for role in ("units", "price", "amount"))
+        units, price, value = (columns.figure(row, role) for role in ("units", "price", "amount"))
         scale = factor(units, price, value) if stated and price else None
         quoted = None
         if scale in (ONE, PER_HUNDRED) and (

@@ -14,7 +14,7 @@ from ledger_agents.domain.trades import ZERO, trimmed
 from ledger_agents.history.trade_words import kinds_in
 from ledger_agents.statements.amounts import lone_amount
 from ledger_agents.statements.brokerage.arithmetic import ONE, factor
-from ledger_agents.statements.brokerage.events import INCOME, Event
+from ledger_agents.statements.brokerage.events import INCOME, Event, says_out
 from ledger_agents.statements.file import FileContext
 
 _FIGURE = re.compile(r"\d[\d.,]*\d")
@@ -27,14 +27,22 @@ def explained(events: Sequence[Event]) -> list[Event]:
 
 
 def _with_splits_joined(events: Sequence[Event]) -> Iterator[Event]:
-    """Yields the events. Where a split has a row for the old units and a row for the new, the first has it all."""
-    totals: dict[object, Decimal] = defaultdict(Decimal)
-    for event in (event for event in events if event.word == "split"):
-        totals[event.trade.security, event.line.date] += event.trade.units
+    """Yields the events. Where a split has a row for the old units and a row for the new, the first has it all.
+
+    If neither sign nor word shows which row has the old units, a person books the split.
+    """
+    moves: dict[object, list[Decimal]] = defaultdict(list)
+    for event in (event for event in events if event.word == "split" and event.trade.units):
+        leaves = says_out(event.line.description) or "withdrawal" in kinds_in(event.line.description)
+        moves[event.trade.security, event.line.date].append(-abs(event.trade.units) if leaves else event.trade.units)
+    unclear = {key for key, units in moves.items() if len(units) > 1 and min(units) > 0}
     for event in events:
         if event.word == "split" and event.trade.units:
-            units = totals.pop((event.trade.security, event.line.date), ZERO)
-            event = replace(event, trade=event.trade.replace(units=units), word="split" if units else "")
+            if (key := (event.trade.security, event.line.date)) in unclear:
+                event = replace(event, word="other")
+            else:
+                units = sum(moves.pop(key, ()), ZERO)
+                event = replace(event, trade=event.trade.replace(units=units), word="split" if units else "")
         yield event
 
 

@@ -9,10 +9,10 @@ from ledger_agents.domain.entries import Money
 from ledger_agents.domain.statement import Line
 from ledger_agents.domain.trades import ZERO, Security, Trade, trimmed
 from ledger_agents.history.trade_words import kinds_in
-from ledger_agents.statements.amounts import BLANKS, amount, amount_parts
+from ledger_agents.statements.amounts import BLANKS, amount, amount_parts, lone_amount
 from ledger_agents.statements.brokerage.arithmetic import ONE, held
-from ledger_agents.statements.brokerage.columns import CHARGES, Columns, bare
-from ledger_agents.statements.brokerage.events import INCOME, Event
+from ledger_agents.statements.brokerage.columns import CHARGES, SIDES, Columns, bare
+from ledger_agents.statements.brokerage.events import INCOME, MONEY_OUT, Event
 from ledger_agents.statements.brokerage.headers import first_date
 from ledger_agents.statements.brokerage.sentences import Said, security_in, trade_in
 from ledger_agents.statements.dates import DateParts, date_parts
@@ -62,9 +62,10 @@ class RowReader:
                 self._context.skip(row.number, "note", str(row))
 
     def numbers(self, row: Row, *roles: str) -> Iterator[Decimal]:
+        read = lone_amount if roles == ("units",) else amount  # some brokers write only their sums in the local way
         for cell in (row.cell(index) for index in self._columns.all(*roles)):
             if cell not in BLANKS:
-                if (number := amount(bare(cell), self._columns.mark)) is None:
+                if (number := read(bare(cell), self._columns.mark)) is None:
                     raise self._context.bad_value(row.number, cell, "a number")
                 yield number
 
@@ -99,12 +100,10 @@ class RowReader:
             cash = next(self.numbers(row, "amount", "gross"), ZERO)
         else:
             cash = sum(self.numbers(row, "credit"), ZERO) - sum(map(abs, self.numbers(row, "debit")), ZERO)
-        # A security's name may hold any word, so only the action and the description are asked.
-        words = (kind for index in columns.all("action") or columns.all("text") for kind in kinds_in(row.cell(index)))
-        word, units = next(words, ""), trimmed(next(self.numbers(row, "units"), ZERO))
+        word, units = self._word(row), trimmed(next(self.numbers(row, "units"), ZERO))
         said = None if units else self._said(row, word, cash)
         security = self.security(row, said)
-        texts = [row.cell(index) for index in columns.all("action", "text", "name", "source")]
+        texts = [row.cell(index) for index in columns.all("action", "side", "text", "name", "source")]
         line = Line(
             date,
             trimmed(cash, 2),
@@ -127,12 +126,26 @@ class RowReader:
             line = held(line.replace(amount=trimmed(ZERO, 2)), message)
         if word in INCOME and tax and cash:
             line, trade = self._with_tax_converted(row, line, trade, price)
+        if not (cash or trade.units or fees or tax) and self._lacks_cash(row, word):
+            line = held(line, f"Row {row.number} has no amount, though it seems to move money.")
         is_unpaid = word in ("buy", "sell") and not cash and bool(columns.text(row, "amount"))
         if security and (_OPTION.search(line.description if trade.units else security.ticker) or is_unpaid):
             word = "other"
         if word in ("buy", "sell") and _REVERSAL.search(fold(f"{line.description} {columns.text(row, 'status')}")):
             word = "reversal"
         return Event(line, trade, word, trimmed(price, 2), quoted_in, columns.rates(row), bool(columns.all("fees")))
+
+    def _lacks_cash(self, row: Row, word: str) -> bool:
+        is_blank = not self._columns.text(row, "amount", "gross", "debit", "credit")
+        return any(self.numbers(row, "gross")) or (is_blank and word in (*INCOME, *MONEY_OUT, "deposit"))
+
+    def _word(self, row: Row) -> str:
+        """Returns the first kind in the action, or else in the description. A security's name may hold any word."""
+        columns = self._columns
+        cells = [row.cell(index) for index in columns.all("action") or columns.all("text")]
+        word = next((kind for cell in cells for kind in kinds_in(cell)), SIDES.get(columns.text(row, "side"), ""))
+        is_event = word in ("buy", "sell", "deposit") and any("corporate action" in fold(cell) for cell in cells)
+        return "other" if is_event else word
 
     def _said(self, row: Row, word: str, cash: Decimal) -> Said | None:
         """Returns the trade in a row's words. In an unknown language, only an `@` and the arithmetic show a trade."""

@@ -127,9 +127,10 @@ def _signs(events: Sequence[Event], before_charges: bool) -> Signs:
     for event in (event for event in events if event.line.amount and event.word in ways):
         if event.word in ("buy", "sell") or not event.trade.units:
             votes[event.word in ("buy", "sell")] += ways[event.word] * (1 if event.line.amount > 0 else -1)
+    several = len({event.line.currency for event in events} - {""}) > 1
     signed = any(event.line.amount < 0 for event in events)
     trades, cash = (signed * (-1 if votes[is_trade] < 0 else 1) for is_trade in (True, False))
-    return Signs(trades, cash, any(event.trade.units < 0 for event in events), before_charges)
+    return Signs(trades, cash, any(event.trade.units < 0 for event in events), before_charges, several)
 
 
 def _lines(events: Sequence[Event], signs: Signs) -> Iterator[Line]:
