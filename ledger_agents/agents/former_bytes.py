@@ -13,7 +13,8 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.draft import Draft, FileEdit, Splice
 from ledger_agents.domain.errors import Conflict
 from ledger_agents.ledger import includes
-from ledger_agents.ledger.draft import include_line, root_options
+from ledger_agents.ledger.draft import root_options
+from ledger_agents.ledger.new_includes import include_line
 
 Reverse = Callable[[str, Mapping[str, bytes]], Draft]
 

@@ -59,7 +59,7 @@ class Writer(Agent):
             assertion_changes(facts.statement_lines, facts.books, plan.to_write, facts.rules) if asserts else []
         )
         assertions = [change for change in assertions if newly_asserted(change) not in plan.unasserted]
-        draft, failed = draft_of([*resolved.changes, *assertions], facts.text)
+        draft, failed = draft_of([*resolved.changes, *assertions], facts.text, facts.statement_lines.statements)
         for change, refusal in failed:
             finding = Finding(refusal.code, "block", refusal.message, "Change the entry.", str(change.entry))
             for owner in change.owners or [""]:

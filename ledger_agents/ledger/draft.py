@@ -1,6 +1,6 @@
 """Turns changes into exact byte edits."""
 
-import glob
+import datetime as dt
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,17 +12,25 @@ from ledger_agents.domain.draft import Draft, FileEdit, Splice
 from ledger_agents.domain.entries import Document, Entry, Transaction
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.proposal import Change
-from ledger_agents.ledger import includes, render
+from ledger_agents.domain.statement import Statement
+from ledger_agents.ledger import render
 from ledger_agents.ledger.amend import amendment
+from ledger_agents.ledger.bank_order import BankOrder
 from ledger_agents.ledger.line_choice import LineChooser
+from ledger_agents.ledger.new_includes import new_includes
 from ledger_agents.ledger.placement import FileChooser
 from ledger_agents.ledger.source_text import FileText, LedgerText, with_newlines
 from ledger_agents.ledger.style import Style, style_in
 
 
-def draft_of(changes: Sequence[Change], text: LedgerText) -> tuple[Draft, list[tuple[Change, Refusal]]]:
-    """Returns the draft for the changes, and the changes that cannot be written, each with its reason."""
-    drafter, failed = _Drafter(text), []
+def draft_of(
+    changes: Sequence[Change], text: LedgerText, statements: Sequence[Statement] = ()
+) -> tuple[Draft, list[tuple[Change, Refusal]]]:
+    """Returns the draft for the changes, and the changes that cannot be written, each with its reason.
+
+    The `statements` give the order of a day's entries.
+    """
+    drafter, failed = _Drafter(text, BankOrder(statements)), []
     for change in sorted(changes, key=_reading_order):
         try:
             drafter.add(change)
@@ -42,20 +50,15 @@ def root_options(options: Options) -> list[str]:
     return [f'option "name_{kind}" {render.quoted(root)}' for kind, root, usual in renamed if root != usual]
 
 
-def include_line(path: str, parent: str) -> str:
-    """Returns the line with which the file `parent` includes the file `path`."""
-    relative = PurePath(os.path.relpath(path, os.path.dirname(parent))).as_posix()
-    return f"include {render.quoted(glob.escape(relative))}"
-
-
 class _Drafter:
-    def __init__(self, text: LedgerText) -> None:
-        self._text, self._chooser = text, FileChooser(text)
+    def __init__(self, text: LedgerText, order: BankOrder) -> None:
+        self._text, self._chooser, self._order = text, FileChooser(text), order
         self._splices: dict[str, list[Splice]] = defaultdict(list)
         self._blocks: dict[str, list[tuple[int, bytes]]] = defaultdict(list)  # new entries, by the line they precede
         self._removed: dict[str, list[int]] = defaultdict(list)  # entries, by their first lines
         self._resumes: dict[tuple[str, int], int] = {}  # where removed lines begin: the line that follows them
         self._models: dict[str, str] = {}  # for a new file: the file whose style it copies
+        self._first_dates: dict[str, dt.date] = {}  # of each file's new entries
         self._styles: dict[str, Style] = {}
         self._line_choosers: dict[str, LineChooser] = {}
 
@@ -73,12 +76,13 @@ class _Drafter:
         path = placement.path
         if placement.neighbour and not self._text[path].entries:
             self._models.setdefault(path, placement.neighbour.file)
+        self._first_dates.setdefault(path, change.entry.date)
         newline = self._model(path).newline
         if change.text:
             block = with_newlines(change.text.encode(), newline)
         else:
             block = render.encoded(render.entry_lines(self._portable(change.entry, path), self._style(path)), newline)
-        line_chooser = self._line_choosers.setdefault(path, LineChooser(self._text[path]))
+        line_chooser = self._line_choosers.setdefault(path, LineChooser(self._text[path], self._order))
         self._blocks[path].append((line_chooser.line_for(change.entry, placement), block))
 
     def _portable(self, entry: Entry, path: str) -> Entry:
@@ -103,7 +107,11 @@ class _Drafter:
             ordered = [(moved.get(path, {}).get(line, line), block) for line, block in ordered]
             for line, group in groupby(ordered, key=lambda block: block[0]):
                 self._splices[path].append(self._insertion(path, line, [block for _, block in group]))
-        including = {self._include(path) for path in list(self._blocks) if path not in files}
+        new = {path: (self._models[path], self._first_dates[path]) for path in self._blocks if path not in files}
+        including = set()
+        for parent, splice in new_includes(self._text, new):
+            self._splices[parent].insert(0, splice)
+            including.add(parent)
         # New files come first and the lines that include them last, so that no include ever dangles.
         paths = sorted(self._splices, key=lambda path: (path in files, path in including, path))
         return Draft(
@@ -130,31 +138,6 @@ class _Drafter:
         above = blank if line > 1 and file.lines(line - 1).strip() else b""
         below = blank if file.lines(self._resumes.get((path, line), line)).strip() else b""
         return file.replacing(line, line, above + blank.join(blocks) + below)
-
-    def _include(self, path: str) -> str | None:
-        """Adds an `include` for a new file, below the `include` of the file that it continues.
-
-        Returns the edited file.
-        """
-        if any(includes.covers(pattern, path) for pattern in self._text.books.options.includes):
-            return None
-        parent, line = self._including(self._models[path])
-        file = self._text[parent]
-        new = render.encoded([include_line(path, parent)], file.newline)
-        self._splices[parent].insert(0, file.replacing(line + 1, line + 1, new))
-        return parent
-
-    def _including(self, included: str) -> tuple[str, int]:
-        return next(
-            (
-                (path, line)
-                for path in self._text.books.files
-                for line in self._text[path].keyword_lines
-                for pattern in self._text[path].lines(line).decode(errors="replace").split('"')[1:2]
-                if includes.covers(os.path.join(os.path.dirname(path), pattern), included)
-            ),
-            (self._text.books.main, 0),
-        )
 
 
 def _removed_lines(file: FileText, firsts: Iterable[int]) -> list[range]:

@@ -20,12 +20,29 @@ def moved_to(path: str, old: dt.date, new: dt.date) -> str:
         lambda found: f"{new.year}" if found[1] is None else f"{new.year}{found[1]}{new.month:02}",
         path,
     )
+    moved = _with_names_moved(moved, old, new)
     for pattern in _DATES:
         for was in pattern.finditer(path):
             if (now := pattern.match(moved, was.start())) and now[0] != was[0]:
                 day = _last_day(now) if int(was["day"]) >= _last_day(was) else min(int(was["day"]), _last_day(now))
                 moved = f"{moved[: now.start('day')]}{day}{moved[now.end('day') :]}"
     return moved
+
+
+def _with_names_moved(path: str, old: dt.date, new: dt.date) -> str:
+    """Returns the path with the old month's name and quarter changed to the new date's, in the same letter case."""
+    was, now = (_MONTHS.split()[date.month - 1] for date in (old, new))
+    # "may" is long or short. It counts as short only beside a number, as in 2025-may.
+    names = {was: now, was[:3]: now if was == "may" and not re.search(r"(?i)\d[-_]may", path) else now[:3]}
+    names[f"q{(old.month + 2) // 3}"] = f"q{(new.month + 2) // 3}"
+
+    def renamed(found: re.Match[str]) -> str:
+        name = names[found[0].lower()]
+        return name.upper() if found[0].isupper() else name.title() if found[0].istitle() else name
+
+    # Without a year, "jan" or "april" may be a person's file.
+    pattern = rf"(?i)(?<![^\W\d_])(?:{'|'.join(names)})(?![^\W\d_])"
+    return re.sub(pattern, renamed, path) if str(new.year) in path else path
 
 
 def _last_day(date: re.Match[str]) -> int:

@@ -2,10 +2,12 @@
 
 import datetime as dt
 from bisect import bisect_left
+from collections import defaultdict
 from functools import cached_property
 from itertools import pairwise
 
 from ledger_agents.domain.entries import Entry, Transaction
+from ledger_agents.ledger.bank_order import BankOrder
 from ledger_agents.ledger.placement import Placement
 from ledger_agents.ledger.source_text import FileText
 
@@ -16,13 +18,21 @@ _MOSTLY = 0.9
 class LineChooser:
     """Chooses lines for new entries that keep a file's date order. Ask for the entries oldest first."""
 
-    def __init__(self, file: FileText) -> None:
-        self._file = file
+    def __init__(self, file: FileText, order: BankOrder) -> None:
+        self._file, self._order = file, order
         self._reached: dict[int, int] = {}  # how far each neighbour's section was followed
 
     @cached_property
     def _transactions(self) -> list[Transaction]:
         return [entry for entry in self._file.entries if isinstance(entry, Transaction)]
+
+    @cached_property
+    def _by_day(self) -> dict[dt.date, list[Transaction]]:
+        """Each day's transactions, in the order in which they count as having happened."""
+        found = defaultdict(list)
+        for entry in self._transactions[:: -1 if self.newest_first else 1]:
+            found[entry.date].append(entry)
+        return found
 
     @cached_property
     def newest_first(self) -> bool:
@@ -33,7 +43,10 @@ class LineChooser:
 
     def line_for(self, entry: Entry, placement: Placement) -> int:
         neighbour = placement.neighbour if placement.neighbour and placement.neighbour.file == placement.path else None
-        if placement.before_line:
+        same_day = self._by_day.get(entry.date, ())
+        if isinstance(entry, Transaction) and (later := next(self._order.following(entry, same_day), None)):
+            line = self._after(later) if self.newest_first else self._before(later)
+        elif placement.before_line:
             line = placement.before_line
         elif self.newest_first and isinstance(neighbour, Transaction):
             line = self._among_newest_first(entry.date)

@@ -1,4 +1,6 @@
 import datetime as dt
+import re
+from itertools import permutations
 
 import pytest
 
@@ -56,6 +58,10 @@ def test_a_first_entry_goes_only_to_the_accounts_file_or_to_anyones(tmp_path, fi
         ("2025-02-01_2025-02-28.bean", "2025-02-20", "2025-03-03", "2025-03-01_2025-03-31.bean"),
         ("2025/01/30.bean", "2025-01-20", "2025-02-03", "2025/02/28.bean"),
         ("29.02.2024.bean", "2024-02-20", "2025-02-03", "28.02.2025.bean"),
+        ("2025/01-January.bean", "2025-01-20", "2025-02-03", "2025/02-February.bean"),
+        ("2024-dec.bean", "2024-12-20", "2025-01-03", "2025-jan.bean"),
+        ("bank/2025Q1.bean", "2025-03-20", "2025-04-03", "bank/2025Q2.bean"),
+        ("jan.bean", "2025-01-20", "2025-02-03", "jan.bean"),
     ],
 )
 def test_a_new_files_name_has_a_date_that_exists(path, was, now, expected):
@@ -75,3 +81,30 @@ def test_a_days_entries_keep_the_banks_order(client, step):  # noqa: F811
     client.reconcile(statement(*rows[::step]))
     client.approve(*client.waiting())
     assert order_in(client.text, "ZED JUNIPER", "ABE JUNIPER", "MOE JUNIPER")
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3)))[1::2])
+def test_a_days_entries_keep_the_banks_order_when_they_are_approved_one_by_one(client, order):  # noqa: F811
+    names = ["ZED JUNIPER", "ABE JUNIPER", "MOE JUNIPER"]
+    client.reconcile(statement("2025-06-02,COMET FUEL,-9.00", *(f"2025-06-03,{name} COFFEE,-4.00" for name in names)))
+    for at in order:
+        client.approve(next(each for each in client.waiting() if names[at] in each.lines[0].description))
+    assert order_in(client.text, *names)
+
+
+@pytest.mark.parametrize(
+    ("listed", "expected"),
+    [
+        ("03 05", "01 02 03 04 05 06 07"),
+        ("05 03", "07 06 05 04 03 02 01"),
+        ("03 card-03 05 card-05", "01 02 03 card-03 04 05 card-05 06 07"),
+    ],
+)
+def test_new_months_are_included_in_the_order_of_the_list(tmp_path, listed, expected):
+    files = {
+        f"{name[:-2]}2025-{name[-2:]}.bean": old(f"2025-{name[-2:]}-05", *[CARD] * ("card" in name))
+        for name in listed.split()
+    }
+    books = lay_out(tmp_path, {"main.beancount": CHART + "".join(f'include "{name}"\n' for name in files), **files})
+    main = written(books, *(purchase(f"2025-0{month}-09") for month in (1, 2, 4, 6, 7)))["main.beancount"]
+    assert " ".join(re.findall(r'include "(.*)\.bean"', main)).replace("2025-", "") == expected
