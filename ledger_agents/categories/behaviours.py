@@ -100,7 +100,10 @@ def _is_constant(splits: Sequence[Split], slot: Slot) -> bool:
 def _is_fixed(splits: Sequence[Split], slot: Slot) -> bool | None:
     """Returns whether the posting mostly stayed when the amount changed, or None if the amount never did."""
     stayed = [one.parts[slot] == other.parts[slot] for one, other in pairwise(splits) if one.amount != other.amount]
-    return sum(stayed) * 2 >= len(stayed) if stayed else None
+    # A small share also stays, when the amount moves by less than would change it by a cent.
+    pairs = [(split.parts[slot], split.amount) for split in splits]
+    is_share = len({part for part, _ in pairs}) > 2 and common_rate(pairs, 2) is not None
+    return sum(stayed) * 2 >= len(stayed) and not is_share if stayed else None
 
 
 def _remainder(splits: Sequence[Split]) -> Slot:

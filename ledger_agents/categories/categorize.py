@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from ledger_agents.categories import imported, reasons, splits
 from ledger_agents.categories.allowed_accounts import AllowedAccounts
@@ -10,6 +10,7 @@ from ledger_agents.categories.choice import AccountChoice
 from ledger_agents.categories.corrections import Corrections, refunds
 from ledger_agents.categories.features import LedgerModel
 from ledger_agents.categories.habits import REFUND, EntryHabits
+from ledger_agents.categories.one_offs import usual_pay
 from ledger_agents.categories.payees import NamingStyle
 from ledger_agents.categories.predict import Prediction, predict
 from ledger_agents.categories.settling import Settling
@@ -65,7 +66,7 @@ class Categoriser:
         )
         funds = FundHabits(self._combined, corrections) if corrections else self._funds
         refused = [avoid.get(line.key, frozenset()) for line in lines]
-        habits = EntryHabits(self.books, self.allowed, len(self._model.index.examples))
+        habits = EntryHabits(self.books, self.allowed, len(self._model.index.examples), lines)
         by_date = sorted(range(len(lines)), key=lambda at: lines[at].date)
         learnt = {at: habits.choice(lines[at], found[at], refused[at]) for at in by_date}
         choices = [self._or_placeholder(line, learnt[at], refused[at]) for at, line in enumerate(lines)]
@@ -84,6 +85,10 @@ class Categoriser:
         for at, settled in enumerate(settling.choices(lines, choices, {key for key in avoid if avoid[key]}, outlays)):
             if settled:
                 told[at] = self._as_told(lines[at], found[at], unpaid[at], refused[at], settled, corrected)
+        for at in by_date:
+            if not told[at] and not unpaid[at].sure and (pay := usual_pay(lines[at], found[at], self.books)):
+                slip = partial(habits.choice, prediction=found[at], refused=refused[at])
+                told[at] = settling.with_outlays(lines[at], pay, slip)
         choices = [by_person or learnt for by_person, learnt in zip(told, unpaid, strict=True)]
         for at, purchase in refunds(lines):
             # A written purchase counts first, unless this run has a later one on the same account.

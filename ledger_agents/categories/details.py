@@ -12,10 +12,13 @@ from functools import lru_cache
 from itertools import islice, takewhile
 
 from ledger_agents.categories.choice import AccountChoice
+from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import PLAIN_VALUE, Meta, Posting, Transaction
+from ledger_agents.domain.statement import Line
 from ledger_agents.history.postings import Example
 
 LATEST, FEWEST = 3, 2  # entries that must agree
+_USUAL = 5
 _TRIP_DAYS = 21  # entries within so few days may share a tag that has ended since
 _MONTHS = [
     names.split()
@@ -27,17 +30,29 @@ _MONTHS = [
         "Enero Febrero Marzo Abril Mayo Junio Julio Agosto Septiembre Octubre Noviembre Diciembre",
     )
 ]
-_NUMBERED = ("{y}-{m:02}", "{y}/{m:02}", "{m:02}/{y}", "{m:02}.{y}", "{m}/{y}", "{m:02}/{yy:02}", "Q{q}", "q{q}", "{y}")
+_NUMBERED = (
+    "{y}-{m:02}",
+    "{y}/{m:02}",
+    "{m:02}/{y}",
+    "{m:02}.{y}",
+    "{m}/{y}",
+    "{m:02}/{yy:02}",
+    "Q{q}",
+    "q{q}",
+    "{y}",
+    "FY{yy}",
+    "fy{yy}",
+)
 # These say something of one entry alone, even where two entries have the same value.
 _OWN_KEYS = re.compile(
     r"estimate|document.*|statement.*|receipt.*|import.id|.*fitid|bank_.*|cleared.*|check|source_desc.*"
 )
 
 
-def with_details(choice: AccountChoice, examples: Sequence[Example], date: dt.date) -> AccountChoice:
+def with_details(choice: AccountChoice, examples: Sequence[Example], line: Line) -> AccountChoice:
     """Returns the choice with all that the latest examples have in common. They are one payee's, newest first."""
-    latest = examples[:LATEST]
-    if len(latest) < FEWEST or not _has_details(latest[0]):
+    latest, date = examples[:LATEST], line.date
+    if len(latest) < FEWEST or not any(map(_has_details, latest[:FEWEST])):
         return choice
     newest, oldest = latest[0].entry.date, examples[-1].entry.date
     if (newest - oldest).days < _TRIP_DAYS < (date - newest).days:
@@ -57,14 +72,73 @@ def with_details(choice: AccountChoice, examples: Sequence[Example], date: dt.da
     narrations = carried(lambda e: [e.entry.narration] if e.entry.payee and e.entry.narration != e.bank_text else [], 2)
     # A narration that never changes is left to the naming of payees.
     is_dated = narrations and (narrations[0] != latest[0].entry.narration or narrations[0] != latest[1].entry.narration)
-    return replace(
+    choice = replace(
         choice,
         postings=tuple(map(with_meta, choice.postings)),
         narration=narrations[0] if is_dated else choice.narration,
-        tags=tuple(sorted(carried(lambda example: example.entry.tags))),
+        tags=tuple(sorted({*carried(lambda example: example.entry.tags), *_usual_tags(examples)})),
         links=tuple(sorted(carried(lambda example: example.entry.links))),
-        meta=meta(lambda example: example.entry.meta),
+        meta=tuple((_from_bank_text(latest, line) | dict(meta(lambda example: example.entry.meta))).items()),
     )
+    # A year in a tag may be a date, or a part of a name.
+    is_moved = newest.year < date.year and set(latest[0].entry.tags) - set(choice.tags)
+    return choice.doubted("Its tags follow the new year") if is_moved and choice.sure else choice
+
+
+def _usual_tags(examples: Sequence[Example]) -> set[str]:
+    """Returns the tags that have just become a habit, or that only one of the latest entries has forgotten."""
+    tags = [set(example.entry.tags) for example in examples[:_USUAL]]
+    usual = {tag for tag in tags[0] | tags[1] if sum(tag in its for its in tags) >= _USUAL - 1}
+    is_new = len(tags) > FEWEST and (tags[0] & tags[1]) - set().union(*tags[FEWEST:])
+    return {tag for tag in usual | (is_new or set()) if not re.search(r"\d", tag)}  # a dated tag has to follow the date
+
+
+def _from_bank_text(latest: Sequence[Example], line: Line) -> dict[str, str]:
+    """Returns the metadata whose values the user copies from the bank's text, such as an order's number."""
+    found: dict[str, str] = {}
+    for key, value in latest[0].entry.meta:
+        copies = [(dict(example.entry.meta).get(key), example.bank_text.split()) for example in latest]
+        if len({text for text, _ in copies}) > 1 and all(text in words for text, words in copies):
+            alike = [word for word in line.description.split() if _shape(word) == _shape(value)]
+            found |= {key: alike[0]} if len(alike) == 1 and not _OWN_KEYS.fullmatch(key) else {}
+    return found
+
+
+def _shape(word: str) -> str:
+    return re.sub(r"\d", "0", word)
+
+
+def with_payment_details(
+    choice: AccountChoice,
+    invoices: Sequence[Transaction],
+    past: Sequence[tuple[Transaction, Sequence[Transaction]]],
+    books: Books,
+) -> AccountChoice:
+    """Returns the choice with the tags and metadata that the latest payments share, or have taken from their invoices.
+
+    `past` has each payment with the entries that it paid, newest first.
+    """
+    latest = past[:LATEST]
+    if len(latest) < FEWEST:
+        return choice
+    tags = set.intersection(*(set(payment.tags) for payment, _ in latest))
+    offered = [(set(payment.tags), {tag for each in paid for tag in each.tags}) for payment, paid in latest]
+    if any(theirs for _, theirs in offered) and all(theirs <= ours for ours, theirs in offered):
+        tags = set.intersection(*(ours - theirs for ours, theirs in offered))
+        tags |= {tag for invoice in invoices for tag in invoice.tags}
+    meta = {}
+    for key, value in (pair for pair in latest[0][0].meta if not _OWN_KEYS.fullmatch(pair[0])):
+        if all(_values(key, [payment]) == _values(key, paid) != "" for payment, paid in latest):
+            meta[key] = _values(key, invoices)
+        elif all((key, value) in payment.meta for payment, _ in latest):
+            meta[key] = value
+    choice = replace(choice, tags=tuple(sorted(tags)), meta=tuple(pair for pair in meta.items() if pair[1]))
+    unquoted = unquoted_keys(choice, latest[0][0], lambda file: books.files.get(file, b"").split(b"\n"))
+    return replace(choice, unquoted=unquoted)
+
+
+def _values(key: str, entries: Sequence[Transaction]) -> str:
+    return ", ".join(dict.fromkeys(value for entry in entries for name, value in entry.meta if name == key))
 
 
 def _has_details(example: Example) -> bool:
@@ -118,7 +192,7 @@ def _patterns(text: str, month: int) -> list[tuple[str | int, ...]]:
     spellings = _spellings(month)
     if not (present := [spelling for spelling in spellings if spelling in text]):
         return []
-    pieces = re.split(rf"(?<![^\W_])({'|'.join(map(re.escape, present))})(?![^\W_])", text)
+    pieces = re.split(rf"(?:(?<![^\W_])|(?<!\d)(?=20\d\d))({'|'.join(map(re.escape, present))})(?![^\W_])", text)
     patterns: list[tuple[str | int, ...]] = [()]
     for at, piece in enumerate(pieces[:9]):
         readings: Sequence[str | int] = [n for n, its in enumerate(spellings) if its == piece] if at % 2 else [piece]

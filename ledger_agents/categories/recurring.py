@@ -19,8 +19,8 @@ from ledger_agents.history.postings import GUESS_FLAG, Example, example_of, paye
 class Recurring:
     """Serves one run, whose lines come in the order of their dates."""
 
-    def __init__(self, books: Books) -> None:
-        self._books, self._loans, self._abroad = books, Loans(books), Abroad(books)
+    def __init__(self, books: Books, lines: Sequence[Line] = ()) -> None:
+        self._books, self._loans, self._abroad = books, Loans(books, lines), Abroad(books)
         self._splits_by_amount = cache(self._splits_on)
 
     def with_same_amount(self, line: Line, examples: Sequence[Example]) -> Sequence[Example]:
@@ -34,15 +34,27 @@ class Recurring:
         split = ((e, p) for e, p in postings_to(self._books, account) if len(e.postings) > 2 and e.flag != GUESS_FLAG)
         return {(payee_key(entry), bank.number): example_of(entry, bank) for entry, bank in split}
 
+    def repaid_early(self, line: Line, examples: Sequence[Example]) -> str:
+        """Returns the loan's account, if the examples are its instalments and the line is a repayment beside them."""
+        if line.amount > 0 or not any(len(example.others) > 1 for example in examples[:3]):
+            return ""
+        places = splits.places(line, examples)
+        paid = (e for e in examples if e.bank.currency == line.currency and e.bank.number < 0 and len(e.others) > 1)
+        past = [split for example in paid if (split := _split_of(example, line, places))]
+        habit = usual(past, past[0].amount) if past[1:] else past
+        return self._loans.repaid_early(habit, line, places)
+
     def postings(self, line: Line, account: str, examples: Sequence[Example]) -> list[splits.Postings]:
         """Returns the ways to book the line, best first. The examples went to the account, and are newest first."""
         examples = [example for example in examples if example.bank.currency == line.currency]
-        examples = [example for example in examples if example.bank.number * line.amount > 0] or [
+        alike = [example for example in examples if example.bank.number * line.amount > 0] or [
             example for example in examples if example.bank.number == -line.amount
         ]
         plain = [splits.whole(line, account)]
-        if any(len(example.others) > 1 for example in examples) and (split := self._split(line, examples)):
+        split = self._split(line, alike) if any(len(example.others) > 1 for example in alike) else None
+        if split := split or (None if alike else _refunded_shares(line, examples)):
             plain.insert(0, _postings(split, line))
+        examples = alike
         return list(dict.fromkeys(way for each in plain for way in (self._abroad.priced(line, each, examples), each)))
 
     def _split(self, line: Line, examples: Sequence[Example]) -> Split | None:
@@ -51,8 +63,9 @@ class Recurring:
         if not past:
             return None
         habit, same = usual(past, line.amount), [split for split in past if split.amount == line.amount]
-        if habit and len(habit[0].parts) > 1:
-            if instalment := self._loans.instalment(habit, line.date, line.amount, places):
+        models = habit if past[1:] else past  # a loan's first instalment already shows its rate
+        if models and len(models[0].parts) > 1:
+            if instalment := self._loans.instalment(models, line.date, line.amount, places):
                 return instalment
         elif len(past[0].parts) == 1:
             return None
@@ -68,6 +81,16 @@ class Recurring:
         fixed = (abs(number) for slot, number in split.parts.items() if number == habit[0].parts[slot])
         is_too_small = any(abs(line.amount) < number < abs(habit[0].amount) for number in fixed)
         return split if keeps_signs and not is_too_small else None
+
+
+def _refunded_shares(line: Line, examples: Sequence[Example]) -> Split | None:
+    """Returns the split of a refund in part, if exact shares such as VAT have divided the payee's other entries."""
+    places = splits.places(line, examples)
+    past = [split for example in examples if len(example.others) > 1 and (split := _split_of(example, line, places))]
+    if len(past) * 2 <= len(examples) or not (habit := usual(past, line.amount)):
+        return None
+    split = fitted(habit, line.amount, places)
+    return None if split.estimated or set(split.parts.items()) & set(habit[0].parts.items()) else split
 
 
 def _split_of(example: Example, line: Line, places: int) -> Split | None:

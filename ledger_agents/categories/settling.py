@@ -2,20 +2,25 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 
+from ledger_agents.categories.abroad import stated_in
 from ledger_agents.categories.allowed_accounts import AllowedAccounts
 from ledger_agents.categories.choice import AccountChoice
+from ledger_agents.categories.details import with_payment_details
+from ledger_agents.categories.exchange import Exchange, is_named_exchange
 from ledger_agents.categories.splits import Postings
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Money, Posting, Transaction, as_estimate
+from ledger_agents.domain.entries import Posting, Transaction, as_estimate
 from ledger_agents.domain.proposal import Proposal, Suggestion
 from ledger_agents.domain.statement import Line
+from ledger_agents.history.differences import is_discount
 from ledger_agents.history.item_names import BankText, numbers_of
-from ledger_agents.history.open_items import OpenItems
+from ledger_agents.history.open_items import OpenItems, adding_up
 from ledger_agents.history.postings import GUESS_FLAG
-from ledger_agents.history.settlements import Settlement, Settlements, is_discount
+from ledger_agents.history.settlements import Settlement, Settlements
 from ledger_agents.history.text import account_gist
 
 CLEAR, NAMED, BY_AMOUNT = 0.99, 0.85, 0.6  # confidences; no history measures them
@@ -29,6 +34,7 @@ class Settling:
     def __init__(self, books: Books, allowed: AllowedAccounts, corrections: Sequence[Proposal]) -> None:
         """`corrections` are the waiting entries that a person has edited. What they settle is no longer open."""
         self._items, self._allowed = OpenItems(books), allowed
+        self._exchange = Exchange(books, allowed)
         for proposal in corrections:
             if entry := proposal.new_entry:
                 self._items.post(entry)
@@ -50,6 +56,8 @@ class Settling:
         `outlays` has, by a line's key, the entry with which it opens an item unless it turns out to pay one.
         """
         waiting = [line for line in lines if line.key not in revised]
+        if any(self._items):
+            waiting = [x.replace(original=x.original or stated_in(x.description, x.currency)) for x in waiting]
         found = Settlements(self._items).of([line for line in waiting if line.key in outlays]) if outlays else {}
         for key, entry in outlays.items():
             if key not in found:
@@ -59,6 +67,26 @@ class Settling:
             self._choice(line, found[line.key], choice) if line.key in found else None
             for line, choice in zip(lines, learnt, strict=True)
         ]
+
+    def with_outlays(self, line: Line, pay: Decimal, slip: Callable[[Line], AccountChoice]) -> AccountChoice | None:
+        """Returns the usual pay slip and the open outlays that the line has on top of the usual pay, if it has any."""
+        outlays = (
+            item
+            for item in self._items
+            if self._items.is_outlay(item) and item.entry.date <= line.date and item.currency == line.currency
+        )
+        chosen = next(adding_up(outlays, line.amount - pay), ()) if line.amount > pay else ()
+        if not chosen or not all(self._allowed.takes(line, item.account) for item in chosen):
+            return None
+        settlement = Settlement([(item, item.amount) for item in chosen], is_named=False)
+        choice = slip(line.replace(amount=pay))
+        if not choice.postings or any(posting.account == chosen[0].account for posting in choice.postings):
+            return None
+        postings = (*choice.postings, *_settling(line, settlement, is_whole=True))
+        for item in chosen:
+            self._items.reduce(item, item.amount, is_guess=True)
+        links = tuple(sorted({*choice.links, *settlement.links}))
+        return replace(choice, postings=postings, links=links).doubted(f"The rest repays {settlement}")
 
     def without_item(self, line: Line, learnt: AccountChoice) -> AccountChoice:
         """Returns the choice for a line that pays no open item. If its like did, it may be a second payment."""
@@ -79,9 +107,12 @@ class Settling:
         has_interest = any(self._items.books.kind_of(p.account) == "income" for p in learnt.postings)
         if settlement.left and is_usual and has_interest and not items[0].entry.links:
             return None  # a loan's instalment
+        if settlement.left and learnt.sure and learnt.account == account and not items[0].entry.links:
+            return learnt  # a steady repayment
         payments = self._payments(account)
-        extra = self._difference(line, settlement, payments)
-        postings = _settling(line, settlement, is_whole=bool(extra))
+        postings, extra = self._postings(line, settlement, payments)
+        if not postings:
+            return None
         moved = () if extra else self._moved_along(line, settlement, payments)
         confidence = CLEAR if settlement.is_clear else NAMED if settlement.is_named else BY_AMOUNT
         first = Suggestion(account, confidence, _reason(line, settlement, extra))
@@ -89,14 +120,31 @@ class Settling:
         is_party = bool(invoices) and BankText.of(line).spells(invoices[0].payee)
         is_party |= bool(invoices) and any(entry.payee == invoices[0].payee for entry in payments)
         is_habit = len(payments) >= MIN_PAYMENTS and not _only_moves(payments[0], account) and not moved
-        return AccountChoice(
+        # An item that was booked at a rate may be settled with a gain or a loss, even in its own currency.
+        is_habit &= not any(posting.weight for entry in invoices for posting in entry.postings)
+        choice = AccountChoice(
             learnt.overruled(first, postings).suggestions,
             (*postings, *extra, *moved),
             sure=settlement.is_clear and is_habit,
             payee=invoices[0].payee or None if is_party else None,
-            narration=_narration(invoices, payments),
+            narration=None if settlement.is_return else _narration(invoices, payments),
             links=tuple(sorted(settlement.links)),
         )
+        own = [entry for entry in payments if invoices and entry.payee == invoices[0].payee]
+        past = [(entry, self._items.paid_by[id(entry)]) for entry in (own if len(own) > 1 else payments)]
+        return with_payment_details(choice, invoices, past, self._items.books)
+
+    def _postings(
+        self, line: Line, settlement: Settlement, payments: Sequence[Transaction]
+    ) -> tuple[Postings, Postings]:
+        """Returns the postings to the items' accounts, and those for a discount, a fee or an exchange difference."""
+        item = settlement.parts[0][0]
+        if item.currency != line.currency:
+            return self._exchange.postings(line, settlement.parts, payments)
+        if any(posting.lot and posting.account == item.account for posting in item.entry.postings):
+            return (), ()  # its lot can only leave against the currency of its cost
+        extra = self._difference(line, settlement, payments)
+        return _settling(line, settlement, is_whole=bool(extra)), extra
 
     def _payments(self, account: str) -> list[Transaction]:
         """Returns the latest confirmed payments, newest first: the account's, and then those of its siblings."""
@@ -112,6 +160,10 @@ class Settling:
         item = settlement.parts[0][0]
         discount = is_discount(difference, line.amount + difference)
         past = [(entry, extra) for entry in payments if (extra := self._extra(entry, line, difference))]
+        own = [posting for entry in payments if entry.payee == item.entry.payee for posting in entry.postings]
+        if rates := [p for p in own if self._allowed.is_category(p.account) and is_named_exchange(p.account)]:
+            account = self._exchange.account(line, difference, rates)
+            return (Posting(account, difference, line.currency),) if account else ()
         if difference < 0 < line.amount:  # a client has paid too much
             return ()
         alike = [(e, extra) for e, extra in past if _was_discount(e, extra, item.account) == discount]
@@ -158,9 +210,6 @@ def _only_moves(payment: Transaction, account: str) -> Postings:
 
 def _settling(line: Line, settlement: Settlement, *, is_whole: bool) -> Postings:
     """Returns a posting for each of the items' accounts. A difference that has no account stays open."""
-    item, amount = settlement.parts[0]
-    if item.currency != line.currency:
-        return (Posting(item.account, -amount, item.currency, weight=Money(-line.amount, line.currency)),)
     totals: dict[str, Decimal] = defaultdict(Decimal)
     for item, amount in settlement.parts:
         totals[item.account] -= amount
@@ -203,8 +252,10 @@ def _narration(invoices: Sequence[Transaction], payments: Sequence[Transaction])
 
 
 def _reason(line: Line, settlement: Settlement, extra: Postings) -> str:
+    if settlement.is_return:
+        return f"Takes back the payment {settlement}, so its amount is owed again"
     if extra:
-        return f"Pays {settlement}, with a difference of {abs(settlement.difference)} that goes to {extra[0].account}"
+        return f"Pays {settlement}, with a difference of {abs(_sum(extra))} that goes to {extra[0].account}"
     left = settlement.left or settlement.difference * (1 if line.amount > 0 else -1)
     if left:
         rest = f"leaves {left} open" if left > 0 else f"is {-left} more than is owed"

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ledger_agents.domain.books import Books
+from ledger_agents.history.owed_accounts import is_named_tax
 from ledger_agents.history.postings import Example
 
 _YEAR = re.compile(r"(?<!\d)(?:20|(?<=Y))(\d\d)(?:-(?:20)?\d\d)?(?!\d)")
+_TAX_YEAR = re.compile(r"(?<!\d)(?:20)?(\d\d)(?:-(?:20)?\d\d)?(?!\d)")  # two digits elsewhere may be a house's number
 _LAST_TWO = re.compile(r"\d\d(?!\d)")
 
 
@@ -35,9 +37,13 @@ def with_years_moved(books: Books, examples: Sequence[Example], date: dt.date) -
     return [_moved(example, wanted) for example in examples], doubt
 
 
+def _pattern(account: str) -> re.Pattern[str]:
+    return _TAX_YEAR if not _YEAR.search(account) and is_named_tax(re.sub(r"\d", "", account)) else _YEAR
+
+
 @lru_cache(4_000)
 def _year_in(account: str) -> int:
-    return 2000 + int(found[1]) if (found := _YEAR.search(account)) else 0
+    return 2000 + int(found[1]) if (found := _pattern(account).search(account)) else 0
 
 
 def _is_dated(account: str, example: Example) -> bool:
@@ -55,7 +61,9 @@ def _moved(example: Example, year: int) -> Example:
     def moved(account: str) -> str:
         if not _is_dated(account, example):
             return account
-        return _YEAR.sub(lambda span: _LAST_TWO.sub(lambda two: f"{int(two[0]) + shift:02}", span[0]), account)
+        return _pattern(account).sub(
+            lambda span: _LAST_TWO.sub(lambda two: f"{int(two[0]) + shift:02}", span[0]), account
+        )
 
     others = tuple(posting.replace(account=moved(posting.account)) for posting in example.others)
     return example.replace(others=others, account=moved(example.account))

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, cached_property
 
+from ledger_agents.domain.entries import Transaction
 from ledger_agents.domain.statement import Line
+from ledger_agents.history.differences import UsualDifferences
 from ledger_agents.history.item_names import BankText, numbers_of
 from ledger_agents.history.open_items import OpenItem, OpenItems
 from ledger_agents.history.postings import GUESS_FLAG, main_account, payee_key, payee_of
@@ -15,6 +17,8 @@ from ledger_agents.history.text import stem
 _LATEST_LINES = 1_000
 _LATEST_ITEMS = 50  # of an account, for a line that names none of them
 _AMOUNT_FACTOR = 2
+_RETURN_DAYS = 60
+_ADVANCE_DAYS = 31  # an invoice may be dated after the payment that cites it
 
 _Booked = dict[str, list[tuple[str, Decimal]]]  # by text or payee: the main account and amount of each line
 
@@ -49,6 +53,11 @@ class ItemIndex:
         by_party = _before(line, self._spelt[key])
         # Two suppliers may each have a bill with this number.
         cited = [item for item in by_party if text.numbers and numbers_of(item.entry) & text.numbers]
+        later = [item for item in self._spelt[key] if 0 < (item.entry.date - line.date).days <= _ADVANCE_DAYS]
+        if later := [
+            item for item in later if numbers_of(item.entry) & text.announced and item.account != line.account
+        ]:
+            return Named(text, [*by_party, *later], [*cited, *later])
         announced = [item for number in sorted(text.announced) for item in self._by_number.get(number, ())]
         return Named(text, by_party, cited if by_party else _before(line, announced))
 
@@ -69,14 +78,32 @@ class ItemIndex:
         """Returns the parties whose payments have had the line's text. A bank may know a client by another name."""
         return self._parties.get(stem(line.description), set())
 
-    def differences_of(self, item: OpenItem) -> set[Decimal]:
+    def differences_of(self, item: OpenItem) -> UsualDifferences:
         """Returns what the latest payments of the item's party have left unpaid, such as a bank's fee."""
-        latest = self._payments.get(item.account, [])[-_LATEST_ITEMS:]
-        found = set()
-        for entry in (entry for entry in latest if entry.payee == item.entry.payee and entry.flag != GUESS_FLAG):
-            rest = sorted((posting.number for posting in entry.postings if posting.account != item.account), key=abs)
-            found.add(sum(rest[:-1], Decimal(0)))
-        return found
+        latest = self._confirmed(item.account)
+        return UsualDifferences((entry for entry in latest if entry.payee == item.entry.payee), item.account)
+
+    def differences_like(self, line: Line, account: str) -> UsualDifferences:
+        """Returns what the latest payments with the line's text have left unpaid, whoever the party was."""
+        text, latest = stem(line.description), self._confirmed(account)
+        alike = (e for e in latest if any(stem(mark.text) == text for p in e.postings for mark in p.marks))
+        return UsualDifferences(alike, account)
+
+    def reversed_by(self, line: Line, text: BankText) -> Iterator[tuple[str, Transaction]]:
+        """Yields the recent payments of the line's party that moved its amount the other way, with their accounts."""
+        for account in self._payments:
+            for entry in reversed(self._confirmed(account)):
+                amounts = {(p.account, p.number, p.currency) for p in entry.postings}
+                wanted = {(line.account, -line.amount, line.currency), (account, line.amount, line.currency)}
+                if (
+                    amounts == wanted
+                    and 0 <= (line.date - entry.date).days <= _RETURN_DAYS
+                    and text.spells(entry.payee)
+                ):
+                    yield account, entry
+
+    def _confirmed(self, account: str) -> list[Transaction]:
+        return [entry for entry in self._payments.get(account, [])[-_LATEST_ITEMS:] if entry.flag != GUESS_FLAG]
 
     @cached_property
     def _parties(self) -> dict[str, set[str]]:

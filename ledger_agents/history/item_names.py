@@ -7,7 +7,7 @@ from typing import Self
 
 from ledger_agents.domain.entries import Transaction
 from ledger_agents.domain.statement import Line
-from ledger_agents.history.owed_accounts import is_named_owed
+from ledger_agents.history.owed_accounts import INVOICE_NUMBER, is_named_owed
 from ledger_agents.history.text import CACHED_TEXTS, account_gist, folded, words
 
 _SHORTEST_CUT = 4  # letters that a bank leaves of a word
@@ -21,7 +21,6 @@ _COMMON = re.compile(
 _DATE_OR_AMOUNT = re.compile(r"\b\d{4}-\d\d-\d\d\b|\b\d\d?[./]\d\d?(?:[./]\d{2,4})?(?![\d/-])|\d+[.,]\d\d\b")
 _NUMBER = re.compile(r"\d+(?:[-/_.]\d+)*")
 _YEAR = re.compile(r"20\d\d")
-_ANNOUNCED = re.compile(r"\b(?:inv|invoices?|bill|rechnung|re|rg|fa[ck]tur[ae]?|fattura)\W*(?:n[or]\W*)?(\d[\d/_-]*)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +37,11 @@ class BankText:
     @classmethod
     def of_text(cls, text: str) -> Self:
         text = folded(text)
-        numbers = _numbers(text)
-        announced = _numbers(" ".join(_ANNOUNCED.findall(text))) | {n for n in numbers if len(n) >= _LONG_NUMBER}
+        cited = INVOICE_NUMBER.findall(text)
+        # "INV 32/33" cites two invoices, and is no date.
+        cited += [number for each in cited if len(set(map(len, its := each.split("/")))) == 1 for number in its]
+        numbers = _numbers(text) | (called := _numbers(" ".join(cited)))
+        announced = called | {number for number in numbers if len(number) >= _LONG_NUMBER}
         return cls(frozenset(words(text)), "".join(words(text)), numbers, announced)
 
     def spells(self, name: str) -> bool:

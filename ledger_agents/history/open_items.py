@@ -19,7 +19,7 @@ from ledger_agents.domain.entries import Money, Posting, Transaction
 from ledger_agents.history.owed_accounts import owed_accounts
 from ledger_agents.history.postings import GUESS_FLAG, payee_key, postings_to
 
-_MOST_COMBINED = 10  # items whose every combination is tried
+MOST_COMBINED = 10  # items whose every combination is tried
 
 
 @dataclass(slots=True, eq=False)
@@ -45,6 +45,7 @@ class OpenItems:
     def __init__(self, books: Books) -> None:
         self.books, self.accounts = books, owed_accounts(books)
         self.payments: dict[str, list[Transaction]] = defaultdict(list)  # by account: the entries that settled items
+        self.paid_by: dict[int, list[Transaction]] = defaultdict(list)  # by a payment's `id`: its items' entries
         self._filed: dict[Hashable, dict[OpenItem, None]] = defaultdict(dict)  # each key's items, oldest first
         self._open: dict[OpenItem, list[Hashable]] = {}
         self._balances: dict[tuple[str, str], OpenItem] = {}
@@ -80,9 +81,14 @@ class OpenItems:
             self.reduce(item, part, is_guess=is_guess or entry.flag == GUESS_FLAG)
             new.is_guess |= item.is_guess
             new.amount += part
+            self.paid_by[id(entry)].append(item.entry)
             if not new.amount:
                 break
-        if new.amount != posting.number and self.is_payment(posting.account, posting.number):
+        if (
+            new.amount != posting.number
+            and self.is_payment(posting.account, posting.number)
+            and self._moves_money(entry)
+        ):
             self.payments[new.account].append(entry)
         if new.amount:
             self._open[new] = _keys(new, new.amount > 0)
@@ -93,6 +99,15 @@ class OpenItems:
         """Whether a posting of the amount lowers what is owed on the account."""
         return (amount < 0) == (self.books.kind_of(account) == "assets")
 
+    def is_outlay(self, item: OpenItem) -> bool:
+        """Whether the user paid the item's money out, and did not earn it."""
+        kinds = {self.books.kind_of(posting.account) for posting in item.entry.postings}
+        return item.amount > 0 and not item.is_balance and "income" not in kinds
+
+    def _moves_money(self, entry: Transaction) -> bool:
+        """Whether the entry is a payment, and no credit note or write-off."""
+        return any(self.books.is_own(p.account) and p.account not in self.accounts for p in entry.postings)
+
     def _settled_by(self, new: OpenItem) -> Iterator[OpenItem]:
         """Yields the items that a posting may settle, best first. The caller uses each up before it takes the next."""
         *links, party, everyone = _keys(new, new.amount < 0)
@@ -102,6 +117,8 @@ class OpenItems:
         if new.entry.links and not is_payment:
             return  # a new invoice stays whole, whatever its party has paid too much
         yield from next(adding_up(self._filed.get(party, ()), -new.amount), ())
+        if new.entry.links and not self._moves_money(new.entry):
+            is_payment = False  # a credit note is its own party's, even if that party owes nothing
         if is_payment and not self._filed.get(party):
             yield from next(adding_up(self._filed.get(everyone, ()), -new.amount), ())
         for key in (party, everyone) if is_payment and not linked else (party,):
@@ -123,13 +140,19 @@ def adding_up(items: Iterable[OpenItem], amount: Decimal) -> Iterator[Sequence[O
         if item.amount == amount:
             yield (item,)
     totals = list(accumulate(item.amount for item in several))
-    if len(several) <= _MOST_COMBINED:
+    if len(several) <= MOST_COMBINED:
         yield from (chosen for chosen in combinations_of(several) if sum(item.amount for item in chosen) == amount)
-    elif amount in totals[1:]:
+        return
+    if amount in totals[1:]:
         yield several[: totals.index(amount, 1) + 1]
+    oldest: dict[Decimal, OpenItem] = {}
+    for item in several:
+        if partner := oldest.get(amount - item.amount):
+            yield partner, item
+        oldest.setdefault(item.amount, item)
 
 
 def combinations_of(items: Sequence[OpenItem]) -> Iterator[Sequence[OpenItem]]:
     """Yields every set of two or more of the oldest items."""
-    oldest = items[:_MOST_COMBINED]
+    oldest = items[:MOST_COMBINED]
     return (chosen for size in range(2, len(oldest) + 1) for chosen in combinations(oldest, size))

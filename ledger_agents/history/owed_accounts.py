@@ -9,7 +9,7 @@ from typing import Literal
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Posting, Transaction
-from ledger_agents.history.text import account_gist, stem
+from ledger_agents.history.text import account_gist, folded, stem
 
 Kept = Literal["items", "balance"]
 """How an account's debts are paid: item by item, as invoices are, or as a balance, as VAT is."""
@@ -19,12 +19,16 @@ _FEWEST_SETTLED = 2
 _OWED = re.compile(
     r"rec[ei]+vable|payable|debtor|creditor|reimburs|\bow(?:ed|es|ing)\b|\bious?\b|\ba ?[rp]\b|outlay|invoice|unpaid|"
     r"\bclaims?\b|forderung|verbindlichk|debitor|kreditor|auslage|creance|fournisseur|cobrar|pagar|receber|proveedor|"
-    r"debiteur|crediteur|fornitor|fordring|leverantor"
+    r"debiteur|crediteur|fornitor|fordring|leverantor|nalezno|zobowiaz|pohledav|\bclient(?:s|es|i)$|customers$|"
+    r"kunden$|lieferant|suppliers$|vendors$|\bdeposits$|(?:security|rent\w*) deposit|kaution"
 )
 _LENT = re.compile(r"\b(?:loans?|lent|friends?|advances?)\b")
 _TAX = re.compile(r"\b(?:vat|gst|hst|tax|taxes|ust|mwst|tva|iva|btw|moms)\b|steuer")
 _MONEY = re.compile(
     r"bank|che(?:ck|qu)ing|saving|cash|wallet|card|visa|amex|giro|transit|transfer|clearing|zero ?sum|mortgage"
+)
+INVOICE_NUMBER = re.compile(
+    r"\b(?:inv|invoices?|bill|rechnung|re|rg|fa[ck]tu+r[ae]?|fattura)\W*(?:n[or]\W*)?(\d[\d/_-]*)"
 )
 
 _Posted = Sequence[tuple[Transaction, Posting]]
@@ -49,7 +53,7 @@ def _kept(books: Books, account: str) -> Kept | None:
     posted = books.postings.get(account, [])
     latest = [(entry, entry.postings[at]) for entry, at in posted[-_LATEST:]]
     name = account_gist(account)
-    if any(posting.marks or posting.cost for _, posting in latest):
+    if any(posting.marks or (posting.cost and not is_named_owed(account)) for _, posting in latest):
         return None
     if is_named_tax(account):
         return "balance" if books.kind_of(account) == "liabilities" or is_named_owed(account) else None
@@ -57,6 +61,8 @@ def _kept(books: Books, account: str) -> Kept | None:
         return "items"
     if _MONEY.search(name):
         return None
+    if _LENT.search(name) and all(books.is_own(p.account) for entry, _ in latest for p in entry.postings):
+        return "items"  # borrowed without interest
     sign = 1 if books.kind_of(account) == "assets" else -1
     if _has_invoices(books, latest, sign) or _is_paid_by_item(latest, sign):
         return "items"
@@ -65,12 +71,17 @@ def _kept(books: Books, account: str) -> Kept | None:
 
 
 def _has_invoices(books: Books, latest: _Posted, sign: int) -> bool:
-    """Whether most entries that add to the account have a link, and owe their whole income or expense to it."""
+    """Whether most entries that add to the account are invoices, and owe their whole income or expense to it.
+
+    An invoice has a link. Its number will do too, unless the account also pays for things, as a bank account does.
+    """
     raised = [(entry, posting) for entry, posting in latest if posting.number * sign > 0]
+    lowered = (entry for entry, posting in latest if posting.number * sign < 0)
+    is_only_paid = all(sum(books.is_own(other.account) for other in entry.postings) > 1 for entry in lowered)
     linked = [
         entry
         for entry, posting in raised
-        if entry.links
+        if (entry.links or (is_only_paid and INVOICE_NUMBER.search(folded(entry.narration))))
         and posting.number * sign == max(other.number * sign for other in entry.postings)
         and not all(books.is_own(other.account) for other in entry.postings)
     ]

@@ -10,23 +10,24 @@ The lines with the best evidence choose first, and what a line has settled is go
 
 import datetime as dt
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from itertools import islice, product
+from operator import itemgetter
 
 from ledger_agents.domain.statement import Line
+from ledger_agents.history.differences import is_discount
 from ledger_agents.history.item_index import ItemIndex, Named, PastLines
-from ledger_agents.history.open_items import OpenItem, OpenItems, adding_up, combinations_of
+from ledger_agents.history.open_items import MOST_COMBINED, OpenItem, OpenItems, adding_up, combinations_of
 from ledger_agents.history.prices import PriceTable
 from ledger_agents.history.text import folded
 
-MAX_DIFFERENCE = Decimal("0.05")  # of the items, for a discount or a fee
-MAX_FEE, MAX_FEE_SHARE = 40, Decimal("0.15")  # a flat fee may be a larger share of a small item
 MAX_RATE_CHANGE = Decimal("0.08")
 MAX_UNNAMED_DAYS = 180  # an older item is not paid by a line that only has its amount
 _BALANCE_DAYS = 140  # a quarter's tax is paid within this time
+_RETURNED = re.compile(r"return|revers|unpaid|bounce|charge ?back|rucklast|ruckbuch|retour|rejet|devol|storn")
 _IN_PART = re.compile(r"on account|\bpart(?:ial)?\b|instal+ment|teilzahl|anzahl|abschlag|acompte|acconto|anticipo")
 
 
@@ -37,6 +38,7 @@ class Settlement:
     is_clear: bool = False  # it is named and paid exactly, and no other items fit as well
     difference: Decimal = Decimal(0)  # the items less the line: a discount or a fee
     left: Decimal = Decimal(0)  # of the items, after a payment in part; below zero if they are overpaid
+    is_return: bool = False  # the line takes back a payment, which stands as its item
 
     def __str__(self) -> str:
         return " and ".join(str(item) for item, _ in self.parts)
@@ -54,7 +56,7 @@ class Settlements:
     def of(self, lines: Sequence[Line]) -> dict[str, Settlement]:
         """Returns the settlement of each line that has any, by the line's key, and takes it off the open items."""
         found: dict[str, Settlement] = {}
-        if not any(self.items):
+        if not any(self.items) and not self.items.payments:
             return found
         ordered = sorted((line for line in lines if line.amount), key=lambda line: line.date)
         named = {line.key: self._index.named(line) for line in ordered}
@@ -65,7 +67,7 @@ class Settlements:
             (self._exact, self._converted, self._outlay, self._with_difference),
             (self._exact, self._in_part),
             (self._again,),
-            (self._cited, self._exact, self._by_balance, self._by_amount),
+            (self._cited, self._exact, self._by_balance, self._by_amount, self._less_usual_fee, self._returned),
         )
         for steps, line in product(rounds, ordered):
             tries = (step(line, named[line.key]) for step in steps if line.key not in found)
@@ -101,17 +103,28 @@ class Settlements:
         return Settlement(settlement.parts, is_named=True, is_clear=is_clear)
 
     def _converted(self, line: Line, named: Named) -> Settlement | None:
-        """Returns the settlement of an item in another currency, by the bank's own figure or the latest price."""
-        for item in (*named.cited, *named.by_party):
-            if item.currency == line.currency or item.amount * line.amount <= 0:
+        """Returns the settlement of items in another currency, by the bank's own figure or the latest price."""
+        for items in (named.cited, named.by_party):
+            abroad = [item for item in items if item.currency != line.currency and item.amount * line.amount > 0]
+            abroad = [
+                item for item in abroad if (item.account, item.currency) == (abroad[0].account, abroad[0].currency)
+            ]
+            if not abroad:
                 continue
-            if line.original and line.original.currency == item.currency:
-                fits = abs(line.original.number) == abs(item.amount)
-            else:
-                rate = self._prices.latest(item.currency, line.currency, line.date)
-                fits = bool(rate and abs(line.amount / item.amount / rate - 1) <= MAX_RATE_CHANGE)
-            if fits:
-                return Settlement(_in_full([item]), is_named=True)
+            currency = abroad[0].currency
+            if line.original and line.original.currency == currency:
+                paid = line.original.number.copy_sign(line.amount)
+                if chosen := next(adding_up(abroad, paid), None):
+                    return Settlement(_in_full(chosen), is_named=True)
+                if abs(paid) < abs(abroad[0].amount):
+                    return Settlement([(abroad[0], paid)], is_named=True, left=abs(abroad[0].amount - paid))
+            elif rate := self._prices.latest(currency, line.currency, line.date):
+                sets = [*([item] for item in abroad), *combinations_of(abroad)]
+                miss, chosen = min(
+                    ((abs(line.amount / _total(its) / rate - 1), its) for its in sets), key=itemgetter(0)
+                )
+                if miss <= MAX_RATE_CHANGE * (2 if items is named.cited else 1):
+                    return Settlement(_in_full(chosen), is_named=True)
         return None
 
     def _outlay(self, line: Line, named: Named) -> Settlement | None:
@@ -119,17 +132,12 @@ class Settlements:
         if not _payable(named.by_party, line) or _payable(named.cited, line):
             return None
         for _, items in self._index.latest(line):
-            outlays = [item for item in items if self._is_outlay(item) and 0 < item.amount / line.amount <= 1]
+            outlays = [item for item in items if self.items.is_outlay(item) and 0 < item.amount / line.amount <= 1]
             mentioned = adding_up((item for item in outlays if named.text.shares_a_word(item.entry)), line.amount)
             odd = ([item] for item in outlays if item.amount == line.amount and line.amount % 1)
             if chosen := next(mentioned, None) or next(odd, None):
                 return Settlement(_in_full(chosen), is_named=False)
         return None
-
-    def _is_outlay(self, item: OpenItem) -> bool:
-        """Whether the user paid the item's money out, and did not earn it."""
-        kinds = {self._books.kind_of(posting.account) for posting in item.entry.postings}
-        return item.amount > 0 and not item.is_balance and "income" not in kinds
 
     def _again(self, line: Line, named: Named) -> Settlement | None:
         """Returns a second payment of an item that the line cites and that another line has settled."""
@@ -154,10 +162,12 @@ class Settlements:
             return None
         usual = self._index.differences_of(items[0])
         sets = [*([item] for item in items), *combinations_of(items)]
-        near = [(total - line.amount, total, its) for its in sets if _is_near(total := _total(its), line, usual)]
+        near = [(total - line.amount, total, its) for its in sets if usual.is_near(total := _total(its), line.amount)]
         if not near:
             return None
-        difference, _, chosen = min(near, key=lambda x: (x[0] not in usual, not is_discount(x[0], x[1]), abs(x[0])))
+        difference, _, chosen = min(
+            near, key=lambda x: (not usual.explain(x[1], line.amount), not is_discount(x[0], x[1]), abs(x[0]))
+        )
         return Settlement(_in_full(chosen), is_named=True, difference=difference)
 
     def _in_part(self, line: Line, named: Named) -> Settlement | None:
@@ -207,6 +217,24 @@ class Settlements:
                 return Settlement(_in_full(chosen), is_named=False)
         return None
 
+    def _less_usual_fee(self, line: Line, _: Named) -> Settlement | None:
+        """Returns the item that a card processor pays out under its own name, less the fee that it always takes."""
+        for account, items in self._index.latest(line):
+            if items and not items[0].is_balance and account in self._past.accounts(line):
+                usual = self._index.differences_like(line, account)
+                for item in items:
+                    if item.amount * line.amount > 0 and usual.explain(item.amount, line.amount):
+                        return Settlement(_in_full([item]), is_named=False, difference=item.amount - line.amount)
+        return None
+
+    def _returned(self, line: Line, named: Named) -> Settlement | None:
+        """Returns the payment that the bank has sent back, whose items are then open again."""
+        is_worded = _RETURNED.search(folded(line.description))
+        for account, payment in self._index.reversed_by(line, named.text) if is_worded else ():
+            item = OpenItem(payment, account, line.currency, line.amount)
+            return Settlement(_in_full([item]), is_named=True, is_return=True)
+        return None
+
     @cached_property
     def _prices(self) -> PriceTable:
         return PriceTable(self._books)
@@ -219,6 +247,7 @@ def _payable(items: Sequence[OpenItem], line: Line) -> list[OpenItem]:
 def _exactly(items: Sequence[OpenItem], line: Line) -> Settlement | None:
     sets = list(islice(adding_up(items, line.amount), 2))
     is_clear = len(sets) == 1 and not any(item.is_guess for item in sets[0])
+    is_clear = is_clear and (len(sets[0]) in (1, len(items)) or len(items) <= MOST_COMBINED)  # or others may fit too
     return Settlement(_in_full(sets[0]), is_named=True, is_clear=is_clear) if sets else None
 
 
@@ -228,21 +257,6 @@ def _in_full(items: Sequence[OpenItem]) -> list[tuple[OpenItem, Decimal]]:
 
 def _total(items: Sequence[OpenItem]) -> Decimal:
     return sum((item.amount for item in items), Decimal(0))
-
-
-def is_discount(difference: Decimal, total: Decimal) -> bool:
-    """Whether the difference is a whole or half percentage of the total, to the cent."""
-    halves = round(difference / total * 200)
-    return halves > 0 and abs(total * halves / 200 - difference) <= Decimal("0.01")
-
-
-def _is_near(total: Decimal, line: Line, usual: Collection[Decimal]) -> bool:
-    """Whether the line is so near the total that a discount or a fee explains the rest. A round sum is a part."""
-    difference = abs(total - line.amount)
-    is_explained = total - line.amount in usual or is_discount(total - line.amount, total)
-    if not line.amount % 50 and abs(line.amount) < abs(total) and not is_explained:
-        return False
-    return difference <= max(abs(total) * MAX_DIFFERENCE, min(Decimal(MAX_FEE), abs(total) * MAX_FEE_SHARE))
 
 
 def _is_telling(line: Line) -> bool:

@@ -14,6 +14,7 @@ from ledger_agents.ledger.changed_files import first_change, hash_on_disk
 from ledger_agents.nightly.inbox import InboxFile
 from ledger_agents.rules_file.load import load_rules
 from ledger_agents.service import decisions_file
+from ledger_agents.service.importers import importers_for
 from ledger_agents.service.schemas import Apply
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.statements.saved_answers import SavedAnswers
@@ -69,7 +70,7 @@ def circumstances(ledger: Ledger) -> str:
     waits = sorted(item.proposal.id for item in queue.with_status(ledger.store, ledger.main, queue.OPEN))
     helps = [
         SavedAnswers(ledger.store.home, ledger.main).path,
-        ledger.settings.importers,
+        importers_for(ledger.settings, ledger.books() if ledger.settings.fava_importers else None),
         decisions_file.path_of(ledger.main),
     ]
     answers = [*(path and hash_on_disk(str(path)) for path in helps), readings.counting(ledger.store, ledger.main)]

@@ -184,10 +184,11 @@ def test_months_of_invented_books_end_at_their_true_balances_with_nothing_sure_a
     assert counts["sure"] > counts["lines"] / 2
 
 
-def test_a_line_too_small_for_a_fixed_deduction_is_no_pay_slip():
+def test_a_line_far_below_the_usual_pay_is_no_pay_slip():
     slip = "Assets:Reserve 200.00 EUR", "Income:Wages"
     history = "".join(entry(f"2024-0{month}-25", "NORVIK", f"2{month}00.00", *slip) for month in (3, 4, 5, 6))
-    assert others(propose(history, line("NORVIK", "43.20"))) == {"Income:Wages": "-43.20"}
+    small = propose(history, line("NORVIK", "43.20"))
+    assert small.needs_account and small.reason.startswith("Too small for a pay slip")
     assert others(propose(history, line("NORVIK", "900.00")))["Assets:Reserve"] == "200.00"
 
 
