@@ -33,6 +33,7 @@ def _booked(line: Line, booked: Transaction | None, problem: str) -> Line:
     assert imported
     others = tuple(p for p in (booked.postings if booked else ()) if p.lot or p.account != line.account)
     if not any(posting.lot for posting in others):
-        return line.replace(imported=imported.replace(problem=problem or "No lot fits"))
+        problem = f"Beancount cannot book the costs that your importer gave: {problem or 'No lot fits'}"
+        return line.replace(imported=imported.replace(problem=problem))
     entry = imported.entry.replace(postings=(imported.entry.postings[0], *others))
     return line.replace(imported=imported.replace(entry=entry, unbooked=""))

@@ -22,8 +22,7 @@ def whole_choice(line: Line, learnt: AccountChoice, confidence: float) -> Accoun
     if not line.imported or not line.imported.is_whole:
         return None
     if line.imported.problem:
-        reason = f"Beancount cannot book the costs that your importer gave: {line.imported.problem}"
-        return AccountChoice([Suggestion("", 0.0, reason)], ())
+        return AccountChoice([Suggestion("", 0.0, line.imported.problem)], ())
     own, *others = line.imported.entry.postings
     if not others or own.number != line.amount:
         return None

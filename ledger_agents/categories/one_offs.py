@@ -23,9 +23,11 @@ _REPAYS = re.compile(r"reimb|\bexpenses?\b|erstattung|auslage|spesen|reisekost|\
 
 def is_below_pay(line: Line, examples: Sequence[Example], books: Books) -> bool:
     """Whether the examples are steady pay slips, and the line is far smaller or says that it repays expenses."""
+    if line.amount <= 0:
+        return False
     latest = [example for example in examples if example.bank.account == line.account][:_LATEST]
     slips = sorted(example.bank.number for example in latest if _is_pay_slip(example, books))
-    if line.amount <= 0 or len(slips) < _FEWEST or len(slips) * 2 <= len(latest):
+    if len(slips) < _FEWEST or len(slips) * 2 <= len(latest):
         return False
     least, usual = slips[0], slips[len(slips) // 2]
     is_worded = _REPAYS.search(folded(line.description)) and not _REPAYS.search(folded(latest[0].text))

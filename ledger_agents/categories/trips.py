@@ -15,7 +15,7 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Transaction
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.postings import Example, payee_key
-from ledger_agents.history.text import words
+from ledger_agents.history.text import without_digits, words
 
 _HABIT = dt.timedelta(25)  # a payee who has had a tag for this long keeps it
 _LONGEST = dt.timedelta(60)  # of a trip
@@ -74,8 +74,8 @@ class Trips:
 
 
 def _is_habit(tag: str, examples: Sequence[Example]) -> bool:
-    """Whether the payee's latest entries have had the tag for longer than a trip, or it is new with this date."""
-    dates = [example.entry.date for example in examples[:24] if tag in example.entry.tags]
+    """Whether the payee has had the tag for longer than a trip. Its year or month may have changed meanwhile."""
+    dates = [e.entry.date for e in examples if without_digits(tag) in map(without_digits, e.entry.tags)]
     return not dates or dates[0] - dates[-1] >= _HABIT
 
 

@@ -36,7 +36,7 @@ class Imported(Record, frozen=True):
 
     entry: Transaction  # its first posting is the line's, without a mark
     unbooked: str = ""  # an entry with costs as Beancount text, until the reader has had its lots booked
-    problem: str = ""  # why Beancount could not book it
+    problem: str = ""  # why the line gets no entry of its own
     opens: bool = False  # the importer also returned the `open` of an account that the entry uses
     is_duplicate: bool = False  # the importer or a hook says that the ledger has it
 
@@ -46,7 +46,7 @@ class Imported(Record, frozen=True):
         own, *others = self.entry.postings
         plain = [(-own.number, own.currency, None)]
         differs = others and [(posting.number, posting.currency, posting.weight) for posting in others] != plain
-        return bool(self.unbooked or self.opens or differs)
+        return bool(self.unbooked or self.problem or self.opens or differs)
 
 
 class Line(Record, frozen=True):

@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import cache, partial
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.entries import Money, Posting, Transaction
+from ledger_agents.domain.entries import Money, Posting, Transaction, as_known
 from ledger_agents.domain.proposal import Action, Candidate, Change, Proposal, bank_posting, other_postings
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.transfers import own_words, past_by_account
@@ -67,7 +67,8 @@ class ProposalBuilder:
         sure = self.sureness.is_sure(candidate, confidence)
         key, runners_up = min(line.key for line in lines), self._runners_up(lines, postings)
         proposal = Proposal(key, action, lines, changes, reason, sure, round(confidence, 4), runners_up=runners_up)
-        return [self.transfers.fees.booked(proposal) if candidate.less_fee else proposal]
+        lacks_fee = candidate.less_fee and (postings or not self._as_imported(*lines))
+        return [self.transfers.fees.booked(proposal) if lacks_fee else proposal]
 
     def _effect(self, candidate: MatchCandidate) -> tuple[Action, tuple[Change, ...], str]:
         """Returns the action, the changes and the reason of a candidate's proposal."""
@@ -116,6 +117,8 @@ class ProposalBuilder:
     def _transfer(self, out: Line, into: Line) -> Transaction:
         """Returns one entry for both lines, with each posting cleared by its own statement."""
         date = self.transfers.day_of(out, into)
+        if imported := self._as_imported(out, into):
+            return imported.replace(date=date)
         rate = Money(-out.amount, out.currency) if out.currency != into.currency else None
         postings = (
             Posting(out.account, out.amount, out.currency, (out.mark(),)),
@@ -125,9 +128,20 @@ class ProposalBuilder:
         for line, other in ((out, into), (into, out)):
             entry = self.new_entries[line.key].new_entry
             if entry and [posting.account for posting in other_postings(entry)] == [other.account]:
-                return entry.replace(date=date, flag="*", postings=postings)
+                return _with_imported_labels(entry.replace(date=date, flag="*", postings=postings), out, into)
         words = own_words(self._past(out.account, False).get(into.account, ())) or ("", out.description)
-        return Transaction(date, "*", *words, postings)
+        return _with_imported_labels(Transaction(date, "*", *words, postings), out, into)
+
+    def _as_imported(self, out: Line, into: Line) -> Transaction | None:
+        """Returns the entry that the user's importer made of one line, if it has the other line's posting too."""
+        for line, other in ((out, into), (into, out)):
+            entry = self.new_entries[line.key].new_entry if line.imported else None
+            wanted = other.account, other.amount, other.currency
+            for at, posting in enumerate(entry.postings if entry else ()):
+                if entry and (posting.account, posting.number, posting.currency) == wanted:
+                    cleared = with_posting(entry, at, as_known(posting).replace(marks=(other.mark(),)))
+                    return _with_imported_labels(cleared, other)
+        return None
 
     def _through(
         self, line: Line, account: str, other_side: str, number: Decimal, candidate: MatchCandidate
@@ -154,6 +168,18 @@ class ProposalBuilder:
                     found.setdefault(posting, lines[0])
         best = list(found.items())[:MAX_RUNNERS_UP]
         return tuple(self.ids.candidate(posting, comparison(line, posting)) for posting, line in best)
+
+
+def _with_imported_labels(entry: Transaction, *lines: Line) -> Transaction:
+    """Returns the entry with the tags, links and metadata that the user's importer gave the lines."""
+    for given in (line.imported.entry for line in lines if line.imported):
+        entry = entry.replace(
+            tags=tuple(sorted({*entry.tags, *given.tags})),
+            links=tuple(sorted({*entry.links, *given.links})),
+            meta=tuple((dict(given.meta) | dict(entry.meta)).items()),
+            unquoted=(*entry.unquoted, *(key for key in given.unquoted if key not in dict(entry.meta))),
+        )
+    return entry
 
 
 def _warned(proposal: Proposal, warning: str) -> str:

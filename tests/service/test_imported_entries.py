@@ -1,6 +1,7 @@
 import pytest
 
 from ledger_agents.domain.statement import Source
+from ledger_agents.service.withdraw import withdraw
 
 SCRIPT = """
 import beangulp
@@ -197,3 +198,32 @@ def test_favas_import_config_runs_only_where_the_operator_allows_it(client, hand
     with pytest.raises(Exception, match=r"bank\.txt"):
         hand_in(ORDER, fava_importers=False)
     assert hand_in(ORDER, fava_importers=True).lines[0].status == "applied"
+
+
+def test_withdrawing_a_statement_takes_its_other_entries_back(client, hand_in):
+    before = client.text
+    document = hand_in("\n".join([ORDER.replace("Gifts", "Lamps"), *OTHERS[:6], ""]))
+    withdraw(client.ledger, document.statements[0], "ann", written=True)
+    assert client.text == before
+
+
+def test_an_exchange_within_the_account_is_written_once_with_its_fee(client, hand_in):
+    client.type_in("2025-01-01 open Assets:Purse\n")
+    postings = "Assets:Purse -100.00 USD", "Assets:Purse 90.00 EUR @@ 99.00 USD", "Expenses:Gifts 1.00 USD"
+    for _ in range(2):
+        hand_in("\n  ".join(['2025-06-03 * "Swap" #fx', *postings]) + "\n")
+    assert (client.balance("Expenses:Gifts"), client.text.count("#fx"), client.waiting()) == ("1.00", 1, [])
+    assert client.text.count("source_desc") == 2
+
+
+def test_a_transfer_between_two_imported_files_keeps_the_importers_fee_and_labels(client, hand_in):
+    hand_in(
+        "; empty\n",
+        'Text.account = lambda _, path: "Assets:" + ("Savings" if "b.txt" in path else "Bank")\nCONFIG = [Text()]',
+    )
+    out = '2025-06-03 * "Transfer to savings" #save\n  Assets:Bank -101.00 USD\n  Assets:Savings 100.00 USD\n'
+    out += "  Expenses:Gifts\n"
+    into = '2025-06-04 * "Transfer from bank" ^t-1\n  Assets:Savings 100.00 USD\n'
+    client.reconcile(Source("a.txt", out.encode()), Source("b.txt", into.encode()), apply="all")
+    assert (client.balance("Assets:Savings"), client.balance("Expenses:Gifts")) == ("100.00", "1.00")
+    assert "#save ^t-1" in client.text and client.text.count("source_desc") == 2

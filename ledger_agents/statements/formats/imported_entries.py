@@ -106,16 +106,19 @@ def _lines(entry: Any, text: str, row: int, account: str, opened: set[str], cont
     sums: dict[str, Decimal] = defaultdict(Decimal)
     for posting in own:
         sums[posting.currency] += posting.number
-    imported = None
-    if len(sums) == 1:
-        first = own[0].replace(number=sums[own[0].currency]) if len(own) > 1 else own[0]
-        others = () if has_costs else tuple(posting for posting in postings if posting.account != account)
-        imported = Imported(
-            _transaction(entry, (first, *others)),
-            unbooked=_as_text(entry) if has_costs else "",
-            opens=any(posting.account in opened for posting in others),
-            is_duplicate=bool((entry.meta or {}).get(DUPLICATE)),
-        )
+    main = own[0].currency
+    first = own[0].replace(number=sums[main]) if sums[main] != own[0].number else own[0]
+    others = () if has_costs else tuple(p for p in postings if (p.account, p.currency) != (account, main))
+    imported = Imported(
+        _transaction(entry, (first, *others)),
+        unbooked=_as_text(entry) if has_costs else "",
+        opens=any(posting.account in opened for posting in others),
+        is_duplicate=bool((entry.meta or {}).get(DUPLICATE)),
+    )
+    # An exchange within the account is one entry. Its other currency's line clears it once it is written.
+    waits = Imported(
+        _transaction(entry, (first,)), problem=f"Your importer books it with the {main} line. Approve that one"
+    )
     meta = stated[0].meta or {}
     for currency, number in sums.items():
         yield Line(
@@ -130,7 +133,7 @@ def _lines(entry: Any, text: str, row: int, account: str, opened: set[str], cont
             suggested=()
             if has_costs
             else tuple(dict.fromkeys(p.account for p in entry.postings if p.account != account)),
-            imported=imported,
+            imported=imported if currency == main else waits,
             row=row,
         )
 
