@@ -100,3 +100,13 @@ def test_a_file_and_its_zip_are_one_statement(client):
     client.reconcile(file)
     client.reconcile(Source("june.zip", zipped({"10.csv": file.data}), BANK))
     assert statement_list.list_statements(client.ledger).total == 1
+
+
+def test_the_column_that_a_file_was_sorted_by_dates_the_shorter_files_too(client):
+    def file(*pairs):
+        rows = "".join(f"2025-06-{one},2025-06-{other},JUNIPER COFFEE 12,-{one}.00\n" for one, other in pairs)
+        return Source(f"{pairs[0]}.csv", f"Transaction date,Value date,Text,Amount\n{rows}".encode(), BANK)
+
+    client.reconcile(file((14, 15), (13, 16), (17, 17)))
+    later = client.reconcile(file((21, 23)))
+    assert (later.lines[0].date.day, held(later)) == (23, [False])

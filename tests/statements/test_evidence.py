@@ -25,6 +25,12 @@ def test_words_that_say_nothing_more_stay_out_of_the_text():
     assert tuple(line.description for line in statement(text).lines) == SHOPS
 
 
+def test_further_words_follow_the_kind_of_a_line_that_has_no_text_unless_the_text_is_named():
+    text = table("Date,Type,Text,Zork,Amount", "{day},Transfer,,{shop},{amount}", foot="2025-05-25,Card,Inn,,-1.00")
+    assert statement(text).lines[0].description == "Transfer Larch Bakery"
+    assert statement(text, columns="description=Text").lines[0].description == "Transfer"
+
+
 def test_the_counterparty_is_a_name_rather_than_an_account_number():
     text = table("Date,Counterparty,Counterparty name,Amount", "{day},NL00BANK000000000{n},{shop},{amount}")
     assert tuple(line.counterparty for line in statement(text).lines) == SHOPS
@@ -47,7 +53,8 @@ MIXED, BOTH_IN_ORDER = [(14, 15), (13, 16), (17, 17)], [(14, 15), (15, 16), (17,
         ("Transaction date,Value date", BOTH_IN_ORDER, 0, True),
         ("Transaction date,Value date", [(15, 14), (16, 16)], 0, False),
         ("Date,Transaction date", BOTH_IN_ORDER, 0, False),
-        ("Booking date,Value date", MIXED, 0, False),
+        ("Booking date,Value date", BOTH_IN_ORDER, 0, False),
+        ("Booking date,Value date", MIXED, 0, True),
         ("Zib,Vorn", BOTH_IN_ORDER, 0, True),
         ("Zib,Vorn", [(15, 14), (16, 13), (17, 17)], 0, False),
         ("Transaction date,Charge date", [(11, 30), (10, 30), (12, 30)], 0, False),

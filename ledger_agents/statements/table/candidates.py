@@ -81,7 +81,8 @@ class TableReader:
         codes = currencies(roles, rows, mark, titled_currency, context)
         checks.check_one_currency(codes, amounts, balances, context)
 
-        add_worded_columns(roles, rows)
+        if "description=" not in self._context.answer("columns").lower():
+            add_worded_columns(roles, rows)
         drafts = draft_lines(roles, rows, amounts, balances, codes, mark)
         builder = LineBuilder(roles, dates, amounts, balances, context)
         lines = builder.lines(rows, drafts, others)

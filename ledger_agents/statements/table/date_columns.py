@@ -24,7 +24,7 @@ def find_dates(roles: Roles, rows: Sequence[Row], latest: dt.date | None, contex
     fullest = max((len(column.sample) for column in dated), default=0)
     usable = [column for column in dated if column.means("booking") or 2 * len(column.sample) >= fullest]
     guess = None
-    if not roles.is_assigned("date") and len(usable) > 1 and not usable[0].means("booking") and _rank(usable[1]):
+    if not roles.is_assigned("date") and len(usable) > 1 and _rank(usable[1]):
         first, second = usable[:2]
         booked, shown = _booked(first, second, _pairs(first, second, rows, latest), context)
         usable = [booked]
@@ -61,6 +61,8 @@ def _booked(first: Column, second: Column, pairs: Pairs, context: FileContext) -
     in_order = [
         column for column, dates in zip((first, second), zip(*pairs, strict=True), strict=True) if _sorted(dates)
     ]
+    if first.means("booking"):  # the header decides, though a person is asked if the rows speak against it
+        return first, not (follows and in_order == [second])
     # A value date is later now and then. One that is often later may be the day on which a purchase was booked.
     after_purchase = follows and first.means("purchase") and (3 * lags.count(0) <= 2 * len(lags) or _rank(second) > 2)
     is_open = not first.means("date") or (_rank(first) == _rank(second) and not _is_bought(second, first))

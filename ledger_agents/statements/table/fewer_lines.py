@@ -95,8 +95,7 @@ def _without_other_funds(
     A wallet lists a payment that was funded by a card, although its own balance stays as it was.
     """
     by_number = {row.number: row for row in rows}
-    added = [column for column in roles.all("description") if not column.means("description", "note")]
-    for column in (*roles.all("status"), *roles.free("text"), *added):
+    for column in (*roles.all("status"), *roles.free("text"), *roles.all("more-text")):
         groups: dict[str, list[Line]] = defaultdict(list)
         for line in statement.lines:
             groups[by_number[line.row].cell(column.index)].append(line)

@@ -165,6 +165,8 @@ def _texts(roles: Roles, rows: Sequence[Row], amounts: Numbers) -> tuple[list[st
     texts = list(map(clean if len(columns) == 1 else joined, *columns)) if columns else [""] * len(rows)
     if not all(texts):
         texts = [text or clean(kind) for text, kind in zip(texts, _cells(roles.one("type"), rows), strict=True)]
+    for column in roles.all("more-text"):
+        texts = list(map(joined, texts, _cells(column, rows)))
     return texts, [party and clean(party) for party in parties]
 
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from ledger_agents.statements.amounts import amount_parts
 from ledger_agents.statements.table.columns import Column, spread
 from ledger_agents.statements.table.find_tables import MONEY, TEXTS
 from ledger_agents.statements.table.grid import Row
 from ledger_agents.statements.table.roles import Roles
 from ledger_agents.statements.vocabulary import cell_meaning
 
-TEXT_ROLES = ("description", "counterparty", "payee", "payer")
+TEXT_ROLES = ("description", "counterparty", "payee", "payer", "more-text")
 # A word of three letters or two ideographs. Letters that touch a digit are a part of a code.
 _WORD = re.compile(r"(?<![^\W_])[^\W\d_]{3,}(?![^\W_])|[\u0900-\u0e4f\u2e80-\ud7ff]{2,}")
 _NO_MORE_THAN_KINDS = ("kind", "unrelated", "direction", "status", "aside", "currency", "own_account")
@@ -76,20 +77,20 @@ def _has_only_codes(column: Column) -> bool:
 
 
 def add_worded_columns(roles: Roles, rows: Sequence[Row]) -> None:
-    """Adds to the description each column with no role yet whose words may say who was paid, or why.
+    """Adds to the text each column with no role yet whose words may say who was paid, or why.
 
     No arithmetic checks the text, so a column of words is left out only if it is shown to say nothing more.
     """
     rows = spread(rows)
     for column in (*roles.free("text", "number"), *roles.all("type")):
         if _says_more(column, roles.all(*TEXT_ROLES), rows):
-            roles.add("description", [column])
+            roles.add("more-text", [column])
 
 
 def _says_more(column: Column, texts: Sequence[Column], rows: Sequence[Row]) -> bool:
     if column in texts or (column.kind == "number" and column.means(*MONEY, "balance", "fee", "aside")):
         return False
-    if not column.mostly(lambda cell: _words(cell) and not cell_meaning(cell), _SOME):
+    if not column.mostly(lambda cell: _words(cell) and not cell_meaning(cell) and not amount_parts(cell), _SOME):
         return False
     own, present = _wordings([column], rows), _wordings(texts, rows)
     if present == {""}:
