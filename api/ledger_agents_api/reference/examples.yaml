@@ -141,6 +141,7 @@ RunDocument: &run
   other_proposals: []
   accounts: [*reconciliation]
   skipped: {pending: 1}
+  unread: []
   diff: *diff
   commit: null
   notes: []
