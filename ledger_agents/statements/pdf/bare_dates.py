@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -19,18 +19,18 @@ _MOST_BETWEEN = 6  # rows from an amount down to its date
 _SLACK = 0.2  # heights of text
 
 
-def with_bare_dates(rows: list[TokenRow], notation: Notation) -> list[TokenRow]:
+def with_bare_dates(rows: list[TokenRow], notation: Notation, running: Container[int]) -> list[TokenRow]:
     """Returns the rows with the dates that the best of several ways finds for them.
 
     A document whose amounts mostly have dates already is left alone: there, 2012 is a year or a reference.
     """
-    with_money = [at for at in rows if at.of("money")]
+    with_money = [at for at in rows if at.of("money") and at.index not in running]
     dated = sum(bool(at.of("date")) for at in with_money)
     if headed := {at.index: at for at in _under_day_figures(with_money)}:
         return [headed.get(at.index, at) for at in rows]
     if 4 * dated > 3 * len(with_money):
         return rows
-    ways = (_under_header(rows), _headings(rows, notation), _days_alone(rows), _beneath(rows))
+    ways = (_under_header(rows), _headings(rows, notation), _days_alone(rows), _beneath(rows, running))
     found = max(({at.index: at for at in way} for way in ways), key=len)
     return [found.get(at.index, at) for at in rows] if len(found) > dated else rows
 
@@ -63,16 +63,23 @@ def _under_header(rows: Sequence[TokenRow]) -> Iterator[TokenRow]:
 
 
 def _headings(rows: Sequence[TokenRow], notation: Notation) -> Iterator[TokenRow]:
-    """Yields the headings such as `Booking day 3.1.2025`, with the date alone."""
+    """Yields the headings such as `Booking day 3.1.2025` or `lunedì 3 gennaio`, with the date alone."""
+    found = []
     for at, header, columns in _with_headers(rows):
-        if header and not columns and at.row.left < header.row.left + _INDENT:
-            heading = date_after_label(at.row, notation)
-            if (
-                heading
-                and header_meanings(heading[0]) & {"booking", "date"}
-                and "period" not in header_meanings(heading[0])
+        at_the_left = not header or at.row.left < header.row.left + _INDENT
+        if not columns and at_the_left and (heading := date_after_label(at.row, notation)):
+            meanings = header_meanings(heading[0])
+            if "period" not in meanings and (
+                meanings & {"booking", "date"} or heading[0].rstrip(",.").replace("-", "").isalpha()
             ):
-                yield replace(at, tokens=[replace(heading[1], left=at.row.left)])
+                found.append((replace(at, tokens=[replace(heading[1], left=at.row.left)]), "booking" in meanings))
+    if not found:
+        return
+    # Dates that are mere remarks are few, or follow their amounts.
+    above = rows[max(found[0][0].index - 2, 0) : found[0][0].index]
+    leads = not any(at.of("money") and not kind_of(at.words) and len(at.of("money")) < 3 for at in above)
+    is_many = len({at.tokens[0].text for at, _ in found}) > 2 and leads
+    yield from (at for at, is_booking in found if is_booking or (is_many and not any(each for _, each in found)))
 
 
 def _days_alone(rows: Sequence[TokenRow]) -> Iterator[TokenRow]:
@@ -141,12 +148,13 @@ def _under_day_figures(with_money: Sequence[TokenRow]) -> Iterator[TokenRow]:
             yield replace(_dated(below, date), heading=at.words * abs(side_of(at.words)))
 
 
-def _beneath(rows: Sequence[TokenRow]) -> Iterator[TokenRow]:
+def _beneath(rows: Sequence[TokenRow], running: Container[int]) -> Iterator[TokenRow]:
     """Yields the rows of amounts with the dates that stand beneath them, and the rows that those are taken from."""
-    priced = [at for at in rows if any(token.apart for token in at.of("money"))]
+    priced = [at for at in rows if at.index not in running and any(token.apart for token in at.of("money"))]
     pairs, nearer = [], 0
     for at, following in zip(priced, [*priced[1:], None], strict=False):
-        between = rows[at.index + 1 : following.index if following else None][:_MOST_BETWEEN]
+        between = rows[at.index + 1 : following.index if following else None]
+        between = [row for row in between if row.index not in running][:_MOST_BETWEEN]
         lower = next((row for row in between if row.tokens and row.tokens[0].kind == "date"), None)
         if lower and not at.of("date") and len(lower.of("date")) <= 2:
             pairs.append((at, lower))

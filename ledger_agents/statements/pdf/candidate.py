@@ -11,9 +11,10 @@ from ledger_agents.domain.statement import Line, Place, Statement
 from ledger_agents.statements.balances import balance_direction
 from ledger_agents.statements.parsed import Parsed, SkippedRow
 from ledger_agents.statements.pdf.columns import Roles, Shape, signs_for
+from ledger_agents.statements.pdf.document import Entry, Table
 from ledger_agents.statements.pdf.figures import Ends, balance_of
-from ledger_agents.statements.pdf.search import Search, Way
-from ledger_agents.statements.pdf.tables import Entry, Table
+from ledger_agents.statements.pdf.labels import kind_of
+from ledger_agents.statements.pdf.search import Group, Search, Way
 from ledger_agents.statements.pdf.tokens import Token
 from ledger_agents.statements.pdf.totals import totals_for
 from ledger_agents.statements.scoring.candidate import Candidate, Guess
@@ -112,7 +113,8 @@ class Builder:
         texts = [*entry.texts, *loose, *(token for each in draft.more for token in (*each.texts, *each.amounts))]
         cheque = _cheque(entry, draft.table)
         description = clean(" ".join(token.text for token in texts))
-        box = (min(r.left for r in rows), rows[0].top, max(r.right for r in rows), rows[-1].bottom)
+        edges = [edge for row in rows for edge in row.printed_edges]
+        box = (min(edges), rows[0].top, max(edges), rows[-1].bottom)
         left, top, right, bottom = (round(side, 1) for side in box)
         return Line(
             date or calendar.closing_day or dt.date.min,
@@ -164,7 +166,7 @@ class Builder:
         passed = [e for e in dated if e not in used and _has_other_amount(e, way.roles.values())]
         idle = [entry for entry in dated if entry not in used and not entry.doubtful and entry.texts]
         passed = idle if len(idle) > len(drafts) + 1 and not adds_up else passed  # each may be taken for a balance
-        if 2 * len(passed) > len(drafts):
+        if 2 * len(passed) > len(drafts) and not (adds_up and len(drafts) > 2 and all(d.balance for d in drafts)):
             problems.append(f"the amounts of {len(passed)} dated rows were passed over, such as {quoted(passed[0])}")
         for group in search.groups:
             shape = search.shapes[group.table]
@@ -172,6 +174,8 @@ class Builder:
             # A card's statement has a single balance, and lists plans and offers beside its lines.
             if group not in taken and not group.excuse and like_lines and not (self.card and adds_up):
                 problems.append(f"the table that starts with {quoted(group.entries[0])} was left out")
+            elif group not in taken and _is_like_a_line(group):
+                problems.append(f"{quoted(group.entries[0])} was taken for a total, but is no sum of the lines")
         for problem in problems[:3]:
             yield Finding("statement-reading", "hold", f"{self.name}: {problem}.", "Compare the lines with the page.")
 
@@ -189,6 +193,19 @@ class Builder:
     def _how(self, way: Way) -> str:
         shapes = dict.fromkeys(self.search.shapes[group.table] for group in way.taken)
         return "; ".join(dict.fromkeys(_described(shape, way.roles[shape]) for shape in shapes))
+
+
+def _is_like_a_line(group: Group) -> bool:
+    """Returns whether a group is a dated entry amid the lines, which only its name sets apart from them."""
+    entry = group.entries[0]
+    is_amid = any(e.dates and not e.doubtful and e.number > entry.number for e in group.table.entries)
+    return (
+        group.excuse == "total"
+        and not group.costs[0]
+        and bool(entry.dates)
+        and is_amid
+        and kind_of(entry.rows[0].words) == "total"
+    )
 
 
 def _has_side(balances: Iterable[Token]) -> bool:

@@ -8,8 +8,8 @@ from itertools import permutations, product
 from typing import NamedTuple
 
 from ledger_agents.statements.file import FileContext
+from ledger_agents.statements.pdf.document import Entry, Table
 from ledger_agents.statements.pdf.labels import MONEY_HEADERS
-from ledger_agents.statements.pdf.tables import Entry, Table
 from ledger_agents.statements.pdf.tokens import Token
 from ledger_agents.statements.text import excerpt, fold
 from ledger_agents.statements.vocabulary import cell_meaning, header_meanings

@@ -6,10 +6,10 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ledger_agents.statements.dates import DAY_FIRST, MONTH_FIRST
+from ledger_agents.statements.pdf.document import Table
 from ledger_agents.statements.pdf.labels import Figure, side_of
 from ledger_agents.statements.pdf.parts import Part
 from ledger_agents.statements.pdf.periods import printed_dates
-from ledger_agents.statements.pdf.tables import Table
 from ledger_agents.statements.pdf.tokens import Token
 from ledger_agents.statements.vocabulary import header_meanings, printed_meanings
 

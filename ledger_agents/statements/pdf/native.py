@@ -25,6 +25,7 @@ Word = tuple[str, float, float, float, float]  # the text, and its left, top, ri
 Reply = dict[str, Any]
 
 _WORD = re.compile(r"[^\s\x00-\x1f\ufffe\uffff]+")
+_RIGHT_TO_LEFT = re.compile(r"[\u0590-\u06ff\ufb1d-\ufefc]")
 _NO_LETTER = re.compile(r"[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _WIDTH = 600  # points; an image is measured as if it were a sheet of this width
 _OCR_SIDE = 2000  # pixels
@@ -94,6 +95,8 @@ def _pieces(match: re.Match[str], place: Any) -> list[Word]:
     height = first[3] - first[1]
     if abs(last[3] - first[3]) < height / 3 and 0 <= last[0] - first[0] <= 0.75 * height * (len(text) - 1):
         return [(text, first[0], first[1], last[2], first[3])]
+    if _RIGHT_TO_LEFT.match(text) and 0 <= first[0] - last[0] <= height * len(text):
+        return [(text, last[0], first[1], first[2], first[3])]
     words: list[Word] = []
     for index, character in enumerate(text, match.start()):
         left, top, right, bottom = place(index)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from ledger_agents.statements.pdf.document import Document, Table
 from ledger_agents.statements.pdf.labels import Figure, TokenRow, account_number
-from ledger_agents.statements.pdf.tables import Document, Table
 
 
 @dataclass(frozen=True, eq=False)

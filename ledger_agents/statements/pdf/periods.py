@@ -21,17 +21,18 @@ _MONTH_AND_YEAR = re.compile(
     r"(?:([^\W\d_]{3,12})\.?(?:,? (?:de )?|[-/])|(?<![\d/.-])(\d\d)/)(20\d\d)\b|(20\d\d) ?[年년] ?(\d\d?) ?[月월]"
 )
 _SPACED = re.compile(r"\b\d{1,4} ?[./年년] ?\d\d? ?[./月월] ?\d{1,4}\b|\d{4} ?[年년] ?\d\d? ?[月월] ?\d\d?")
+_NEXT_DAY = re.compile(r"(?<=\d [^\W\d_]{3}) (?=\d\d? [^\W\d_]{3}\b)")  # in `1 Jan 12 Jan`, 12 is no year
 _KOREAN = str.maketrans("년월", "年月")
-_HAS_YEAR = re.compile(r"(?:19|20)\d\d|\d[./]\d\d\b")
 
 
 @lru_cache(maxsize=1024)
 def printed_dates(text: str) -> tuple[DateParts, ...]:
     """Returns the full dates in a row. `1 December to 31 January 2025` gives two."""
-    if _HAS_YEAR.search(text := text[:200]):
-        text = _SPACED.sub(lambda found: found[0].replace(" ", "").translate(_KOREAN), text)
-        text = _NUMERIC_PERIOD.sub(_numeric_in_full, _NAMED_PERIOD.sub(_named_in_full, _months_alone(text)))
-    return tuple(dates_in([text]))
+    if not any(map(str.isdigit, text := text[:200])):
+        return ()
+    text = _SPACED.sub(lambda found: found[0].replace(" ", "").translate(_KOREAN), text)
+    text = _NUMERIC_PERIOD.sub(_numeric_in_full, _NAMED_PERIOD.sub(_named_in_full, _months_alone(text)))
+    return tuple(dates_in([_NEXT_DAY.sub(" | ", text.replace(" - ", " | "))]))
 
 
 def _months_alone(text: str) -> str:

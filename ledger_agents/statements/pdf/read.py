@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from decimal import Decimal
+from itertools import accumulate, islice, pairwise
 
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.findings import Finding
@@ -19,6 +20,7 @@ from ledger_agents.statements.pdf.broken_cells import token_rows, with_cents_joi
 from ledger_agents.statements.pdf.calendar import Calendar, booking_first, order_of
 from ledger_agents.statements.pdf.candidate import Builder, quoted
 from ledger_agents.statements.pdf.columns import give_roles, shapes_of
+from ledger_agents.statements.pdf.document import Document
 from ledger_agents.statements.pdf.extract import needs_ocr, pages_in
 from ledger_agents.statements.pdf.identity import currency_of_part, numbered
 from ledger_agents.statements.pdf.labels import Figure
@@ -26,7 +28,7 @@ from ledger_agents.statements.pdf.parts import Cutter, Part
 from ledger_agents.statements.pdf.periods import printed_dates
 from ledger_agents.statements.pdf.search import Search
 from ledger_agents.statements.pdf.strays import running_rows, stray_entries
-from ledger_agents.statements.pdf.tables import Document, document_of
+from ledger_agents.statements.pdf.tables import document_of
 from ledger_agents.statements.pdf.tokens import LEAP_YEAR, notation_of
 from ledger_agents.statements.scoring.candidate import Guess
 from ledger_agents.statements.scoring.choose import choose
@@ -77,8 +79,8 @@ def _adds_up(result: Score) -> bool:
 def read_pdf(file: StatementFile) -> Parsed:
     rows, unread = pages_in(file.name, file.data, file.password)
     notation = notation_of(rows := with_cents_joined(rows))
-    tokens = with_bare_dates(token_rows(rows, notation), notation)
-    document = document_of(tokens, running := running_rows(tokens))
+    running = running_rows(tokens := token_rows(rows, notation))
+    document = document_of(tokens := with_bare_dates(tokens, notation, running), running)
     if strays := stray_entries(document):
         with suppress(Refusal):  # the whole document is read next, and gives the reason
             parsed = _read(file, document_of(tokens, running | {at.index for e in strays for at in e.rows}), unread)
@@ -259,6 +261,10 @@ class _Reader:
         """Yields a hold for each printed change of balance that no statement accounts for."""
         known = {abs(b) for s in statements for b in (s.opening_balance, s.closing_balance) if b is not None}
         known |= {abs(line.balance) for s in statements for line in s.lines if line.balance is not None}
+        for each in statements:  # a day's last balance may be called closing too
+            known.update(
+                map(abs, accumulate((x.amount for x in each.lines), initial=each.opening_balance or Decimal(0)))
+            )
         for opening, closing in () if self.is_card else self._stated_ends():
             before, after = abs(opening.token.value), abs(closing.token.value)
             if before != after and not {before, after} <= known and "total" not in printed_meanings(opening.label):

@@ -3,7 +3,8 @@
 import re
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from ledger_agents.statements.text import clean
@@ -12,6 +13,8 @@ _CELL_GAP = 0.7  # of the text's height; a space is narrower, even in a typewrit
 _SAME_ROW = 0.45
 _LARGE = 2.2  # times the usual height: a title or a watermark, which belongs to no row that it crosses
 _LEADER = re.compile(r"[._·…]{3,}|[|│]")
+_RIGHT_TO_LEFT = re.compile("[\u05d0-\u05ea\u0621-\u064a]")
+_MIRROR = 2000  # points
 _SENTENCE = 9  # words in lower case
 
 
@@ -33,6 +36,11 @@ class Row:
     bottom: float
     angle: float
     scanned: bool
+    mirrored: bool = False  # its page runs from right to left, and its places are measured from the right
+
+    @property
+    def printed_edges(self) -> tuple[float, float]:
+        return (_MIRROR - self.right, _MIRROR - self.left) if self.mirrored else (self.left, self.right)
 
     @property
     def text(self) -> str:
@@ -62,7 +70,27 @@ def rows_of(found: Iterable[Sequence[Any]], page: int, angle: float, scanned: bo
         *_level([word for word in words if word.bottom - word.top <= large]),
         *_level([word for word in words if word.bottom - word.top > large]),
     ]
-    return sorted((_row(group, page, angle, scanned) for group in groups), key=lambda row: row.top + row.bottom)
+    rows = sorted((_row(group, page, angle, scanned) for group in groups), key=lambda row: row.top + row.bottom)
+    backwards = sum(bool(_RIGHT_TO_LEFT.search(word.text)) for word in words if not word.text.isascii())
+    is_mirrored = backwards > sum(word.text.isascii() and word.text.isalpha() for word in words) / 2
+    return list(map(_mirrored, rows)) if is_mirrored else rows
+
+
+def _mirrored(row: Row) -> Row:
+    """Returns a row as it is read from the right. Numbers and Latin words keep their order among themselves."""
+    cells = []
+    for cell in reversed(row.cells):
+        words: list[Word] = []
+        for backwards, found in groupby(reversed(cell), lambda word: bool(_RIGHT_TO_LEFT.search(word.text))):
+            run = list(found)
+            shift = _MIRROR - run[0].right - run[-1].left
+            words += (
+                [word._replace(left=_MIRROR - word.right, right=_MIRROR - word.left) for word in run]
+                if backwards
+                else [word._replace(left=word.left + shift, right=word.right + shift) for word in reversed(run)]
+            )
+        cells.append(tuple(words))
+    return replace(row, cells=tuple(cells), left=_MIRROR - row.right, right=_MIRROR - row.left, mirrored=True)
 
 
 def _without_leaders(word: Word) -> Iterator[Word]:

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from ledger_agents.statements.pdf.calendar import Calendar
 from ledger_agents.statements.pdf.columns import Roles, Shape, roles_for
+from ledger_agents.statements.pdf.document import Entry, Table
 from ledger_agents.statements.pdf.figures import Balances
 from ledger_agents.statements.pdf.labels import kind_of, side_of
 from ledger_agents.statements.pdf.parts import Part
-from ledger_agents.statements.pdf.tables import Entry, Table
+from ledger_agents.statements.pdf.sums import sums_among
 from ledger_agents.statements.vocabulary import header_meanings, printed_meanings
 
 _EFFORT = 60_000  # ways times the choices that each is made of
@@ -48,6 +49,7 @@ class Search:
         self.roles = {shape: roles_for(shape, its) for shape, its in entries.items()}
         self.tables = [table for table in part.tables if self.roles[shapes[table]]]
         self._once_a_day = {s for s, its in entries.items() if sum(not (e.dates or e.doubtful) for e in its) > 1}
+        self._totals = {entry for its in entries.values() if not _all_have_balances(its) for entry in sums_among(its)}
         self.groups = [group for table in self.tables for group in self._groups(table)]
         self.sides = self._sides()
         self._sums: dict[tuple[Group, Roles], Decimal] = {}
@@ -90,7 +92,9 @@ class Search:
     def _groups(self, table: Table) -> Iterator[Group]:
         excuse, likely = self._excuse(table)
         once_a_day = self.shapes[table] in self._once_a_day
-        sure = [entry for entry in table.entries if entry.cells and not entry.doubtful]
+        yield from (Group(table, [entry], (1.7, 0), "total") for entry in table.entries if entry in self._totals)
+        entries = [entry for entry in table.entries if entry.cells and entry not in self._totals]
+        sure = [entry for entry in entries if not entry.doubtful]
         last = max((index for index, entry in enumerate(sure) if entry.dates or len(entry.cells) > 1), default=-1)
         last = len(sure) if once_a_day and len(sure) - last > 4 else last
         dated = [entry for entry in sure if entry.dates]
@@ -101,7 +105,7 @@ class Search:
             # Amounts in another currency than any dated row has say what a payment was before it was converted.
             converted = any(own := _currencies(dated)) and _currencies(undated).isdisjoint({"", *own})
             yield Group(table, undated, (2, 0) if likely or converted else (0, 1.2), excuse or "no-money")
-        for entry in (*sure[last + 1 :], *(entry for entry in table.entries if entry.cells and entry.doubtful)):
+        for entry in (*sure[last + 1 :], *(entry for entry in entries if entry.doubtful)):
             inside = not entry.doubtful or (bool(sure) and entry.number < sure[-1].number)
             inside |= not entry.of_statement and _is_no_sum(entry, table, self.part)
             usual = not likely and (bool(entry.dates) or (once_a_day and inside))
@@ -168,6 +172,10 @@ class Search:
                 self._sums[key] = Decimal(sum(shape.amount(entry, key[1]) or 0 for entry in group.entries))
             total += self.factor(group.table, way) * self._sums[key]
         return total
+
+
+def _all_have_balances(entries: Sequence[Entry]) -> bool:
+    return all(len(entry.cells) > 1 and entry.dates for entry in entries)
 
 
 def _is_no_sum(entry: Entry, table: Table, part: Part) -> bool:

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import groupby, takewhile
 
+from ledger_agents.statements.pdf.document import Document, Entry, Table
 from ledger_agents.statements.pdf.labels import MONEY_HEADERS, TokenRow, is_header
-from ledger_agents.statements.pdf.tables import Document, Entry, Table
 from ledger_agents.statements.pdf.tokens import Token
 from ledger_agents.statements.vocabulary import header_meanings
 

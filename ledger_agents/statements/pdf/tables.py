@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import pairwise
 
+from ledger_agents.statements.pdf.document import Document, Entry, Table, doubt_ends
 from ledger_agents.statements.pdf.labels import (
     MONEY_HEADERS,
     Figure,
@@ -28,50 +29,6 @@ _MOST_TRAILING = 6
 _LONGEST_HEADING = 70
 
 
-@dataclass(slots=True, eq=False)
-class Entry:
-    """Rows that may be a line: a date, unless that of the entry before applies, some text and some amounts."""
-
-    rows: list[TokenRow]
-    dates: list[Token]
-    amounts: list[Token]
-    texts: list[Token]
-    doubtful: bool = False  # it may be a summary, or stand outside the table
-    of_statement: bool = False  # it stands below the table, and takes the day of the statement
-    cells: dict[int, Token] = field(default_factory=dict)  # its amounts by column
-    number: int = 0  # from 1, in the whole document
-
-
-@dataclass(slots=True, eq=False)
-class Table:
-    header: list[Token]
-    headings: list[str]  # the short rows of text above it, the nearest first
-    first_on_page: bool
-    entries: list[Entry] = field(default_factory=list)
-    listed: bool = False  # its entries stand side by side
-    totalled: bool = False
-
-    @property
-    def start(self) -> int:
-        return self.entries[0].rows[0].index
-
-    @property
-    def end(self) -> int:
-        return next(e for e in reversed(self.entries) if not e.doubtful or e is self.entries[0]).rows[-1].index
-
-    @property
-    def page(self) -> int:
-        return self.entries[0].rows[0].row.page
-
-
-@dataclass(slots=True)
-class Document:
-    rows: Sequence[TokenRow]
-    tables: list[Table] = field(default_factory=list)
-    figures: list[Figure] = field(default_factory=list)
-    outside: list[TokenRow] = field(default_factory=list)  # the rows that are in no entry
-
-
 def document_of(rows: Sequence[TokenRow], aside: Container[int]) -> Document:
     """Returns the tables of the rows. The rows whose indexes are `aside` are no part of any table."""
     gatherer = _Gatherer(rows)
@@ -81,28 +38,12 @@ def document_of(rows: Sequence[TokenRow], aside: Container[int]) -> Document:
         else:
             gatherer.take(at)
     gatherer.settle()
-    _doubt_ends(gatherer.document)
+    doubt_ends(gatherer.document)
     number = 0
     for table in gatherer.document.tables:
         for entry in table.entries:
             entry.number = number = number + 1
     return gatherer.document
-
-
-def _doubt_ends(document: Document) -> None:
-    """Takes the first and last entries for possible balances, if they alone have some word."""
-    entries = [entry for table in document.tables for entry in table.entries if entry.dates]
-    if len(entries) < 4 or any(figure.kind in ("opening", "closing") for figure in document.figures):
-        return
-    first, last, others = (
-        {word for entry in some for token in entry.texts for word in token.text.lower().split() if word.isalpha()}
-        for some in (entries[:1], entries[-1:], entries[1:-1])
-    )
-    ends = (entries[0], entries[-1])
-    if first != last and first & last - others and all(len(e.amounts) == 1 and not e.doubtful for e in ends):
-        for entry in ends:
-            entry.doubtful = True
-            document.figures.append(Figure(entry.rows[0], entry.amounts[0], "", "balance"))
 
 
 def _label(at: TokenRow) -> str:
@@ -152,6 +93,8 @@ class _Gatherer:
             self.settle()
             self._open, self._headings = False, [at.heading]
         dates, amounts = self._dates(at), self._amounts(at)
+        if not dates and not amounts and at.of("date") and (self._open or self._ends_description(at)):
+            at = replace(at, tokens=[replace(token, kind="text") for token in at.tokens])
         if at.continues:
             self._waiting.append(at)
         elif at.heads:
@@ -170,6 +113,12 @@ class _Gatherer:
         self.document.outside.append(at)
         self._note(at)
 
+    def _ends_description(self, at: TokenRow) -> bool:
+        """Returns whether a row is a lone date in the column of descriptions, beside a column of dates."""
+        if len(at.tokens) > 1 or not at.of("date") or not self._under(at.tokens[0], {"description"}):
+            return False
+        return any("date" in header_meanings(cell.text) and not cell.overlaps(at.tokens[0]) for cell in self._header)
+
     def _under(self, token: Token, meanings: frozenset[str] | set[str]) -> bool:
         return any(cell.overlaps(token) and header_meanings(cell.text) & meanings for cell in self._header)
 
@@ -178,6 +127,8 @@ class _Gatherer:
         dates = at.of("date")
         if not dates or self._under(dates[0], {"date"}):
             return dates
+        if self._ends_description(at):
+            return []
         in_table = self._open and self._table and len(self._table.entries) > 1
         if not in_table and dates[0] is at.tokens[0] and starts_with_period(at.row.text):
             return []
@@ -213,13 +164,21 @@ class _Gatherer:
         if dates:
             shop = label.lower().startswith("new balance") or (len(at.of("money")) > 1 and self._open)
             return kind in ("opening", "closing", "carried") and not shop
+        if not any(token.apart for token in at.of("money")) and self._open and self._continues(at) and kind == "total":
+            return False
         like_entry = self._once_a_day or self._shares_dates or (kind == "total" and len(at.of("money")) > 1)
         like_entry &= (
             (self._open or (not self._table and self._resumes(at, at.of("money"))))
             and kind in ("total", "balance")
             and not side_of(label)
         )
-        return not like_entry and not any(row.of("date") for row in self._waiting)
+        like_entry |= kind == "total" and not side_of(label) and self._follows_opening(at)
+        opens = not self._open and any(figure.kind == "opening" for figure in self._figures(at))
+        is_begun = any(row.of("date") for row in self._waiting) and not opens
+        return not like_entry and not is_begun
+
+    def _follows_opening(self, at: TokenRow) -> bool:
+        return bool(self._opened and self._opened[0].index == at.index - 1)
 
     def _fills_both_sides(self, at: TokenRow) -> bool:
         """Returns whether a row has both money out and money in, as a table's totals have in any language."""
@@ -366,8 +325,8 @@ class _Gatherer:
             self._once_a_day |= len(rows[0].tokens) == 1
             self._amounts_last |= len(rows[0].tokens) > len(rows[0].of("date"))
             self._add(self._entry(rows, rows[0].of("date"), amounts))
-        elif apart and self._opened and self._opened[0].index == at.index - 1 and not kind_of(at.words):
-            self._add(self._entry([at], self._opened[1], amounts))
+        elif apart and self._opened and self._follows_opening(at):
+            self._add(replace(self._entry([at], self._opened[1], amounts), doubtful=kind_of(at.words) == "total"))
             self._once_a_day = True
         elif self._open and last and not any(token.apart for token in amounts) and self._continues(at):
             self._waiting.append(TokenRow(at.index, at.row, [replace(t, kind="text") for t in at.tokens]))

@@ -37,7 +37,7 @@ _CENTS = re.compile(r"([.,])\d\d(?![\d%]|[.,/-]\d)")
 _DIGIT = re.compile(r"\d")
 _GROUPED = re.compile(r"\d[.,'’]\d{3}[.,]\d\d\b|\d{4}[.,]\d\d\b(?![.,/-]\d)")
 _SPACED = re.compile(r"\D{0,4}\d{1,3}( \d{3})+[.,]\d\d\D{0,4}")
-_THOUSANDS, _GROUP = re.compile(r"[^\w.,]{0,3}\d{1,3}( \d{3})*"), re.compile(r"\d{3}(?!\d)")
+_THOUSANDS, _GROUP = re.compile(r"[^\d.,]{0,4}\d{1,3}( \d{3})*"), re.compile(r"\d{3}(?!\d)")
 _SIDES = frozenset(["CR", "DR", "DB", "OD", "C", "D", "H", "S", "AF", "BIJ"])
 _SIGNS = frozenset("-+−–()")
 _NOTES = "*†‡#=⧫♦◆"

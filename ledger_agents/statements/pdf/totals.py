@@ -6,10 +6,10 @@ from decimal import Decimal
 from typing import Literal
 
 from ledger_agents.domain.statement import Line
+from ledger_agents.statements.pdf.document import Table
 from ledger_agents.statements.pdf.figures import ADJACENT
 from ledger_agents.statements.pdf.labels import Figure, side_of
 from ledger_agents.statements.pdf.parts import Part
-from ledger_agents.statements.pdf.tables import Table
 from ledger_agents.statements.scoring.candidate import PrintedTotal
 from ledger_agents.statements.vocabulary import header_meanings
 

@@ -13,6 +13,7 @@ from PIL import Image
 
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.statements.pdf import extract, native
+from ledger_agents.statements.pdf.rows import rows_of
 from tests.statements.helpers import amounts, numbers, read, refusal, rules, statement, zipped
 from tests.statements.pdfs.generator import Layout, Sheet, by_reportlab, invent, printed, spoilt
 from tests.statements.pdfs.layouts import Table
@@ -193,6 +194,32 @@ def test_a_day_that_the_period_has_twice_is_held():
     rows = ("Date|Text|Amount|Balance", "16|Larch|-4.00|96.00", "20|Orbit|-5.00|91.00", "03|Quill|-1.00|90.00")
     assert rules(statement(page("Statement 15/01/2025 - 14/02/2025", *rows))) == []
     assert "statement-reading" in rules(statement(page("Statement 15/01/2025 - 16/02/2025", *rows)))
+
+
+def test_a_page_that_runs_from_right_to_left_is_put_in_the_order_of_reading():
+    rows = [
+        "דף חשבון|||",
+        "תאריך|תיאור|סכום|יתרה",
+        "|יתרת פתיחה||100.00",
+        "13/06/2025|מאפיית ארז|-4.00|96.00",
+        "14/06/2025|Orbit Books|15.00|111.00",
+        "|יתרת סגירה||111.00",
+    ]
+    words = []
+    for top, row in zip(range(50, 200, 14), rows, strict=False):
+        for right, cell in zip((550, 470, 220, 120), row.split("|"), strict=True):
+            for index, word in enumerate(cell.split()[:: -1 if cell.isascii() else 1]):
+                words.append((word, right - 33 * index - 30, top, right - 33 * index, top + 9))
+    assert [row.text for row in rows_of(words, 1, 0, False)] == [
+        " ".join(row.replace("|", " ").split()) for row in rows
+    ]
+    assert rows_of(words, 1, 0, False)[3].printed_edges == (90, 550)
+
+
+def test_an_entry_that_sums_up_its_day_is_no_line_whatever_its_name():
+    days = [f"2025-06-0{day}|{text}" for day in (3, 4) for text in ("Larch|-4.00", "Orbit|-5.00", "Rulaj zi|-9.00")]
+    found = statement(page("Statement", "|Opening balance|100.00", *days, "|Closing balance|82.00"))
+    assert (amounts(found), rules(found)) == (numbers("-4 -5 -4 -5"), [])
 
 
 def test_old_instalments_lie_before_the_statement():

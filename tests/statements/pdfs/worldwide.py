@@ -633,3 +633,133 @@ def piped_mainframe(sheet, month):
     for move in month.moves:
         row(move.date, move.amount, move.text)
     row(month.end, month.closing, "SALDO FINALE")
+
+
+@layout()
+def app_with_a_date_after_a_weekday_word(sheet, month):
+    names = ["lunedì", "martedì", "mercoledì", "giovedì", "venerdì", "sabato", "domenica"]
+    months = [
+        "gennaio",
+        "febbraio",
+        "marzo",
+        "aprile",
+        "maggio",
+        "giugno",
+        "luglio",
+        "agosto",
+        "settembre",
+        "ottobre",
+        "novembre",
+        "dicembre",
+    ]
+    sheet.row(
+        (40, "Lista movimenti"),
+        (300, f"Saldo iniziale {eu(month.opening)} €"),
+        (440, f"Saldo finale {eu(month.closing)} €"),
+    )
+    row = columns(sheet, 40, -550)
+    for day, moves in reversed(days(month)):
+        row(f"{names[day.weekday()]} {day.day} {months[day.month - 1]} {day.year}", 3)
+        for move in reversed(moves):
+            row(f"{move.text}|{eu(move.amount, '-{}|+{}')} €", 2)
+            row("Pagamento con carta", 1.2)
+
+
+@layout(card=True)
+def card_with_the_opening_among_the_lines(sheet, month):
+    sheet.row((40, "Kreditkartenabrechnung"), (350, f"Abrechnungsdatum: {month.end:%d.%m.%Y}"))
+    row = columns(
+        sheet,
+        40,
+        90,
+        140,
+        330,
+        -400,
+        -460,
+        -550,
+        header="Datum Beleg|Buchung|Angabe des Unternehmens|Währung|Betrag|Kurs|Betrag in EUR",
+    )
+    row(f"|{month.start - DAY:%d.%m.%y}|Saldo letzte Abrechnung||||{eu(month.opening, '{} -|{} +')}")
+    for move in month.moves:
+        foreign = f"USD|{eu(abs(move.amount) * 2)}|2,0000" if move.cheque else "||"
+        row(f"{move.date - DAY:%d.%m.%y}|{move.date:%d.%m.%y}|{move.text}|{foreign}|{eu(move.amount, '{} -|{} +')}")
+        if move is month.moves[2]:
+            row(f"||Zwischensumme||||{eu(move.balance, '{} -|{} +')}")
+    row(f"||Neuer Saldo||||{eu(month.closing, '{} -|{} +')}")
+
+
+@layout(card=True)
+def brazilian_card_with_instalments(sheet, month):
+    out, into = sums(month)
+    sheet.row(
+        (40, f"Data de vencimento: {month.end + 7 * DAY:%d %b %Y}".upper()),
+        (300, f"Período vigente: {month.start:%d %b} a {month.end:%d %b}"),
+    )
+    box = columns(sheet, 200, -550)
+    box("RESUMO DA FATURA ATUAL")
+    box(f"Fatura anterior|R$ {eu(-month.opening)}")
+    box(f"Pagamento recebido|-R$ {eu(into)}")
+    box(f"Total de compras de todos os cartões, {month.start:%d %b} a {month.end:%d %b}|R$ {eu(out)}")
+    box(f"Total a pagar|{eu(-month.closing, '-R$ {}|R$ {}')}")
+    box("Pagamento mínimo para não ficar em atraso|R$ 120,00")
+    sheet.new_page()
+    row = columns(
+        sheet, 120, 170, 220, -550, header=f"TRANSAÇÕES||DE {month.start:%d %b} A {month.end:%d %b}|VALORES EM R$"
+    )
+    row(f"|A Okafor||R$ {eu(out)}")
+    for move in month.moves:
+        text = move.text + " - Parcela 2/10" * bool(move.cheque)
+        row(f"{move.date:%d %b}|•••• 4412|{text}|{eu(-move.amount, '-R$ {}|R$ {}')}", 2.5)
+
+
+@layout()
+def south_african_fees_and_categories(sheet, month):
+    def r(value):
+        return number(value, " .")
+
+    sheet.row(
+        (40, "Main Account Statement"),
+        (300, f"From Date: {month.start:%d/%m/%Y}"),
+        (430, f"Opening Balance: R{r(month.opening)}"),
+    )
+    sheet.row(
+        (300, f"To Date: {month.end:%d/%m/%Y}"), (430, f"Closing Balance: {number(month.closing, ' .', '-R{}|R{}')}")
+    )
+    box = columns(sheet, 40, 100, -270, 310, -550, header="Scheduled Payments")
+    for move in month.moves[:3]:
+        box(f"{move.date:%d/%m/%Y}|{move.text}|-R{r(abs(move.amount))}|Groceries|-R120.00")
+    sheet.row((40, "Transaction History"), space=3)
+    row = columns(
+        sheet, 40, 95, 260, -380, -440, -490, -560, header="Date|Description|Category|Money In|Money Out|Fee*|Balance"
+    )
+    for move in month.moves:
+        fee = Decimal("-0.50") * bool(move.cheque)
+        cells = f"|{r(move.amount - fee)}" if move.amount < 0 else f"{r(move.amount)}|"
+        row(f"{move.date:%d/%m/%Y}|{move.text}|Other|{cells}|{r(fee) * bool(fee)}|{r(move.balance)}")
+    row("Pending Card Transactions", 3)
+    row(f"{month.end:%d/%m/%Y}|Larch Bakery (Card 4412)|||||-R41.00")
+
+
+@layout()
+def vertical_records(sheet, month):
+    sheet.row((40, f"Account statement {month.start:%d/%m/%Y} - {month.end:%d/%m/%Y}"))
+    row = columns(sheet, 40, 130, -550)
+    row(f"Opening balance||{n(month.opening)}")
+    for move in month.moves:
+        row(f"Booking date:|{move.date:%d/%m/%Y}", 3)
+        row(f"Details:|{move.text}")
+        row(f"Amount:||{n(move.amount)}")
+    row(f"Closing balance||{n(month.closing)}", 3)
+
+
+@layout(months=2)
+def a_description_that_wraps_before_a_date(sheet, month):
+    sheet.row((40, f"Statement {month.start:%d %b %y} to {month.end:%d %b %y}"))
+    row = columns(sheet, 40, 110, -400, -470, -550, header="Date|Description|Money out|Money in|Balance")
+    row(f"{month.start:%d %b}|Start balance|||{n(month.opening)}")
+    for day, moves in days(month):
+        for move in moves:
+            date = f"{day:%d %b}" * (move is moves[0] and day != month.start)
+            row(f"{date}|Card Payment to {move.text} On|{sides(move)}|{n(move.balance) * (move is moves[-1])}", 2)
+            row(f"|{day - DAY:%d %b}", 1.2)
+    row(f"{month.end:%d %b}|End balance|||{n(month.closing)}", 2)
