@@ -331,7 +331,7 @@ class _Gatherer:
         elif self._open and last and not any(token.apart for token in amounts) and self._continues(at):
             self._waiting.append(TokenRow(at.index, at.row, [replace(t, kind="text") for t in at.tokens]))
             self._note(at)
-        elif apart and self._open and last and (self._waiting or last.rows)[-1].row.gap_to(at.row) < _FAR:
+        elif apart and self._open and last and self._is_in_table(at, last):
             leading, self._waiting = (self._waiting, []) if self._amounts_last else ([], self._waiting)
             entry = self._entry([*leading, *self.settle(at), at], [], amounts)
             entry.doubtful = kind_of(at.words) in ("total", "balance") or "total" in printed_meanings(at.words)
@@ -356,6 +356,13 @@ class _Gatherer:
                 self._table.entries.append(replace(self._entry([at], [], amounts), doubtful=True, of_statement=below))
             self._note(at)
             self._outside(at)
+
+    def _is_in_table(self, at: TokenRow, last: Entry) -> bool:
+        """Returns whether an undated row is near the last entry, and has no words where that has its date."""
+        date, first = last.rows[0].tokens[0], at.tokens[0]
+        has_column = date.kind == "date" and last.amounts[0] in last.rows[0].tokens
+        is_heading = has_column and first.overlaps(date) and first.text[:6].replace(" ", "").isalpha()
+        return not is_heading and (self._waiting or last.rows)[-1].row.gap_to(at.row) < _FAR
 
     def _resumes(self, at: TokenRow, amounts: list[Token]) -> bool:
         """Returns whether an undated row at the top of a page goes on with the last day of the page before."""

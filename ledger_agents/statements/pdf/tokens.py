@@ -87,9 +87,10 @@ def notation_of(rows: Sequence[Row]) -> Notation:
         dotted += is_dated and bool(re.match(r"\d\d?\.\d\d(?: |$)", first))
         priced += bool(re.match(r"[\d,]+\.\d\d(?: |$)", first))  # rows may start with their amounts
         spaced += sum(len(cell) > 1 and bool(_SPACED.fullmatch(" ".join(w.text for w in cell))) for cell in row.cells)
-        for word in [word.text for cell in row.cells if not is_sentence(cell) for word in cell][is_dated:]:
+        words = [(word.text, len(cell) < 4) for cell in row.cells if not is_sentence(cell) for word in cell]
+        for word, is_apart in words[is_dated:]:
             if (cents := _CENTS.search(word)) and amount_parts(word) and not re.fullmatch(r"\d\d?\.\d\d\.", word):
-                marks[cents[1]] += 1 if re.fullmatch(r"[0-3]\d\.[01]\d", word) else 3 + 6 * is_dated
+                marks[cents[1]] += 1 if re.fullmatch(r"[0-3]\d\.[01]\d", word) else 2 + is_apart * (1 + 6 * is_dated)
                 if large := _GROUPED.search(word):
                     grouped[large[0][-3]] += 1
             elif group := re.fullmatch(r"\D{0,3}\d{1,3}(?:([.,])\d{3})+\D{0,3}", word):

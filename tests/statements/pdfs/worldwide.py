@@ -763,3 +763,38 @@ def a_description_that_wraps_before_a_date(sheet, month):
             row(f"{date}|Card Payment to {move.text} On|{sides(move)}|{n(move.balance) * (move is moves[-1])}", 2)
             row(f"|{day - DAY:%d %b}", 1.2)
     row(f"{month.end:%d %b}|End balance|||{n(month.closing)}", 2)
+
+
+@layout(card=True)
+def headings_with_their_totals(sheet, month):
+    out, into = sums(month)
+    sheet.row((40, f"Your statement {month.end:%-d %B %Y}"), (400, "Your credit limit: £4,000.00"))
+    row = columns(sheet, 40, 85, -300)
+    row(f"Your previous balance||£{n(-month.opening)}", 3)
+    row(f"Payments towards your account||£{n(into)}", 2)
+    for m in month.moves:
+        if m.amount > 0:
+            row(f"{m.date:%d %b}|{m.text}|£{n(m.amount)}")
+    row(f"Transactions, interest and charges||£{n(out)}", 2)
+    row(f"How you've used your card||£{n(out)}", 2)
+    for m in month.moves:
+        if m.amount < 0:
+            row(f"{m.date:%d %b}|{m.text}|£{n(-m.amount)}")
+    row("Interest and charges||£0.00", 2)
+    row(f"Your new balance||£{n(month.closing, '{}|{}CR')}", 2)
+
+
+@layout()
+def points_in_the_descriptions(sheet, month):
+    sheet.row((300, "Datum"), (-550, f"{month.end:%d.%m.%Y}"))
+    sheet.row((300, "Eingeräumte Kontoüberziehung"), (-550, "1.000,00 Euro"))
+    sheet.row((300, "Alter Saldo"), (-550, eu(month.opening) + " Euro"))
+    sheet.row((300, "Neuer Saldo"), (-550, eu(month.closing) + " Euro"))
+    sheet.row((40, f"Kontoauszug {month.end:%B %Y}"))
+    row = columns(sheet, 40, 110, -550, header="Buchung|Buchung / Verwendungszweck|Betrag (EUR)")
+    row("Valuta", 1.2)
+    for m in month.moves:
+        row(f"{m.date:%d.%m.%Y}|Lastschrift {m.text}|{eu(m.amount)}", 2)
+        row(f"{m.date + DAY:%d.%m.%Y}|NR XXXX 4412 KAUFUMSATZ {m.date - DAY:%d.%m} {abs(m.amount)}", 1.2)
+        row("|Mandat: 12044", 1.2)
+    row(f"|Neuer Saldo|{eu(month.closing)}", 2)
