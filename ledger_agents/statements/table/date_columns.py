@@ -3,7 +3,6 @@
 import datetime as dt
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import median_low
 
 from ledger_agents.statements.dates import ORDERS, loose_date_parts
 from ledger_agents.statements.file import FileContext
@@ -55,7 +54,7 @@ def _booked(first: Column, second: Column, pairs: Pairs, context: FileContext) -
     if context.file.remembered.get(BOOKING_DATE) in by_number:  # a short file may be in the order of both
         return by_number[context.answer(BOOKING_DATE)], True
     lags = [(other - one).days for one, other in pairs]
-    if not any(lags) or median_low(lags) > _LONGEST_LAG:
+    if not any(lags) or 2 * sum(lag > _LONGEST_LAG for lag in lags) > len(lags):
         return first, True
     follows = min(lags) >= 0
     in_order = [
