@@ -24,7 +24,8 @@ _WORDS = {
     "buy": r"^b$|buy|bought|purchase|(?:wertpapier|fonds)?kauf|sparplan"
     r"|achat|souscription|compra(?!vend)|acquist|aankoop|koop|kop(?:t)?\b|kjop|kob\b|kupno"
     r"|suscripcion|exchange in",
-    "sell": r"^s$|sell|sold|sale\b|redemption|redeem|matur|(?:cash )?in lieu|(?:wertpapier|fonds)?verkauf|tilgung|vente"
+    "sell": r"^s$|sell|sold|sale\b|redemption|redeem|matur|(?:cash )?in lieu(?! of div)"
+    r"|(?:wertpapier|fonds)?verkauf|tilgung|vente"
     r"|rimborso|rachat|cession|venta|vendita|venda|verkoop|salj|salt\b|salg|sprzeda|exchange out",
     "dividend": r"divid|divs?\b|distribution|ausschutt|ertrag|utdelning|utbytte|udbytte|dywidend",
     "interest": r"interest|int\b|coupon|\w*zins|kupon|interet|interes|cedol[ae]|rente\b|ranta|juros|odsetki",

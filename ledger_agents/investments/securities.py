@@ -20,6 +20,7 @@ class Securities:
         """`listed` are the statements' securities. A row that gives a name alone gets the others' ticker."""
         self._by_alias: dict[str, str] = {}
         self._declared = {commodity.currency for commodity in books.of_kind(Commodity)}
+        self._with_isin = {each.currency for each in books.of_kind(Commodity) if dict(each.meta).get("isin")}
         for commodity in books.of_kind(Commodity):
             for value in (value for key, value in commodity.meta if _NAMING_KEY.search(key)):
                 self._by_alias |= dict.fromkeys(_aliases(value), commodity.currency)
@@ -35,6 +36,8 @@ class Securities:
             ticker = _as_commodity(security.ticker)
             # Share classes can have one name, so a name counts only where nothing else is given or known.
             named = "" if security.ticker else self._alias(security.name)
+            if named in self._with_isin and _ISIN.fullmatch(security.code):  # the same ISIN is found by itself
+                named = ""
             self._found[security] = (
                 self._alias(security.code)
                 or (ticker if ticker in self.known else self._alias(security.ticker))

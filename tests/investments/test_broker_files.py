@@ -226,6 +226,17 @@ History,Data,2025-05-13,Bolt Inc,Buy,BOLT,2,10.00,-1.00,-21.00
 History,Data,2025-05-14,Bolt Inc,Dividend,BOLT,-,-,-,0.40""",
         ["buy BOLT 2 -21.00", "dividend BOLT 0 0.40"],
     ),
+    "a letter, units and a ticker in the text": (
+        "Date,Details,Debit,Credit\n13/05/2025,B 10 BOLT @ 9.50,95.00,\n14/05/2025,S 4 BOLT @ 10.00,,40.00",
+        ["buy BOLT 10 -95.00", "sell BOLT -4 40.00"],
+    ),
+    "shares that are opened and closed, and a payment in lieu": (
+        """Date,Action,Symbol,Instrument Type,Quantity,Price,Amount
+2025-05-13,BUY_TO_OPEN,BOLT,Equity,2,10.00,-20.00
+2025-05-14,SELL_TO_OPEN,ACME,Equity,2,10.00,20.00
+2025-05-15,Payment In Lieu Of Dividend,BOLT,Equity,,,0.40""",
+        ["buy BOLT 2 -20.00", "other ACME 2 20.00", "dividend BOLT 0 0.40"],
+    ),
     "cash alone": (
         "Date,Action,Symbol,Quantity,Price,Amount\n2025-05-13,Bank Interest,,,,0.42\n2025-05-14,Wire,,,,-20.00",
         ["interest None 0 0.42", "deposit None 0 -20.00"],
@@ -344,6 +355,11 @@ def test_a_trade_that_does_not_add_up_is_held_alone():
 def test_a_deposit_without_its_amount_is_held():
     [line, _] = lines_of(table("2025-06-13,Deposit,,,,,n/a", "2025-06-16,Buy,ACME,2,5.00,1.00,-11.00"))
     assert "has no amount" in line.findings[0].message
+
+
+def test_a_refund_among_charges_that_the_amount_leaves_out_is_held():
+    lines = lines_of(table("2025-06-13,Buy,ACME,10,5.00,1.00,50.00", "2025-06-16,Sell,ACME,2,5.00,-1.00,10.00"))
+    assert [len(line.findings) for line in lines] == [0, 1]
 
 
 def test_the_worth_of_distributed_shares_is_no_income():

@@ -358,3 +358,11 @@ def test_each_source_of_a_pension_has_its_own_accounts(investor):
     names = "PreTax:ACME", "Match:ACME", "PreTax:BOLT", "Match:BOLT"
     assert [investor.balance(f"Assets:Broker:{name}") for name in names] == ["5", "1", "2", "4"]
     assert investor.balance("Income:Broker:Gains") == "-20.00"
+
+
+def test_a_security_with_another_isin_is_not_found_by_its_name(investor):
+    investor.type_in('\n2020-01-01 commodity ACME\n  isin: "US00100ACM14"\n  name: "Acme"\n')
+    text = "Date,Type,Name,ISIN,Shares,Price,Amount\n2025-06-16,Buy,Acme,US00100ACM22,2,8.00,-16.00\n"
+    investor.reconcile(Source("classes.csv", text.encode(), CASH), apply="all")
+    assert investor.lots() == OLD_LOTS
+    assert investor.lots("US00100ACM22") == {("2025-06-16", 8): 2}

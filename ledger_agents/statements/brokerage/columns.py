@@ -59,6 +59,10 @@ class Columns:
         """Returns the first figure with the role, or zero if there is none or it is no number."""
         return amount(bare(self.text(row, role)), self.mark) or ZERO
 
+    def usual_sign(self, index: int) -> int:
+        numbers = [number for cell in self._cells(index) if (number := amount(bare(cell), self.mark))]
+        return -1 if 2 * sum(number < 0 for number in numbers) > len(numbers) else 1
+
     def converts(self) -> bool:
         """Whether any row has an exchange rate other than 1."""
         return any(rate != 1 for row in self._rows for rate in self.rates(row))

@@ -18,7 +18,9 @@ _INVESTING = re.compile(
     r"shares?\b|\bfund|invest|securit|instrument|stock|\bnav\b|wertpapier|anteile|nominal|titre|valeur\b|\bparts\b|titul"
     r"|trade date|handelstag|schlusstag"
 )
-_TRADE_IN_WORDS = re.compile(r"(?i:\b(?:bought|sold|buy|sell) [\d.,]+ )(?:shares?\b|.*\([A-Z]{2,5}\)$)")
+_TRADE_IN_WORDS = re.compile(
+    r"(?i:\b(?:bought|sold|buy|sell|b|s) [\d.,]+ )(?:shares?\b|.*\([A-Z]{2,5}\)$|[A-Z][A-Z0-9]{1,5} @ \d)"
+)
 _SAMPLE = 60
 _FEWEST_COLUMNS = 4
 # The first role whose pattern is found in the folded header is the header's role.
@@ -51,7 +53,7 @@ _ROLES = {
     r"|bedrag|totaal|belop|kwota|erlos|umsatz|waarde|cash flow|mutatie|^(?:change|anderung|varia[tcz]ione?)$",
     "source": r"source",
     "account": r"account(?! type)|^depot|^konto|^compte",
-    "action": r"action|activity|^category$|\btype?\b|^side|buy sell|trans\w* code|^transaction$|event|\w*art$"
+    "action": r"action|activity|^category$|\btype?\b|type$|^side|buy sell|trans\w* code|^transaction$|event|\w*art$"
     r"|vorgang|aktion|^transaktion|operation|\bsens\b|nature|\btipo|operacion|operazione",
     "text": r"descri|detail|narrative|memo|note|comment|text|beschreibung|libelle|concepto|omschrijving",
     "name": r"security|instrument|investment|\bfund|stock|product|produkt|holding|asset|\bname|wertpapier|bezeichnung"
@@ -135,9 +137,9 @@ def _is_header(row: Row, below: Grid) -> bool:
 
 def tells_of_trades(rows: Grid) -> bool:
     """Whether most rows name a broker's event, and some row buys or sells a security in words."""
-    texts = [cell for row in rows[:_SAMPLE] for cell in row.cells if _TRADE_IN_WORDS.search(cell)]
-    dated = [row for row in rows[:_SAMPLE] if is_dated(row)] if texts else []
-    return 2 * sum(any(map(kinds_in, row.cells)) for row in dated) > len(dated)
+    trades = {row.number for row in rows[:_SAMPLE] if any(map(_TRADE_IN_WORDS.search, row.cells))}
+    dated = [row for row in rows[:_SAMPLE] if is_dated(row)] if trades else []
+    return 2 * sum(row.number in trades or any(map(kinds_in, row.cells)) for row in dated) > len(dated)
 
 
 def names_securities(header: Row, rows: Grid) -> bool:

@@ -27,6 +27,7 @@ _OPTION = re.compile(
 )
 _IN_KIND = re.compile(r"shares|(?:stock|share|scrip) dividend|bonus (?:shares|issue)")
 _REVERSAL = re.compile(r"\b(?:storn|cancel|annul|reversal|anulaci)")
+_LONG_SIDE = {"buy to open": "buy", "sell to close": "sell"}
 _VENUE = re.compile(r":x[a-z]{3}$")
 _OF_SECURITY = re.compile(r"instrument|asset|securit|price|prix|kurs|local|quot")
 
@@ -35,6 +36,7 @@ class RowReader:
     def __init__(self, columns: Columns, context: FileContext) -> None:
         self._columns, self._context = columns, context
         self._cash = (columns.all("amount") or columns.all("credit", "debit") or columns.all("gross"))[:1]
+        self._usual_signs = {index: columns.usual_sign(index) for index in columns.all("fees", "tax")}
         currencies = columns.all("currency")
         self._quoted_in = [index for index in currencies if _OF_SECURITY.search(fold(columns.header.cell(index)))]
         self._paid_in = [index for index in currencies if index not in self._quoted_in]
@@ -128,12 +130,18 @@ class RowReader:
             line, trade = self._with_tax_converted(row, line, trade, price)
         if not (cash or trade.units or fees or tax) and self._lacks_cash(row, word):
             line = held(line, f"Row {row.number} has no amount, though it seems to move money.")
+        if columns.before_charges and self._has_refund(row):
+            line = held(line, f"Row {row.number} has a charge with the other sign, which may be a refund.")
         is_unpaid = word in ("buy", "sell") and not cash and bool(columns.text(row, "amount"))
         if security and (_OPTION.search(line.description if trade.units else security.ticker) or is_unpaid):
             word = "other"
         if word in ("buy", "sell") and _REVERSAL.search(fold(f"{line.description} {columns.text(row, 'status')}")):
             word = "reversal"
         return Event(line, trade, word, trimmed(price, 2), quoted_in, columns.rates(row), bool(columns.all("fees")))
+
+    def _has_refund(self, row: Row) -> bool:
+        mark = self._columns.mark
+        return any((amount(bare(row.cell(index)), mark) or 0) * sign < 0 for index, sign in self._usual_signs.items())
 
     def _lacks_cash(self, row: Row, word: str) -> bool:
         is_blank = not self._columns.text(row, "amount", "gross", "debit", "credit")
@@ -144,6 +152,8 @@ class RowReader:
         columns = self._columns
         cells = [row.cell(index) for index in columns.all("action") or columns.all("text")]
         word = next((kind for cell in cells for kind in kinds_in(cell)), SIDES.get(columns.text(row, "side"), ""))
+        if {"equity", "stock"} & set(map(fold, cells)):  # shares are opened and closed too, and that is no short sale
+            word = next((_LONG_SIDE[cell] for cell in map(fold, cells) if cell in _LONG_SIDE), word)
         is_event = word in ("buy", "sell", "deposit") and any("corporate action" in fold(cell) for cell in cells)
         return "other" if is_event else word
 
