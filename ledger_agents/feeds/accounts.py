@@ -2,11 +2,12 @@
 
 import datetime as dt
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 
-from ledger_agents.domain.books import Books
+from ledger_agents.domain.books import Books, Transaction
 from ledger_agents.domain.funds import NUMBER_KEY
 from ledger_agents.domain.record import short_id
+from ledger_agents.domain.statement import Line
 from ledger_agents.feeds.records import Feed, RemoteAccount
 
 OVERLAP = dt.timedelta(days=14)  # how late or how far back a bank may add or change a line
@@ -85,15 +86,27 @@ def _words(text: str) -> set[str]:
     return {word.casefold() for word in words} - _VAGUE_WORDS
 
 
-def first_day(account: str, books: Books, today: dt.date) -> dt.date:
+def first_day(account: str, books: Books, today: dt.date, misplaced: Iterable[Line]) -> dt.date:
     """Returns the day from which a newly linked account is fetched: a little before the books leave off.
 
-    It is never before an opening balance, which already counts the earlier lines.
+    The entries of `misplaced` lines may yet be taken back, so the day suits the books with and without them.
     """
+    marks = {(line.account, line.date, line.description) for line in misplaced}
     refs = [(entry, index) for entry, index in books.bank_postings(account) if entry.date <= today]
+    lasting = [
+        (entry, index)
+        for entry, index in refs
+        if marks.isdisjoint((p.account, m.date or entry.date, m.text) for p in entry.postings for m in p.marks)
+    ]
+    day = min(_left_off(refs, books, today), _left_off(lasting, books, today))
+    return min(today, max(day, books.accounts[account].opened, today - _LONGEST_FIRST_PERIOD))
+
+
+def _left_off(refs: Sequence[tuple[Transaction, int]], books: Books, today: dt.date) -> dt.date:
+    """Returns a day shortly before the postings end, but not before an opening balance, which counts earlier lines."""
     cleared = [mark.date or entry.date for entry, index in refs for mark in entry.postings[index].marks]
     last_typed = refs[-1][0].date if refs else today
     day = max(cleared) - OVERLAP if cleared else min(last_typed - OVERLAP, today - _FIRST_PERIOD)
     if refs and any(books.kind_of(posting.account) == "equity" for posting in refs[0][0].postings):
         day = max(day, refs[0][0].date)
-    return min(today, max(day, books.accounts[account].opened, today - _LONGEST_FIRST_PERIOD))
+    return day

@@ -9,6 +9,7 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.errors import Conflict, NotFound, Refusal
 from ledger_agents.domain.fetch import new_origin
+from ledger_agents.domain.statement import Line
 from ledger_agents.feeds import command, enable_banking_consent, simplefin
 from ledger_agents.feeds.accounts import first_day, reconnected, suggestions
 from ledger_agents.feeds.provider import Allowance, safe_text
@@ -108,12 +109,13 @@ def link_accounts(
     with saved.locked(name):
         feed = saved.get(name)
         known = {account.id: account for account in feed.accounts}
+        misplaced = _misplaced(ledger, feed, links)
         for remote_id, account in links.items():
             if remote_id not in known:
                 remedy = f"It has {', '.join(known)}." if known else "It lists none yet: see its problems."
                 raise NotFound("unknown-account", f"The feed {name} has no account {safe_text(remote_id)}. {remedy}")
             remote = known[remote_id]
-            link = None if account == SKIP else _link(feed, remote, account, books, since)
+            link = None if account == SKIP else _link(feed, remote, account, books, since, misplaced)
             earlier = earlier_links(ledger, remote.origin, account) if link and since else []
             kept = {*remote.kept, *(each.account for each in earlier if since and each.last < since)} - {account}
             known[remote_id] = remote.replace(link=link, kept=tuple(sorted(kept)))
@@ -129,7 +131,17 @@ def linkable_accounts(books: Books) -> list[str]:
     return [account for account in books.accounts if books.is_own(account)]
 
 
-def _link(feed: Feed, remote: RemoteAccount, account: str, books: Books, since: dt.date | None) -> Link:
+def _misplaced(ledger: Ledger, feed: Feed, links: Mapping[str, str]) -> list[Line]:
+    """Returns the lines that any feed's earlier links will have left in other accounts, once `links` are made."""
+    today = now().date()
+    own = [each.replace(link=Link(links[each.id], today)) if each.id in links else each for each in feed.accounts]
+    others = [each for other in _other_feeds(ledger, feed) for each in other.accounts]
+    return [line for remote in (*own, *others) for earlier in unsettled(ledger, remote) for line in earlier.lines]
+
+
+def _link(
+    feed: Feed, remote: RemoteAccount, account: str, books: Books, since: dt.date | None, misplaced: Sequence[Line]
+) -> Link:
     own = linkable_accounts(books)
     if account not in own:
         near = get_close_matches(account, own, cutoff=0.4)
@@ -145,7 +157,7 @@ def _link(feed: Feed, remote: RemoteAccount, account: str, books: Books, since: 
     for old in feed.accounts:  # the provider has given the account a new id
         if old.link and old.link.account == account and not old.offered:
             return old.link.replace(listed_from=None)
-    return Link(account, first_day(account, books, now().date()))
+    return Link(account, first_day(account, books, now().date(), misplaced))
 
 
 def _without_replaced(accounts: list[RemoteAccount]) -> tuple[RemoteAccount, ...]:
