@@ -8,6 +8,7 @@ from ledger_agents.domain.days import shifted
 from ledger_agents.domain.record import Record, short_id
 
 FORMAT_KEY = "ledger_agents_fetch"
+OVERLAP = dt.timedelta(days=14)  # how late or how far back a bank may add or change a line
 _NAME = re.compile(r"\.(\w{8})\.feed(-\d+)?\.\w+$")  # a file that is moved to a taken name gets a number
 
 

@@ -4,13 +4,14 @@ import datetime as dt
 import re
 from collections.abc import Iterable, Sequence, Set
 
-from ledger_agents.domain.books import Books, Transaction
+from ledger_agents.domain.books import Books
+from ledger_agents.domain.entries import Transaction
+from ledger_agents.domain.fetch import OVERLAP
 from ledger_agents.domain.funds import NUMBER_KEY
 from ledger_agents.domain.record import short_id
 from ledger_agents.domain.statement import Line
 from ledger_agents.feeds.records import Feed, RemoteAccount
 
-OVERLAP = dt.timedelta(days=14)  # how late or how far back a bank may add or change a line
 _FIRST_PERIOD = dt.timedelta(days=85)  # with a margin, within the 90 days that most banks give
 _LONGEST_FIRST_PERIOD = dt.timedelta(days=730)
 _BY_EARLIER_LINK, _BY_NUMBER, _BY_BALANCE = 20, 10, 3

@@ -10,10 +10,10 @@ from pathlib import Path
 import msgspec
 
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.domain.fetch import Fetch, fetched_name
+from ledger_agents.domain.fetch import OVERLAP, Fetch, fetched_name
 from ledger_agents.domain.record import sha256
 from ledger_agents.feeds import command, enable_banking, simplefin
-from ledger_agents.feeds.accounts import OVERLAP, merged
+from ledger_agents.feeds.accounts import merged
 from ledger_agents.feeds.provider import CATCHES_UP, Allowance, Download, Provider
 from ledger_agents.feeds.records import Feed, Link, Problem, RemoteAccount, now
 from ledger_agents.files.write import replace_file

@@ -40,7 +40,9 @@ def change_links(
         changed = [after.get(id) or before[id].replace(link=None) for id in links]
         changed = [each for each in changed if _choice(each) != _choice(before[each.id])]
         for remote in changed:
-            _follow_link(ledger, remote, _in_inbox(ledger, remote))
+            # Files in the account's own folder came under the same link, before the feed was removed or skipped.
+            home = _folder(ledger, remote.link.account) if remote.link and not since else None
+            _follow_link(ledger, remote, [path for path in _in_inbox(ledger, remote) if path.parent != home])
         accounts = {each.origin: each.link and each.link.account for each in changed}
         gone = {
             each.id
@@ -80,6 +82,10 @@ def _in_inbox(ledger: Ledger, remote: RemoteAccount) -> list[Path]:
     return sorted(path for path in inbox_of(ledger).rglob(f"*.{remote.origin}.feed*") if _is_usable(path))
 
 
+def _folder(ledger: Ledger, account: str) -> Path:
+    return inbox_of(ledger).joinpath(*account.split(":"))
+
+
 def _is_usable(path: Path) -> bool:
     return not path.name.startswith(".") and path.parent.name != UNREAD
 
@@ -88,7 +94,7 @@ def _follow_link(ledger: Ledger, remote: RemoteAccount, paths: Iterable[Path], *
     """Moves fetched files to the linked account's folder of the inbox. Those that it does not want are set aside."""
     for path in paths:
         account = remote.link.account if remote.link and _is_wanted(path, remote) else UNLINKED
-        folder = inbox_of(ledger).joinpath(*account.split(":"))
+        folder = _folder(ledger, account)
         stem = path.stem.partition(".")[2] if were_filed else path.stem  # filing put a date before the name
         try:
             if folder != path.parent:

@@ -111,6 +111,8 @@ def _written_elsewhere(remote: RemoteAccount, earlier: EarlierLink) -> Problem:
     remedy = "If that link was wrong, take its lines back."
     if remote.link:
         remedy += f" No line goes to {remote.link.account} while it stands there."
+    else:
+        remedy = f"If that link was right, link it to {earlier.account} again. If it was wrong, take its lines back."
     return Problem(WRITTEN_ELSEWHERE, f"{remote.name}: {earlier.problem} {remedy}", fails=False)
 
 

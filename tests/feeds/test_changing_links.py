@@ -134,6 +134,22 @@ def test_two_swapped_links_are_taken_back_together(client, simplefin, checking):
     assert (written(client), written(client, SAVINGS)) == (true_lines(checking), true_lines(savings))
 
 
+@pytest.mark.parametrize("wrong", [{"ACT-1": SAVINGS, "ACT-2": BANK}, {"ACT-1": SAVINGS}])
+def test_a_wrong_links_lines_do_not_shorten_the_right_links_first_period(client, simplefin, checking, today, wrong):
+    savings = simplefin.accounts["ACT-2"] = BankAccount("Savings", Decimal(0))
+    for day in (0, 40):
+        today.day = START + day * DAY
+        checking.add(today.day, "-4.00", "JUNIPER COFFEE 12")
+        savings.add(today.day, "-41.10", "COMET FUEL 77")
+    connect(client, simplefin)
+    change_links(client.ledger, "bank", wrong, "ann")
+    sync(client, "all")
+    change_links(client.ledger, "bank", {"ACT-1": BANK, "ACT-2": SAVINGS}, "ann")
+    take_back_links(client.ledger, "bank", wrong.values(), "ann", written=True)
+    sync(client, "all")
+    assert (written(client), written(client, SAVINGS)) == (true_lines(checking), true_lines(savings))
+
+
 def test_an_account_has_one_link_among_all_feeds(client, simplefin, enable_banking, checking):
     checking.add(START, "-4.00", "JUNIPER COFFEE 12")
     link(client, simplefin)
@@ -178,3 +194,16 @@ def test_a_commands_output_from_before_its_link_follows_the_link(client):
     relink(client, output=BANK)
     assert sync(client, "all").ok and written(client).total() == 1
     assert client.files("inbox") == []
+
+
+def test_a_feed_that_is_removed_and_added_again_files_the_fetches_that_waited(client, simplefin, checking, today):
+    checking.add(START, "-19.00", "QUOKKA WORKSHOP")
+    today.day = START + 40 * DAY
+    checking.add(today.day, "-4.00", "JUNIPER COFFEE 12")
+    link(client, simplefin)
+    sync(client, "sure")
+    (fetched,) = client.files("inbox")
+    feeds.remove_feed(client.ledger, "bank", "ann")
+    assert f"was right, link it to {BANK} again" in connect(client, simplefin).problems[-1].message
+    assert not change_links(client.ledger, "bank", {"ACT-1": BANK}, "ann").problems
+    assert client.files("inbox") == [fetched] and len(client.waiting()) == 1

@@ -364,3 +364,19 @@ def test_a_command_that_printed_no_statement_fails_only_until_it_prints_one(clie
 def test_a_command_that_needs_a_shell_is_refused(client):
     with pytest.raises(Refusal, match="without a shell"):
         feeds.add_command(client.ledger, "own", f"{sys.executable} download.py > out.csv", "ann")
+
+
+def test_a_file_with_a_line_that_came_after_the_last_fetch_is_not_taken_for_an_old_one(
+    client, simplefin, checking, today
+):
+    for day in (0, 3, 6, 9):
+        checking.add(START + day * DAY, f"-1{day}.31", "COMET FUEL 77")
+    today.day = START + 12 * DAY
+    link(client, simplefin)
+    sync(client, "all")
+    checking.add(START + 10 * DAY, "-4.00", "JUNIPER COFFEE 12")
+    simplefin.fault = (503, "")
+    client.drop("Assets/Bank/late.csv", *(f"{x.date},{x.text} CARD 4417,{x.amount}" for x in checking.booked))
+    client.office.night("all")
+    client.approve_all()
+    assert written(client) == true_lines(checking)

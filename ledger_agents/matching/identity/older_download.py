@@ -2,7 +2,9 @@
 
 from collections import Counter
 
+from ledger_agents.domain.fetch import OVERLAP, is_fetched
 from ledger_agents.domain.statement import Statement
+from ledger_agents.matching.identity.align import UNLIKELY
 from ledger_agents.matching.identity.alignment import MOST_WITHOUT_PROOF, SAME, Alignment, Link
 from ledger_agents.matching.identity.seen_lines import SeenLines, covered_days
 
@@ -22,5 +24,8 @@ def apply_later_statements(statement: Statement, seen: SeenLines, found: Alignme
         if (days := seen.whole_days.get(order)) and days[1] > covered_days(statement)[1]:
             lacking = [i for i, row in unlinked.items() if days[0] < row.date < days[1] and i not in found.links]
             if len(lacking) < count:  # otherwise the later statement is another part of the account
-                taken_back = dict.fromkeys(lacking, MOST_WITHOUT_PROOF) | taken_back
+                # A fetch ends on the day that it was made, so a file of earlier days may well be the newer download.
+                may_be_newer = order in seen.fetches and not is_fetched(statement.file)
+                late = [i for i in lacking if may_be_newer and days[1] - unlinked[i].date <= OVERLAP]
+                taken_back = dict.fromkeys(lacking, MOST_WITHOUT_PROOF) | dict.fromkeys(late, UNLIKELY) | taken_back
     return taken_back

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import accumulate, count
 
+from ledger_agents.domain.fetch import is_fetched
 from ledger_agents.domain.proposal import Answer
 from ledger_agents.domain.record import sha256, short_id
 from ledger_agents.domain.statement import Line, Period, Statement, Suspicion, period_of
@@ -147,6 +148,7 @@ class SeenLines:
         self.is_in_parts = False  # the bank gives several files for the same days, such as one for each card
         self.deleted_ids: set[str] = set()
         self.whole_days: dict[int, Period] = {}  # for each statement that can be trusted to list its days, by its order
+        self.fetches: set[int] = set()  # the orders of a feed's statements
         self._answers = answers
         self._by_key: dict[str, SeenLine] = {}
 
@@ -168,6 +170,8 @@ class SeenLines:
             self.deleted_ids.update(statement.deletes)
         if statement.lines and not statement.typed and not statement.findings:
             self.whole_days[statement.order] = covered_days(statement)
+        if is_fetched(statement.file):
+            self.fetches.add(statement.order)
         for row in with_running_balances(statement).lines:
             seen = self._line_of(row)
             seen.add(row)
