@@ -16,14 +16,16 @@ from pathlib import Path
 from tests.statements.pdfs.generator import invent, printed, spoilt
 from tests.statements.pdfs.judge import judged
 from tests.statements.pdfs.layouts import LAYOUTS
+from tests.statements.pdfs.second_batch import SECOND_BATCH
 from tests.statements.pdfs.surroundings import surrounded
 
 _ROWS_A_PAGE = 55
+_BATCHES = {"second_batch": SECOND_BATCH}  # read only when named
 
 
 def accuracy(seeds: int, only: str, keep: Path | None, around: bool) -> bool:
     whole, damaged = Counter(), Counter()
-    for index, layout in enumerate(layout for layout in LAYOUTS if only in layout.name):
+    for index, layout in enumerate(_BATCHES.get(only) or [each for each in LAYOUTS if only in each.name]):
         for seed in range(seeds):
             producer, months = layout.producers[seed % len(layout.producers)], invent(layout, seed)
             how = ("dropped", "changed")[seed // 2 % 2]
@@ -68,7 +70,7 @@ def timed(path: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=4)
-    parser.add_argument("--only", default="", help="the layouts with this in their name")
+    parser.add_argument("--only", default="", help=f"the layouts with this in their name, or {' or '.join(_BATCHES)}")
     parser.add_argument("--keep", type=Path, help="a folder for the files that went wrong")
     parser.add_argument("--surrounded", action="store_true", help="with addresses, notices and the like around")
     parser.add_argument("--pages", type=int)

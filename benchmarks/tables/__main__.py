@@ -1,16 +1,18 @@
 """Reads each layout for several months, whole and damaged. Exits 1 if a file is misread, or damaged and proved."""
 
+import argparse
 import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
 from types import ModuleType
 
-from benchmarks.tables import held_out, layouts
+from benchmarks.tables import held_out, layouts, second_batch
 from benchmarks.tables.judge import RESULTS, damaged, layouts_in, outcome, result
 from benchmarks.tables.month import invent
 
 MONTHS = 10
+SETS = {"layouts": layouts, "held_out": held_out, "second_batch": second_batch}
 
 
 def report(module: ModuleType, home: Path) -> bool:
@@ -32,6 +34,10 @@ def report(module: ModuleType, home: Path) -> bool:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=SETS, help="one set of layouts; a batch is read only when it is named")
+    only = parser.parse_args().only
+    modules = [SETS[only]] if only else [layouts, held_out]
     with tempfile.TemporaryDirectory() as folder:
-        passed = [report(module, Path(folder)) for module in (layouts, held_out)]
+        passed = [report(module, Path(folder)) for module in modules]
     sys.exit(not all(passed))

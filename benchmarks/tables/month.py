@@ -77,6 +77,11 @@ def layout(
     return lambda rows: Layout(rows.__name__, rows, language, separator, encoding, card, balances, decimals)
 
 
+def cells(text: str) -> list[str]:
+    """Returns the cells of a row that is written with bars between them."""
+    return text.split("|")
+
+
 def money(number: Decimal, mark: str = ".", group: str = "") -> str:
     return f"{number:,}".translate({ord(","): group, ord("."): mark})
 
