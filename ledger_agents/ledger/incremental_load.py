@@ -5,6 +5,7 @@ beyond the edited entries, a full load runs instead. A property test checks that
 """
 
 import datetime as dt
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -84,6 +85,7 @@ def skeleton(file: FileText, windows: list[Window]) -> bytes:
 
 _KNOWN_PLUGINS = {f"beancount.plugins.{name}" for name in ("auto", "auto_accounts", "implicit_prices")}
 _SYNTAX_ERRORS = ("LexerError", "ParserSyntaxError", "ParserError")
+_COST = re.compile(rb'^[ \t]+[^;"{\n]*\{', re.MULTILINE)
 _Placed = TypeVar("_Placed", Transaction, Directive, LoadError)
 _Earliest = Mapping[tuple[str, str], dt.date]  # by account and currency
 
@@ -127,6 +129,8 @@ def _is_plain(books: Books, draft: Draft) -> bool:
         and not books.superseded
         and not books.infers_currencies
         and all(edit.before is not None and not edit.remove for edit in draft.edits)
+        # Lots need the full load, and the skeleton of a large import would cost as much again.
+        and not any(_COST.search(splice.new) for edit in draft.edits for splice in edit.splices)
         and not any(error.kind in _SYNTAX_ERRORS and error.file in edited for error in books.errors)
         and not any("'lineno'" in error.message for error in books.errors)  # the number in it would have to move
     )
