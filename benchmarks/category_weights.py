@@ -33,6 +33,7 @@ PERIODS, FITTED = 40, 32
 NICKNAMES = 0.25
 TYPED_EVERY = 4  # of the periods, each so many is also fitted with a history that was typed in
 RIDGE = 0.002
+LENIENCE = 0.4  # more than this ranks no better on a book that is left out, and calibrates worse
 NEWTON_STEPS, STEP_HALVINGS = 30, 10
 
 
@@ -70,8 +71,11 @@ def walk(books: Books, account: str, history: Books | None = None) -> list[Batch
     return batches
 
 
-def fit_softmax(blocks: Sequence[tuple[dict[str, Array], Array, Array]]) -> dict[str, float]:
-    """Each block has signals, the options that are open, and the right one. "None of them" always scores 0."""
+def fit_softmax(blocks: Sequence[tuple[dict[str, Array], Array, Array]], lenience: float = 0) -> dict[str, float]:
+    """Each block has signals, the options that are open, and the right one. "None of them" always scores 0.
+
+    A line counts by its chance to the power of `lenience`, so that a bookkeeper's odd choices teach little.
+    """
     names = list(blocks[0][0])
     data = [(np.stack(list(signals.values()), axis=-1, dtype=np.float32), *rest) for signals, *rest in blocks]
     lines = sum(len(right) for *_, right in data)
@@ -80,21 +84,22 @@ def fit_softmax(blocks: Sequence[tuple[dict[str, Array], Array, Array]]) -> dict
     def chance(x: Array, open_: Array, weights: Array) -> Array:
         return shares(np.exp(np.minimum(x @ weights, 50)) * open_, 1)
 
-    def loss(weights: Array) -> float:
-        total = ridge @ weights**2 / 2
-        for x, open_, right in data:
-            p, right = chance(x, open_, weights), right & open_
-            total -= np.log(np.where(right.any(axis=1), (p * right).sum(axis=1), 1 - p.sum(axis=1)) + 1e-12).sum()
-        return float(total)
+    def of_truth(p: Array, right: Array) -> Array:
+        return np.asarray(np.where(right.any(axis=1), (p * right).sum(axis=1), 1 - p.sum(axis=1)).clip(1e-12))
 
-    weights = np.zeros(len(names))
+    def loss(weights: Array) -> float:
+        truths = np.concatenate([of_truth(chance(x, open_, weights), right & open_) for x, open_, right in data])
+        losses = (1 - truths**lenience) / lenience if lenience else -np.log(truths)
+        return float(ridge @ weights**2 / 2 + losses.sum())
+
+    weights = np.array(list(fit_softmax(blocks).values())) if lenience else np.zeros(len(names))
     for _ in range(NEWTON_STEPS):
         slope, curve = ridge * weights, np.diag(ridge)
         for x, open_, right in data:
             p = chance(x, open_, weights)
-            mean = np.einsum("la,lan->ln", p, x)
-            slope += mean.sum(axis=0) - x[right & open_].sum(axis=0)
-            curve += (x[open_].T * p[open_]) @ x[open_] - mean.T @ mean
+            counts, mean = of_truth(p, right & open_)[:, None] ** lenience, np.einsum("la,lan->ln", p, x)
+            slope += (counts * mean).sum(axis=0) - np.einsum("la,lan->n", counts * (right & open_), x)
+            curve += (x[open_].T * (counts * p)[open_]) @ x[open_] - (counts * mean).T @ mean
         step, before = np.linalg.solve(curve, slope), loss(weights)
         tried = (weights - step / 2**halvings for halvings in range(STEP_HALVINGS))
         better = next((each for each in tried if loss(each) < before - 0.01), None)
@@ -104,9 +109,22 @@ def fit_softmax(blocks: Sequence[tuple[dict[str, Array], Array, Array]]) -> dict
     return dict(zip(names, weights.round(4).tolist(), strict=True))
 
 
+def fit_ranking(batches: Sequence[Batch]) -> dict[str, float]:
+    """A lenient fit ranks better but overstates its chances, so a plain fit then scales it. The order stays."""
+    lenient = fit_softmax([(b.evidence.signals, b.evidence.candidates, b.right) for b in batches], LENIENCE)
+    blocks = []
+    for batch in batches:
+        signals = batch.evidence.signals
+        score = sum(lenient[name] * signal for name, signal in signals.items())
+        scaled = {"score": np.asarray(score), "new": signals["new"], "constant": signals["constant"]}
+        blocks.append((scaled, batch.evidence.candidates, batch.right))
+    scale = fit_softmax(blocks)
+    return {name: round(weight * scale["score"] + scale.get(name, 0), 4) for name, weight in lenient.items()}
+
+
 def fit(real: Sequence[Batch], invented: Sequence[Batch]) -> Weights:
     """Invented ledgers teach only how far steady habits may be trusted, which noisy books cannot show."""
-    ranking = fit_softmax([(b.evidence.signals, b.evidence.candidates, b.right) for b in real])
+    ranking = fit_ranking(real)
     blocks = []
     for batch, least_likeness in [*((b, 0.0) for b in real), *((b, SAME) for b in invented)]:
         chance = chances(batch.evidence, Weights(ranking, {}))

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from ledger_agents.categories.arrays import Array, places, starts
-from ledger_agents.categories.merchant_kinds import KINDS, kind_of_chain
+from ledger_agents.categories.merchant_kinds import KINDS
 from ledger_agents.categories.neighbours import ExampleIndex
 from ledger_agents.categories.profiles import Profiles
+from ledger_agents.categories.related_accounts import LATEST, RelatedAccounts
+from ledger_agents.categories.trades import RELIABLE, Trades
 from ledger_agents.categories.votes import Votes
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.rules import Rules
@@ -15,8 +17,7 @@ from ledger_agents.domain.statement import Line
 from ledger_agents.history.postings import latest_examples
 from ledger_agents.history.text import gist
 
-LATEST = 3_000  # examples; the user's ways of long ago say little
-RECENT = 400
+RECENT = 400  # examples
 
 
 class Habits:
@@ -43,7 +44,6 @@ class Habits:
 
 
 SAME = 0.9  # the likeness of texts that are taken to be from one payee
-SUITED = 2.5  # the signal from which an account is the usual one for a kind of chain
 NAMED = 0.3  # the likeness at which a text names an account
 
 
@@ -57,6 +57,8 @@ class LedgerModel:
         kinds = np.array([books.kind_of(name) for name in index.accounts], dtype=object)
         self.expenses = kinds == "expenses"
         self.categories = self.expenses | (kinds == "income")
+        self.related = RelatedAccounts(index)
+        self.trades = Trades(index, self.expenses, kinds == "income")
 
 
 class Features:
@@ -66,31 +68,31 @@ class Features:
         self.votes = Votes(model.index, movements, model.index.neighbours(gists, movements))
         self.same = (self.votes.near.likeness >= SAME) & self.votes.same_way & self.votes.same_source
         self.same_price = self.same & self.votes.same_amount
-        names = (gist(line.counterparty) or text for line, text in zip(lines, gists, strict=True))
-        self.chains = [kind_of_chain(name, line.currency) for name, line in zip(names, lines, strict=True)]
-        chains = np.array([[chain == kind for kind in range(len(KINDS))] for chain in self.chains], dtype=float)
-        votes, profiles = self.votes.signals(), model.profiles.signals(gists, movements, chains)
+        self.trades = trades = model.trades.of(lines, gists, movements.incoming)
+        votes, profiles = self.votes.signals(), model.profiles.signals(gists, movements) | trades.signals
         self.named = ((profiles["name"] > NAMED) | (profiles["chain in name"] > 0)) & model.categories
         self.named |= profiles["trade in name"] > 0
-        self.candidates = self.named | model.profiles.used
+        self.candidates = self.named | trades.best_named | model.profiles.used
 
         # The less a text is like any before it, the more the accounts' profiles must decide.
         novelty = 1 - self.votes.best[:, None] ** 2
+        self.least_for_named = novelty[:, 0] * trades.agreement * (trades.agreement > RELIABLE)
         self.signals = {
             **votes,
+            **model.related.signals(self.votes.share),
             **profiles,
             **{f"{name}, if new": novelty * signal for name, signal in profiles.items()},
             "vote, if in use": votes["vote"] * profiles["use this month"],
             "named, if new and unused": novelty * self.named * ~model.profiles.used,
+            "best named, if new": novelty * trades.best_named,
             "new": np.broadcast_to(novelty, self.named.shape),
             "constant": np.ones(self.named.shape),
         }
 
-    def chain_for(self, row: int, account: int) -> str:
-        """Returns what the line's chain is called, if the account is named for such chains or has taken them."""
-        kind = self.chains[row]
-        suits = self.signals["chain in name"][row, account] or self.signals["chain booked"][row, account] > SUITED
-        return KINDS[kind].called if kind is not None and suits else ""
+    def kind_for(self, row: int) -> str:
+        """Returns what the line's kind of merchant is called, if it has one."""
+        kind = self.trades.kinds[row]
+        return "" if kind is None else KINDS[kind].called
 
     def runs(self, chosen: Array, among: Array) -> Array:
         """Returns how many of each line's latest neighbours `among` these went to its chosen account in a row."""
@@ -103,6 +105,8 @@ class Features:
         """Returns the signals for whether each line's first choice is right, with the ranker's chance among them."""
         chance, best = np.clip(chance, 0.001, 0.999), self.votes.best
         signals = {"chance": np.log(chance / (1 - chance)), "likeness": best, "constant": np.ones(len(chosen))}
+        share = self.votes.share[np.arange(len(chosen)), chosen]
+        signals["share of the vote"] = -np.log(1.01 - share)
         signals["surprise"] = self._model.payee_habits.surprise * best**2
         for name, habits, among in (
             ("payee", self._model.payee_habits, self.votes.close & self.votes.same_source),

@@ -74,7 +74,7 @@ class EntryHabits:
         postings = self.postings(line, account, models if is_same_payee else (), refused)
         if not postings:
             account, postings = best.account, splits.whole(line, best.account)
-        first, *others = (Suggestion(g.account, g.confidence, reasons.for_guess(g)) for g in prediction.guesses)
+        first, *others = (Suggestion(g.account, g.confidence, reasons.for_guess(line, g)) for g in prediction.guesses)
         suggestions = [replace(first, account=account), *(other for other in others if other.account != account)]
         choice = AccountChoice(suggestions, postings, is_sure(line, prediction, postings, self._examples))
         if best.purchase and not choice.sure:
@@ -101,7 +101,7 @@ class EntryHabits:
             unknown = Suggestion(best.account, one_offs.UNKNOWN, reason)
         if not first and not unknown:
             return None
-        guesses = [Suggestion(g.account, g.confidence, reasons.for_guess(g)) for g in prediction.guesses]
+        guesses = [Suggestion(g.account, g.confidence, reasons.for_guess(line, g)) for g in prediction.guesses]
         if first and self._allowed.take_all(line, postings := splits.whole(line, first.account), refused):
             return AccountChoice(guesses, ()).overruled(first, postings)
         return AccountChoice([unknown, *guesses[1:]], ()) if unknown else None

@@ -15,6 +15,7 @@ from ledger_agents.history.text import abbreviated, gist, gists_of
 
 MAX_WORDINGS = 16_000  # each line is compared with them all
 NEAREST_WORDINGS = 24
+STRAY_DATES = 4  # so many entries may be dated far ahead without making all the others look old
 EXAMPLES_IF_UNLIKE, EXAMPLES_IF_SAME = 8, 120  # how many of a wording's latest examples are looked at
 
 
@@ -57,6 +58,7 @@ class ExampleIndex:
             [(e.bank.account, e.bank.currency) for e in examples],
             texts,
         )
+        self.age = np.abs(self.past.day - self.past.day[: STRAY_DATES + 1].min(initial=np.iinfo(np.intp).max))
         gists, payees = {"": 0}, [e.entry.payee for e in examples]
         text = numbered(gists_of(texts), gists)
         payee = numbered(map(cache(gist), payees), gists)

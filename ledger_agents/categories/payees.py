@@ -13,7 +13,7 @@ from ledger_agents.categories.bank_words import BANK_WORDS, OPENING_WORDS
 from ledger_agents.categories.tidy import tidy
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.postings import Example
-from ledger_agents.history.text import gist
+from ledger_agents.history.text import digit_pattern, gist
 
 _STYLE_SAMPLE = 200
 _SHORT_NAME = 6  # letters; a shorter name must stand in the text as a whole word
@@ -75,15 +75,17 @@ def _namesakes(line: Line, alike: Sequence[tuple[Example, float]]) -> list[Examp
     text = gist(line.counterparty or line.description)
     printed = next((name for name in dict.fromkeys(map(_name, examples)) if name and _stands_in(name, text)), "")
     # A name that the bank does not print is safe only if this very text has always meant it.
-    same = [_name(example) for example in examples if _is_same_party(line, example)]
-    is_nickname = same and same[0] and len(set(same[:3])) == 1 and (not printed or printed in same)
-    name = same[0] if is_nickname else printed
+    parties = (_name(example) for example in examples if _is_same_party(line, example))
+    latest = next(parties, "")
+    same = [latest, *parties] if latest not in ("", printed) else []
+    is_nickname = len(set(same[:3])) == 1 and (not printed or printed in same)
+    name = latest if is_nickname else printed
     return [example for example in examples if name and _name(example) == name]
 
 
 def _is_same_party(line: Line, example: Example) -> bool:
     """Returns whether the example's bank text names the line's counterparty or, without one, has the line's words."""
-    ours, theirs = _telling_words(line.counterparty or line.description), _telling_words(example.text)
+    ours, theirs = telling_words(line.counterparty or line.description), telling_words(example.text)
     if line.counterparty:
         return bool(ours) and set(ours) <= set(theirs)
     short, long = (ours, theirs) if len(ours) <= len(theirs) else (theirs, ours)
@@ -91,8 +93,14 @@ def _is_same_party(line: Line, example: Example) -> bool:
 
 
 @lru_cache(maxsize=10_000)  # each line is compared with a few dozen examples, which recur
-def _telling_words(text: str) -> tuple[str, ...]:
-    return tuple(word for word in gist(text).split() if word not in BANK_WORDS)
+def telling_words(text: str) -> tuple[str, ...]:
+    """Returns the text's words without those that the bank adds."""
+    return _telling_words_of(digit_pattern(text))
+
+
+@lru_cache(maxsize=10_000)
+def _telling_words_of(pattern: bytes) -> tuple[str, ...]:
+    return tuple(word for word in gist(pattern.decode()).split() if word not in BANK_WORDS)
 
 
 @lru_cache(maxsize=4_000)  # a statement repeats its payees

@@ -32,7 +32,9 @@ class Guess:
     used: bool = True  # the account has entries at all
     named: bool = False  # the text suggests the account's name
     purchase: Example | None = None  # what the line pays back
-    chain: str = ""  # the kind of chain that the text names, such as "a grocer", if the account suits that kind
+    kind: str = ""  # of merchant that the text tells, such as "a grocer"
+    named_for_kind: bool = False
+    usual_for_kind: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +106,9 @@ class _Batch:
             bool(self._used[account]),
             bool(self._features.named[row, account]),
             purchase,
-            self._features.chain_for(row, account),
+            self._features.kind_for(row),
+            bool(self._features.trades.named[row, account]),
+            bool(self._features.trades.usual[row, account]),
         )
 
     def _examples(self, pairs: Array) -> list[Example]:

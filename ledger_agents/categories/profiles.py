@@ -1,30 +1,35 @@
 """Describes each account by its use, its usual amounts and its name, for lines that are like no earlier entry."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
 from ledger_agents.categories.arrays import Array, owners, ranges, shares, squash, table
-from ledger_agents.categories.merchant_kinds import KINDS, fit_of_names, kinds_by_chain, kinds_by_words
 from ledger_agents.categories.neighbours import ExampleIndex, Movements
 from ledger_agents.categories.text_index import TextIndex
 from ledger_agents.history.text import account_gist
 
 _SIZE_BANDS, _BANDS_PER_UNIT = 64, 3
 _EQUAL_AMOUNTS = 50
-_STRAY_DATES = 4  # so many entries may be dated far ahead without making all the others look old
+_ENDINGS = 7
 
 
 def _band(movements: Movements) -> Array:
     return np.asarray(np.minimum(movements.size * _BANDS_PER_UNIT, _SIZE_BANDS - 1), dtype=np.intp)
 
 
+def _ending(movements: Movements) -> Array:
+    """Returns the number of each amount's ending: a fee is round, a price ends in 99, and a till's sum in anything."""
+    cents = np.rint(np.abs(movements.amount) % 5 * 100).astype(np.intp)
+    tests = [cents == 0, cents % 100 == 0, cents % 100 >= 95, cents % 10 == 0, cents % 10 == 9, cents % 5 == 0]
+    return np.select(tests, range(len(tests)), _ENDINGS - 1)
+
+
 class Profiles:
     def __init__(self, index: ExampleIndex) -> None:
         self._index = index
         past, account, width = index.past, index.account, len(index.accounts)
-        age = np.abs(past.day - past.day[: _STRAY_DATES + 1].min(initial=np.iinfo(np.intp).max))
+        age = index.age
         fading = 1 / (1 + age / 365)
         self.used = np.bincount(account, minlength=width) > 0
 
@@ -46,23 +51,16 @@ class Profiles:
         self._typed_by_amount = typed[np.argsort(past.amount[typed], kind="stable")]
         self._typed_amounts, self._fading = past.amount[self._typed_by_amount], fading
         self._size = self._usual_sizes(table(_band(past), account, fading, (_SIZE_BANDS, width)))
+        self._endings = self._usual_endings(table(_ending(past), account, fading, (_ENDINGS, width)))
 
         names = [account_gist(name) for name in index.accounts]
         self._names = TextIndex(names, np.zeros(width, dtype=bool))
-        self.fit_of_names = fit_of_names(index.accounts)
-        self._booked_by_words = self._booked(kinds_by_words(index.gists))
 
-    @cached_property
-    def _booked_by_chain(self) -> Array:
-        examples = self._index.examples
-        return self._booked(kinds_by_chain(self._index.gists, examples[0].bank.currency if examples else ""))
-
-    def _booked(self, kinds: Array) -> Array:
-        """Returns how often each kind of merchant was booked to each account, given a table of texts by kinds."""
-        index = self._index
-        pair, kind = np.nonzero(kinds[index.wording])
-        example, share = index.worded[pair], 1 / np.bincount(index.wording)[index.wording[pair]]
-        return table(kind, index.account[example], share * self._fading[example], (len(KINDS), len(self.used)))
+    @staticmethod
+    def _usual_endings(counts: Array) -> Array:
+        """Returns the logarithm of how much more common each ending is in each account than overall."""
+        overall = (counts.sum(axis=1, keepdims=True) + 0.5) / (counts.sum() + _ENDINGS / 2)
+        return np.asarray(np.log((counts + 5 * overall) / (counts.sum(axis=0) + 5) / overall))
 
     @staticmethod
     def _usual_sizes(counts: Array) -> Array:
@@ -79,19 +77,12 @@ class Profiles:
         example, shape = self._typed_by_amount[ranges(first, counts)], (len(first), len(self.used))
         return squash(shares(table(owners(counts), self._index.account[example], self._fading[example], shape), 3))
 
-    def signals(self, gists: Sequence[str], lines: Movements, chains: Array) -> dict[str, Array]:
-        """Returns a table of lines by accounts for each signal. `chains` has the kind of each line's chain."""
-        kinds = kinds_by_words(gists).astype(float)
-        booked = (
-            chains @ (self._booked_by_chain + self._booked_by_words) if chains.any() else chains @ self.fit_of_names
-        )
+    def signals(self, gists: Sequence[str], lines: Movements) -> dict[str, Array]:
+        """Returns a table of lines by accounts for each signal."""
         return {name: by_direction[lines.incoming] for name, by_direction in self._use.items()} | {
             "typed use": self._typed_use[lines.incoming],
             "typed amount": self._typed_at_this_amount(lines),
             "usual size": self._size[_band(lines)],
             "name": self._names.likeness(gists),
-            "trade in name": np.minimum(kinds @ self.fit_of_names, 1),
-            "trade booked": squash(shares(kinds @ self._booked_by_words, 1)),
-            "chain in name": chains @ self.fit_of_names,
-            "chain booked": squash(shares(booked, 1)),
+            "usual ending": self._endings[_ending(lines)],
         }

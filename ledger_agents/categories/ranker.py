@@ -32,7 +32,19 @@ def _odds(signals: Mapping[str, Array], weights: Mapping[str, float]) -> Array:
 
 def chances(features: Features, weights: Weights) -> Array:
     """Returns the chance of each line and account. The rest of a row is the chance of a new account or split."""
-    return shares(_odds(features.signals, weights.ranking) * features.candidates, 1)
+    ranked = shares(_odds(features.signals, weights.ranking) * features.candidates, 1)
+    return _raised(ranked, features.trades.best_named, features.least_for_named)
+
+
+def _raised(ranked: Array, named: Array, least: Array) -> Array:
+    """Returns the chances with at least `least` of each row on its `named` accounts, at the cost of the others.
+
+    The weights come from books whose accounts' names say little. They would give a first hotel to the busiest account.
+    """
+    has = (ranked * named).sum(axis=1, keepdims=True)
+    due = np.maximum(has, least[:, None] * (has > 0))
+    tiny = np.finfo(float).tiny
+    return np.asarray(ranked * np.where(named, due / (has + tiny), (1 - due) / (1 - has + tiny)))
 
 
 def confidences(features: Features, weights: Weights) -> Array:

@@ -49,8 +49,10 @@ class TextIndex:
         cells = np.repeat(asker * self._size, counts) + self._owners[ranges(first, counts)]
         shared = np.bincount(cells, np.repeat(weights, counts), len(queries) * self._size).astype(np.float32)
         mass = np.maximum(np.bincount(asker, weights, len(queries)), 1).astype(np.float32)[:, None]
-        scale: Array = self._scale * np.where(self._names, mass**-0.25, mass**-0.5)
-        return scale * shared.reshape(len(queries), self._size)
+        likeness: Array = np.where(self._names, mass**-0.25, mass**-0.5)
+        likeness *= self._scale
+        likeness *= shared.reshape(likeness.shape)
+        return likeness
 
     def mutual_likeness(self, groups: Array) -> Array:
         """Returns, for each row of texts, an estimate of the likeness of each two."""

@@ -25,6 +25,11 @@ class Votes:
         self.best = self.likest.max(axis=1, initial=0)
         self._relative = np.minimum(near.likeness / self.best[near.line], 1)
         self.close = (self._relative > CLOSE) & self.same_way
+        self._worth = np.where(self.same_way, 1, OTHER_DIRECTION) * np.where(self.same_source, 1, OTHER_SOURCE)
+        self._sharp = self._worth * near.likeness**2 * np.square(self._relative**2)
+        self._lately = self._sharp / (1 + self.age / 365)
+        self._count = self.total(self._lately)
+        self.share = shares(self._count, 0.2)
 
     def total(self, weights: Array) -> Array:
         """Returns the neighbours' weights summed by line and account."""
@@ -44,11 +49,8 @@ class Votes:
         past, lines, near, age = self._past, self._lines, self.near, self.age
         amount, past_amount = lines.amount[near.line], past.amount[near.example]
         gap = np.abs(past.size[near.example] - lines.size[near.line])
-        worth = np.where(self.same_way, 1, OTHER_DIRECTION) * np.where(self.same_source, 1, OTHER_SOURCE)
+        worth, sharp, lately, count = self._worth, self._sharp, self._lately, self._count
         broad = worth * near.likeness**2 * np.sqrt(near.share) / (1 + age / 730)
-        sharp = worth * near.likeness**2 * np.square(self._relative**2)
-        lately = sharp / (1 + age / 365)
-        count = self.total(lately)
         rank = np.zeros(len(age))
         rank[self.close] = places(starts(near.line[self.close]))
         pull = near.pull * np.where(self.same_source, 1, OTHER_SOURCE)
@@ -60,7 +62,7 @@ class Votes:
             "likeness": self.likest,
             "broad vote": self._share(broad, 0.05),
             "broad vote by amount": self._share(broad * np.exp(-gap / 0.6), 0.02),
-            "vote": self._share(lately, 0.2),
+            "vote": squash(self.share),
             "count": np.log1p(count),
             "count against": np.log1p(np.maximum(count.sum(axis=1, keepdims=True) - count, 0)),
             "recent vote": self._share(sharp / (1 + age / 20) ** 2, 0.02),
@@ -70,7 +72,6 @@ class Votes:
             "like amount": self._share(lately * np.exp(-gap / 0.4), 0.1),
             "near amount": self._share(lately * np.exp(-gap / 0.05), 0.1),
             "same amount": self._share(worth * near.likeness * self.same_amount / (1 + age / 90), 0.1),
-            "same cents": self._share(sharp * (np.rint((past_amount - amount) * 100) % 100 == 0), 0.5),
             "same text": self._share(worth * (past.text[near.example] == lines.text[near.line]) / (1 + age / 180), 0.5),
             "refund": self.highest(near.likeness * (past_amount == -amount) / (1 + age / 60)),
             "part refund": self.highest(near.likeness**2 * returned / (1 + age / 30)),

@@ -62,10 +62,15 @@ def _without_codes(word: str) -> str:
     return " ".join(_WORD.findall(_CODE.sub(" ", word)))
 
 
+def digit_pattern(text: str) -> bytes:
+    """Returns the text with zeros for its digits. Texts with one pattern have one gist."""
+    return text.encode(errors="replace").translate(_ZEROS)
+
+
 def gists_of(texts: Iterable[str]) -> list[str]:
     """Returns the gist of each text. Texts that differ only in their digits, as most do, are worked out once."""
     of_pattern = cache(lambda pattern: gist(pattern.decode()))
-    return [of_pattern(text.encode(errors="replace").translate(_ZEROS)) for text in texts]
+    return [of_pattern(digit_pattern(text)) for text in texts]
 
 
 def abbreviated(text: str) -> str:

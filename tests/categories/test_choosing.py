@@ -61,6 +61,26 @@ def test_a_changed_habit_is_followed():
     assert account(propose(history, line("MARLOW DEPOT", "-20.00"))) == "Expenses:Hobby"
 
 
+def test_an_account_that_shares_payees_with_the_usual_one_comes_second():
+    history = weekly(6, "MARLOW DEPOT", "-20.00", "Expenses:House", until=TODAY - dt.timedelta(weeks=30))
+    for shop, other in (("ABLEX", "KORRIN"), ("BORKUM", "LUMLEY"), ("CRUMB", "NESTOR")):
+        history += weekly(3, shop, "-20.00", "Expenses:House", until=TODAY - dt.timedelta(weeks=30))
+        history += weekly(3, other, "-20.00", "Expenses:Food", until=TODAY - dt.timedelta(weeks=30))
+        history += weekly(3, shop, "-20.00", "Expenses:Tax") + weekly(3, other, "-20.00", "Expenses:Hobby")
+    suggested = [s.account for s in propose(history, line("MARLOW DEPOT", "-20.00")).suggestions]
+    assert set(suggested[:2]) == {"Expenses:House", "Expenses:Tax"}
+
+
+def test_round_and_odd_amounts_tell_accounts_apart_for_a_new_payee():
+    history = "".join(
+        entry(TODAY - dt.timedelta(days), "ABLEX", f"-{15 + days % 3 * 5}.00", "Expenses:Tax")
+        + entry(TODAY - dt.timedelta(days), "BORKUM", f"-{15 + days % 3 * 5}.{days % 7}3", "Expenses:Hobby")
+        for days in range(1, 30)
+    )
+    assert account(propose(history, line("XYZZY", "-30.00"))) == "Expenses:Tax"
+    assert account(propose(history, line("XYZZY", "-30.47"))) == "Expenses:Hobby"
+
+
 def test_a_shops_trade_suggests_an_account_that_was_never_used():
     lodging, hotel = "2015-01-01 open Expenses:Lodging\n", line("HOTEL ASTRAEA", "-90")
     assert account(propose(lodging, hotel)) == "Expenses:Lodging"
