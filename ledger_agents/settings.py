@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 from typing import Self
 
-from platformdirs import user_data_path
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from ledger_agents.domain.errors import Refusal
+from ledger_agents.state_folder import state_folder
 
 PREFIX = "LEDGER_AGENTS_"
 
@@ -37,7 +37,7 @@ class FromEnvironment(BaseModel):
 
 
 class Settings(FromEnvironment):
-    home: Path = Field(default_factory=lambda: user_data_path("ledger-agents", appauthor=False))
+    home: Path = Field(default_factory=state_folder)
     database_url: str | None = Field(default=None, repr=False)
     importers: Path | None = None
     fava_importers: bool = False  # a ledger's `import-config` may name them

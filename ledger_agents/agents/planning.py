@@ -33,7 +33,7 @@ class CategoriserCache:
         """Returns a categoriser for the accounts of the facts' statements and of `lines`."""
         accounts = {*(account for account, _ in facts.statement_lines.by_account), *(line.account for line in lines)}
         funded = Combined(facts.books, accounts).funded
-        state = " ".join([state_of(facts.books, facts.rules_file), *funded])
+        state = " ".join([state_of(facts.books.digest, facts.rules_file), *funded])
         if not self._kept or self._kept[0] != state:
             self._kept = state, Categoriser(facts.books, facts.rules, funded)
         return self._kept[1]

@@ -61,7 +61,7 @@ class Reader(Agent):
             case Propose():
                 return self._proposed_text(message.text, facts)
             case Approve():
-                if message.planned_for not in (None, state_of(facts.books, rules_file)):
+                if message.planned_for not in (None, state_of(facts.books.digest, rules_file)):
                     raise Stale("stale", "The ledger or its rules changed during the approval.")
                 facts = _with_statements(facts, message.backlog, message.backlog.statements)
                 plan = Plan(facts, message.proposals, message.flag_guesses, message.approved)

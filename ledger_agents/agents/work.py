@@ -83,9 +83,9 @@ class Facts:
         return self.statement_lines.statements[len(self.statement_lines.statements) - self.new_statements :]
 
 
-def state_of(books: Books, rules_file: RulesFile) -> str:
-    """Returns a digest of the books and the rules. A plan holds while this digest stays the same."""
-    return digest([books.digest, rules_file.hash])
+def state_of(ledger_digest: str, rules_file: RulesFile) -> str:
+    """Returns a digest of the ledger and the rules. A plan holds while this digest stays the same."""
+    return digest([ledger_digest, rules_file.hash])
 
 
 @dataclass(frozen=True)

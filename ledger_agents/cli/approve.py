@@ -34,7 +34,7 @@ def approve(
     """Write waiting proposals. The reviewer checks them again first."""
     if bool(ids) + sure + everything != 1:
         raise typer.BadParameter("give proposal ids, --sure or --all")
-    opened = open_ledger(ledger)
+    opened = open_ledger(ledger, to_write=True)
 
     from ledger_agents.service import approve as service
 
@@ -54,7 +54,7 @@ def answer(
     as_json: JsonOption = False,
 ) -> None:
     """Settle a doubtful line. The answer is kept, and the change that the question showed is written."""
-    opened = open_ledger(ledger)
+    opened = open_ledger(ledger, to_write=True)
 
     from ledger_agents.service.answer import answer_and_write
 
@@ -75,7 +75,7 @@ def reject(
     from ledger_agents.service import approve as service
     from ledger_agents.service import review
 
-    names = ids or [proposal.id for proposal in review.list_proposals(opened, user()).proposals]
+    names = ids or [proposal.id for proposal in review.list_proposals(opened, user(), with_accounts=False).proposals]
     run_decision(lambda: service.reject(opened, dict.fromkeys(names), user()), as_json)
 
 
@@ -112,7 +112,7 @@ def undo(
     as_json: JsonOption = False,
 ) -> None:
     """Take a commit back, and keep later edits."""
-    opened = open_ledger(ledger)
+    opened = open_ledger(ledger, to_write=True)
 
     from ledger_agents.service import undo as service
 

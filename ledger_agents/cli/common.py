@@ -114,13 +114,14 @@ def open_workspace() -> "Workspace":
     return workspace
 
 
-def open_ledger(name_or_path: str, *, to_serve: bool = False) -> "Ledger":
+def open_ledger(name_or_path: str, *, to_serve: bool = False, to_write: bool = False) -> "Ledger":
     """Returns the ledger, which Beancount loads in the background while this process imports the rest."""
-    session = start_loading(name_or_path) if os.path.isfile(name_or_path) else None
+    to_write |= to_serve
+    session = start_loading(name_or_path, to_write=to_write) if os.path.isfile(name_or_path) else None
     if not to_serve:
         tune_for_one_job()
     if session:
         return open_workspace().adopt(session)
     ledger = open_workspace().named(name_or_path)
-    ledger.session.preload()
+    ledger.session.preload(to_write=to_write)
     return ledger

@@ -178,7 +178,7 @@ def take_back(
 @refusing
 def sync(ledger: LedgerArgument, apply: ApplyOption = "none", as_json: JsonOption = False) -> None:
     """Fetch the ledger's feeds, and reconcile what they bring."""
-    opened = open_ledger(ledger)
+    opened = open_ledger(ledger, to_write=apply != "none")
     from ledger_agents.nightly.feed_sync import fetch_now, reconcile_fetched
 
     def for_people(synced: "SyncDocument") -> None:

@@ -23,7 +23,7 @@ def propose(
 ) -> None:
     """Put Beancount text before the reviewer. Exits 0 only if it passes."""
     text = _text_of(file)
-    opened = open_ledger(ledger)
+    opened = open_ledger(ledger, to_write=apply)
 
     from ledger_agents.service import propose as service
 

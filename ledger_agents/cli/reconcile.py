@@ -42,7 +42,7 @@ def reconcile(
         dates=dates, sign=sign, decimal=decimal, currency=currency, columns=columns, encoding=encoding, account=account
     )
     sources = options.sources_with_folders(files, answers)
-    opened = open_ledger(ledger)
+    opened = open_ledger(ledger, to_write=apply != "none")
     if importers:
         opened.settings = opened.settings.model_copy(update={"importers": importers})
 

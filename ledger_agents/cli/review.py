@@ -22,14 +22,15 @@ def review(
     as_json: JsonOption = False,
 ) -> None:
     """Go through what waits. Outside a terminal, list it."""
-    opened = open_ledger(ledger)
+    asks = interactive() and not (only_list or status or as_json)
+    opened = open_ledger(ledger, to_write=asks)
 
     from ledger_agents.service.review import list_proposals
     from ledger_agents.service.schemas import OPEN
 
     with working("Loading the ledger"):
-        document = list_proposals(opened, user(), [status] if status else OPEN)
-    if interactive() and document.proposals and not (only_list or status or as_json):
+        document = list_proposals(opened, user(), [status] if status else OPEN, with_accounts=as_json)
+    if asks and document.proposals:
         from ledger_agents.cli.review_keys import InteractiveReview
 
         InteractiveReview(opened, user()).run()

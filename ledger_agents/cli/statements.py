@@ -100,7 +100,7 @@ def repair(ledger: LedgerArgument, name: Id, as_json: JsonOption = False) -> Non
 @refusing
 def withdraw(ledger: LedgerArgument, name: Id, written: Written = False, as_json: JsonOption = False) -> None:
     """Take back all that came of a statement: what waits, what is remembered, and what was written."""
-    opened = open_ledger(ledger)
+    opened = open_ledger(ledger, to_write=written)
 
     from ledger_agents.service import withdraw as service
 

@@ -28,6 +28,7 @@ class Options(Record, frozen=True):
     includes: tuple[str, ...] = ()  # absolute glob patterns
     rest: str = ""  # a digest of all other options
     booking: str = "STRICT"  # how sales choose lots, where an account's `open` does not say
+    reads_anything: bool = False  # some plugin may depend on more than the ledger's text
 
 
 class LoadError(Record, frozen=True):
@@ -64,6 +65,7 @@ class Books(msgspec.Struct, frozen=True, dict=True):
     superseded: frozenset[int] = frozenset()  # indexes of the transactions that plugins replaced
     errors: tuple[LoadError, ...] = ()
     infers_currencies: bool = False  # some number has no currency, so booking takes it from the account's balance
+    documents_digest: str = ""  # of the `documents` folders and files, as the load found them
 
     def with_errors(self, errors: tuple[LoadError, ...]) -> Self:
         """Returns the books with these errors. The indexes do not depend on the errors, and are kept."""
@@ -78,6 +80,11 @@ class Books(msgspec.Struct, frozen=True, dict=True):
     @cached_property
     def digest(self) -> str:
         return digest(self.hashes)
+
+    def fingerprint(self) -> str:
+        """Returns a digest of everything loaded. The order of errors and generated entries does not count."""
+        unordered = [sorted(map(msgspec.msgpack.encode, each)) for each in (self.errors, self.generated)]
+        return digest([self.digest, unordered, msgspec.structs.replace(self, files={}, errors=(), generated=())])
 
     @cached_property
     def booked(self) -> tuple[Transaction, ...]:

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+import msgspec
+
 from ledger_agents.domain.attachment import Attachment
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.draft import Draft, FileEdit, Splice
@@ -27,4 +29,6 @@ def as_if_filed(books: Books, draft: Draft) -> Books:
     """Returns a trial load without the errors that say that the draft's own new files do not exist yet."""
     names = [os.path.basename(edit.path) for edit in draft.attachments if not edit.remove]
     kept = tuple(e for e in books.errors if e.kind != "DocumentError" or not any(name in e.message for name in names))
-    return books.with_errors(kept) if len(kept) < len(books.errors) else books
+    if len(kept) == len(books.errors):
+        return books
+    return msgspec.structs.replace(books, errors=kept, documents_digest="")  # no load found this, so no cache has it

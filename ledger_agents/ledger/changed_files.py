@@ -2,9 +2,14 @@
 
 from pathlib import Path
 
+from ledger_agents.domain.books import Books
 from ledger_agents.domain.draft import Basis
 from ledger_agents.domain.record import sha256
 from ledger_agents.ledger import includes
+
+
+def basis_of(books: Books) -> Basis:
+    return Basis(dict(books.hashes), books.options.includes)
 
 
 def hash_on_disk(path: str) -> str | None:

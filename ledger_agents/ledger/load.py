@@ -24,6 +24,7 @@ from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.record import digest
 from ledger_agents.ledger import convert, includes
 from ledger_agents.ledger.booking import book
+from ledger_agents.ledger.load_inputs import document_paths, documents_digest, is_pure
 from ledger_agents.ledger.parse import Parser
 from ledger_agents.ledger.subprocess_messages import Overlay
 
@@ -62,6 +63,8 @@ def load_unchecked(
         in_order(directives),
         infers_currencies=parser.has_bare_number,
     )
+    # Taken before Beancount looks, so that a document that arrives in between makes cached books outdated.
+    books = msgspec.structs.replace(books, documents_digest=documents_digest(document_paths(books)))
 
     @cache
     def transformed() -> tuple[list[Any], list[Any]]:
@@ -174,4 +177,5 @@ def _options(main: str, options: Any, patterns: list[str]) -> Options:
         tuple(patterns),
         digest([f"{name} {value!r}" for name, value in sorted(options.items()) if name not in _DERIVED_OPTIONS]),
         options["booking_method"].name,
+        reads_anything=not all(is_pure(*plugin) for plugin in options["plugin"]),
     )

@@ -104,9 +104,10 @@ class FileText:
 class LedgerText:
     """The text of the files of one load."""
 
-    def __init__(self, books: Books, *, checked: bool = True) -> None:
+    def __init__(self, books: Books, *, checked: bool = True, from_cache: bool = False) -> None:
         self.books = books
         self.checked = checked  # until then, `books` lacks its errors
+        self.from_cache = from_cache  # until a full load has confirmed the books
         self._files: dict[str, FileText] = {}
 
     @cached_property

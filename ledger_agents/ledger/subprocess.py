@@ -53,6 +53,12 @@ class BeancountProcess:
         reply, self._asked = self._reply(), None
         return msgspec.msgpack.decode(reply, type=tuple[LoadError, ...])
 
+    def fingerprint(self) -> str:
+        """Waits for the fingerprint that was asked for, and ends the child, which has grown large."""
+        reply = self._reply()
+        self._discard()
+        return msgspec.msgpack.decode(reply, type=str)
+
     def _reply(self) -> bytes:
         child, request, step = self._child, self._asked, ""
         assert child and child.stdout and request

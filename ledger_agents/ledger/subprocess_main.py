@@ -18,8 +18,11 @@ def _answer(request: messages.Load, replies: IO[bytes]) -> None:
         books, find_errors = load_unchecked(
             request.main, request.overlay, request.plugins, lambda step: messages.send(replies, messages.STARTING, step)
         )
-        messages.send(replies, messages.LOADED, books)
-        messages.send(replies, messages.CHECKED, find_errors())
+        if request.fingerprint:
+            messages.send(replies, messages.CHECKED, books.with_errors(find_errors()).fingerprint())
+        else:
+            messages.send(replies, messages.LOADED, books)
+            messages.send(replies, messages.CHECKED, find_errors())
     except Refusal as refusal:
         messages.send(replies, messages.REFUSED, (refusal.code, refusal.message))
     except (Exception, SystemExit) as error:

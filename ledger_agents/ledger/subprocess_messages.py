@@ -21,6 +21,7 @@ class Load(Record, frozen=True):
     main: str
     overlay: Overlay = {}
     plugins: tuple[str, ...] | None = None
+    fingerprint: bool = False  # the only answer is the fingerprint of the books with their errors
 
 
 def send(pipe: IO[bytes], kind: int, value: object) -> None:

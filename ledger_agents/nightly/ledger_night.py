@@ -95,7 +95,7 @@ class LedgerNight:
         return short_id([self.night, self.main])
 
     def _ledger(self, workspace: Workspace) -> Ledger:
-        return Ledger(workspace.settings, workspace.store, LedgerSession(self.main))
+        return Ledger(workspace.settings, workspace.store, LedgerSession(self.main, workspace.store.home))
 
     def _scan(self, ledger: Ledger, settings: NightSettings) -> tuple[Inbox, InboxState, Apply]:
         """Returns the inbox, its state after the last night, and what this night may write."""
@@ -107,7 +107,7 @@ class LedgerNight:
         return inbox, recall(ledger), "none" if rules.separate_approver else self.apply or rules.nightly_apply
 
     def _process_inbox(self, ledger: Ledger, settings: NightSettings) -> LedgerDigest:
-        ledger.session.preload()
+        ledger.session.preload(to_write=True)
         from ledger_agents.nightly.process_inbox import InboxProcessor  # a night with nothing new needs no agents
 
         inbox, seen, apply = self._scan(ledger, settings)

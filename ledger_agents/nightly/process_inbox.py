@@ -8,7 +8,7 @@ from functools import cached_property
 from ledger_agents.domain.errors import Ambiguous, Refusal
 from ledger_agents.domain.fetch import is_fetched
 from ledger_agents.domain.statement import Source, Statement, period_of
-from ledger_agents.ledger.session import basis_of
+from ledger_agents.ledger.changed_files import basis_of
 from ledger_agents.matching.deduplicate import StatementLines
 from ledger_agents.nightly.archive import archive
 from ledger_agents.nightly.digest import FileOutcome

@@ -8,6 +8,7 @@ from functools import partial
 from ledger_agents.commit.lock import ledger_lock
 from ledger_agents.domain.errors import Conflict, NotFound, Refusal
 from ledger_agents.feeds.saved import SavedFeeds
+from ledger_agents.ledger.books_cache import BooksCache
 from ledger_agents.ledger.session import main_path
 from ledger_agents.service.schemas import Document, is_sure
 from ledger_agents.statements.saved_answers import SavedAnswers
@@ -60,6 +61,7 @@ def move_ledger(store: Store, name_or_path: str, file: str, actor: str) -> Named
         if old in names and new in names:
             raise Conflict("already-added", f"{new} is already added. `ledger remove {names[new]}` first.")
         saved(old).move_to(saved(new))
+        BooksCache(store.home, old).remove()
         answers, new_answers = (SavedAnswers(store.home, main).path for main in (old, new))
         if answers.exists() and not new_answers.exists():
             answers.rename(new_answers)
@@ -77,7 +79,7 @@ def _existing_main(file: str) -> str:
 
 
 def remove_ledger(store: Store, name: str, actor: str) -> NamedLedger:
-    """Forgets the name. The files, the queue, the feeds and the audit log stay."""
+    """Forgets the name and the cached books. The files, the queue, the feeds and the audit log stay."""
     path = ledgers.path_of(store, name)
     if path is None:
         raise NotFound("unknown-ledger", f"No ledger is named {name}. `ledger list` shows the names.")
@@ -86,6 +88,7 @@ def remove_ledger(store: Store, name: str, actor: str) -> NamedLedger:
     with store.writing() as session:
         ledgers.remove(session, name)
         audit.append_in(store, session, event)
+    BooksCache(store.home, path).remove()
     return NamedLedger(name=name, path=path)
 
 

@@ -13,10 +13,11 @@ def start_beancount() -> None:
     subprocess_start.keep_spare(subprocess_start.take())
 
 
-def start_loading(path: str) -> "LedgerSession":
+def start_loading(path: str, *, to_write: bool = False) -> "LedgerSession":
     """Returns a session that loads the ledger in the background. `Workspace.adopt` takes it."""
     from ledger_agents.ledger.session import LedgerSession, main_path
+    from ledger_agents.state_folder import state_folder
 
-    session = LedgerSession(main_path(path))
-    session.preload()
+    session = LedgerSession(main_path(path), state_folder())
+    session.preload(to_write=to_write)
     return session

@@ -78,9 +78,7 @@ def is_outdated(ledger: Ledger) -> bool:
     """Whether the ledger or its rules have changed since the waiting lines were planned."""
     if not queue.has_planned(ledger.store, ledger.main):
         return False
-    return queue.planned_for(ledger.store, ledger.main) != state_of(
-        ledger.session.text().books, load_rules(ledger.main)
-    )
+    return queue.planned_for(ledger.store, ledger.main) != state_of(ledger.session.digest(), load_rules(ledger.main))
 
 
 def plan_all(
@@ -113,7 +111,7 @@ def plan_all(
             statements.receive(session, main, each)
         queue.remove(session, main, [name for name in before.items if name not in items])
         queue.put(session, main, [item for name, item in items.items() if item != before.items.get(name)])
-        queue.set_planned_for(session, main, state_of(facts.books, facts.rules_file))
+        queue.set_planned_for(session, main, state_of(facts.books.digest, facts.rules_file))
     used = {name for item in items.values() for name in item.statements}
     return outcome, replace(before, items=items, received=[each for each in received.values() if each.id in used])
 

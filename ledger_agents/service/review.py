@@ -41,6 +41,8 @@ def list_proposals(
     statuses: Collection[queue.Status] = queue.OPEN,
     offset: int = 0,
     limit: int | None = None,
+    *,
+    with_accounts: bool = True,
 ) -> QueueDocument:
     refresh(ledger, actor)
     counts = queue.counts(ledger.store, ledger.main)
@@ -49,7 +51,7 @@ def list_proposals(
             ProposalDocument.of(i) for i in queue.with_status(ledger.store, ledger.main, statuses, offset, limit)
         ],
         total=sum(counts.get(status, 0) for status in set(statuses)),
-        accounts=[each.planned for each in account_statuses(ledger)],
+        accounts=[each.planned for each in account_statuses(ledger)] if with_accounts else [],
     )
 
 

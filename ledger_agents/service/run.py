@@ -33,7 +33,7 @@ from ledger_agents.service.readings import saved_answers
 from ledger_agents.service.shared_decisions import share
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.statements.read import Reading, read_sources
-from ledger_agents.store import audit, runs
+from ledger_agents.store import audit, queue, runs
 
 MOST_ATTEMPTS = 4  # an editor may save between the review and the write
 _D = TypeVar("_D", bound=BaseModel)
@@ -104,11 +104,15 @@ class Run:
         return read_sources(sources, books, saved, importers_for(self.ledger.settings, books), self.progress)
 
     def _commit(self, review: Review) -> Receipt:
-        plan = review.plan
+        plan, session = review.plan, self.ledger.session
+        if not session.confirm(plan.facts.text):
+            with self.ledger.store.writing() as writing:
+                queue.set_planned_for(writing, self.ledger.main, "")
+            raise Stale("stale", "The ledger is not as the cached books had it.")
         lines = sum(len(proposal.lines) for proposal in plan.to_write)
         entries = counted(sum(len(proposal.changes) for proposal in plan.to_write), "entry", "entries")
         summary = f"Reconcile {counted(lines, 'bank line')}" if lines else f"Add {entries}"
-        return commit(
+        receipt = commit(
             self.ledger.store,
             review.draft,
             review.review_pass,
@@ -118,6 +122,8 @@ class Run:
             git=plan.facts.rules.git_commit,
             undoes=plan.undoes,
         )
+        session.written(review.after)
+        return receipt
 
 
 def preview(ledger: Ledger, request: Preview) -> str:
@@ -165,6 +171,7 @@ def perform(
         refusal = error if isinstance(error, Refusal) else Refusal("failed", f"Unexpected {type(error).__name__}.")
         runs.fail(ledger.store, run.id, refusal)
         raise
+    ledger.session.save()
     runs.finish(ledger.store, run.id, "done", run.summary, document.model_dump_json())
     return document
 

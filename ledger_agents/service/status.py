@@ -11,8 +11,7 @@ import msgspec
 from ledger_agents.domain.draft import Basis
 from ledger_agents.domain.reconciliation import Month
 from ledger_agents.domain.record import digest
-from ledger_agents.ledger.changed_files import first_change, hash_on_disk
-from ledger_agents.ledger.session import basis_of
+from ledger_agents.ledger.changed_files import basis_of, first_change, hash_on_disk
 from ledger_agents.service import decisions_file
 from ledger_agents.service.schemas import is_sure
 from ledger_agents.service.workspace import Ledger

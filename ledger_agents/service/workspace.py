@@ -72,11 +72,11 @@ class Workspace:
         return self.at(path)
 
     def at(self, path: str | os.PathLike[str]) -> Ledger:
-        return self.adopt(LedgerSession(main_path(path)))
+        return self.adopt(LedgerSession(main_path(path), self.store.home))
 
     def peek(self, main: str) -> Ledger:
         """Returns the ledger without keeping it, for a question that needs no load and must unload no other ledger."""
-        return self._loaded.get(main) or Ledger(self.settings, self.store, LedgerSession(main))
+        return self._loaded.get(main) or Ledger(self.settings, self.store, LedgerSession(main, self.store.home))
 
     def adopt(self, session: LedgerSession) -> Ledger:
         """Keeps the session's ledger loaded, and unloads the least recently used if there are too many."""

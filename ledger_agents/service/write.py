@@ -74,7 +74,7 @@ def write(
             readings.confirm(session, run.ledger.main, (each.reading for each in vouched), outcome.commit)
         releases = any(map(is_guessed, vouched))  # other lines of that layout are then no longer held
         still_holds = not (stopped or given or releases) and _leaves_the_rest_alone(review, items)
-        state = state_of(review.after, review.plan.facts.rules_file) if still_holds else ""
+        state = state_of(review.after.digest, review.plan.facts.rules_file) if still_holds else ""
         queue.set_planned_for(session, run.ledger.main, state)
     return outcome, items
 

@@ -23,7 +23,7 @@ def plugin(body):
 @pytest.fixture
 def session(tmp_path):
     (tmp_path / "main.beancount").write_text(CHART + SHOP)
-    with closing(LedgerSession(str(tmp_path / "main.beancount"))) as opened:
+    with closing(LedgerSession(str(tmp_path / "main.beancount"), tmp_path)) as opened:
         yield opened
 
 
@@ -48,7 +48,7 @@ def test_two_ledgers_plugins_of_one_name_do_not_collide_and_may_print(tmp_path):
         (tmp_path / name).mkdir()
         (tmp_path / name / "main.beancount").write_text(WITH_PLUGIN)
         (tmp_path / name / "mine.py").write_text(plugin(f"print('hello'); entries[-1].meta['by'] = '{name}'"))
-        with closing(LedgerSession(str(tmp_path / name / "main.beancount"))) as session:
+        with closing(LedgerSession(str(tmp_path / name / "main.beancount"), tmp_path)) as session:
             books = session.books()
         assert (books.transactions[0].meta, books.booked[0].meta) == ((), (("by", name),))
 
@@ -76,6 +76,7 @@ def test_a_trial_touches_no_file_and_equals_a_real_write_and_load(session, tmp_p
     assert lay_out(tmp_path, {edit.path: edit.after for edit in draft.edits}) == tried
     entries, errors, _ = loader.load_file(before.main)
     assert (len(entries), errors) == (len([*tried.entries()]), [])
+    session.written(tried)
     assert session.books() is tried
 
 

@@ -23,7 +23,7 @@ class Office:
         self.folder.mkdir()
         self._audits = {}
         self.main = self.folder / "main.beancount"
-        self.session, self.ledger = LedgerSession(main_path(self.main)), None
+        self.session, self.ledger = LedgerSession(main_path(self.main), root), None
         Store.open(Settings(home=root / "blank", database_url=None)).engine.dispose()
 
     def start(self, text):
