@@ -11,7 +11,7 @@ import json
 import os
 import random
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache
 from string import ascii_lowercase
 
@@ -169,7 +169,7 @@ def main() -> None:
         report(f"{name}, last fifth", batches[held_out:], weights)
         report(f"{name}, last fifth, typed history", typed[name][held_out:], weights)
     if arguments.write:
-        WEIGHTS_FILE.write_text(json.dumps(asdict(weights), indent=2) + "\n")
+        WEIGHTS_FILE.write_text(json.dumps(msgspec.structs.asdict(weights), indent=2) + "\n")
 
 
 if __name__ == "__main__":

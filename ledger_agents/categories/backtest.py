@@ -3,10 +3,10 @@
 import datetime as dt
 from bisect import bisect, bisect_left
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from operator import attrgetter
 
 import msgspec
+from msgspec import Struct
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Transaction
@@ -18,8 +18,7 @@ from ledger_agents.history.postings import Example, example_of, is_confirmed, pa
 _DATE = attrgetter("date")
 
 
-@dataclass(frozen=True, slots=True)
-class PastPeriod:
+class PastPeriod(Struct, frozen=True):
     books: Books  # as they stood before it, with the invoices and bills that came during it
     examples: Sequence[Example]  # what the user went on to book
 

@@ -16,6 +16,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 
+from msgspec import Struct
+
 from ledger_agents.history.owed_accounts import is_named_tax
 from ledger_agents.history.text import account_gist
 
@@ -44,8 +46,7 @@ class Split:
         return frozenset(self.parts)
 
 
-@dataclass(frozen=True, slots=True)
-class Behaviour:
+class Behaviour(Struct, frozen=True):
     fixed: Decimal = Decimal(0)
     of_line: Decimal = Decimal(0)
     of_remainder: Decimal = Decimal(0)

@@ -2,11 +2,11 @@
 
 import tomllib
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 
 from ledger_agents.categories.arrays import Array
 from ledger_agents.categories.chains import find_chain
@@ -17,8 +17,7 @@ IN_PARENT = 0.5  # how well an account fits whose parent is named for the kind
 _SHORTEST_STEM = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Kind:
+class Kind(Struct, frozen=True):
     name: str
     called: str
     words: list[str]

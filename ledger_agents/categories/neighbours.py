@@ -1,11 +1,11 @@
 """Holds the ledger's examples as columns of numbers, and finds the examples that are worded like a line."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import compress
 
 import numpy as np
+from msgspec import Struct
 
 from ledger_agents.categories.arrays import Array, numbered, owners, ranges, starts, top
 from ledger_agents.categories.text_index import TextIndex
@@ -19,8 +19,7 @@ STRAY_DATES = 4  # so many entries may be dated far ahead without making all the
 EXAMPLES_IF_UNLIKE, EXAMPLES_IF_SAME = 8, 120  # how many of a wording's latest examples are looked at
 
 
-@dataclass(frozen=True, slots=True)
-class Movements:
+class Movements(Struct, frozen=True):
     """The columns that lines and examples have in common."""
 
     day: Array
@@ -31,8 +30,7 @@ class Movements:
     text: Array  # a hash of the text with its numbers
 
 
-@dataclass(frozen=True, slots=True)
-class Neighbours:
+class Neighbours(Struct, frozen=True):
     """Pairs of a line and an example that is worded like it: line by line, and newest first."""
 
     line: Array

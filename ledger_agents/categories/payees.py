@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
+from msgspec import Struct
 from rapidfuzz import fuzz
 
 from ledger_agents.categories.abroad import without_stated
@@ -36,8 +36,7 @@ def _is_bank_text(example: Example) -> bool:
     return narration.isupper() or bool(_RAW.search(narration))
 
 
-@dataclass(frozen=True, slots=True)
-class NamingStyle:
+class NamingStyle(Struct, frozen=True):
     payees: bool  # entries have a payee, and not a narration alone
     bank_text: bool  # the narration is the bank's text
 

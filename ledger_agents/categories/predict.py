@@ -1,9 +1,9 @@
 """Ranks the accounts for each line, each with the past entries that speak for it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from ledger_agents.categories.arrays import Array
 from ledger_agents.categories.features import Features, LedgerModel
@@ -19,8 +19,7 @@ REFUND_DAYS = 120
 _BATCH = 64  # lines; it bounds the memory in use
 
 
-@dataclass(frozen=True, slots=True)
-class Guess:
+class Guess(Struct, frozen=True):
     account: str
     confidence: float
     precedents: Sequence[Example] = ()  # the account's examples that are most like the line, newest first
@@ -37,8 +36,7 @@ class Guess:
     usual_for_kind: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Prediction:
+class Prediction(Struct, frozen=True):
     guesses: Sequence[Guess]
     alike: Sequence[tuple[Example, float]]  # whatever their accounts: the most alike first, with their likeness
 

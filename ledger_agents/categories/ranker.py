@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 
 from ledger_agents.categories.arrays import Array, shares
 from ledger_agents.categories.features import Features
@@ -15,8 +15,7 @@ WEIGHTS_FILE = Path(__file__).with_name("data") / "weights.json"
 _MAX_SCORE = 50
 
 
-@dataclass(frozen=True, slots=True)
-class Weights:
+class Weights(Struct, frozen=True):
     ranking: Mapping[str, float]
     trust: Mapping[str, float]
 

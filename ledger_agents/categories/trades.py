@@ -1,10 +1,10 @@
 """Finds the accounts for a kind of merchant: those that are named for it, and those where the ledger books it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from ledger_agents.categories.arrays import Array, shares, squash, table
 from ledger_agents.categories.merchant_kinds import (
@@ -25,8 +25,7 @@ RELIABLE = 0.6  # the agreement from which an account's name outweighs how much 
 USUAL = 0.4  # the share of a kind's merchants from which an account is a usual one for that kind
 
 
-@dataclass(frozen=True, slots=True)
-class LineTrades:
+class LineTrades(Struct, frozen=True):
     """The tables are of lines by accounts."""
 
     kinds: Sequence[int | None]  # of each line: its chain's, or else that of its words

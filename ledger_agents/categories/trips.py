@@ -7,8 +7,10 @@ days after, whose payee has had the tag, or whose text has the place or the curr
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
+
+from msgspec import Struct
 
 from ledger_agents.categories.choice import AccountChoice
 from ledger_agents.domain.books import Books
@@ -24,8 +26,7 @@ _PAUSE = dt.timedelta(5)  # between a trip's lines
 _LATEST = 2_000  # entries
 
 
-@dataclass(slots=True)
-class _Trip:
+class _Trip(Struct):
     first: dt.date
     last: dt.date
     words: set[str]  # those that several of its payees have in the bank's texts, and no payee at home

@@ -3,10 +3,11 @@
 import datetime as dt
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple, TypeVar
+
+from msgspec import Struct
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Directive, Entry, Transaction, within
@@ -93,8 +94,7 @@ def net_movements(added: Entry | None, taken: Entry | None = None) -> dict[tuple
     return {key: total for key, total in totals.items() if total}
 
 
-@dataclass
-class Trial:
+class Trial(Struct, dict=True):
     """A draft's changes, and the ledger without and with them."""
 
     changes: Sequence[Change]

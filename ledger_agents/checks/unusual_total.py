@@ -8,8 +8,9 @@ than the account has moved in any other period of that length.
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
+
+from msgspec import Struct
 
 from ledger_agents.checks.levels import hold
 from ledger_agents.checks.limits import Limits
@@ -26,8 +27,7 @@ BUSIER = 3  # times the busiest other period
 _REMEDY = "Check the amounts against the receipts, or approve them if they are right."
 
 
-@dataclass(frozen=True)
-class _Pool:
+class _Pool(Struct, frozen=True):
     """The amounts that are added up: an account's, or only those with one payee."""
 
     account: str

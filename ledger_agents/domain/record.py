@@ -1,7 +1,9 @@
 """The base of the records that exist by the hundred thousand.
 
 They are msgspec structs because they cross from the Beancount process to this one on every load. Small records
-that also appear in a JSON document are plain dataclasses, which both msgspec and Pydantic understand.
+that also appear in a JSON document are plain dataclasses, which both msgspec and Pydantic understand. So are those
+that are copied with changes, which mypy then checks. The rest are plain structs, because defining a dataclass adds
+0.4 ms to every command's start.
 """
 
 import hashlib

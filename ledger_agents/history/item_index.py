@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, cached_property
+
+from msgspec import Struct
 
 from ledger_agents.domain.entries import Transaction
 from ledger_agents.domain.statement import Line
@@ -23,8 +24,7 @@ _ADVANCE_DAYS = 31  # an invoice may be dated after the payment that cites it
 _Booked = dict[str, list[tuple[str, Decimal]]]  # by text or payee: the main account and amount of each line
 
 
-@dataclass(frozen=True, slots=True)
-class Named:
+class Named(Struct, frozen=True):
     """The open items that a line's text names, oldest first."""
 
     text: BankText

@@ -1,9 +1,10 @@
 """Tells whether a bank's text names an open item: by its party, or by its number."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
+
+from msgspec import Struct
 
 from ledger_agents.domain.entries import Transaction
 from ledger_agents.domain.statement import Line
@@ -23,8 +24,7 @@ _NUMBER = re.compile(r"\d+(?:[-/_.]\d+)*")
 _YEAR = re.compile(r"20\d\d")
 
 
-@dataclass(frozen=True, slots=True)
-class BankText:
+class BankText(Struct, frozen=True):
     words: frozenset[str]
     joined: str
     numbers: frozenset[str]

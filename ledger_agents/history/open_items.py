@@ -10,9 +10,10 @@ to the account's oldest. So an account's open items always add up to its balance
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import accumulate, combinations
+
+from msgspec import Struct
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Money, Posting, Transaction
@@ -22,8 +23,7 @@ from ledger_agents.history.postings import GUESS_FLAG, payee_key, postings_to
 MOST_COMBINED = 10  # items whose every combination is tried
 
 
-@dataclass(slots=True, eq=False)
-class OpenItem:
+class OpenItem(Struct, eq=False):
     entry: Transaction  # the invoice, bill or outlay; for a balance, the account's latest entry
     account: str
     currency: str

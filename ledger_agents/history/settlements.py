@@ -11,11 +11,12 @@ The lines with the best evidence choose first, and what a line has settled is go
 import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from itertools import islice, product
 from operator import itemgetter
+
+from msgspec import Struct
 
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.differences import is_discount
@@ -31,8 +32,7 @@ _RETURNED = re.compile(r"return|revers|unpaid|bounce|charge ?back|rucklast|ruckb
 _IN_PART = re.compile(r"on account|\bpart(?:ial)?\b|instal+ment|teilzahl|anzahl|abschlag|acompte|acconto|anticipo")
 
 
-@dataclass(frozen=True, slots=True)
-class Settlement:
+class Settlement(Struct, frozen=True):
     parts: Sequence[tuple[OpenItem, Decimal]]  # each item, and how much of it the line pays
     is_named: bool  # the text has the party or the number
     is_clear: bool = False  # it is named and paid exactly, and no other items fit as well

@@ -7,9 +7,10 @@ says little for an entry that resembles it.
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+
+from msgspec import Struct
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.days import shifted
@@ -31,8 +32,7 @@ from ledger_agents.matching.deduplicate import AccountCurrency
 from ledger_agents.matching.uncleared import cheque_of, postings_between
 
 
-@dataclass(slots=True)
-class Precedent:
+class Precedent(Struct):
     """An earlier posting of the account."""
 
     entry: Transaction
@@ -49,8 +49,7 @@ class Precedent:
         return bool(self.mark.cheque) or cheque_in(self.mark.text) is not None
 
 
-@dataclass
-class TextHabit:
+class TextHabit(Struct, dict=True):
     """The precedents, amounts and accounts of the lines whose texts have the same stem."""
 
     precedents: list[Precedent]

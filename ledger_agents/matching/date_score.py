@@ -9,10 +9,11 @@ import math
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate
+
+from msgspec import Struct
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Balance
@@ -144,8 +145,7 @@ class TransitLags:
         return self._lags[other, arriving]
 
 
-@dataclass(slots=True)
-class ClearingChances:
+class ClearingChances(Struct):
     """The chances of when an unmarked posting clears, before any line is compared with it."""
 
     day: dt.date  # from which the lags count: the entry's, or that on which its other side cleared

@@ -5,6 +5,8 @@ from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from msgspec import Struct
+
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.proposal import Answer, LineQuestion, Proposal
@@ -49,13 +51,12 @@ class StatementLines:
         return [line for line in self.lines if (line.account, line.currency) == account_currency]
 
 
-@dataclass(frozen=True)
-class Decided:
+class Decided(Struct, frozen=True):
     """What people have decided about lines so far."""
 
     rejected: Sequence[Line] = ()
     waiting: Collection[str] = ()  # keys
-    answers: Mapping[str, Answer] = field(default_factory=dict)  # by the question's key
+    answers: Mapping[str, Answer] = {}  # by the question's key
     dismissed: Collection[str] = ()  # the ids of rejected proposals
 
 
@@ -114,16 +115,15 @@ def _merge(
     return identified, seen
 
 
-@dataclass
-class _Result:
-    lines: list[Line] = field(default_factory=list)
-    known: set[str] = field(default_factory=set)
-    rejected: set[str] = field(default_factory=set)
-    withdrawn: set[str] = field(default_factory=set)
-    answered: set[str] = field(default_factory=set)
-    added_words: set[str] = field(default_factory=set)
-    corrections: list[Proposal] = field(default_factory=list)
-    questions: dict[str, LineQuestion] = field(default_factory=dict)
+class _Result(Struct):
+    lines: list[Line] = []
+    known: set[str] = set()
+    rejected: set[str] = set()
+    withdrawn: set[str] = set()
+    answered: set[str] = set()
+    added_words: set[str] = set()
+    corrections: list[Proposal] = []
+    questions: dict[str, LineQuestion] = {}
 
     def add(self, seen: SeenLines, statements: Sequence[Statement], books: Books, decided: Decided) -> dict[str, Line]:
         """Sorts out one account's lines, and gives those of this run by their keys."""

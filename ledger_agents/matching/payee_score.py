@@ -3,7 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.statement import Line
@@ -34,8 +35,7 @@ from ledger_agents.matching.constants import (
 from ledger_agents.matching.uncleared import UnclearedPosting, cheque_of
 
 
-@dataclass(slots=True)
-class NameFit:
+class NameFit(Struct):
     """How much likelier than by chance the line's text is for the entry."""
 
     named: float  # by its name, or as a text that the ledger has seen with that name

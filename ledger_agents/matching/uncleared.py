@@ -4,8 +4,9 @@ import datetime as dt
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from decimal import Decimal
+
+from msgspec import Struct
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.days import shifted
@@ -20,8 +21,7 @@ Place = tuple[str, int, int]  # of a posting: its entry's file and line, and its
 ID_LENGTH = 12
 
 
-@dataclass(slots=True, eq=False)
-class UnclearedPosting:
+class UnclearedPosting(Struct, eq=False):
     """A posting with its entry, and the amount that no line has cleared yet."""
 
     entry: Transaction

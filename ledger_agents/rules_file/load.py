@@ -2,11 +2,11 @@
 
 import os
 import re
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import yaml
+from msgspec import Struct
 
 from ledger_agents.bundled import bundled
 from ledger_agents.domain.category_rule import CategoryRule
@@ -34,8 +34,7 @@ MAX_BYTES = 2_000_000
 _NEAR_MISS = re.compile(r"\.?ledger[-_ .]?agents?(\.(ya?ml|ymal|yam|toml))+(\.txt)?", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class RulesFile:
+class RulesFile(Struct, frozen=True):
     rules: Rules
     path: str
     hash: str | None  # of the bytes that were parsed; None if there is no file

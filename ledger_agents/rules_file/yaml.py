@@ -4,10 +4,10 @@ No scalar is given a type here, so an amount never becomes a float and `off` nev
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
+from msgspec import Struct
 
 from ledger_agents.domain.errors import Refusal
 
@@ -20,12 +20,11 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
-@dataclass
-class YamlDocument:
+class YamlDocument(Struct):
     path: str
     value: Any = None
-    starts: dict[Key, Any] = field(default_factory=dict)  # the event that starts each value
-    lines: dict[Key, int] = field(default_factory=dict)  # of each key or list item, from 1
+    starts: dict[Key, Any] = {}  # the event that starts each value
+    lines: dict[Key, int] = {}  # of each key or list item, from 1
 
     def line_of(self, key: Key) -> int:
         """Returns the line of a value, or of the nearest list or mapping that holds it."""

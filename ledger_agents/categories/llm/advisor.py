@@ -2,8 +2,10 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib.util import find_spec
+
+from msgspec import Struct
 
 from ledger_agents.categories import splits
 from ledger_agents.categories.categorize import TOLD, Categoriser
@@ -42,20 +44,18 @@ class ModelCall:
     outcome: str  # "answered", or how it failed
 
 
-@dataclass(frozen=True, slots=True)
-class Advice:
+class Advice(Struct, frozen=True):
     proposals: tuple[Proposal, ...]
     wanted: tuple[str, ...] = ()
     calls: tuple[ModelCall, ...] = ()
     notes: tuple[str, ...] = ()
 
 
-@dataclass
-class _Round:
-    answers: dict[str, str] = field(default_factory=dict)  # by proposal id
-    searches: list[str] = field(default_factory=list)
-    calls: list[ModelCall] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
+class _Round(Struct):
+    answers: dict[str, str] = {}  # by proposal id
+    searches: list[str] = []
+    calls: list[ModelCall] = []
+    failures: list[str] = []
 
 
 class Advisor:

@@ -3,12 +3,12 @@
 import asyncio
 import ssl
 import warnings
-from dataclasses import dataclass
 from typing import Any, Literal
 
 import openai
 from autogen_core.models import ModelFamily, ModelInfo, SystemMessage, UserMessage
 from autogen_ext.models.openai import OpenAIChatCompletionClient
+from msgspec import Struct
 
 from ledger_agents.categories.llm.prompt import ModelRequest
 from ledger_agents.categories.llm.settings import ModelSettings
@@ -21,8 +21,7 @@ _ANY_MODEL = ModelInfo(
 warnings.filterwarnings("ignore", "Resolved model mismatch")
 
 
-@dataclass(frozen=True, slots=True)
-class Reply:
+class Reply(Struct, frozen=True):
     text: str = ""
     prompt_tokens: int = 0  # 0 where the server does not say
     completion_tokens: int = 0

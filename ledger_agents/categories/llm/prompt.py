@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from ledger_agents.categories.predict import Prediction
 from ledger_agents.domain.entries import Transaction
@@ -18,8 +19,7 @@ _SIMILAR, _GUESSES, _POSTINGS = 4, 3, 6
 _SIMILAR_FROM = 0.2  # in likeness
 
 
-@dataclass(frozen=True, slots=True)
-class AskedLine:
+class AskedLine(Struct, frozen=True):
     proposal: Proposal
     prediction: Prediction
     categories: Sequence[str]  # that the line may be booked to, the most used first
@@ -29,8 +29,7 @@ class AskedLine:
         return [*(s.account for s in self.proposal.suggestions), *self.categories[:_MAX_ACCOUNTS]]
 
 
-@dataclass(frozen=True, slots=True)
-class ModelRequest:
+class ModelRequest(Struct, frozen=True):
     system: str
     lines: Sequence[AskedLine]
     history: Sequence[Transaction]

@@ -3,8 +3,9 @@
 import datetime as dt
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
+
+from msgspec import Struct
 
 from ledger_agents.checks.proof.records import Leg, cleared_by, legs_from, open_amount
 from ledger_agents.domain.books import Books
@@ -37,8 +38,7 @@ def shortfall_of(statement: Statement) -> Decimal:
     return closing - statement.opening_balance - added_up(line.amount for line in statement.lines)
 
 
-@dataclass(frozen=True)
-class Side:
+class Side(Struct, frozen=True):
     """The books' side of one account in one currency, with some changes laid over it."""
 
     books: Books

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
+
+from msgspec import Struct
 
 from ledger_agents.checks.proof.records import Recorded
 from ledger_agents.domain.statement import Statement, period_of
@@ -11,8 +12,7 @@ from ledger_agents.domain.statement import Statement, period_of
 MOST_SHARED = 0.4  # of their amounts on the same days, for two files to be separate parts of an account
 
 
-@dataclass(frozen=True)
-class Period:
+class Period(Struct, frozen=True):
     """A statement with its days as ordinals."""
 
     statement: Statement

@@ -3,7 +3,9 @@
 import datetime as dt
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from msgspec import Struct
 
 from ledger_agents.checks.proof.balances import Side, added_up, closing_of, shortfall_of
 from ledger_agents.checks.proof.pairing import Pairing, as_recorded, face
@@ -18,8 +20,7 @@ from ledger_agents.domain.statement import Line, Statement
 MOST_NAMED = 3  # of each kind of fault
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(Struct, frozen=True):
     """What the banks have said, for any number of accounts. The lines' keys are never read."""
 
     statements: Sequence[Statement]

@@ -6,9 +6,10 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
+
+from msgspec import Struct
 
 from ledger_agents.checks.levels import named
 from ledger_agents.domain.books import Books
@@ -22,8 +23,7 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 _STEM = 5  # letters; banks cut names short
 
 
-@dataclass(slots=True, eq=False)
-class Recorded:
+class Recorded(Struct, eq=False):
     """One bank line in the books, or in a proposal."""
 
     amount: Decimal
@@ -31,7 +31,7 @@ class Recorded:
     day: int  # the ordinal of the bank's date, or of the entry's where the mark has none
     leg: Leg | None = None  # None for a proposal's line
     balance: Decimal | None = None  # the running balance that a statement gave it
-    listed_in: list[int] = field(default_factory=list)  # the ranks of the statements that list it, oldest first
+    listed_in: list[int] = []  # the ranks of the statements that list it, oldest first
 
     @property
     def text(self) -> str:

@@ -6,7 +6,8 @@ explanations: that the amounts agree by chance, and that someone paid back a pur
 
 import datetime as dt
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.days import shifted
@@ -44,8 +45,7 @@ from ledger_agents.matching.transfers.wording import OwnAccounts
 from ledger_agents.matching.uncleared import postings_between
 
 
-@dataclass(frozen=True, slots=True)
-class TransferSide:
+class TransferSide(Struct, frozen=True):
     """A bank line as one side of a transfer. A line that is written already has no key."""
 
     line: Line
@@ -53,14 +53,12 @@ class TransferSide:
     via: str = ""  # the transit account that its text would be booked to
 
 
-@dataclass(frozen=True, slots=True)
-class PairOdds:
+class PairOdds(Struct, frozen=True):
     odds: float
     supported: bool  # both texts speak for it
 
 
-@dataclass(frozen=True, slots=True)
-class _AccountModel:
+class _AccountModel(Struct, frozen=True):
     names: NameScorer
     watch: WatchedDays
     transits: TransitLags
