@@ -27,26 +27,27 @@ def chain_key(name: str) -> str:
 
 
 @cache
-def _table() -> dict[str, str]:
-    rows = CHAINS_FILE.read_text(encoding="utf-8").splitlines()[1:]
-    return dict(row.split("\t", 1) for row in rows)
+def _rows() -> list[str]:
+    """Returns the table's rows, which are sorted by their keys."""
+    return CHAINS_FILE.read_text(encoding="utf-8").splitlines()[1:]
 
 
-@cache
-def _sorted_keys() -> list[str]:
-    return list(_table())
+def _row_from(key: str) -> list[str]:
+    """Returns the cells of the key's row, or else of the next row: its key, and then its chains."""
+    rows = _rows()
+    return rows[min(bisect_left(rows, key), len(rows) - 1)].split("\t")
 
 
 @lru_cache(maxsize=50_000)
 def find_chain(text: str, currency: str) -> Chain | None:
     """Returns the chain with the earliest and longest name in a gist."""
-    words, table = [word for word in text.split() if word not in _JOINING], _table()
+    words = [word for word in text.split() if word not in _JOINING]
     begins_name = True
     for start in range(min(len(words), _LATEST_START)):
         for stop in range(min(start + _MOST_WORDS, len(words)), start, -1):
             key = "".join(words[start:stop])
             may_count = len(key) > SHORT_NAME or (begins_name and key not in BANK_WORDS)
-            if may_count and key in table and (kind := _kind(key, currency)):
+            if may_count and _row_from(key)[0] == key and (kind := _kind(key, currency)):
                 return Chain(kind, words[stop:])
         if begins_name and len(words[start]) >= CUT_NAME and (whole := _completed(words[start])):
             return Chain(_kind(whole, currency), words[start + 1 :])
@@ -56,13 +57,12 @@ def find_chain(text: str, currency: str) -> Chain | None:
 
 def _kind(key: str, currency: str) -> str:
     """Returns the kind of the chain of that name where the currency is used. A long name is a chain's anywhere."""
-    chains = [chain.split() for chain in _table()[key].split("\t")]
+    chains = [chain.split() for chain in _row_from(key)[1:]]
     local = next((kind for kind, *currencies in chains if currency in currencies or "*" in currencies), "")
     return local or (chains[0][0] if len(key) > SHORT_NAME else "")
 
 
 def _completed(word: str) -> str:
     """Returns the chain's name that the word lacks at most three letters of."""
-    keys = _sorted_keys()
-    found = keys[min(bisect_left(keys, word), len(keys) - 1)]
+    found = _row_from(word)[0]
     return found if found.startswith(word) and len(found) <= len(word) + 3 else ""
