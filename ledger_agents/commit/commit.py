@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import NoReturn
 
 from ledger_agents.commit import database_steps, journal, recovery
@@ -15,6 +16,7 @@ from ledger_agents.domain.draft import Basis, Draft, FileEdit, Receipt
 from ledger_agents.domain.errors import Forbidden, Refusal, Stale
 from ledger_agents.domain.review_pass import ReviewPass
 from ledger_agents.ledger.changed_files import first_change
+from ledger_agents.store import commits
 from ledger_agents.store.database import Store
 
 _ANY_WRITE_BIT = 0o222
@@ -56,6 +58,7 @@ def commit(
         except BaseException as failure:  # Ctrl-C too
             _give_up(store, disk, plan, swaps, failure)
         notes += _finish(store, disk, plan, swaps) + _changed_owners(owners)
+        _remove_emptied_folders(store, disk, plan)
         if git:
             notes += commit_files(plan, f"{summary}\n\nledger-agents commit {plan.id}, run {run}, for {actor}\n")
     return Receipt(plan.id, plan.hashes, tuple(notes))
@@ -134,6 +137,18 @@ def _finish(store: Store, disk: Disk, plan: WritePlan, swaps: list[Swap]) -> lis
     except Refusal as refusal:
         notes.append(f"The ledger was written, and the next run will record that. {refusal}")
     return notes
+
+
+def _remove_emptied_folders(store: Store, disk: Disk, plan: WritePlan) -> None:
+    """Removes the folders that commits made for the files which this one has removed. The user's own folders stay."""
+    if not (removed := [Path(file.target) for file in plan.files if file.new is None]):
+        return
+    with suppress(Refusal):  # the ledger is written, and an empty folder does no harm
+        earlier = map(WritePlan.decode, commits.plans(store, plan.main, commits.State.COMMITTED))
+        made = {folder for each in earlier for folder in each.folders}
+        for folder in sorted(made & {str(parent) for path in removed for parent in path.parents}, reverse=True):
+            with suppress(OSError):  # it holds other files
+                disk.remove_folder(folder)
 
 
 def _changed_owners(owners: dict[str, int | None]) -> list[str]:

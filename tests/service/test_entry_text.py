@@ -136,6 +136,8 @@ def test_a_receipt_is_filed_in_the_entrys_commit_and_leaves_with_its_undo(client
     undo.undo(client.ledger, later.commit, "ann")
     undo.undo(client.ledger, commit, "ann")
     assert (client.text, filed.exists()) == (before, False)
+    assert not client.main.with_name("documents").exists()
+    assert not list(client.main.with_name("papers").iterdir())
     client.approve(*client.waiting())
     filed.unlink()
     assert "missing-document" in [finding.rule for finding in check_ledger(client.ledger, None).findings]
