@@ -131,13 +131,34 @@ def _is_explained_by_uncleared(books: Books, assertion: Balance, asserted: Money
     if postings_for_gap(excess, dict.fromkeys([*in_transit, *unmarked], BACKDATED_ODDS), AmountFrequencies(())):
         return True
     # An outstanding entry may also have been changed or taken out. Then the bank's figure still reconciles.
-    stated = _STATED.match(dict(assertion.meta).get("bank_balance", ""))
-    if not stated:
+    if (stated := _stated_balance(assertion)) is None:
         return False
-    gap = books.balance(assertion.account, currency, day) - Decimal(stated[0]) - total(in_transit)
-    own = [posting for posting in unmarked if posting.account == assertion.account]
-    newest_first = accumulate((posting.amount for posting in own), initial=Decimal(0))
-    return gap in newest_first or bool(postings_for_gap(gap, dict.fromkeys(own, BACKDATED_ODDS), AmountFrequencies(())))
+    gap = books.balance(assertion.account, currency, day) - stated - total(in_transit)
+    return _is_outstanding(gap, [posting for posting in unmarked if posting.account == assertion.account])
+
+
+def leaves_banks_figure(assertion: Balance, projected: ProjectedBooks) -> bool:
+    """Whether an assertion differs from the bank's figure on it by more than outstanding postings explain."""
+    if (stated := _stated_balance(assertion)) is None:
+        return False
+    day, currency = assertion.date, assertion.amount.currency
+    refs = projected.as_seen_by_bank(assertion.account).refs_of(assertion.account)
+    recent = (ref for ref in reversed(refs) if shifted(day, -LATEST_LAG) <= ref[0].date < day)
+    unmarked = [UnclearedPosting.of(entry, i) for entry, i in recent if entry.postings[i].currency == currency]
+    gap = assertion.amount.number - stated - total(list(cleared_across(refs, currency, day)))
+    return not _is_outstanding(gap, [posting for posting in unmarked if posting.amount])
+
+
+def _is_outstanding(gap: Decimal, unmarked: Sequence[UnclearedPosting]) -> bool:
+    """Whether some of the unmarked postings, which come newest first, add up to the gap."""
+    sums = accumulate((posting.amount for posting in unmarked), initial=Decimal(0))
+    return gap in sums or bool(postings_for_gap(gap, dict.fromkeys(unmarked, BACKDATED_ODDS), AmountFrequencies(())))
+
+
+def _stated_balance(assertion: Balance) -> Decimal | None:
+    """Returns the bank's figure that the product noted on an assertion."""
+    stated = _STATED.match(dict(assertion.meta).get("bank_balance", ""))
+    return Decimal(stated[0]) if stated else None
 
 
 def _is_locked(assertion: Balance, rules: Rules) -> bool:

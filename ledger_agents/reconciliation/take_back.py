@@ -30,7 +30,8 @@ from ledger_agents.domain.entries import (
 from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.matching.deduplicate import StatementLines
-from ledger_agents.reconciliation.assertions import assertion_changes
+from ledger_agents.matching.projected_books import ProjectedBooks
+from ledger_agents.reconciliation.assertions import assertion_changes, leaves_banks_figure
 from ledger_agents.reconciliation.holdings import HELD_WITH
 
 _HEAD = ("flag", "payee", "narration", "tags", "links", "meta")
@@ -69,6 +70,13 @@ def take_back(written: Sequence[Written], books: Books, rules: Rules) -> TakenBa
     unrelated = assertion_changes(StatementLines(), books, [], rules)
     moved = [c for c in assertion_changes(StatementLines(), books, [removal], rules) if c not in unrelated]
     moved = [_with_banks_figure(change, written) for change in moved]
+    accounts, projected = {each.account for each in written}, ProjectedBooks(books, [removal])
+    for change in moved:  # a later month's assertion goes too, if the bank's figure counts lines that are now gone
+        was, now = change.before, change.after
+        assert isinstance(was, Balance)
+        assert isinstance(now, Balance)
+        if was not in gone and was.account in accounts and leaves_banks_figure(now, projected):
+            gone.append(was)
     changes += [*(Change(each, None) for each in gone), *(change for change in moved if change.before not in gone)]
     return TakenBack(changes, entries.left)
 

@@ -94,11 +94,14 @@ def test_a_transfer_keeps_the_side_that_stays_and_goes_with_the_last_side(client
     assert client.text == LEDGER + typed
 
 
-def test_a_shared_commit_is_taken_back_in_part_and_later_assertions_follow(client):
+def test_a_shared_commit_is_taken_back_in_part_and_a_later_assertion_that_counted_its_lines_goes(client):
     client.reconcile(JUNE, JULY, apply="all")
     take_back(client, "june.csv")
     assert client.balance(BANK) == "764.00"
     assert [each.written.difference for each in account_statuses(client.ledger)] == [-34]
+    assert "bank_balance" not in client.text
+    client.reconcile(JUNE, apply="sure")
+    assert not any(finding.rule == "opens-difference" for each in client.waiting() for finding in each.findings)
 
 
 def test_lines_that_another_statement_lists_stay_until_that_goes_too(client):
