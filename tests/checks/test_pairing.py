@@ -162,3 +162,26 @@ def test_new_ids_tell_nothing_where_several_rows_of_one_shared_day_return():
     old = row(5, "-3.50", bank_id="A1"), row(5, -11, "KITES", bank_id="A2")
     new = [line.replace(bank_id=f"B{n}") for n, line in enumerate(old)]
     assert held([*COFFEES, *booked(HERS[0], *old)], new, file(*new, HERS[2]), file(HERS[0], *old)) == new
+
+
+def test_a_fare_that_two_waiting_files_list_under_new_ids_is_held_once():
+    older, newer = (
+        (
+            row(1, "-77.45", "PLUM BAKERY", bank_id=f"{n}001"),
+            row(2, -3, bank_id=f"{n}002"),
+            row(3, -3, bank_id=f"{n}003"),
+        )
+        for n in (14, 15)
+    )
+    past = booked(*(row(-n, -3) for n in range(1, 6)))
+    assert held(past, [*older, *newer], file(*newer, order=2), file(*older, order=1)) == list(newer)
+
+
+@pytest.mark.parametrize(("opening", "is_repeat"), [(493, True), (460, False)])
+def test_balances_that_a_late_line_has_moved_do_not_make_a_days_rows_new(opening, is_repeat):
+    def rows(balance):
+        return row(5, -3, balance=Decimal(balance - 3)), row(5, -37, "ODEON", balance=Decimal(balance - 40))
+
+    past = booked(*(row(-n, -3) for n in range(1, 6)), *rows(500))
+    fare, _ = again = rows(opening)
+    assert (fare in held(past, again, file(*again, order=2), file(*rows(500), order=1))) == is_repeat

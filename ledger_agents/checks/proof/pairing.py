@@ -82,14 +82,20 @@ class Pairing:
         near = self._turn(rank, [as_recorded(line) for line in self.periods.ranked[rank].statement.lines])
         cleared, proposed = [r for r in near if r.leg], [r for r in near if not r.leg]
         ours = [record for record in cleared if not self._is_another_files(record)]
-        cut_days = self._cut_days(ours)
+        unclaimed = [record for record in proposed if not self._is_another_files(record)]
+        waiting = [record for record in unclaimed if record.listed_in]  # an earlier file's lines
+        cut_days = self._cut_days([*ours, *waiting])
 
-        self._by(_face_and_id, ours, lambda row, record: row.day not in cut_days or not _differ(row, record))
-        self._by(face, ours, lambda row, record: row.day not in cut_days or not _differ(row, record))
+        def fits(row: Recorded, record: Recorded) -> bool:
+            return row.day not in cut_days or not _differ(row, record)
+
+        self._by(_face_and_id, ours, fits)
+        self._by(face, ours, fits)
         far = [record for row in self._rows for record in self._undated_ids.get(row.mark.bank_id, ())[:1]]
         with_ids = [record for record in dict.fromkeys([*cleared, *far]) if record.mark.bank_id]
         self._by(_id, with_ids, lambda row, record: not record.mark.date or abs(row.day - record.day) <= SHIFT)
-        unclaimed = [record for record in proposed if not self._is_another_files(record)]
+        for key in (_face_and_id, face):
+            self.home |= {record: rank for _, record in self._by(key, waiting, fits)}
         for key, records in ((_whole, unclaimed), (_whole, proposed), (face, proposed)):
             self.home |= {record: rank for _, record in self._by(key, records)}
         self._by(face, cleared)
@@ -103,18 +109,34 @@ class Pairing:
     def _is_free(self, record: Recorded) -> bool:
         return self._rank not in record.listed_in
 
-    def _cut_days(self, cleared: Sequence[Recorded]) -> set[int]:
-        """The first and last day, on which a file may be cut between identical rows, unless the bank renumbers."""
-        if not cleared:
+    def _cut_days(self, records: Sequence[Recorded]) -> set[int]:
+        """The first and last day, on which a file may be cut between identical rows.
+
+        There are none if the bank renumbers, or if a late or changed line has moved the running balances.
+        """
+        if not records:
             return set()
         edges = {self._period.first_row, self._period.last_row}
-        ids = {_face_and_id(record) for record in cleared}
-        faces = {face(record) for record in cleared if record.mark.bank_id}
-        faces -= {face(row) for row in self._rows if _face_and_id(row) in ids}
-        again = [row for row in self._rows if row.mark.bank_id and face(row) in faces]  # with other ids
-        # A cut explains one repeated row at each end, and no more.
-        self._renumbers |= len({face(row) for row in again}) > len(edges.intersection(row.day for row in again))
-        return set() if self._renumbers else edges
+        self._renumbers |= _exceed_a_cut(self._with_another(lambda each: each.mark.bank_id or None, records), edges)
+        moved = self._with_another(attrgetter("balance"), records)
+        if moved and self._goes_on_from(records):
+            moved = [row for row in moved if row.day != self._period.first_row]
+        return set() if self._renumbers or _exceed_a_cut(moved, edges) else edges
+
+    def _with_another(self, detail: Callable[[Recorded], Hashable], records: Sequence[Recorded]) -> list[Recorded]:
+        """The rows that look like a record, but have another id or balance than all such records."""
+        if not (rows := [row for row in self._rows if detail(row) is not None]):
+            return []
+        known = {(face(record), detail(record)) for record in records if detail(record) is not None}
+        faces = {its for its, _ in known} - {face(row) for row in rows if (face(row), detail(row)) in known}
+        return [row for row in rows if face(row) in faces]
+
+    def _goes_on_from(self, records: Sequence[Recorded]) -> bool:
+        """Whether the file's first row starts from the balance that a record of its day has left."""
+        first = self._rows[0]
+        return first.balance is not None and any(
+            (record.day, record.balance) == (first.day, first.balance - first.amount) for record in records
+        )
 
     def _by(
         self,
@@ -167,6 +189,11 @@ class Pairing:
             _walk(rows, records, 1),
         )
         return max(attempts, key=lambda pairs: (len(pairs), sum(start <= record.day <= end for _, record in pairs)))
+
+
+def _exceed_a_cut(repeated: Sequence[Recorded], edges: set[int]) -> bool:
+    """Whether more rows are repeated than the one at each end that a cut explains."""
+    return len({face(row) for row in repeated}) > len(edges.intersection(row.day for row in repeated))
 
 
 def _walk(rows: Sequence[Recorded], records: Sequence[Recorded], direction: int) -> _Pairs:

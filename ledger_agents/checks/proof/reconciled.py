@@ -132,5 +132,7 @@ def _about_balance(report: Reconciliation, periods: Periods, side: Side, *, line
     statement, closing = next((each for each in closings if each[1] == report.bank_balance), closings[-1])
     if closing != expected and (statement.closing_date or dt.date.min) > report.end:
         yield f"The balance is not proved: {statement.file} gives it for {statement.closing_date}, after its last day."
+    elif closing != expected and report.difference is None:
+        yield f"The balance is not proved: {statement.file} counts lines that the bank has corrected since."
     elif closing != expected:
         yield f"The books differ from the closing balance of {statement.file} by {closing - expected:f}."
