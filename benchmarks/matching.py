@@ -120,6 +120,7 @@ def measure_again(job: Job, other_format: bool) -> float:
     found = deduplicate([statement], Books("main", {}, Options(), entries, ()))
     took, how = lap(), "in another format" if other_format else "to the letter"
     print(f"{job.name:28} again, {how}: {took:.3f}; {len(found.known):,} known, {len(found.open):,} new")
+    assert not found.open, "lines that have cleared were called new"
     return took
 
 

@@ -1,6 +1,6 @@
 """The facts, plans and reviews that messages carry. They are frozen, because AutoGen shares messages by reference."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -13,7 +13,7 @@ from ledger_agents.domain.proposal import Answer, Proposal
 from ledger_agents.domain.record import digest
 from ledger_agents.domain.review_pass import ReviewPass
 from ledger_agents.domain.rules import Rules
-from ledger_agents.domain.statement import Statement
+from ledger_agents.domain.statement import Period, Statement
 from ledger_agents.domain.waiting_text import with_waiting_entries
 from ledger_agents.ledger.source_text import LedgerText
 from ledger_agents.matching.deduplicate import Decided, StatementLines, deduplicate
@@ -35,6 +35,7 @@ class Backlog:
     answers: Mapping[str, Answer] = field(default_factory=dict)  # by the question's key
     stored_near: Callable[[Sequence[Statement]], Sequence[Statement]] = lambda _: ()  # statements of the same days
     texts: Sequence[Proposal] = ()  # proposed text that can still be approved, with its holds as its findings
+    written_keys: Callable[[Period], Collection[str]] = lambda _: ()  # of the lines of those days
 
     def deduplicate(self, statements: Sequence[Statement], books: Books) -> StatementLines:
         decided = Decided(
@@ -42,6 +43,7 @@ class Backlog:
             {line.key for proposal in self.waiting for line in proposal.own_lines},
             self.answers,
             {proposal.id for proposal in self.rejected},
+            self.written_keys,
         )
         return deduplicate(statements, books, decided, self.stored_near(statements))
 

@@ -1,7 +1,8 @@
 """Overlapping statements as distinct lines, each sorted out as known, rejected, corrected or open."""
 
+import datetime as dt
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from msgspec import Struct
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.proposal import Answer, LineQuestion, Proposal
-from ledger_agents.domain.statement import Line, Statement
+from ledger_agents.domain.statement import Line, Period, Statement
 from ledger_agents.domain.statement import period_of as period_of
 from ledger_agents.matching.identity.cleared_lines import cleared_lines
 from ledger_agents.matching.identity.identify import find_in_other_marks, identify
@@ -22,6 +23,14 @@ from ledger_agents.matching.uncleared import cleared_before
 DAYS_OF_HABITS = 120  # before the statements; their marks show which lines recur, and what a correction refers to
 DAYS_AFTER = 31
 AccountCurrency = tuple[str, str]  # an account and a currency
+
+
+class ChangedLine(Struct, frozen=True):
+    """A line that the bank has corrected or taken back."""
+
+    copies: tuple[Line, ...]  # each way in which it was listed
+    now: Line | None  # None if it was taken back
+    until: dt.date  # the last day of the latest statement that speaks of it
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,7 @@ class StatementLines:
     added_words: frozenset[str] = frozenset()  # by the statements' format, to the texts that the ledger knows
     earlier: tuple[Statement, ...] = ()  # stored statements of about the same days, which were evidence
     to_store: tuple[Statement, ...] = ()  # `statements`, without what people's answers have changed
+    changed: tuple[ChangedLine, ...] = ()
 
     @cached_property
     def by_account(self) -> dict[AccountCurrency, list[Statement]]:
@@ -58,6 +68,7 @@ class Decided(Struct, frozen=True):
     waiting: Collection[str] = ()  # keys
     answers: Mapping[str, Answer] = {}  # by the question's key
     dismissed: Collection[str] = ()  # the ids of rejected proposals
+    written_keys: Callable[[Period], Collection[str]] = lambda _: ()  # of the lines of those days
 
 
 def deduplicate(
@@ -102,7 +113,10 @@ def _merge(
     rejected = (line for line in decided.rejected if (line.account, line.currency) == account_currency)
     seen.add_rejected(line for line in rejected if first <= line.date <= last)
     reported = [row for statement in active for row in statement.lines]
-    seen.add_marks(cleared_lines(books, *account_currency, (first, last), reported), decided.waiting)
+    seen.add_marks(
+        cleared_lines(books, *account_currency, (first, last), reported), decided.waiting, decided.written_keys
+    )
+    seen.note_discarded_removals(_dropped_keys(active), decided.dismissed)
     for statement in active:
         if statement.lines and not _is_new(statement):
             find_in_other_marks(statement, seen)
@@ -122,14 +136,14 @@ class _Result(Struct):
     withdrawn: set[str] = set()
     answered: set[str] = set()
     added_words: set[str] = set()
+    changed: list[ChangedLine] = []
     corrections: list[Proposal] = []
     questions: dict[str, LineQuestion] = {}
 
     def add(self, seen: SeenLines, statements: Sequence[Statement], books: Books, decided: Decided) -> dict[str, Line]:
         """Sorts out one account's lines, and gives those of this run by their keys."""
         since = cleared_before(books, seen.account)
-        dropped = {doubt.key for statement in statements for doubt in statement.dropped}
-        found = consequences(seen, dropped, decided.dismissed)
+        found = consequences(seen, _dropped_keys(statements), decided.dismissed)
         corrections = [proposal for proposal in found.proposals if proposal.lines[0].date >= since]
         corrected = {proposal.lines[0].key for proposal in corrections if proposal.is_amendment}
         active = [each for each in seen.lines if each.is_active]
@@ -142,6 +156,11 @@ class _Result(Struct):
         self.lines += lines.values()
         self.withdrawn |= {each.key for each in seen.lines if each.is_withdrawn}
         self.answered |= {each.key for each in seen.lines if each.is_answered}
+        self.changed += [
+            ChangedLine(tuple(each.copies.values()), None if each.is_withdrawn else each.line, each.listed_until)
+            for each in seen.lines
+            if each.listed_until and each.was_changed
+        ]
         self.added_words |= seen.added_words()
         self.corrections += corrections
         self.questions |= found.questions
@@ -163,7 +182,12 @@ class _Result(Struct):
             frozenset(self.added_words),
             tuple(earlier),
             tuple(stored),
+            tuple(self.changed),
         )
+
+
+def _dropped_keys(statements: Sequence[Statement]) -> set[str]:
+    return {doubt.key for statement in statements for doubt in statement.dropped}
 
 
 def _pocket(statement: Statement) -> AccountCurrency:

@@ -4,7 +4,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from ledger_agents.domain.days import shifted
-from ledger_agents.domain.statement import period_of
+from ledger_agents.domain.statement import Line, period_of
 from ledger_agents.matching import bank_balances as bank
 from ledger_agents.matching.base_rates import BaseRates
 from ledger_agents.matching.clear import total
@@ -15,6 +15,8 @@ from ledger_agents.matching.outstanding import cleared_across, is_called_opening
 from ledger_agents.matching.projected_books import ProjectedBooks
 from ledger_agents.matching.uncleared import UnclearedPosting, uncleared_postings
 from ledger_agents.reconciliation.changed_entries import changed_entries
+
+MOST_SUMS = 4096  # of the bank's corrections, that a difference is compared with
 
 
 class BankComparison:
@@ -46,7 +48,7 @@ class BankComparison:
         ]
         self.rejected = [line for line in self.unwritten if line.key in statement_lines.rejected]
         self.changed = [each for each in changed_entries(statement_lines) if each.account == self.account]
-        self._known = statement_lines.known
+        self._known, self._changed_by_bank = statement_lines.known, statement_lines.changed
 
     @cached_property
     def _in_transit(self) -> list[UnclearedPosting]:
@@ -65,7 +67,20 @@ class BankComparison:
         if self.bank_balance is None:
             return None
         difference = self.bank_balance - self.book_balance + total(self.outstanding)
-        return None if difference and bank.is_dated_later(self.last) else difference
+        return None if difference and (bank.is_dated_later(self.last) or self._is_outdated(difference)) else difference
+
+    def _is_outdated(self, difference: Decimal) -> bool:
+        """Whether the difference is just what the bank has corrected since it gave its balance."""
+
+        def counted(line: Line | None) -> Decimal:
+            return line.amount if line and line.date <= self.end else Decimal(0)
+
+        sums = {Decimal(0)}
+        for line in self._changed_by_bank:
+            is_ours = (line.copies[0].account, line.copies[0].currency) == (self.account, self.currency)
+            if is_ours and line.until >= self.end and len(sums) < MOST_SUMS:
+                sums |= {each + counted(copy) - counted(line.now) for each in sums for copy in line.copies}
+        return difference in sums
 
     @property
     def is_proven(self) -> bool:

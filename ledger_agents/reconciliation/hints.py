@@ -23,7 +23,10 @@ def is_stale(posting: UnclearedPosting, end: dt.date) -> bool:
 
 
 def hints(comparison: BankComparison, parted_on: dt.date | None) -> Iterator[str]:
-    if comparison.bank_balance is not None and comparison.difference is None:
+    is_unknown = comparison.bank_balance is not None and comparison.difference is None
+    if is_unknown and not bank.is_dated_later(comparison.last):
+        yield "The books have the bank's later corrections. Only a newer statement's balance can be compared with them."
+    elif is_unknown:
         yield (
             f"The balance in {comparison.last.file} is dated {comparison.last.closing_date}, after its last day, so it "
             "may count lines that the file lacks. Download a statement that runs up to that day."

@@ -1,7 +1,7 @@
 """Loads the queue for a chat, stores the chat's result in it, and keeps it up to date with the ledger."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -14,7 +14,7 @@ from ledger_agents.domain.errors import Conflict, NotFound
 from ledger_agents.domain.findings import Finding, verdict_of
 from ledger_agents.domain.proposal import Answer, Proposal
 from ledger_agents.domain.record import short_id
-from ledger_agents.domain.statement import Source, Statement
+from ledger_agents.domain.statement import Period, Source, Statement
 from ledger_agents.domain.trades import NEW_SECURITY
 from ledger_agents.rules_file.load import load_rules
 from ledger_agents.service import readings
@@ -38,12 +38,15 @@ class Waiting:
     rejected: Sequence[Proposal] = ()
     answers: Mapping[str, Answer] = field(default_factory=dict)
     stored_near: Callable[[Sequence[Statement]], Sequence[Statement]] = lambda _: ()
+    written_keys: Callable[[Period], Collection[str]] = lambda _: ()
 
     def backlog(self) -> Backlog:
         proposals = [item.proposal for item in self.items.values()]
         edited = [proposal for proposal in proposals if proposal.edited_by]
         received = [each.statement for each in self.received]
-        return Backlog(received, self.rejected, edited, proposals, self.answers, self.stored_near, self.texts())
+        return Backlog(
+            received, self.rejected, edited, proposals, self.answers, self.stored_near, self.texts(), self.written_keys
+        )
 
     def texts(self) -> list[Proposal]:
         """Returns the proposed text that can still be approved, with the reviewer's findings on it."""
@@ -65,7 +68,13 @@ def waiting(ledger: Ledger, also: Iterable[str] = ()) -> Waiting:
         [item.proposal for item in queue.with_status(store, main, ["rejected"])],
         answers={each.key: each.answer for each in answers.given(store, main)},
         stored_near=partial(statements.near, store, main),
+        written_keys=partial(_written_keys, ledger),
     )
+
+
+def _written_keys(ledger: Ledger, period: Period) -> set[str]:
+    written = (item for item in queue.spanning(ledger.store, ledger.main, *period) if item.status == "applied")
+    return {key for item in written for line in item.proposal.lines for key in (line.key, *line.copies)}
 
 
 def answered(item: Queued, answer: Answer, actor: str) -> StoredAnswer:

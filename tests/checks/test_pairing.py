@@ -185,3 +185,9 @@ def test_balances_that_a_late_line_has_moved_do_not_make_a_days_rows_new(opening
     past = booked(*(row(-n, -3) for n in range(1, 6)), *rows(500))
     fare, _ = again = rows(opening)
     assert (fare in held(past, again, file(*again, order=2), file(*rows(500), order=1))) == is_repeat
+
+
+def test_twins_that_both_return_with_moved_balances_are_no_cut_between_twins():
+    older, newer = ([row(5, -3, balance=Decimal(start - n)) for n in (3, 6)] for start in (500, 562))
+    past = booked(*(row(-n, -3) for n in range(1, 6)), *older)
+    assert held(past, newer, file(*newer, order=2), file(*older, order=1)) == newer

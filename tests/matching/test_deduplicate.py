@@ -149,3 +149,17 @@ def test_nothing_before_cleared_before_is_open_or_can_be_taken():
     chart = CHART.replace(f"open {GIRO}\n", f"open {GIRO}\n  cleared_before: 2026-03-03\n")
     sample = SampleLedger(entry("03-02 -2.80 Tram"), chart=chart)
     assert sample.actions(statement("03-01 -9.00 KIOSK", TRAM)) == ["new"]
+
+
+def test_a_crowd_of_one_amount_is_known_by_its_references_in_another_format():
+    def crowd(prefix, lag):
+        return statement(*(f"03-{n % 8 + 1 + lag:02} -25.00 {prefix}GYM {n * 37 + 1000}" for n in range(160)))
+
+    def with_others(of, prefix, lag):
+        others = (line(f"03-{n + lag:02} -{n}1.37 {prefix}GARAGE") for n in range(1, 9))
+        return of.replace(lines=tuple(sorted((*of.lines, *others), key=lambda x: x.date)))
+
+    sample = SampleLedger()
+    sample.run(with_others(crowd("", 0), "", 0))
+    found = deduplicate([with_others(crowd("POS ", 1), "POS ", 1)], sample.books)
+    assert (found.open, len(found.known)) == ((), 168)

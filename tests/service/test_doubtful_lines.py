@@ -33,15 +33,17 @@ def rules(client):
     client.set_rules(RULES)
 
 
-def ofx(*rows, period=("01", "20")):
+def ofx(*rows, period=("01", "20"), balance=None):
     """Each row is "DAY AMOUNT ID TEXT", and may end in more tags."""
     lines = "".join(
         "<STMTTRN><TRNTYPE>DEBIT<DTPOSTED>202506{}<TRNAMT>{}<FITID>{}<NAME>{}</STMTTRN>".format(*row.split(maxsplit=3))
         for row in rows
     )
+    closing = f"<LEDGERBAL><BALAMT>{balance}<DTASOF>202506{period[1]}</LEDGERBAL>" if balance else ""
     text = (
         "<OFX><BANKMSGSRSV1><STMTTRNRS><STMTRS><CURDEF>USD<BANKACCTFROM><ACCTID>5501</BANKACCTFROM><BANKTRANLIST>"
-        f"<DTSTART>202506{period[0]}<DTEND>202506{period[1]}{lines}</BANKTRANLIST></STMTRS></STMTTRNRS></BANKMSGSRSV1></OFX>"
+        f"<DTSTART>202506{period[0]}<DTEND>202506{period[1]}{lines}</BANKTRANLIST>{closing}"
+        "</STMTRS></STMTTRNRS></BANKMSGSRSV1></OFX>"
     )
     return Source("june.ofx", text.encode(), BANK)
 

@@ -117,11 +117,14 @@ class Pairing:
         if not records:
             return set()
         edges = {self._period.first_row, self._period.last_row}
-        self._renumbers |= _exceed_a_cut(self._with_another(lambda each: each.mark.bank_id or None, records), edges)
+        again = self._with_another(lambda each: each.mark.bank_id or None, records)
+        # A cut explains one repeated row at each end, and no more.
+        self._renumbers |= len({face(row) for row in again}) > len(edges.intersection(row.day for row in again))
         moved = self._with_another(attrgetter("balance"), records)
         if moved and self._goes_on_from(records):
             moved = [row for row in moved if row.day != self._period.first_row]
-        return set() if self._renumbers or _exceed_a_cut(moved, edges) else edges
+        has_moved = len(moved) > len(edges.intersection(row.day for row in moved))
+        return set() if self._renumbers or has_moved else edges
 
     def _with_another(self, detail: Callable[[Recorded], Hashable], records: Sequence[Recorded]) -> list[Recorded]:
         """The rows that look like a record, but have another id or balance than all such records."""
@@ -189,11 +192,6 @@ class Pairing:
             _walk(rows, records, 1),
         )
         return max(attempts, key=lambda pairs: (len(pairs), sum(start <= record.day <= end for _, record in pairs)))
-
-
-def _exceed_a_cut(repeated: Sequence[Recorded], edges: set[int]) -> bool:
-    """Whether more rows are repeated than the one at each end that a cut explains."""
-    return len({face(row) for row in repeated}) > len(edges.intersection(row.day for row in repeated))
 
 
 def _walk(rows: Sequence[Recorded], records: Sequence[Recorded], direction: int) -> _Pairs:

@@ -9,7 +9,7 @@ from typing import Literal
 
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.statement import Line, Period, Relation, Statement
-from ledger_agents.matching.identity.alignment import DIFFERENT, MOST_WITHOUT_PROOF, SAME, Alignment, Link
+from ledger_agents.matching.identity.alignment import DIFFERENT, MOST_WITHOUT_PROOF, SAME, WORTH_ASKING, Alignment, Link
 from ledger_agents.matching.identity.format_differences import MAX_SHIFT, FormatDifferences
 from ledger_agents.matching.identity.odds import Odds
 from ledger_agents.matching.identity.pairing import pair
@@ -17,10 +17,9 @@ from ledger_agents.matching.identity.parts import Agreement, split_into_parts
 from ledger_agents.matching.identity.recurrence import Recurrence
 from ledger_agents.matching.identity.relation import CREDIBLE, Coverage, Extent, Pair, Weighing
 from ledger_agents.matching.identity.revisions import is_revision, stated_corrections
-from ledger_agents.matching.identity.seen_lines import SeenLine, covered_days
+from ledger_agents.matching.identity.seen_lines import SeenLine, covered_days, is_trusted
 
 UNLIKELY = 0.4  # the most for a line that is not listed, where keeping it is the safer first answer
-WORTH_ASKING = 0.05  # about a line that is not listed
 DISTINCTIVE = 200.0  # the odds of a pair that two cardholders would not have by chance
 BY_OPENING_BALANCE = 500.0
 
@@ -148,11 +147,12 @@ class _Aligner:
         """The chance that the bank took the line back, or 0 where that is not worth asking."""
         # If a row with another amount turns out to be a line of its own, the seen line is not listed after all.
         may_be_unlisted = same <= DIFFERENT or (same < SAME and self.pairs[seen].row.amount != seen.line.amount)
-        if not (may_be_unlisted and self._is_trusted and _could_drop(self.period, seen)):
+        if not (may_be_unlisted and self._is_trusted and seen.can_be_dropped_by(self.period)):
             return 0.0
         chance = 1.0 if self._is_passed_over(seen) else weighing.withdrawn(seen)
         least = UNLIKELY if seen.line.date in self.period else WORTH_ASKING
-        if chance <= least and not self._agreement.is_left_out_of_its_part(seen):
+        is_due = seen in self._after_the_cut or seen.key in self._maybe_replaced
+        if chance <= least and not (is_due or self._agreement.is_left_out_of_its_part(seen)):
             return 0.0
         # Without the earlier statement, this one may be an old download from before a late row.
         may_be_late = self.has_later_lines and seen.line.date >= shifted(self.period[1], -MAX_SHIFT)
@@ -160,9 +160,29 @@ class _Aligner:
         return min(max(chance, WORTH_ASKING), UNLIKELY if is_unlikely else MOST_WITHOUT_PROOF)
 
     @cached_property
+    def _maybe_replaced(self) -> set[str]:
+        """The keys of lines that a listed line of another amount may repeat. If it does not, they are gone."""
+        first, last = self.period
+        inside = {seen.key: seen.line.amount for seen in self.near if first < seen.line.date < last}
+        doubts = ((seen.repeats.key, seen.line.amount) for seen in self.pairs if seen.repeats and not self.in_parts)
+        return {key for key, amount in doubts if inside.get(key, amount) != amount}
+
+    @cached_property
+    def _after_the_cut(self) -> set[SeenLine]:
+        """The first day's lines that follow a line which is listed again, so that no cut within the day hides them."""
+        found: set[SeenLine] = set()
+        begun: set[int] = set()  # statements, by their order
+        for seen in self.near:
+            if seen.line.date == self.period[0] < self.period[1]:
+                if not begun.isdisjoint(seen.listed_by):
+                    found.add(seen)
+                elif seen in self.pairs and self.pairs[seen].odds >= DISTINCTIVE:
+                    begun |= seen.listed_by
+        return found
+
+    @cached_property
     def _is_trusted(self) -> bool:
-        """Whether a line's absence from the statement is the bank's word, and no fault of reading or typing."""
-        return not (self.statement.findings or self.statement.typed or any(row.findings for row in self.rows))
+        return is_trusted(self.statement)
 
     def _is_passed_over(self, seen: SeenLine) -> bool:
         """Whether a later day's row starts from the balance that the line started from.
@@ -198,7 +218,7 @@ def _extent(rows: int, identical: set[SeenLine], lines: Sequence[SeenLine]) -> E
 
 def _optional(near: Sequence[SeenLine]) -> set[SeenLine]:
     doubted = {seen.repeats.key for seen in near if seen.repeats}
-    return {seen for seen in near if seen.repeats or seen.key in doubted or seen.dropped or seen.line.broken_off}
+    return {seen for seen in near if seen.repeats or seen.key in doubted or seen.is_dropped or seen.line.broken_off}
 
 
 def _by_opening_balance(
@@ -213,12 +233,6 @@ def _by_opening_balance(
     if len(counts := [count for count, amount in enumerate(sums) if amount in amounts]) == 1:
         for number, position in enumerate(early):
             yield position, BY_OPENING_BALANCE if number < counts[0] else BY_OPENING_BALANCE**-2
-
-
-def _could_drop(period: Period, seen: SeenLine) -> bool:
-    """Whether the statement could say that the line is gone. An older download may predate the line's booking."""
-    is_older = seen.listed_until is not None and seen.listed_until > period[1]
-    return seen.has_banks_date and not (is_older or seen.is_rejected or seen.dropped or seen.repeats)
 
 
 def _relation(result: Alignment, rows: Sequence[Line], near: Sequence[SeenLine], coverage: Coverage) -> Relation:

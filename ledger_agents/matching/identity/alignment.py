@@ -7,6 +7,7 @@ from ledger_agents.matching.identity.seen_lines import SeenLine
 
 SAME, DIFFERENT = 0.99, 0.02  # a person is asked about a chance between these two
 MOST_WITHOUT_PROOF = 0.95  # where a person should be asked, however likely the answer
+WORTH_ASKING = 0.05  # about a line that is not listed
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,9 +14,11 @@ from ledger_agents.matching.identity.align import align
 from ledger_agents.matching.identity.alignment import SAME, Alignment
 from ledger_agents.matching.identity.cleared_lines import share
 from ledger_agents.matching.identity.older_download import apply_later_statements
+from ledger_agents.matching.identity.parts import are_apart
 from ledger_agents.matching.identity.rejected_elsewhere import link_rejected, rejected_elsewhere
 from ledger_agents.matching.identity.saved_over import apply_replacement
 from ledger_agents.matching.identity.seen_lines import SeenLine, SeenLines, covered_days, with_running_balances, wording
+from ledger_agents.matching.identity.unclaimed import drop_unclaimed
 
 
 def identify(statement: Statement, seen: SeenLines, books: Books, order: int) -> Statement:
@@ -29,10 +31,13 @@ def identify(statement: Statement, seen: SeenLines, books: Books, order: int) ->
     found = align(with_running_balances(statement), others, in_parts=seen.is_in_parts, earlier_amounts=earlier_amounts)
     link_rejected(statement.lines, rejected, found)
     apply_replacement(statement, seen.lines, found)
+    drop_unclaimed(statement, seen, found)
     taken_back = apply_later_statements(statement, seen, found)
     same = {position: link for position, link in found.links.items() if link.chance >= SAME}
     new = sorted((i for i in range(len(statement.lines)) if i not in same), key=lambda i: statement.lines[i].bank_id)
-    keys = dict(zip(new, seen.new_keys([statement.lines[i] for i in new]), strict=True))
+    keys = dict(
+        zip(new, seen.new_keys([statement.lines[i] for i in new], _other_parts_keys(statement, seen)), strict=True)
+    )
     rows = []
     for position, row in enumerate(statement.lines):
         if position in same:
@@ -51,6 +56,13 @@ def identify(statement: Statement, seen: SeenLines, books: Books, order: int) ->
         dropped=tuple(Suspicion(key, round(chance, 3)) for key, chance in dropped.items()),
         cleared_earlier=_marks_to_remember(rows, found, seen),
     )
+
+
+def _other_parts_keys(statement: Statement, seen: SeenLines) -> set[str]:
+    """Returns the keys of another part's discarded lines. A row that took such a key would become that line."""
+    orders = {order for line in seen.forgotten for order in line.listed_by}
+    apart = {order for order in orders if are_apart(statement, seen.statements[order])}
+    return {line.key for line in seen.forgotten if line.listed_by and line.listed_by <= apart}
 
 
 def _marks_to_remember(rows: list[Line], found: Alignment, seen: SeenLines) -> tuple[Line, ...]:

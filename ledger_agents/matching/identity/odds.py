@@ -12,7 +12,16 @@ from ledger_agents.domain.statement import Line
 from ledger_agents.history.likeness import likeness
 from ledger_agents.history.text import folded, stem
 from ledger_agents.matching.identity.format_differences import FormatDifferences
-from ledger_agents.matching.identity.recurrence import Look, Recurrence, at_shop, by_amount, by_shop, by_text
+from ledger_agents.matching.identity.recurrence import (
+    Look,
+    Recurrence,
+    at_shop,
+    by_amount,
+    by_reference,
+    by_shop,
+    by_text,
+    numbers_in,
+)
 from ledger_agents.matching.identity.seen_lines import SeenLine
 
 ALIKE = 0.6  # the likeness of two wordings of one line
@@ -30,7 +39,6 @@ NEXT_ID = 0.1  # renumbered lines seldom get the ids that follow their old ones
 SAME_BALANCE, OTHER_BALANCE, NEXT_BALANCE = 100.0, 0.02, 0.0005
 
 Text = Literal["missing", "same", "other reference", "alike", "a shared word", "unlike"]
-_NUMBERS = re.compile(r"\d+")
 _INSTALMENT = re.compile(r"\b(\d{1,2}) ?(?:/|of|de|von|sur|di) ?(\d{1,2})\b")
 _SERIAL = re.compile(r"(.*?)(\d{1,18})")
 
@@ -62,6 +70,8 @@ class Odds:
             return 0.0
         share, look = self._text(text, was_pending=is_recent or bool(days))
         if row.amount == old.amount:
+            if text == "alike" and numbers_in(row.description) == numbers_in(old.description) != ():
+                look = by_reference  # another format's words leave the reference as telling as it was
             rate = self.recurrence.rate(row, look, same_day=not days)
             # Where dates move, several rows of a habit would do for the line, and the pair stands for them all.
             return date * share / rate * (1 if self.differences.keeps_dates else 1 + rate * DAYS_IN_REACH)
@@ -121,7 +131,7 @@ def compare_texts(one: str, other: str) -> Text:
 
 def _have_other_numbers(one: str, other: str) -> bool:
     """Whether each text has a number that the other lacks, even in part. A format may cut a text short."""
-    ours, theirs = _NUMBERS.findall(one), _NUMBERS.findall(other)
+    ours, theirs = numbers_in(one), numbers_in(other)
     return any(number not in other for number in ours) and any(number not in one for number in theirs)
 
 

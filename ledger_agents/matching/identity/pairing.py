@@ -8,7 +8,10 @@ from ledger_agents.domain.statement import Line
 from ledger_agents.history.text import folded, stem
 from ledger_agents.matching.identity.assignment import heaviest_matching
 from ledger_agents.matching.identity.format_differences import MAX_SHIFT
+from ledger_agents.matching.identity.habits import pair_habits
 from ledger_agents.matching.identity.odds import Odds, compare_texts
+from ledger_agents.matching.identity.parts import closest_first
+from ledger_agents.matching.identity.recurrence import by_reference, numbers_in
 from ledger_agents.matching.identity.seen_lines import SeenLine
 
 LEAST_ODDS = 0.001
@@ -21,12 +24,13 @@ def pair(
 ) -> dict[int, SeenLine]:
     """Gives the seen line for each paired row's position. `unlisted` is the chance that no row is a seen line."""
     pairs: dict[int, SeenLine] = {}
-    listed = {_look(row) for row in rows} if len(parts) > 1 else set()
     # Where two parts of an account have equal lines, the row is the line of the part that it has more in common with.
-    parts = sorted(parts, key=lambda part: -len(listed.intersection(_look(seen.line) for seen in part)))
+    parts = closest_first(parts, rows)
     for name in _sure_names(odds):
         for part in parts:
             _pair_equals(rows, part, pairs, name)
+    for part in () if odds.differences.keeps_dates else parts:
+        pairs |= dict(pair_habits(rows, part, pairs))
     taken = set(pairs.values())
     free = [seen for part in parts for seen in part if seen not in taken]
     candidates = _Candidates(free)
@@ -112,6 +116,8 @@ def _names(line: Line) -> Iterator[Hashable]:
     yield line.amount
     yield line.amount, shop
     yield line.amount, shop[-6:]  # formats add words at the front
+    if numbers_in(line.description):
+        yield by_reference(line)
     yield "shop", shop[:6]
     yield "shop", shop[-6:]
     if line.bank_id:

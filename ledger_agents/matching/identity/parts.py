@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 
-from ledger_agents.domain.statement import Line
-from ledger_agents.matching.identity.seen_lines import SeenLine
+from ledger_agents.domain.statement import Line, Statement
+from ledger_agents.matching.identity.seen_lines import SeenLine, covered_days
 
 FEW = 3  # lines that a bank may take back between two downloads
 _MARKS = 0  # stands for the statements behind the marks that no stored statement lists
@@ -26,6 +26,30 @@ def split_into_parts(near: Sequence[SeenLine]) -> list[list[SeenLine]]:
     for seen in near:
         groups[names[min(seen.listed_by)] if seen.listed_by else None].append(seen)
     return list(groups.values())
+
+
+def are_apart(one: Statement, other: Statement) -> bool:
+    """Whether, on the days that both cover, each statement has more amounts of its own than the two share."""
+    if not one.lines or not other.lines:
+        return False
+    starts, ends = zip(covered_days(one), covered_days(other), strict=True)
+    first, last = max(starts), min(ends)
+    shared = {row.amount for row in one.lines} & {row.amount for row in other.lines}
+    ours, theirs = ({row.amount for row in each.lines if first <= row.date <= last} for each in (one, other))
+    return min(len(ours - shared), len(theirs - shared)) > len((ours | theirs) & shared)
+
+
+def closest_first(parts: Sequence[Sequence[SeenLine]], rows: Sequence[Line]) -> Sequence[Sequence[SeenLine]]:
+    """Sorts the parts by the amounts that the rows share with them, less those that the rows leave out."""
+    if len(parts) < 2 or not rows:
+        return parts
+    amounts, first, last = {row.amount for row in rows}, min(x.date for x in rows), max(x.date for x in rows)
+
+    def distance(part: Sequence[SeenLine]) -> int:
+        its = {seen.line.amount for seen in part if first <= seen.line.date <= last}
+        return len(its - amounts) - len(its & amounts)
+
+    return sorted(parts, key=distance)
 
 
 class Agreement:
@@ -52,6 +76,11 @@ class Agreement:
                     self._left_out[order].add(seen.line.amount)
                 elif seen not in paired and seen not in optional and days and seen.line.date == days[0]:
                     self._cut_off[order] += 1
+        before = {order for seen in near if days and seen.line.date < days[0] for order in seen.listed_by}
+        after = {order for seen in near if days and seen.line.date > days[1] for order in seen.listed_by}
+        self._surrounding = before & after  # the rows are no later download of these, as that would go on further
+        changed = (seen for seen, row in paired.items() if row.amount != seen.line.amount)
+        self._changed = {order for seen in changed for order in seen.listed_by}  # or that row is another purchase
         self._added = _added(rows, near)
         self._in_rows = Counter(row.amount for row in rows)
         self._in_seen = Counter(seen.line.amount for seen in near)
@@ -74,7 +103,7 @@ class Agreement:
         if not missing and self._shared_lines[order] >= FEW and not in_parts:  # it was a selection from these rows
             return True
         missing += self._added.get(order, 0) + self._cut_off[order]
-        return others > missing or not (missing or in_parts)
+        return others > missing or not (missing or in_parts or order in self._surrounding or order in self._changed)
 
 
 def _added(rows: Sequence[Line], near: Sequence[SeenLine]) -> dict[int, int]:

@@ -1,10 +1,11 @@
 """Counts how often an account has lines that look alike. The more often, the less a likeness proves."""
 
 import datetime as dt
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from ledger_agents.domain.statement import Line
@@ -16,6 +17,12 @@ ANY_SHOP_AGAIN = 0.03  # a day
 SAME_REFERENCE = 0.02  # for two purchases at a shop that gives references
 
 Look = Callable[[Line], Hashable]
+_NUMBERS = re.compile(r"\d+")
+
+
+@lru_cache(1 << 15)
+def numbers_in(text: str) -> tuple[str, ...]:
+    return tuple(_NUMBERS.findall(text))
 
 
 def by_amount(line: Line) -> Hashable:
@@ -28,6 +35,10 @@ def by_text(line: Line) -> Hashable:
 
 def by_shop(line: Line) -> Hashable:
     return line.amount, stem(line.description)
+
+
+def by_reference(line: Line) -> Hashable:
+    return line.amount, numbers_in(line.description)
 
 
 def at_shop(line: Line) -> Hashable:
@@ -53,7 +64,7 @@ class Recurrence:
             self._rates[look] = self._count(look)
         daily, twice = self._rates[look].get(look(line), (0.0, 0.0))
         least = ANY_SHOP_AGAIN if look is at_shop else chance_of_amount(line.amount)
-        if look is by_text and at_shop(line) in self._with_references:
+        if look in (by_text, by_reference) and at_shop(line) in self._with_references:
             least *= SAME_REFERENCE
         return min(max(daily, least, twice if same_day else 0.0), HIGHEST_RATE)
 

@@ -1,8 +1,8 @@
 """The distinct bank lines of one account and currency that are known so far, and which of them have cleared."""
 
 import datetime as dt
-from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import accumulate, count
@@ -31,6 +31,11 @@ def covered_days(statement: Statement) -> Period:
     last = (None if statement.broken_off else statement.end) or max(dates, default=first)
     assert first and last
     return first, max(first, last)
+
+
+def is_trusted(statement: Statement) -> bool:
+    """Whether a line's absence from the statement is the bank's word, and no fault of reading or typing."""
+    return not (statement.findings or statement.typed or any(row.findings for row in statement.lines))
 
 
 def with_running_balances(statement: Statement) -> Statement:
@@ -63,6 +68,7 @@ class SeenLine:
     corrects_that: bool = False  # if it does repeat that line, it is the bank's later word
     dropped: Suspicion | None = None  # a later statement does not list it; the key is the question's
     is_withdrawn: bool = False  # and the bank or a person has confirmed that
+    is_removal_discarded: bool = False  # yet its entry stands, and nothing waits to remove it
     is_answered: bool = False  # a person has said which line it is
 
     @property
@@ -97,6 +103,21 @@ class SeenLine:
     @property
     def needs_correction(self) -> bool:
         return self.cleared is not None and wording(self.cleared.line) in self.outdated
+
+    @property
+    def is_dropped(self) -> bool:
+        return self.dropped is not None and not self.is_removal_discarded
+
+    def can_be_dropped_by(self, period: Period) -> bool:
+        """Whether a statement could say that the line is gone. An older download may predate the line's booking."""
+        is_older = self.listed_until is not None and self.listed_until > period[1]
+        return self.has_banks_date and not (is_older or self.is_rejected or self.is_dropped or self.repeats)
+
+    @property
+    def was_changed(self) -> bool:
+        """Whether the bank has taken the line back, or has given another amount or date for it."""
+        copies = self.copies.values()
+        return self.is_withdrawn or any(x.revises or x.corrects or x.amount != self.line.amount for x in copies)
 
     def has_wording(self, line: Line) -> bool:
         return any(wording(copy) == wording(line) for copy in self.copies.values())
@@ -149,6 +170,8 @@ class SeenLines:
         self.deleted_ids: set[str] = set()
         self.whole_days: dict[int, Period] = {}  # for each statement that can be trusted to list its days, by its order
         self.fetches: set[int] = set()  # the orders of a feed's statements
+        self.statements: dict[int, Statement] = {}  # by their order
+        self.forgotten: list[SeenLine] = []  # stored statements list them, but they are not live
         self._answers = answers
         self._by_key: dict[str, SeenLine] = {}
 
@@ -162,6 +185,7 @@ class SeenLines:
     def add_statement(self, statement: Statement, *, active: bool) -> None:
         """Takes in a statement whose rows have their keys."""
         self.is_in_parts |= statement.relation == "separate"
+        self.statements[statement.order] = statement
         end = period_of(statement)[1]
         for line in statement.cleared_earlier:
             if line.key not in self._by_key:
@@ -181,6 +205,9 @@ class SeenLines:
             if not row.broken_off and end >= (seen.listed_until or end):
                 seen.listed_until, seen.dropped, seen.is_withdrawn = end, None, False
         maybe_listed = {x.repeats.key for x in statement.lines if x.repeats and self._answers.get(x.key) != "different"}
+        for row in statement.lines if statement.dropped else ():  # a doubt may also date from an earlier statement
+            seen = self._by_key[row.key]
+            maybe_listed |= {seen.key, seen.repeats.key if seen.repeats else seen.key} - {row.key}
         for doubt in statement.dropped:
             if doubt.key not in maybe_listed and (seen_before := self._by_key.get(doubt.key)):
                 self._drop(seen_before, Suspicion(short_id(["dropped", doubt.key, statement.source]), doubt.chance))
@@ -191,6 +218,13 @@ class SeenLines:
         seen.is_answered |= answer is not None
         if answer != "keep":
             seen.dropped, seen.is_withdrawn = doubt, answer == "remove" or doubt.chance == 1
+            seen.is_removal_discarded = False
+
+    def note_discarded_removals(self, droppers: Collection[str], dismissed: Collection[str]) -> None:
+        """Lets a new statement drop a cleared line again, if its removal neither waits nor was rejected."""
+        for seen in self.lines:
+            if seen.dropped and seen.cleared and not seen.is_active:
+                seen.is_removal_discarded = seen.key not in droppers and seen.dropped.key not in dismissed
 
     def _line_of(self, row: Line) -> SeenLine:
         if found := self._by_key.get(row.key):
@@ -218,10 +252,16 @@ class SeenLines:
             known = (self._by_key[key] for key in (line.key, *line.copies) if key in self._by_key)
             (next(known, None) or self._new(line)).rejected_as = line
 
-    def add_marks(self, cleared: Sequence[ClearedLine], waiting: Collection[str]) -> None:
+    def add_marks(
+        self,
+        cleared: Sequence[ClearedLine],
+        waiting: Collection[str],
+        written_keys: Callable[[Period], Collection[str]],
+    ) -> None:
         """Gives each mark to a line with its wording, and makes a seen line of each mark that is left.
 
-        Marks cannot tell identical lines apart, so the lines that are `waiting` or rejected get theirs last.
+        Marks cannot tell identical lines apart, so the lines that are `waiting` or rejected get theirs last, and the
+        lines that were written get theirs before those that were discarded.
         """
         free: dict[Hashable, list[ClearedLine]] = defaultdict(list)
         for each in reversed(cleared):
@@ -230,8 +270,12 @@ class SeenLines:
         def waits(seen: SeenLine) -> bool:
             return seen.is_rejected or seen.key in waiting or any(key in waiting for key in seen.other_keys)
 
-        def turn(seen: SeenLine) -> tuple[bool, bool, bool]:
-            return seen.is_withdrawn, waits(seen), seen.repeats is not None
+        claims = Counter(wording(seen.line) for seen in self.lines if not waits(seen))
+        scarce = [marks[0].line.date for name, marks in free.items() if len(marks) < claims[name]]
+        were_written = written_keys((min(scarce), max(scarce))) if scarce else ()
+
+        def turn(seen: SeenLine) -> tuple[bool, bool, bool, bool]:
+            return seen.is_withdrawn, waits(seen), seen.key not in were_written, seen.repeats is not None
 
         for seen in sorted((s for s in self.lines if not s.is_rejected_elsewhere), key=turn) if free else ():
             marks = next((its for copy in seen.copies.values() if (its := free.get(wording(copy)))), None)
@@ -245,6 +289,7 @@ class SeenLines:
             self._new(each.line.replace(key=key)).cleared = each
 
     def _forget_the_rest(self) -> None:
+        self.forgotten = [seen for seen in self.lines if not seen.is_live]
         self.lines = [seen for seen in self.lines if seen.is_live]
         self._by_key = {key: seen for key, seen in self._by_key.items() if seen.is_live}
 
@@ -258,7 +303,7 @@ class SeenLines:
                         shops[word].add(stem(marked))
         return frozenset(word for word, its in shops.items() if len(its) >= SHOPS_WITH_ADDED_WORD)
 
-    def new_keys(self, lines: Sequence[Line]) -> list[str]:
+    def new_keys(self, lines: Sequence[Line], taken: Collection[str] = ()) -> list[str]:
         """Keys for lines that are not among these. Identical lines are numbered, so a key needs no database."""
         numbers: dict[Hashable, Iterable[int]] = defaultdict(count)
         keys = []
@@ -266,7 +311,7 @@ class SeenLines:
             spelling = self.account, self.currency, str(line.date), f"{line.amount.normalize():f}", line.description
             texts = ("\n".join([*spelling, str(number)]) for number in numbers[spelling])
             candidates = (sha256(text.encode(errors="replace"))[:KEY_LENGTH] for text in texts)
-            keys.append(next(key for key in candidates if key not in self._by_key))
+            keys.append(next(key for key in candidates if key not in self._by_key and key not in taken))
         return keys
 
     def join(self, seen: SeenLine, marked: SeenLine, *, revises: bool) -> None:

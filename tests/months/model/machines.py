@@ -159,7 +159,9 @@ class Attended(Unattended):
     def _reopen(self, ids):
         if ids:
             self.month.story.append("reopen")
+            fileless = self.month.rejected_without_statement(ids)
             decide.reopen(self.month.ledger, ids, "ann")
+            self.month.owed -= fileless
 
     @rule(pick=PICK, everything=st.booleans())
     def discard(self, pick, everything):
@@ -199,11 +201,12 @@ class Attended(Unattended):
         self.reopen()
         self.month.bank.now = DAYS + 6.99
         parts = [(account, holder) for account in OPENING for holder in ((0, 1) if account == CARD else (None,))]
-        self._hand_in([self.month.downloads.make(account, self.form, holder=holder) for account, holder in parts])
+        files = [self.month.downloads.make(account, self.form, holder=holder) for account, holder in parts]
+        self._hand_in(files)
         self.promises_hold()
         self.person.settle_all()
         self.promises_hold()
-        self.month.check_last_word()
+        self.month.check_last_word(list(filter(None, files)))
 
     def teardown(self):
         if self.month:

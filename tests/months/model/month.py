@@ -94,6 +94,12 @@ class Month:
         """After a discard or a deletion, the lines that went with it are not owed until they are handed in again."""
         self.owed -= {twin for each in self.lost() for twin in each.twins}
 
+    def rejected_without_statement(self, ids):
+        """The movements of rejections that outlived the database. Reopened, they wait only once a file lists them."""
+        items = queue.with_status(self.ledger.store, self.ledger.main, ["rejected"])
+        lines = (line for i in items if i.proposal.id in ids and not i.statements for line in i.proposal.lines)
+        return {each for line in lines for each in self.downloads.behind(line)}
+
     def check_books(self):
         errors = [error.message for error in books.read(self.text)[1]]
         assert not errors, f"The ledger does not load: {errors}"
@@ -118,9 +124,18 @@ class Month:
         fitting = [[i for i, (x, its) in enumerate(places) if x == row.amount and row.movement in its] for row in rows]
         return not books.unpaired(fitting)
 
-    def check_last_word(self):
+    def _is_out_of_sight(self, posting, files):
+        """Whether the bank took the line back where no file can show it: a table's days are only those of its rows."""
+
+        def is_spanned(holder):
+            its = (f for f in files if f.account == posting.account and f.holder in (None, holder))
+            return any(f.name.endswith(".ofx") or f.rows[0].date <= posting.date <= f.rows[-1].date for f in its)
+
+        return posting.date and not any(m.at(self.bank.now) or is_spanned(m.holder) for m in self.behind(posting))
+
+    def check_last_word(self, files):
         for account in OPENING:
-            ours = [posting for posting in self.postings if posting.account == account]
+            ours = [p for p in self.postings if p.account == account and not self._is_out_of_sight(p, files)]
             missing = [version.amount for _, version in self.bank.listed(account)]
             for posting in ours:
                 assert posting.date, f"Never cleared: {posting}"

@@ -1,0 +1,117 @@
+"""Two cardholders' files, discarded statements and old downloads, from the statement to the ledger."""
+
+import pytest
+
+from ledger_agents.service import undo
+from tests.service.helpers import statement
+from tests.service.test_doubtful_lines import LATER, RULES, WEEK, amounts, approve_all, asked, june, ofx, say
+
+COFFEE = WEEK[3]
+HIS = (WEEK[0], WEEK[2], WEEK[4], LATER)
+HERS = tuple(
+    f"2025-06-{day},ELM BISTRO,-{cost}" for day, cost in (("01", 19.22), ("06", 71.13), ("11", 8.47), (17, 130.59))
+)
+HOLD = "2025-06-07,PUMP HOLD FUEL,-99.17"
+
+
+@pytest.fixture(autouse=True)
+def rules(client):
+    client.set_rules(RULES)
+
+
+def hand_in(client, *rows, apply="sure"):
+    return client.reconcile(statement(*sorted(rows)), apply=apply)
+
+
+def test_a_line_that_neither_cardholders_later_file_lists_is_asked_about(client):
+    hand_in(client, HOLD)
+    hand_in(client, *HIS)
+    assert not client.waiting()
+    hand_in(client, *HERS)
+    assert [each.answer for each in asked(client).question.answers] == ["keep", "remove"]
+    say(client, "remove")
+    approve_all(client)
+    assert june(client) == amounts(*HIS, *HERS)
+
+
+def test_a_coffee_does_not_become_the_other_cardholders_discarded_coffee(client):
+    hand_in(client, *HIS, COFFEE, apply="none")
+    client.approve(client.waiting()[0])
+    undo.discard(client.ledger, None, "ann")
+    hand_in(client, *HERS, COFFEE)
+    hand_in(client, *HIS, COFFEE)
+    approve_all(client)
+    assert june(client) == amounts(*HIS, *HERS, COFFEE, COFFEE)
+
+
+def test_a_coffee_is_compared_with_its_own_cardholders_and_not_with_the_others(client):
+    second = "2025-06-12,JUNIPER COFFEE,-4.00"
+    hand_in(client, COFFEE, "2025-06-09,JUNIPER COFFEE,-4.00")
+    hand_in(client, *HERS[:3])
+    hand_in(client, *HIS, COFFEE, second, "2025-06-14,JUNIPER COFFEE,-4.00", apply="none")
+    hand_in(client, *HERS, COFFEE, "2025-06-09,JUNIPER COFFEE,-4.00", second, "2025-06-14,JUNIPER COFFEE,-4.00")
+    questions = [each.question for each in client.waiting() if each.question and each.lines[0].date.day == 5]
+    assert questions and all(question.entry for question in questions)
+
+
+def test_a_file_of_one_coffee_from_the_middle_of_another_file_is_asked_about(client):
+    hand_in(client, *HIS, COFFEE)
+    hand_in(client, COFFEE)
+    say(client, "different")
+    approve_all(client)
+    assert june(client) == amounts(*HIS, COFFEE, COFFEE)
+
+
+def test_a_removal_that_was_discarded_is_proposed_again_by_the_next_statement(client):
+    hand_in(client, *WEEK, HOLD)
+    hand_in(client, *WEEK, LATER)
+    undo.discard(client.ledger, None, "ann")
+    hand_in(client, *WEEK, LATER, HERS[3])
+    assert asked(client).action == "remove"
+    approve_all(client)
+    assert june(client) == amounts(*WEEK, LATER, HERS[3])
+
+
+def test_a_line_that_is_gone_from_the_first_day_is_asked_about_if_the_line_before_it_returns(client):
+    client.reconcile(
+        statement("2025-06-02,Comet Fuel Leeds,-41.37", "2025-06-02,Elm Bistro Leeds,-10.45"), apply="sure"
+    )
+    hand_in(client, *WEEK)
+    assert [str(p.lines[0].amount) for p in client.waiting() if p.question and "take it back" in p.question.text] == [
+        "-10.45"
+    ]
+
+
+def test_fares_keep_their_days_in_a_format_that_dates_other_purchases_later(client):
+    def fares(text, *days):
+        return [f"2025-06-{day:02},{text},-2.80" for day in days]
+
+    def purchases(text, lag):
+        return [f"2025-06-{day + lag:02},{text},-{day}1.37" for day in range(1, 9)]
+
+    days = (3, 4, 5, 5, 6, 7, 7, 8, 8, 9)
+    hand_in(client, *purchases("Comet Fuel Leeds", 0), *fares("Tram Coffee Leeds", *days))
+    run = hand_in(client, *purchases("COMET FUEL", 1), *fares("TRAM COFFEE", *days, 11, 11, 12), LATER, apply="all")
+    assert [line.date.day for line in run.lines if line.action == "new"] == [11, 11, 12, 16]
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+@pytest.mark.parametrize(("balance", "is_explained"), [("706.33", True), ("700.00", False)])
+def test_an_old_file_shows_no_difference_for_what_the_bank_has_corrected(client, is_first, balance, is_explained):
+    old = ofx("02 -41.37 A900001 COMET FUEL", "03 -52.30 A900002 ELM BISTRO", period=("01", "05"), balance=balance)
+    corrections = (
+        "18 -14.37 A900007 COMET FUEL<CORRECTFITID>A900001<CORRECTACTION>REPLACE",
+        "19 -52.30 A900008 ELM BISTRO<CORRECTFITID>A900002<CORRECTACTION>DELETE",
+    )
+    for each in [old] * is_first + [ofx(*corrections, period=("17", "20"))]:
+        client.reconcile(each, apply="all")
+    text = client.text
+    (account,) = client.reconcile(old, apply="all").accounts
+    assert (account.difference is None, account.proved, client.text) == (is_explained, False, text)
+    assert ("corrected since" in " ".join(account.unproved)) == is_explained
+
+
+def test_a_coffee_is_asked_about_if_the_only_other_line_of_its_file_returns_with_another_amount(client):
+    hand_in(client, "2025-06-05,ELM BISTRO,-52.11", COFFEE)
+    hand_in(client, *HIS, "2025-06-05,ELM BISTRO,-58.87", COFFEE)
+    assert "-4.00" in [str(each.lines[0].amount) for each in client.waiting() if each.question]
