@@ -19,7 +19,7 @@ _PARTS = re.compile(
     r"([^0-9]*?)((?:[0-9]|(?<![^\W\d])[.,](?=[0-9]))(?:[0-9.,' ]*[0-9])?)(?:[.,](?:-{1,2}(?!\)))?)?([^0-9]*)"
 )
 _SPELLINGS = str.maketrans(dict.fromkeys("−–—‐‑△▲", "-") | dict.fromkeys("’‘`´ʼ", "'") | {"٫": ".", "٬": ","})
-_SCIENTIFIC = re.compile(r"-?\d(\.\d{1,8})?E[-+]0[0-8]")
+_SCIENTIFIC = re.compile(r"-?\d(\.\d{1,8})?E[-+]0[0-8]|-?\d\.\d{1,12}E-[1-8]")
 _SIGNS = re.compile(r"[-+()\s]+")
 _SHAPES = {
     mark: re.compile(rf"(?:\d*|[1-9]\d{{0,2}}(?:[{group}' ]\d{{2,3}})*[{group}' ]\d{{3}})(?:[{mark}]\d+)?")

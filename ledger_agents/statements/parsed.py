@@ -59,6 +59,7 @@ class Assessment:
     how: str  # the layout as it was read
     confirmable: bool = False  # the reading rests on a guess, which a person can confirm for the layout
     unchecked: frozenset[int] = frozenset()  # the rows of the lines whose amounts no arithmetic bears out
+    assumed: tuple[str, ...] = ()  # guesses that only some files of the layout need, so each is confirmed by itself
 
 
 @dataclass(frozen=True, slots=True, eq=False)

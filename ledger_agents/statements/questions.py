@@ -13,6 +13,7 @@ from ledger_agents.statements.text import ENCODINGS, excerpt
 
 AS_WRITTEN, FLIPPED = SIGNS = ("as-written", "flipped")
 _CHOICES = {"dates": ORDERS, "sign": SIGNS, "decimal": tuple(MARKS), "encoding": ENCODINGS}
+_OF_BROKERS = ("action", "ticker", "code", "name", "units", "price", "fees", "tax", "accrued", "rate")
 _TOPICS = (*_CHOICES, "currency", "columns", "account", BOOKING_DATE, CONFIRMED)
 _COMMODITY = re.compile(r"[A-Z](?:[A-Z0-9'._-]{0,22}[A-Z0-9])?")
 _LONGEST_ANSWER = 2000
@@ -51,8 +52,9 @@ def _checked_answer(topic: str, value: str, place: str) -> str:
         return value.upper()
     if topic == "columns":
         pairs = [pair.partition("=") for pair in value.split(",")]
-        if not all(equals and role.strip().lower() in ROLES for role, equals, _ in pairs):
-            raise refusal(f"Give ROLE=COLUMN pairs, with commas between them. The roles are {', '.join(ROLES)}.")
+        if not all(equals and role.strip().lower() in (*ROLES, *_OF_BROKERS) for role, equals, _ in pairs):
+            roles = f"{', '.join(ROLES)}, and for a broker {', '.join(_OF_BROKERS)}"
+            raise refusal(f"Give ROLE=COLUMN pairs, with commas between them. The roles are {roles}.")
     return value
 
 

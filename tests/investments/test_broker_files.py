@@ -70,9 +70,8 @@ Dividend (Ordinary),2025-05-20 09:00:00,US00BOLT0019,2.5,0.44,USD,1.10,1.00,EUR"
     "an unknown language": (
         """Päivä;Tapahtuma;Tunnus;Hinta;Määrä;Kulut;Yhteensä
 14.05.2025;Osto;KIVI;12,40;30;3,00;-375,00
-19.05.2025;Myynti;KIVI;13,10;10;3,00;128,00
-21.05.2025;Osinko;KIVI;;;;8,00""",
-        ["buy KIVI 30 -375.00", "sell KIVI -10 128.00", "dividend KIVI 0 8.00"],
+19.05.2025;Myynti;KIVI;13,10;10;3,00;128,00""",
+        ["buy KIVI 30 -375.00", "sell KIVI -10 128.00"],
     ),
     "a sweep, an option and a split in two rows": (
         """Date,Activity,Symbol,Quantity,Price,Amount

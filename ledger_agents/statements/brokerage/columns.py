@@ -16,14 +16,21 @@ from ledger_agents.history.trade_words import kinds_in
 from ledger_agents.statements.amounts import BLANKS, amount, amount_parts, lone_amount
 from ledger_agents.statements.brokerage.arithmetic import factor
 from ledger_agents.statements.brokerage.headers import ISIN, TICKER, first_date, role_of
-from ledger_agents.statements.dates import is_date
+from ledger_agents.statements.dates import date_parts, is_date
 from ledger_agents.statements.table.grid import Row
+from ledger_agents.statements.text import fold
 from ledger_agents.statements.vocabulary import currency_of
 
 CHARGES = ("fees", "tax", "accrued")
 NUMBERS = ("units", "price", "amount", "gross", "debit", "credit", "balance", "rate", *CHARGES)
 SIDES = dict.fromkeys("BAKC", "buy") | dict.fromkeys("SV", "sell")  # buy, achat, Kauf, compra; sell, vente
 _TIME = re.compile(r"\d\d?:\d\d(?::\d\d)?")
+_GIVEN_AS = {
+    "fee": "fees",
+    "description": "text",
+    "type": "action",
+    "ignore": "ignored",
+}  # the names that banks' tables use
 _SAMPLE, _TRIED = 300, 25
 _MOST_UNNAMED = 8  # the search grows with the fourth power of this
 
@@ -41,6 +48,23 @@ class Columns:
         if not self.all("date"):
             for index in self.all("settled")[:1]:
                 self.roles[index] = "date"
+
+    def give(self, answer: str) -> bool:
+        """Assigns the roles in a `--columns` answer, and returns False if the table lacks one of its columns."""
+        places = {fold(header): index for index, header in reversed(list(enumerate(self.header.cells)))}
+        places |= {str(index + 1): index for index in range(len(self.roles))}
+        pairs = [[part.strip().lower() for part in pair.split("=", 1)] for pair in answer.split(",") if pair]
+        if any(name and fold(name) not in places for _, name in pairs):
+            return False
+        given = [(_GIVEN_AS.get(role, role), name) for role, name in pairs]
+        replaced = {role for role, _ in given}
+        if not replaced.isdisjoint(("amount", "debit", "credit")):  # arithmetic must not choose other cash
+            replaced |= {"amount", "gross", "debit", "credit"}
+        self.roles = ["ignored" if role in replaced else role for role in self.roles]
+        for role, name in (pair for pair in given if pair[1]):
+            self.roles[places[fold(name)]] = role
+        self._numeric = [index for index in self._numeric if not self.roles[index] and "fees" not in replaced]
+        return True
 
     def _over_figures(self, header: Row) -> Row:
         """Returns the header. A name that stands over a currency moves to the unnamed figure on its right."""
@@ -78,6 +102,9 @@ class Columns:
     def text(self, row: Row, *roles: str) -> str:
         """Returns the first filled cell with one of the roles."""
         return next((cell for index in self.all(*roles) if (cell := row.cell(index)) not in BLANKS), "")
+
+    def has_date(self, row: Row) -> bool:
+        return bool(date_parts(first_date(self.text(row, "date", "settled"))))
 
     def figures(self) -> list[str]:
         return [row.cell(index) for index in (*self.all(*NUMBERS), *self._numeric) for row in self._rows]

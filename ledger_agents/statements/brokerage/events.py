@@ -29,6 +29,11 @@ class Event:
     rates: tuple[Decimal, ...]
     lists_fees: bool = True  # the table has a column for fees
 
+    @property
+    def for_each_unit(self) -> Decimal:
+        """The price, or the cash for each unit where the row gives no price."""
+        return self.price or (abs(self.line.amount / self.trade.units) if self.trade.units else ZERO)
+
 
 @dataclass(frozen=True, slots=True)
 class Signs:

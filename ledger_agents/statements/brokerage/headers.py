@@ -2,12 +2,12 @@
 
 import re
 from functools import lru_cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from ledger_agents.history.trade_words import kinds_in
 from ledger_agents.statements.amounts import amount_parts
-from ledger_agents.statements.dates import is_date
+from ledger_agents.statements.dates import YEAR_FIRST, is_date, loose_date_parts
 from ledger_agents.statements.table.grid import Grid, Row
 from ledger_agents.statements.text import fold
 from ledger_agents.statements.vocabulary import currency_of, header_meanings
@@ -21,6 +21,9 @@ _INVESTING = re.compile(
 _TRADE_IN_WORDS = re.compile(
     r"(?i:\b(?:bought|sold|buy|sell|b|s) [\d.,]+ )(?:shares?\b|.*\([A-Z]{2,5}\)$|[A-Z][A-Z0-9]{1,5} @ \d)"
 )
+_SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")
+_TOTAL = re.compile(r"(?:\w+ )?(?:(?:sub)?totals?|summe|gesamt\w*|totaal|totale|totalt)")
+_OF_CHARGES = re.compile(r"\b(?:in[ck]l|ex[ck]l|after|before|net of)\w* .*")  # as in "Total (including fees)"
 _SAMPLE = 60
 _FEWEST_COLUMNS = 4
 # The first role whose pattern is found in the folded header is the header's role.
@@ -35,9 +38,10 @@ _ROLES = {
     "status": r"^(?:order )?(?:status|statut|estado|stato)$",
     "balance": r"balance|saldo|solde|kontostand",
     "ignored": r"gain|profit|result|p l\b|basis|gewinn|plus value|\bid\b|\bref|order n|exchange$|venue|borse|place"
+    r"|^order$|^market(?: code)?$|multiplier"
     r"|percent|\bbps\b|\bg v\b|einstand|(?:dividend|distribution) (?:\w+ )?per share",
     "code": r"isin|cusip|sedol|\bwkn\b|valor(?:en)?n",
-    "ticker": r"symbol|ticker|\bepic\b|mnemo|simbolo|kurzel|stock code",
+    "ticker": r"symbol|ticker|\bepic\b|mnemo|simbolo|kurzel|(?:stock|instrument) code",
     "accrued": r"accrued|stuckzins|coupon couru|interets courus|rateo",
     "tax": r"\btax|withh|stamp|steuer|impot|\bttf\b|retenue|prelevement|belasting|retenc|impuest|ritenut|impost|skatt",
     "fees": r"\bfees?\b|\bcomm\b|commis|charge|levy|brokerage|gebuhr|provision|kosten|spesen|entgelt|frais|courtage"
@@ -65,6 +69,7 @@ _PATTERNS = {role: re.compile(words) for role, words in _ROLES.items()}
 @lru_cache(maxsize=512)
 def role_of(header: str) -> str:
     words = fold(header)
+    words = _OF_CHARGES.sub("", words).strip() or words
     return next((role for role, pattern in _PATTERNS.items() if pattern.search(words)), "")
 
 
@@ -72,9 +77,29 @@ def is_dated(row: Row) -> bool:
     return any(is_date(first_date(cell)) for cell in row.cells)
 
 
+def is_total(row: Row) -> bool:
+    return not is_dated(row) and any(_TOTAL.fullmatch(fold(cell)) for cell in row.cells)
+
+
 def first_date(cell: str) -> str:
     """Returns the booking date of a cell such as `03/04/2025 as of 03/01/2025`."""
     return cell.partition(" as of ")[0]
+
+
+def with_serial_dates_written(grid: Grid) -> Grid:
+    """Returns the grid with each of a spreadsheet's day numbers, under a header for dates, written as a date."""
+    for place, (header, below) in enumerate(pairwise(grid[:_SAMPLE]), 1):
+        numbered = any(map(_SERIAL.fullmatch, below.cells)) and not is_dated(below)
+        dates = {i for i, cell in enumerate(header.cells) if numbered and role_of(cell) in ("date", "settled")}
+        if any(_SERIAL.fullmatch(below.cell(index)) for index in dates):
+            cells = ([_written(cell) if i in dates else cell for i, cell in enumerate(r.cells)] for r in grid[place:])
+            return [*grid[:place], *map(Row, (row.number for row in grid[place:]), cells)]
+    return grid
+
+
+def _written(cell: str) -> str:
+    parts = loose_date_parts(cell) if _SERIAL.fullmatch(cell) else None
+    return str(parts.on(YEAR_FIRST)) if parts else cell
 
 
 def broker_header(grid: Grid) -> int | None:

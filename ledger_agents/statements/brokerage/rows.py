@@ -13,7 +13,7 @@ from ledger_agents.statements.amounts import BLANKS, amount, amount_parts, lone_
 from ledger_agents.statements.brokerage.arithmetic import ONE, held
 from ledger_agents.statements.brokerage.columns import CHARGES, SIDES, Columns, bare
 from ledger_agents.statements.brokerage.events import INCOME, MONEY_OUT, Event
-from ledger_agents.statements.brokerage.headers import first_date
+from ledger_agents.statements.brokerage.headers import first_date, is_total
 from ledger_agents.statements.brokerage.sentences import Said, security_in, trade_in
 from ledger_agents.statements.dates import DateParts, date_parts
 from ledger_agents.statements.file import FileContext
@@ -48,7 +48,8 @@ class RowReader:
         columns = self._columns
         for row in rows:
             written = columns.text(row, "date", "settled")
-            if is_summary(*(row.cell(i) for i in (0, *columns.all("action", "text")))) and not self.security(row):
+            labels = (row.cell(i) for i in (0, *columns.all("action", "text")))
+            if (is_summary(*labels) or (not columns.has_date(row) and is_total(row))) and not self.security(row):
                 self._context.skip(row.number, "summary", str(row))
             elif (status := cell_meaning(columns.text(row, "status"))) in ("pending", "cancelled"):
                 self._context.skip(row.number, status, str(row))
@@ -132,12 +133,30 @@ class RowReader:
             line = held(line, f"Row {row.number} has no amount, though it seems to move money.")
         if columns.before_charges and self._has_refund(row):
             line = held(line, f"Row {row.number} has a charge with the other sign, which may be a refund.")
+        if problem := self._odd_cell(row, line, word, fees + (ZERO if word in INCOME else tax)):
+            line = held(line, f"Row {row.number} {problem}.")
         is_unpaid = word in ("buy", "sell") and not cash and bool(columns.text(row, "amount"))
         if security and (_OPTION.search(line.description if trade.units else security.ticker) or is_unpaid):
             word = "other"
         if word in ("buy", "sell") and _REVERSAL.search(fold(f"{line.description} {columns.text(row, 'status')}")):
             word = "reversal"
         return Event(line, trade, word, trimmed(price, 2), quoted_in, columns.rates(row), bool(columns.all("fees")))
+
+    def _odd_cell(self, row: Row, line: Line, word: str, charges: Decimal) -> str:
+        """Returns what a cell says against booking the row as it is read, or an empty string."""
+        columns = self._columns
+        if not row.cell(columns.all("date")[0]) and not columns.text(row, "settled"):
+            return "has no date where the other rows have theirs, so it may be a detail of another row"
+        for cell in (row.cell(index) for index in columns.all("action", "text")):
+            if cell_meaning(cell) in ("pending", "cancelled"):
+                return f'says "{cell}", so it may have moved nothing'
+        if word in (*INCOME, "deposit") and line.amount > 0 and _REVERSAL.search(fold(line.description)):
+            return "seems to take a payment back, but is read as money that comes in"
+        for index in columns.all("fees", "tax") if charges and line.currency and columns.before_charges else ():
+            own = self.currency(row, index, [each for each in columns.all("currency") if each == index + 1])
+            if own not in ("", line.currency) and lone_amount(bare(row.cell(index)), columns.mark):
+                return f"has a charge in {own}, which is added as if it were in {line.currency}"
+        return ""
 
     def _has_refund(self, row: Row) -> bool:
         mark = self._columns.mark

@@ -90,7 +90,7 @@ def joined_sections(grid: Grid, context: FileContext) -> Grid:
     """Returns the report's holdings, and its activity oldest first. Other sections with dated sums get a warning."""
     sections = _sections(grid)
     accounts = {s.text(row, "account") for s in sections if s.kind not in ("", "transfers") for row in s.data()} - {""}
-    activity, holdings, unread = [], [], {}
+    activity, holdings = [], []
     for section in sections:
         read = {row.number for row in section.data()} if section.kind else set()
         for row in section.rows:
@@ -101,15 +101,19 @@ def joined_sections(grid: Grid, context: FileContext) -> Grid:
                 holdings.append(Row(row.number, [*_holding(section, row), account]))
             else:
                 activity += [Row(row.number, [*cells, account]) for cells in _activity(section, row, context)]
-        is_dated = any(section.text(row, "date", "settled") and section.text(row, "amount") for row in section.rows)
-        if not section.kind and is_dated and not _REPEATS.search(words_of(section.name)):
-            unread[section.name] = True
-    for name in unread:
+    for name in unread_sections(grid):
         context.warn(f'The section "{name}" of {context.name} was not read. Check that it only repeats others.')
     first = grid[0].number
     period = [Row(row.number, row.cells[3:4]) for row in sections[0].rows if row.cell(2) == "Period"]
     above = [*period, Row(first, _HOLDINGS), *holdings] if holdings else []
     return [*above, Row(first, _ACTIVITY), *sorted(activity, key=lambda row: row.cell(0))]
+
+
+def unread_sections(grid: Grid) -> list[str]:
+    """Returns the names of the sections with dated sums that are neither read nor known to repeat others."""
+    unknown = (s for s in _sections(grid) if not s.kind and not _REPEATS.search(words_of(s.name)))
+    names = (s.name for s in unknown if any(s.text(r, "date", "settled") and s.text(r, "amount") for r in s.rows))
+    return list(dict.fromkeys(names))
 
 
 def _sections(grid: Grid) -> list[_Section]:

@@ -5,11 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import filterfalse
 
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.domain.trades import ZERO, Security, Trade, trimmed
 from ledger_agents.history.trade_words import kinds_in
+from ledger_agents.statements.amounts import amount_parts
 from ledger_agents.statements.brokerage.arithmetic import ONE
+from ledger_agents.statements.brokerage.assessment import assessed
 from ledger_agents.statements.brokerage.columns import Columns
 from ledger_agents.statements.brokerage.events import (
     INCOME,
@@ -24,6 +27,7 @@ from ledger_agents.statements.brokerage.events import (
 )
 from ledger_agents.statements.brokerage.headers import (
     Table,
+    broker_header,
     cut_at_headers,
     is_dated,
     names_securities,
@@ -31,29 +35,31 @@ from ledger_agents.statements.brokerage.headers import (
 )
 from ledger_agents.statements.brokerage.positions import with_positions
 from ledger_agents.statements.brokerage.related_rows import explained, reinvested_in_balance, without_repeats
+from ledger_agents.statements.brokerage.row_checks import ReadRow
 from ledger_agents.statements.brokerage.rows import RowReader
 from ledger_agents.statements.date_order import date_order
+from ledger_agents.statements.dates import is_date
 from ledger_agents.statements.decimal_mark import decimal_mark
 from ledger_agents.statements.file import FileContext
-from ledger_agents.statements.parsed import ColumnRole, Parsed
-from ledger_agents.statements.table.grid import Grid
-from ledger_agents.statements.text import clean, fold
+from ledger_agents.statements.parsed import Parsed
+from ledger_agents.statements.table.grid import Grid, Row
+from ledger_agents.statements.text import clean, excerpt, fold
 
 _PAID_WITHIN = 5  # days between a dividend and its reinvestment
 
 
-def read_trades(grids: Sequence[tuple[Grid, int]], context: FileContext) -> Parsed | None:
-    """Returns the statements of the grids, each given with its header's place, or None if none is a broker's."""
+def read_trades(grids: Sequence[Grid], unread: Sequence[str], context: FileContext) -> Parsed | None:
+    """Returns the statements of the grids, or None if none is a broker's. `unread` names sections left out before."""
+    brokers, sheets = _sheets(grids, context)
+    left_out = [*(f'the section "{name}"' for name in unread), *(f'the sheet that starts "{each}"' for each in sheets)]
+    _check_given_columns([table.header for tables in brokers for table in tables], context)
     parts: list[Parsed] = []
     statements: list[Statement] = []
-    for grid, start in grids:
-        tables = cut_at_headers(grid, start)
-        if not any(_is_brokers(table, context) for table in tables):
-            continue
+    for tables in brokers:
         found: list[Statement] = []
         lists = []
         for table in tables:
-            if part := _read_table(table, context):
+            if part := _read_table(table, left_out, context):
                 parts.append(part)
                 for later in part.statements:
                     for place in (place for place, each in enumerate(found) if each.number == later.number):
@@ -68,11 +74,32 @@ def read_trades(grids: Sequence[tuple[Grid, int]], context: FileContext) -> Pars
             for row in (table.header, *table.rows):
                 context.skip(row.number, "note", str(row))
         statements += found
-    return context.result(replace(parts[0], statements=tuple(statements))) if parts else None
+    assessments = tuple(each for part in parts for each in part.assessments)
+    return context.result(replace(parts[0], statements=tuple(statements), assessments=assessments)) if parts else None
+
+
+def _sheets(grids: Sequence[Grid], context: FileContext) -> tuple[list[list[Table]], list[str]]:
+    """Returns the tables of each broker's grid, and the first cell of each other grid that has dated amounts."""
+    brokers, others = [], []
+    for grid in grids:
+        tables = [] if (start := broker_header(grid)) is None else cut_at_headers(grid, start)
+        if any(_is_brokers(table, context) for table in tables):
+            brokers.append(tables)
+        elif any(is_dated(row) and any(map(amount_parts, filterfalse(is_date, row.cells))) for row in grid):
+            others.append(excerpt(grid[0].cell(0)))
+    return brokers, others
+
+
+def _check_given_columns(headers: Sequence[Row], context: FileContext) -> None:
+    answer = context.answer("columns") if headers else ""
+    if answer and not any(Columns(header, []).give(answer) for header in headers):
+        listed = ", ".join(f"{number} {excerpt(cell)}".strip() for number, cell in enumerate(headers[-1].cells, 1))
+        raise context.refusal(f'lacks a column of "{excerpt(answer)}"', f"Its columns are: {listed}.", "bad-answer")
 
 
 def _columns(table: Table, context: FileContext) -> Columns:
     columns = Columns(table.header, [row for row in table.rows if is_dated(row)])
+    columns.give(given.value if (given := context.file.answer("columns")) else "")
     # Until the table has proved to be a broker's, nothing is noted in the file's own context.
     columns.mark = decimal_mark(FileContext(context.file, context.format), columns.figures())
     return columns
@@ -84,7 +111,7 @@ def _is_brokers(table: Table, context: FileContext) -> bool:
     return names_securities(table.header, table.rows) or tells_of_trades(table.rows) or _columns(table, context).prove()
 
 
-def _read_table(table: Table, context: FileContext) -> Parsed | None:
+def _read_table(table: Table, left_out: Sequence[str], context: FileContext) -> Parsed | None:
     """Returns the statements of a table, or None if it lists no activity."""
     header, body, columns = table.header, table.rows, _columns(table, context)
     columns.prove()
@@ -112,12 +139,8 @@ def _read_table(table: Table, context: FileContext) -> Parsed | None:
             events[:] = [replace(event, line=event.line.replace(currency=currency)) for event in events]
     by_account = {number: explained(events) for number, events in by_account.items()}
     signs = _signs([event for events in by_account.values() for event in events], columns.before_charges)
-    statements = [
-        Statement(context.name, "", events[0].line.currency, tuple(_lines(events, signs)), number=number)
-        for number, events in by_account.items()
-    ]
-    roles = [ColumnRole(i + 1, header.cells[i], role or "ignored") for i, role in enumerate(columns.roles)]
-    return Parsed(statements=tuple(statements), date_format=order, columns=tuple(roles))
+    read = {number: list(_read_rows(events, signs)) for number, events in by_account.items()}
+    return assessed(read, columns, body, signs, order, left_out, context)
 
 
 def _signs(events: Sequence[Event], before_charges: bool) -> Signs:
@@ -133,8 +156,9 @@ def _signs(events: Sequence[Event], before_charges: bool) -> Signs:
     return Signs(trades, cash, any(event.trade.units < 0 for event in events), before_charges, several)
 
 
-def _lines(events: Sequence[Event], signs: Signs) -> Iterator[Line]:
-    prices = {e.trade.security: e.price for e in events if e.word in ("buy", "sell", "deposit") and e.price}
+def _read_rows(events: Sequence[Event], signs: Signs) -> Iterator[ReadRow]:
+    trades = (event for event in events if event.word in ("buy", "sell", "deposit"))
+    prices = {event.trade.security: price for event in trades if (price := event.for_each_unit)}
     paid = {
         (event.trade.security, event.line.date + dt.timedelta(days))
         for event in events
@@ -142,7 +166,8 @@ def _lines(events: Sequence[Event], signs: Signs) -> Iterator[Line]:
         for days in range(-_PAID_WITHIN, _PAID_WITHIN + 1)
     }
     in_balance = reinvested_in_balance(events)
-    for event in events:
+
+    def lines(event: Event) -> Iterator[Line]:
         line, trade, word = event.line, event.trade, event.word
         if word == "reinvest" and not trade.units and line.amount * signs.cash < 0:  # money out is no income
             word = "sweep" if event.price == ONE and trade.security else "other"
@@ -170,6 +195,8 @@ def _lines(events: Sequence[Event], signs: Signs) -> Iterator[Line]:
         else:
             yield traded(event, signs)
 
+    return (ReadRow(event, line) for event in events for line in lines(event))
+
 
 def _moves_units(event: Event, prices: dict[Security | None, Decimal]) -> bool:
     """Whether a row's units change the holding. A dividend's row may give the units held, and the sum for each."""
@@ -177,5 +204,7 @@ def _moves_units(event: Event, prices: dict[Security | None, Decimal]) -> bool:
         return False
     if event.word not in (*INCOME, "tax", "fee") or not event.line.amount:
         return True
+    if event.word == "fee" and event.trade.units < 0:
+        return True
     usual = prices.get(event.trade.security)
-    return "reinvest" in kinds_in(event.line.description) or bool(usual and usual / 2 < event.price < usual * 2)
+    return "reinvest" in kinds_in(event.line.description) or bool(usual and usual / 2 < event.for_each_unit < usual * 2)

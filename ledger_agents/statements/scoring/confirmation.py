@@ -18,7 +18,8 @@ TO_CONFIRM = (
 
 def _ways(parsed: Parsed) -> list[str]:
     """Returns the ways of reading that a person has to confirm."""
-    return list(dict.fromkeys(each.how[:_LONGEST].strip() for each in parsed.assessments if each.confirmable))
+    ways = (way for each in parsed.assessments if each.confirmable for way in (each.how, *each.assumed))
+    return list(dict.fromkeys(way[:_LONGEST].strip() for way in ways))
 
 
 def _lacking(ways: Iterable[str], confirmed: str) -> list[str]:

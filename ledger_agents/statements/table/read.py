@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ledger_agents.domain.errors import Refusal
-from ledger_agents.statements.brokerage.headers import broker_header, is_in_sections
+from ledger_agents.statements.brokerage.headers import broker_header, is_in_sections, with_serial_dates_written
 from ledger_agents.statements.file import DOWNLOAD, FileContext
 from ledger_agents.statements.parsed import Parsed, merged
 from ledger_agents.statements.scoring.candidate import Candidate
@@ -26,14 +26,17 @@ _TRIAL_ROWS = 300
 
 def read_tables(grids: Sequence[Grid], context: FileContext, ending: Ending | None = None) -> Parsed:
     """Returns the statements in the grids. `ending` is given for a text file that may be cut short."""
+    unread: list[str] = []
     if any(map(is_in_sections, grids)):
-        from ledger_agents.statements.brokerage.sections import joined_sections
+        from ledger_agents.statements.brokerage.sections import joined_sections, unread_sections
 
+        unread = [name for grid in grids if is_in_sections(grid) for name in unread_sections(grid)]
         grids = [joined_sections(grid, context) if is_in_sections(grid) else grid for grid in grids]
-    if headed := [(grid, start) for grid in grids if (start := broker_header(grid)) is not None]:
+    dated = [with_serial_dates_written(grid) for grid in grids]
+    if any(broker_header(grid) is not None for grid in dated):
         from ledger_agents.statements.brokerage.table import read_trades
 
-        if trades := read_trades(headed, context):
+        if trades := read_trades(dated, unread, context):
             return trades
     for grid in grids:
         checks.check_not_brokerage(grid, context)
