@@ -6,18 +6,16 @@ from functools import lru_cache
 from typing import Self
 
 from msgspec import Struct
-from rapidfuzz import fuzz
 
 from ledger_agents.categories.abroad import without_stated
-from ledger_agents.categories.bank_words import BANK_WORDS, OPENING_WORDS
+from ledger_agents.categories.bank_words import BANK_WORDS
+from ledger_agents.categories.printed_names import is_other_trade, is_printed
 from ledger_agents.categories.tidy import tidy
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.postings import Example
 from ledger_agents.history.text import digit_pattern, gist
 
 _STYLE_SAMPLE = 200
-_SHORT_NAME = 6  # letters; a shorter name must stand in the text as a whole word
-_SAME_SPELLING = 85  # of 100
 
 _RAW = re.compile(r"\d{4}|\*|#\d")
 _ANONYMOUS = re.compile(r"(cheque|check|chq|scheck|deposit|mobile|remote|counter|no|nr|number|paid|id| )*")
@@ -72,7 +70,8 @@ def _namesakes(line: Line, alike: Sequence[tuple[Example, float]]) -> list[Examp
     is_anonymous = names_no_payee(line)
     examples = [example for example, _ in alike if not is_anonymous or example.bank.number == line.amount]
     text = gist(line.counterparty or line.description)
-    printed = next((name for name in dict.fromkeys(map(_name, examples)) if name and _stands_in(name, text)), "")
+    named = ((name, example) for example in examples if (name := _name(example)) and is_printed(name, text))
+    printed = next((name for name, example in named if not is_other_trade(name, text, example)), "")
     # A name that the bank does not print is safe only if this very text has always meant it.
     parties = (_name(example) for example in examples if _is_same_party(line, example))
     latest = next(parties, "")
@@ -100,16 +99,3 @@ def telling_words(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=10_000)
 def _telling_words_of(pattern: bytes) -> tuple[str, ...]:
     return tuple(word for word in gist(pattern.decode()).split() if word not in BANK_WORDS)
-
-
-@lru_cache(maxsize=4_000)  # a statement repeats its payees
-def _stands_in(payee: str, text: str) -> bool:
-    name = " ".join(word for word in gist(payee).split() if word not in OPENING_WORDS)
-    letters, printed = name.replace(" ", ""), text.replace(" ", "")
-    if min(len(letters), len(printed)) < _SHORT_NAME:
-        return bool(name) and f" {name} " in f" {text} "
-    first, second, *_ = [*name.split(), ""]
-    printed_second = f" {text} ".partition(f" {first} ")[2].partition(" ")[0]
-    if len(printed_second) > 1 and second.startswith(printed_second) and second != printed_second:
-        return True  # cut short
-    return bool(fuzz.partial_ratio(letters, printed, score_cutoff=_SAME_SPELLING))

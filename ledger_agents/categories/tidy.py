@@ -17,6 +17,7 @@ _REFERENCE = re.compile(r"[*#]|\d.*\d|^\W*\d\W*$|\w:|[/.].*/|^[Xx]{4,}$")
 _PLATFORM = re.compile(r"^(\S+?) ?\* ?(?=[^\W\d_]+\b)")  # RIDEO *TRIP, or a payment service before its customer
 _NUMBER_IN_NAME = re.compile(r"\d{1,3}(-[^\W\d_]+)?")
 _VOWEL = re.compile("[aeiouy]|[^\x00-\x7f]", re.IGNORECASE)
+_COURTESIES = frozenset({"thank you", "thankyou", "thanks", "danke", "vielen dank", "merci", "gracias"})
 _PUNCTUATION = " -,;:/*."
 
 
@@ -49,6 +50,8 @@ def _name_in(run: list[str]) -> list[str]:
     """Returns the run without the bank's wording in front."""
     name = list(dropwhile(lambda word: _is_banks(word, BANK_WORDS), run))
     is_wording = not name or len(gist(" ".join(run[: -len(name)])).split()) > 1 or _is_banks(run[0], OPENING_WORDS)
+    if gist(" ".join(name)) in _COURTESIES:
+        return []
     return name if is_wording else run
 
 

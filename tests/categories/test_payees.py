@@ -30,6 +30,7 @@ def texts(history, text, **details):
         ("CARD FACTORY 112", "Card Factory"),
         ("PAYPAL *KITELOFT", "Kiteloft"),
         ("PAYPAL INST XFER 220803", "Paypal Inst Xfer"),
+        ("CARD PAYMENT THANK YOU", "Card Payment Thank You"),
         ("000123", "000123"),
         ("青空書店 0042", "青空書店"),
     ],
@@ -51,6 +52,46 @@ def test_a_narration_that_changes_is_not_repeated():
 @pytest.mark.parametrize(("text", "payee"), [("FENWICK MOTORS 7", "Fenwick Motors"), ("QUAYSIDE", "Quayside")])
 def test_a_stranger_does_not_get_a_known_payees_name(text, payee):
     assert texts(HABITS.replace("Fenwick's", "Fenwick Larder"), text) == (payee, "")
+
+
+@pytest.mark.parametrize(
+    ("known", "text"),
+    [
+        ("Anna Schmidt", "HANNA SCHMIDT"),
+        ("Thomas Meyer", "THOMAS MAYER"),
+        ("Maria Braun", "MARA BRAUN"),
+        ("Hotel Adler", "HOTEL ADRIA"),
+        ("Stadtwerke Ulm", "STADTWERKE UNNA"),
+        ("City of Leeds", "CITY OF YORK"),
+        ("Spring", "KITE LOFT SPRINGFIELD"),
+        ("Portland Water", "KITE LOFT PORTLAND WA"),
+        ("Shell", "SHELL BEACH CAFE"),
+        ("Orange", "MARLOW PIZZA ORANGE CA"),
+    ],
+)
+def test_a_name_that_is_nearly_a_known_payees_stays_its_own(known, text):
+    history = weekly(3, known.upper() + " {}", "-10.00", "Expenses:House", payee=known)
+    assert texts(history, text)[0] == tidy(text)
+
+
+@pytest.mark.parametrize(
+    ("known", "text"),
+    [
+        ("Kite Loft", "PAYPAL *KITELOFT 4471"),
+        ("Kite Loft Ltd", "KITE LOFT LEEDS"),
+        ("Bäckerei Öhm", "BAECKEREI OEHM 12 BONN"),
+        ("Marlow & Finch", "MARLOW AND FINCH LEEDS"),
+        ("Fenwick's", "FENWICK 12 LEEDS"),
+        ("Marlow Foods", "MARLOWFDS 12 LEEDS"),
+        ("Marlow Insurance", "MARLOW INSU 4471 LEEDS"),
+        ("Marlow Depot", "MARLOWDEPOTLEEDS"),
+        ("Dr Anna Schmidt", "ANNA SCHMIDT"),
+        ("Quaver", "XFR PUR QUAVER.COM"),
+        ("Luigi", "LUIGI PIZZERIA LEEDS"),
+    ],
+)
+def test_a_known_payee_is_found_as_banks_spell_it(known, text):
+    assert texts(weekly(3, "", "-10.00", "Expenses:Food", payee=known), text)[0] == known
 
 
 def test_a_cheque_does_not_get_the_last_cheques_payee():
