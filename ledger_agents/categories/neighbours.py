@@ -47,6 +47,7 @@ class ExampleIndex:
         self.examples = examples
         numbers = {account: number for number, account in enumerate(chart)}
         self.account = numbered([e.account for e in examples], numbers)
+        self.entry = np.fromiter((id(e.entry) for e in examples), np.intp, len(examples))
         self.accounts = list(numbers)
         self._sources: dict[tuple[str, str], int] = {}
         texts = [example.text for example in examples]

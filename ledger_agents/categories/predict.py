@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from msgspec import Struct
 
-from ledger_agents.categories.arrays import Array
+from ledger_agents.categories.arrays import Array, starts
 from ledger_agents.categories.features import Features, LedgerModel
 from ledger_agents.categories.ranker import confidences, fitted_weights
 from ledger_agents.domain.statement import Line
@@ -24,7 +24,7 @@ class Guess(Struct, frozen=True):
     confidence: float
     precedents: Sequence[Example] = ()  # the account's examples that are most like the line, newest first
     likeness: float = 0.0  # of those
-    times: int = 0  # how many of the examples closest to the line went to this account
+    times: int = 0  # how many of the entries closest to the line went to this account
     out_of: int = 0
     run: int = 0  # how many of the payee's latest entries went to it without a break
     price_run: int = 0  # likewise, of those for the line's very amount
@@ -61,7 +61,11 @@ class _Batch:
         self._runs = features.runs(self._order[:, 0], features.same)
         self._price_runs = features.runs(self._order[:, 0], features.same_price)
         self._bounds = np.searchsorted(near.line, np.arange(len(lines) + 1))
-        self._times = votes.total(votes.close).astype(int)
+        # An entry is an example for each of the user's accounts in it, such as a pay slip's pension, but counts once.
+        close, counted = np.flatnonzero(votes.close), np.zeros_like(votes.close)
+        keys = near.line[close], model.index.entry[near.example[close]], votes.account[close]
+        counted[close] = np.logical_or.reduce([starts(key) for key in keys])
+        self._times = votes.total(counted).astype(int)
         self._out_of = self._times.sum(axis=1)
         # The line's own payee if it has used the account, and otherwise whatever is most like it.
         self._cited = np.where(

@@ -20,6 +20,11 @@ Words = tuple[str, ...]
 
 
 def for_guess(line: Line, guess: Guess) -> str:
+    return evidence_for(line, guess) or f"No similar entry. {guess.account} is only a guess"
+
+
+def evidence_for(line: Line, guess: Guess) -> str:
+    """Returns what speaks for the account, or nothing if it is only a guess."""
     account = guess.account
     if guess.purchase:
         return f"Pays back {guess.purchase.entry}, which was booked to {account}"
@@ -40,7 +45,7 @@ def for_guess(line: Line, guess: Guess) -> str:
         return f"No similar entry. It looks like {guess.kind}, and you have booked others to {account}"
     if guess.named and (word := _word_in_name(line, account)):
         return f'No similar entry, but "{word}" in its text suggests {account}'
-    return f"No similar entry. {account} is only a guess"
+    return ""
 
 
 def _precedent(line: Line, guess: Guess) -> Example | None:

@@ -13,6 +13,7 @@ from ledger_agents.categories.loans import Loans, drifted
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Posting, as_estimate
 from ledger_agents.domain.statement import Line
+from ledger_agents.history.owed_accounts import is_named_tax
 from ledger_agents.history.postings import GUESS_FLAG, Example, example_of, payee_key, postings_to
 
 
@@ -84,13 +85,19 @@ class Recurring:
 
 
 def _refunded_shares(line: Line, examples: Sequence[Example]) -> Split | None:
-    """Returns the split of a refund in part, if exact shares such as VAT have divided the payee's other entries."""
+    """Returns the split of a refund in part, if exact shares or a tax have divided the payee's other entries."""
     places = splits.places(line, examples)
     past = [split for example in examples if len(example.others) > 1 and (split := _split_of(example, line, places))]
     if len(past) * 2 <= len(examples) or not (habit := usual(past, line.amount)):
         return None
     split = fitted(habit, line.amount, places)
-    return None if split.estimated or set(split.parts.items()) & set(habit[0].parts.items()) else split
+    # A price that never changed proves no share, but its tax is one.
+    is_taxed = all(
+        is_named_tax(slot[0]) and n * line.amount < 0 for slot, n in split.parts.items() if slot != split.main
+    )
+    return (
+        None if (split.estimated and not is_taxed) or set(split.parts.items()) & set(habit[0].parts.items()) else split
+    )
 
 
 def _split_of(example: Example, line: Line, places: int) -> Split | None:

@@ -195,3 +195,31 @@ def test_a_cash_machine_fills_a_cash_account_that_has_no_entries_yet():
 def test_a_returned_debit_pays_back_the_latest_one_though_that_is_not_written_yet():
     _, returned = LEARNT.propose([line("QUAVER STREAMING", "-9.00"), line("QUAVER STREAMING RETURNED", "9.00")])
     assert returned.reason.startswith("Pays back 2024-07-01")
+
+
+SPENDING = weekly(9, "BRKWL EST {}", "-2000.00", "Expenses:House")
+
+
+def test_money_from_a_stranger_is_not_guessed_to_an_expense():
+    assert propose(SPENDING, line("OTTO KRANZ", "2000.00")).needs_account
+    assert [s.account for s in propose(HABITS + SPENDING, line("OTTO KRANZ", "2000.00")).suggestions] == [
+        "Income:Wages"
+    ]
+
+
+def test_money_to_a_stranger_is_not_guessed_to_income():
+    assert propose(weekly(9, "ORBIT LABS {}", "700.00", "Income:Wages"), line("OTTO KRANZ", "-700.00")).needs_account
+
+
+def test_money_from_a_known_shop_goes_to_its_expense():
+    assert account(propose(HABITS + SPENDING, line("BRKWL EST 7", "55.00"))) == "Expenses:House"
+
+
+def test_money_from_a_stranger_is_a_refund_on_an_account_that_mostly_gets_refunds():
+    history = SPENDING + weekly(3, "MARLOW DEPOT {}", "20.00", "Expenses:House")
+    assert account(propose(history, line("OTTO KRANZ", "25.00"))) == "Expenses:House"
+
+
+def test_a_reason_counts_an_entry_with_two_of_the_users_accounts_once():
+    history = weekly(4, "", "700.00", "Assets:Reserve 50.00 EUR", "Income:Wages", payee="Orbit Labs")
+    assert propose(history, line("ORBIT LABS PAYROLL LEEDS", "700.00")).reason.startswith("4 of 4 similar entries")

@@ -68,3 +68,10 @@ def test_pay_that_returns_to_an_earlier_amount_gets_the_earlier_postings():
     history = slip("2024-04-01", "760.00", "1000.00", "200.00")
     history += weekly(3, "ACME PAY", "800.00", "Income:Wages -1000.00 EUR", "Expenses:Tax 200.00 EUR")
     assert others(propose(history, line("ACME PAY", "760.00")))["Expenses:Food"] == "40.00"
+
+
+def test_a_refund_in_part_of_a_price_that_never_changed_gives_back_its_tax_as_an_estimate():
+    history = weekly(4, "QUAVER {}", "-24.00", "Expenses:Music 20.00 EUR", "Expenses:Tax 4.00 EUR")
+    proposal = propose(history, line("QUAVER 9", "6.00"))
+    assert others(proposal) == {"Expenses:Music": "-5.00", "Expenses:Tax": "-1.00"}
+    assert all(posting.is_estimate for posting in proposal.new_entry.postings[1:])
