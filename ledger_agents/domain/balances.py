@@ -16,7 +16,7 @@ class RunningBalance:
 
     def __init__(self, movements: Sequence[Movement]) -> None:
         self.dates = [date for date, _ in movements]
-        self._totals = list(accumulate((number for _, number in movements), initial=Decimal(0)))
+        self._totals = list(accumulate([number for _, number in movements], initial=Decimal(0)))
 
     def at_start_of(self, day: dt.date) -> Decimal:
         return self._totals[bisect_left(self.dates, day)]

@@ -12,6 +12,7 @@ import msgspec
 from ledger_agents.domain.balances import Movement, RunningBalance
 from ledger_agents.domain.entries import Balance, Close, Directive, Entry, Meta, Money, Open, Transaction, within
 from ledger_agents.domain.funds import find_funds, reported
+from ledger_agents.domain.mark_index import MarkIndex
 from ledger_agents.domain.record import Record, digest, sha256
 
 Kind = Literal["assets", "liabilities", "equity", "income", "expenses"]
@@ -111,6 +112,15 @@ class Books(msgspec.Struct, frozen=True, dict=True):
             for index, posting in enumerate(transaction.postings):
                 found[posting.account].append((transaction, index))
         return dict(found)
+
+    def mark_index(self, account: str) -> MarkIndex:
+        if account not in self._mark_indexes:
+            self._mark_indexes[account] = MarkIndex(self.postings.get(account, ()))
+        return self._mark_indexes[account]
+
+    @cached_property
+    def _mark_indexes(self) -> dict[str, MarkIndex]:
+        return {}
 
     @cached_property
     def held_at_cost(self) -> set[tuple[str, str]]:

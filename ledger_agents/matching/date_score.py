@@ -37,7 +37,7 @@ from ledger_agents.matching.constants import (
     TYPED_LATE_DAYS,
 )
 from ledger_agents.matching.deduplicate import AccountCurrency
-from ledger_agents.matching.uncleared import PostingRef, UnclearedPosting, cheque_of
+from ledger_agents.matching.uncleared import UnclearedPosting, cheque_of
 
 
 class Lags:
@@ -101,9 +101,8 @@ class WatchedDays:
     """The days on which an account's lines are known."""
 
     def __init__(
-        self, refs: Sequence[PostingRef], periods: Sequence[Period], base_rates: BaseRates, end: dt.date
+        self, marked: Iterable[dt.date], periods: Sequence[Period], base_rates: BaseRates, end: dt.date
     ) -> None:
-        marked = {mark.date or entry.date for entry, index in refs for mark in entry.postings[index].marks}
         spans = [*((date, date) for date in marked if date <= end), *periods]
         quiet_days = min(max(QUIET_SPELL_FACTOR / base_rates.per_day, MIN_QUIET_DAYS), MAX_QUIET_DAYS)
         self._spans = _joined(sorted((first.toordinal(), last.toordinal()) for first, last in spans), quiet_days)
@@ -182,13 +181,13 @@ class Timing:
         books: Books,
         account_currency: AccountCurrency,
         statements: Sequence[Statement],
-        refs: Sequence[PostingRef],
+        marked: Iterable[dt.date],  # the days of the account's marks
         base_rates: BaseRates,
     ) -> None:
         self.books, self.account_currency, self.base_rates = books, account_currency, base_rates
         self.periods = periods = [period_of(statement) for statement in statements]
         self.start, self.end = min(first for first, _ in periods), max(last for _, last in periods)
-        self.watch, self.transits = WatchedDays(refs, periods, base_rates, self.end), TransitLags(base_rates)
+        self.watch, self.transits = WatchedDays(marked, periods, base_rates, self.end), TransitLags(base_rates)
         self._by_day: dict[tuple[dt.date, Lags, float], tuple[float, float]] = {}
         self._chances: dict[UnclearedPosting, ClearingChances] = {}
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.days import shifted
+from ledger_agents.domain.mark_index import MarkIndex
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.statement import Line, period_of
 from ledger_agents.matching.base_rates import BaseRates
@@ -42,7 +43,7 @@ class MatchEvidence:
             books, account_currency[0], shifted(start, -LATEST_LAG), shifted(self.lines[-1].date, -EARLIEST_LAG)
         )
         self.base_rates = BaseRates(books, account_currency, self.lines, start)
-        self.timing = Timing(books, account_currency, self.statements, refs, self.base_rates)
+        self.timing = Timing(books, account_currency, self.statements, MarkIndex(refs).days, self.base_rates)
         self.names = NameScorer(self.base_rates, account_currency[0], new_entries)
         self.postings = [
             posting for posting in uncleared_postings(books, refs, *account_currency) if posting.place not in taken

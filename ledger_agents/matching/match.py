@@ -151,7 +151,7 @@ def _by_opening_balance(
     if balance is None:
         return
     gap = projected.balance(account, currency, timing.start) - balance
-    gap -= total(list(cleared_across(projected.refs_of(account), currency, timing.start)))
+    gap -= total(list(cleared_across(projected.refs_near(account, timing.start, timing.start), currency, timing.start)))
     odds = {}
     for posting in older:
         matched = min(taken[posting], LINE_MATCHED_CHANCE)

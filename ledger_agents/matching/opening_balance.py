@@ -65,11 +65,8 @@ def offsets_to_openings(
 
 def _openings(books: Books, account_currency: AccountCurrency) -> Iterator[UnclearedPosting]:
     """Yields the account's opening balances and their offsets. Later entries against equity do not count."""
-    unmarked = (
-        UnclearedPosting.of(*ref)
-        for ref in books.postings.get(account_currency[0], ())
-        if not ref[0].postings[ref[1]].marks
-    )
+    refs = books.mark_index(account_currency[0]).not_wholly_marked
+    unmarked = (UnclearedPosting.of(entry, index) for entry, index in refs if not entry.postings[index].marks)
     postings = [posting for posting in unmarked if posting.currency == account_currency[1]]
     offset = {posting.date for posting in postings if posting.entry.narration == OFFSET}
     for posting in postings:

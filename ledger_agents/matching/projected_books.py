@@ -4,14 +4,17 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import chain
 
 from ledger_agents.domain.balances import Movement, RunningBalance, served_by
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import Balance, Directive, Pad, Posting, Transaction, successors, within
+from ledger_agents.domain.mark_index import MarkIndex
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rebase import rebase
 from ledger_agents.history.combined_funds import Combined
-from ledger_agents.matching.uncleared import Place, PostingRef
+from ledger_agents.matching.uncleared import Place, PostingRef, postings_between
 
 
 class ProjectedBooks:
@@ -27,7 +30,7 @@ class ProjectedBooks:
         self.booked_keys = {key for line in lines for key in (line.key, *line.copies)}
         self.directives: list[Directive] = []  # the new ones
         self._added: dict[str, list[PostingRef]] = defaultdict(list)
-        self._left: set[str] = set()  # accounts of the changed postings
+        self._left: dict[str, list[PostingRef]] = defaultdict(list)  # the changed postings as they are written
         self._moves: dict[tuple[str, str], list[Movement]] = defaultdict(list)
         self._totals: dict[tuple[str, str], RunningBalance] = {}
         for change in resolved.changes:
@@ -48,7 +51,31 @@ class ProjectedBooks:
 
     def refs_of(self, account: str) -> Sequence[PostingRef]:
         """Returns the account's postings: the unchanged ones by date, then the changed and new ones."""
-        refs = self.books.postings.get(account, [])
+        return self._with_changes(account, self.books.postings.get(account, []))
+
+    def refs_near(self, account: str, first: dt.date, last: dt.date) -> Sequence[PostingRef]:
+        """Returns a part of `refs_of`, with every posting whose entry and marks touch or span these days."""
+        lag = self.books.mark_index(account).longest_lag
+        near = postings_between(self.books, account, shifted(first, -lag), shifted(last, lag))
+        return self._with_changes(account, near)
+
+    def unmarked_refs(self, account: str) -> Sequence[PostingRef]:
+        """Returns a part of `refs_of`, with every posting that has no mark or is cleared in parts."""
+        return self._with_changes(account, self.books.mark_index(account).not_wholly_marked)
+
+    def marked_days(self, account: str) -> set[dt.date]:
+        """Returns the days of the marks on `refs_of`."""
+        days, gone = self.books.mark_index(account).days, MarkIndex(self._left.get(account, ())).days
+        emptied = {day for day, count in gone.items() if days[day] <= count}
+        return (days.keys() - emptied) | MarkIndex(self._added.get(account, ())).days.keys()
+
+    def first_marked_day(self, account: str) -> dt.date | None:
+        """Returns the day of the first mark in `refs_of`."""
+        kept = (ref for ref in self.books.postings.get(account, ()) if _place(*ref) not in self.changed)
+        refs = chain(kept if self.books.mark_index(account).days else (), self._added.get(account, ()))
+        return next((mark.date or entry.date for entry, index in refs for mark in entry.postings[index].marks), None)
+
+    def _with_changes(self, account: str, refs: list[PostingRef]) -> list[PostingRef]:
         if account in self._left:
             lines = {line for _, line, _ in self.changed}
             refs = [ref for ref in refs if ref[0].line not in lines or _place(*ref) not in self.changed]
@@ -80,7 +107,7 @@ class ProjectedBooks:
                 untouched.add(id(new))
             else:
                 self.changed.add(_place(before, index))
-                self._left.add(old.account)
+                self._left[old.account].append((before, index))
                 self._move(old, before.date, -old.number)
         for index, new in enumerate(after.postings):
             if id(new) not in untouched:

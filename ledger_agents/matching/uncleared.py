@@ -1,7 +1,7 @@
 """Finds the written postings that a bank line could still clear."""
 
 import datetime as dt
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
@@ -9,7 +9,6 @@ from decimal import Decimal
 from msgspec import Struct
 
 from ledger_agents.domain.books import Books
-from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import Mark, Posting, Transaction, within
 from ledger_agents.domain.proposal import Candidate
 from ledger_agents.domain.record import digest
@@ -109,9 +108,16 @@ def entries_on(books: Books, date: dt.date) -> Iterator[Transaction]:
 
 def postings_between(books: Books, account: str, first: dt.date, last: dt.date) -> list[PostingRef]:
     """Returns the account's postings from the first day through the last."""
-    refs = books.postings.get(account, [])
-    low, high = (bisect_left(refs, date, key=lambda ref: ref[0].date) for date in (first, shifted(last, 1)))
-    return refs[low:high]
+    return refs_between(books.postings.get(account, []), first, last)
+
+
+def refs_between(refs: list[PostingRef], first: dt.date, last: dt.date) -> list[PostingRef]:
+    """Returns the postings from the first day through the last. They are given by date."""
+    return refs[bisect_left(refs, first, key=_day) : bisect_right(refs, last, key=_day)]
+
+
+def _day(ref: PostingRef) -> dt.date:
+    return ref[0].date
 
 
 def cleared_before(books: Books, account: str) -> dt.date:

@@ -37,7 +37,8 @@ class BankComparison:
         self.start = period_of(self.statements[0])[0]
         ends = [period_of(s)[1] for s in (self.statements if self.bank_balance is None else [self.last])]
         self.end = max(ends)
-        self.refs = projected.refs_of(self.account)
+        # Only the postings whose entry or marks bear on the statements' days.
+        self.refs = projected.refs_near(self.account, shifted(self.start, -1), shifted(self.end, 1))
         self.book_balance = projected.balance(*account_currency, shifted(self.end, 1))
         self.unwritten = [
             line
@@ -101,9 +102,8 @@ class BankComparison:
     def uncleared(self) -> list[UnclearedPosting]:
         """The unmarked postings that the bank has yet to see. The others cleared before anyone kept marks."""
         books, account_currency = self.projected.books, (self.account, self.currency)
-        marked = (mark.date or entry.date for entry, index in self.refs for mark in entry.postings[index].marks)
-        oldest = shifted(min(next(marked, self.start), self.start), -LATEST_LAG)
-        refs = [ref for ref in self.refs if oldest <= ref[0].date <= self.end]
+        oldest = shifted(min(self.projected.first_marked_day(self.account) or self.start, self.start), -LATEST_LAG)
+        refs = [ref for ref in self.projected.unmarked_refs(self.account) if oldest <= ref[0].date <= self.end]
         postings = [
             posting for posting in uncleared_postings(books, refs, *account_currency) if not self._is_opening(posting)
         ]
@@ -112,7 +112,7 @@ class BankComparison:
         base_rates = BaseRates(
             books, account_currency, [line for line in self.lines if line.key not in self._known], self.start
         )
-        timing = Timing(books, account_currency, self.statements, self.refs, base_rates)
+        timing = Timing(books, account_currency, self.statements, self.projected.marked_days(self.account), base_rates)
         certain, odds = [], {}
         for posting in postings:
             if posting.written.marks or any(first <= posting.date <= last for first, last in timing.periods):

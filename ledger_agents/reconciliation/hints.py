@@ -78,7 +78,9 @@ def _suspects(comparison: BankComparison, difference: Decimal) -> Iterator[str]:
     first = shifted(comparison.start, -SEARCHED_DAYS)
     outstanding = {posting.place for posting in comparison.outstanding}
     refs = [
-        ref for ref in comparison.refs if first <= ref[0].date <= comparison.end and not ref[0].postings[ref[1]].marks
+        ref
+        for ref in comparison.projected.unmarked_refs(comparison.account)
+        if first <= ref[0].date <= comparison.end and not ref[0].postings[ref[1]].marks
     ]
     postings = [
         UnclearedPosting.of(*ref) for ref in reversed(refs) if ref[0].postings[ref[1]].currency == comparison.currency

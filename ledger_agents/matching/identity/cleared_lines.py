@@ -9,9 +9,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ledger_agents.domain.books import Books
+from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import Mark, Posting, Transaction
 from ledger_agents.domain.statement import Line, Period
-from ledger_agents.matching.uncleared import PostingRef, marks_of
+from ledger_agents.matching.uncleared import PostingRef, marks_of, refs_between
 
 SAME_ID_DAYS = 25  # further from its entry, a line with the same id and amount may be next month's
 SAME_AMOUNT_DAYS = 10
@@ -55,7 +56,9 @@ def cleared_lines(
     legs = books.bank_postings(account)
     dates = _Dates(legs, reported)
     by_mark: dict[Mark, list[MarkedPosting]] = defaultdict(list)
-    for entry, index in legs:
+    lags = (books.mark_index(name).longest_lag for name in (account, *books.funds_of(account)))
+    reach = max(*lags, SAME_ID_DAYS, SAME_AMOUNT_DAYS)
+    for entry, index in refs_between(legs, shifted(first, -reach), shifted(last, reach)):
         posting = entry.postings[index]
         for mark in posting.marks or (marks_of(books, entry, index) if entry.meta else ()):
             date = mark.date or dates.of(mark, entry.date, posting.number)

@@ -12,6 +12,7 @@ from msgspec import Struct
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import Posting
+from ledger_agents.domain.mark_index import MarkIndex
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.transfers import says_transfer
 from ledger_agents.matching.base_rates import BaseRates
@@ -79,7 +80,9 @@ class TransferOdds:
         if (account, currency) not in self._accounts:
             first, last = shifted(self._first, 2 * EARLIEST_LAG), shifted(self._last, -EARLIEST_LAG)
             base_rates = BaseRates(self.books, (account, currency), (), last)
-            watch = WatchedDays(postings_between(self.books, account, first, last), (), base_rates, last)
+            watch = WatchedDays(
+                MarkIndex(postings_between(self.books, account, first, last)).days, (), base_rates, last
+            )
             self._accounts[account, currency] = _AccountModel(
                 NameScorer(base_rates, account, {}), watch, TransitLags(base_rates)
             )
