@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from ledger_agents.agents.messages import Drafted
 from ledger_agents.agents.work import Findings, Plan
 from ledger_agents.checks.levels import graded
 from ledger_agents.checks.proof.holds import holds, holds_while_unloaded
@@ -16,6 +16,9 @@ from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.matching.deduplicate import StatementLines
 from ledger_agents.reconciliation.report import reconciliations
 from ledger_agents.rules_file.load import complete
+
+if TYPE_CHECKING:  # a status is proved without a chat
+    from ledger_agents.agents.messages import Drafted
 
 
 def _evidence(statement_lines: StatementLines) -> Evidence:
@@ -46,7 +49,7 @@ def with_proof(
     return [proved(report, evidence, books, changes) for report in reports]
 
 
-def without_unproved_assertions(drafted: Drafted, after: Books) -> Plan | None:
+def without_unproved_assertions(drafted: "Drafted", after: Books) -> Plan | None:
     """Returns the plan without the new assertions whose statements are not proved, or None if all are proved."""
     plan, facts = drafted.plan, drafted.plan.facts
     asserted = set(filter(None, map(newly_asserted, drafted.assertions)))

@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
-from ledger_agents.agents.edit import EditOrder
-from ledger_agents.agents.requests import Reconcile
 from ledger_agents.agents.work import Backlog, Review, state_of
 from ledger_agents.domain import waiting_text
 from ledger_agents.domain.dependencies import declared_by
@@ -19,7 +18,6 @@ from ledger_agents.domain.trades import NEW_SECURITY
 from ledger_agents.rules_file.load import load_rules
 from ledger_agents.service import readings
 from ledger_agents.service.confirmed_layouts import released
-from ledger_agents.service.run import Outcome, Run
 from ledger_agents.service.superseded import delete, misplaced, superseded
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.statements.scoring.confirmation import lifts_when_confirmed
@@ -27,6 +25,10 @@ from ledger_agents.store import answers, queue, statements
 from ledger_agents.store.answers import StoredAnswer
 from ledger_agents.store.queue import Queued
 from ledger_agents.store.statements import Received, id_of
+
+if TYPE_CHECKING:  # reading the queue needs no agents
+    from ledger_agents.agents.edit import EditOrder
+    from ledger_agents.service.run import Outcome, Run
 
 
 @dataclass(frozen=True)
@@ -91,14 +93,16 @@ def is_outdated(ledger: Ledger) -> bool:
 
 
 def plan_all(
-    run: Run,
+    run: "Run",
     before: Waiting,
     sources: Sequence[Source] = (),
     *,
     flag_guesses: bool = False,
-    edit: EditOrder | None = None,
-) -> tuple[Outcome, Waiting]:
+    edit: "EditOrder | None" = None,
+) -> tuple["Outcome", Waiting]:
     """Plans the new files together with all that waits, and leaves the result in the queue."""
+    from ledger_agents.agents.requests import Reconcile
+
     said = f"Reconcile {', '.join(source.name for source in sources) or 'what waits'}."
     request = Reconcile(said=said, sources=sources, backlog=before.backlog(), flag_guesses=flag_guesses, edit=edit)
     outcome = run.chat(request, ignoring=[each.reading for each in misplaced(run.ledger, before.received, sources)])
@@ -125,7 +129,7 @@ def plan_all(
     return outcome, replace(before, items=items, received=[each for each in received.values() if each.id in used])
 
 
-def _queued(review: Review, received: Mapping[str, Received], run: Run) -> list[Queued]:
+def _queued(review: Review, received: Mapping[str, Received], run: "Run") -> list[Queued]:
     """Returns the review's proposals as queue items, each with its statements and the people who proposed it."""
     holding: dict[str, list[Received]] = defaultdict(list)
     merged = [(received[id_of(statement)], statement) for statement in review.plan.facts.statement_lines.statements]
@@ -179,17 +183,17 @@ Seen = Mapping[str, str | None]
 """Proposal ids, each with the version that the caller saw. None stands for the one that is in the queue."""
 
 
-def replanned(run: Run, before: Waiting, edit: EditOrder | None = None) -> Waiting:
+def replanned(run: "Run", before: Waiting, edit: "EditOrder | None" = None) -> Waiting:
     """Plans all waiting lines again, and returns the new queue."""
     return plan_all(run, before, edit=edit)[1]
 
 
-def brought_up_to_date(run: Run, before: Waiting) -> Waiting:
+def brought_up_to_date(run: "Run", before: Waiting) -> Waiting:
     """Returns the queue, planned again if the ledger or its rules have changed."""
     return replanned(run, before) if is_outdated(run.ledger) else before
 
 
-def as_seen(run: Run, seen: Seen) -> tuple[list[Queued], Waiting]:
+def as_seen(run: "Run", seen: Seen) -> tuple[list[Queued], Waiting]:
     """Returns the named proposals and the current queue. Refuses if a proposal changed since the person saw it."""
     before = waiting(run.ledger)
     if missing := [name for name in seen if name not in before.items]:
@@ -201,7 +205,7 @@ def as_seen(run: Run, seen: Seen) -> tuple[list[Queued], Waiting]:
     return [now.items[name] for name in seen], now
 
 
-def _not_waiting(run: Run, name: str) -> Exception:
+def _not_waiting(run: "Run", name: str) -> Exception:
     if item := queue.by_ids(run.ledger.store, run.ledger.main, [name]).get(name):
         return Conflict("already-decided", f"Proposal {name} was already {item.status} by {item.decided_by}.")
     return unknown_proposal(name)

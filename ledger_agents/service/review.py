@@ -2,14 +2,12 @@
 
 from collections.abc import Collection
 
-from ledger_agents.agents.requests import Preview
 from ledger_agents.domain.proposal import Candidate
 from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.domain.waiting_text import with_waiting_entries
 from ledger_agents.matching.by_hand import candidates
 from ledger_agents.service.edit_fields import EditFields
 from ledger_agents.service.queue import brought_up_to_date, is_outdated, unknown_proposal, waiting
-from ledger_agents.service.run import Run, perform, preview
 from ledger_agents.service.schemas import DecisionDocument, Document, ProposalDocument
 from ledger_agents.service.shared_decisions import file_has_changed
 from ledger_agents.service.status import account_statuses
@@ -26,13 +24,15 @@ class QueueDocument(Document):
 
 def refresh(ledger: Ledger, actor: str, run_id: str | None = None) -> None:
     """Plans what waits again if the ledger, its rules or its decisions file have changed."""
+    if not is_outdated(ledger) and not file_has_changed(ledger):
+        return
+    from ledger_agents.service.run import Run, perform  # listing a current queue needs no agents
 
     def job(run: Run) -> DecisionDocument:
         brought_up_to_date(run, waiting(ledger))
         return DecisionDocument(run=run.id, proposals=[], notes=run.notes)
 
-    if is_outdated(ledger) or file_has_changed(ledger):
-        perform(ledger, "replan", actor, job, run_id)
+    perform(ledger, "replan", actor, job, run_id)
 
 
 def list_proposals(
@@ -63,6 +63,9 @@ def find(ledger: Ledger, name: str) -> Queued:
 
 def diff_of(ledger: Ledger, name: str) -> str:
     """Returns the diff that approving this proposal alone would write, or "" once it is decided."""
+    from ledger_agents.agents.requests import Preview
+    from ledger_agents.service.run import preview
+
     item = find(ledger, name)
     if item.status not in queue.OPEN or item.proposal.needs_account:
         return ""
