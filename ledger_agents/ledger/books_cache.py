@@ -16,7 +16,7 @@ import msgspec
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.draft import Basis
 from ledger_agents.domain.record import Record, digest, sha256
-from ledger_agents.ledger.changed_files import basis_of, first_change
+from ledger_agents.ledger.changed_files import basis_of, first_change, newly_included
 from ledger_agents.ledger.load_inputs import document_paths, documents_digest, program_digest
 
 LEAST_BYTES = 2_000_000  # a smaller ledger loads while a command imports its modules
@@ -41,30 +41,31 @@ class BooksCache:
     def ledger_digest(self) -> str | None:
         """Returns the digest of the ledger's files if the cached books are current. The books are not read."""
         with suppress(OSError, msgspec.DecodeError), self.path.open("rb") as file:
-            if header := self._current_header(file):
+            if (header := self._header(file)) and not first_change(header.basis):
                 return digest(header.basis.hashes)
         return None
 
     def load(self) -> Books | None:
         """Returns the books if they are current."""
         with suppress(OSError, msgspec.DecodeError), self.path.open("rb") as file:
-            if (header := self._current_header(file)) and sha256(body := file.read()) == header.body:
-                files = {path: Path(path).read_bytes() for path in header.basis.hashes}
+            if not (header := self._header(file)) or newly_included(header.basis):
+                return None
+            files = {path: Path(path).read_bytes() for path in header.basis.hashes}
+            hashes = {path: sha256(content) for path, content in files.items()}
+            if hashes == header.basis.hashes and sha256(body := file.read()) == header.body:
                 books = msgspec.structs.replace(msgspec.msgpack.decode(body, type=Books), files=files)
-                return books if books.hashes == header.basis.hashes else None  # an editor may have saved just now
+                books.__dict__["hashes"] = hashes
+                return books
         return None
 
-    def _current_header(self, file: IO[bytes]) -> _Header | None:
+    def _header(self, file: IO[bytes]) -> _Header | None:
+        """Returns the header if it is whole, and of this program, this ledger and the documents as they are now."""
         checksum, line = file.readline(), file.readline()
         if checksum != _checksum(line):
             return None
         header = msgspec.json.decode(line, type=_Header)
-        is_current = (
-            (header.program, header.main) == (program_digest(), self._main)
-            and not first_change(header.basis)
-            and header.documents == documents_digest(header.document_paths)
-        )
-        return header if is_current else None
+        is_ours = (header.program, header.main) == (program_digest(), self._main)
+        return header if is_ours and header.documents == documents_digest(header.document_paths) else None
 
     def save(self, books: Books) -> None:
         """Starts to write the books in the background. Books that cannot be cached remove the earlier file."""

@@ -24,5 +24,19 @@ def first_change(basis: Basis) -> str | None:
     for path, expected in basis.hashes.items():
         if hash_on_disk(path) != expected:
             return path
+    return newly_included(basis)
+
+
+def is_current(books: Books) -> bool:
+    """Whether the files on disk are the loaded files. Comparing bytes takes a third of the time of hashing them."""
+    try:
+        is_same = all(Path(path).read_bytes() == content for path, content in books.files.items())
+    except FileNotFoundError:
+        return False
+    return is_same and not newly_included(basis_of(books))
+
+
+def newly_included(basis: Basis) -> str | None:
+    """Returns the path of a file that an `include` names now, and did not when `basis` was taken."""
     included = (path for pattern in basis.includes for path in includes.on_disk(pattern))
     return next((path for path in included if path not in basis.hashes), None)

@@ -10,7 +10,7 @@ from ledger_agents.domain.draft import Draft
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.ledger.attachments import as_if_filed
 from ledger_agents.ledger.books_cache import BooksCache
-from ledger_agents.ledger.changed_files import basis_of, first_change
+from ledger_agents.ledger.changed_files import is_current
 from ledger_agents.ledger.incremental_load import load_incrementally
 from ledger_agents.ledger.source_text import LedgerText
 from ledger_agents.ledger.subprocess import BeancountProcess
@@ -70,7 +70,7 @@ class LedgerSession:
         """
         with self._lock:
             for _ in range(_MOST_RELOADS):
-                if self._text and not first_change(basis_of(self._text.books)):
+                if self._text and is_current(self._text.books):
                     return self._text
                 self._text = self._reloaded()
         raise Refusal("ledger-busy", f"{self.main} keeps changing while it is read. Try again when it is at rest.")

@@ -11,7 +11,7 @@ import msgspec
 from ledger_agents.domain.draft import Basis
 from ledger_agents.domain.reconciliation import Month
 from ledger_agents.domain.record import digest
-from ledger_agents.ledger.changed_files import basis_of, first_change, hash_on_disk
+from ledger_agents.ledger.changed_files import basis_of, first_change, hash_on_disk, is_current
 from ledger_agents.service import decisions_file
 from ledger_agents.service.schemas import is_sure
 from ledger_agents.service.workspace import Ledger
@@ -104,7 +104,7 @@ def _cached(ledger: Ledger, name: str, kind: type[_T], work_out: Callable[[], _T
     inputs = _inputs(ledger)
     result: _T | None = _recalled(ledger, name, inputs, kind)
     if result is None:
-        basis, result = basis_of(ledger.books()), work_out()
-        if inputs == _inputs(ledger) and not first_change(basis):  # no lock is held, so a run may have come between
-            cache.put(ledger.store, ledger.main, name, inputs, msgspec.json.encode((basis, result)).decode())
+        books, result = ledger.books(), work_out()
+        if inputs == _inputs(ledger) and is_current(books):  # no lock is held, so a run may have come between
+            cache.put(ledger.store, ledger.main, name, inputs, msgspec.json.encode((basis_of(books), result)).decode())
     return result
