@@ -37,9 +37,9 @@ class Sample:
         return f"{ACCOUNT}={self.statement}"
 
 
-def bank_rows(count: int, seed: int) -> list[Row]:
-    """Three a day, or as many more as fit them into ten years."""
-    rng, days = random.Random(seed), min(count // 3 + 1, 3650)
+def bank_rows(count: int, seed: int, days: int = 0) -> list[Row]:
+    """Spreads the rows over `days`. By default there are three a day, or as many more as fit them into ten years."""
+    rng, days = random.Random(seed), days or min(count // 3 + 1, 3650)
     syllables = [consonant + vowel for consonant in "bdklmnprstv" for vowel in "aeiou"]
     shops = [("".join(rng.choices(syllables, k=3)).title(), rng.choice(TRADES)) for _ in range(20 + count // 40)]
     chosen = rng.choices(shops, [1 / rank for rank in range(1, len(shops) + 1)], k=count)
@@ -61,9 +61,9 @@ def statement_text(rows: Iterable[Row]) -> str:
     return out.getvalue()
 
 
-def _entry(row: Row, *, cleared: bool) -> str:
+def entry_text(row: Row, account: str = ACCOUNT, *, cleared: bool) -> str:
     marks = f'    date: {row.date}\n    source_desc: "{row.text}"\n' * cleared
-    legs = f"  {ACCOUNT:<28}{row.amount:>10} USD\n{marks}  {row.account:<28}{-row.amount:>10} USD\n"
+    legs = f"  {account:<28}{row.amount:>10} USD\n{marks}  {row.account:<28}{-row.amount:>10} USD\n"
     return f'\n{row.date} * "{row.payee}" ""\n{legs}'
 
 
@@ -90,8 +90,8 @@ def write_sample(
     """A ledger of cleared transactions, and the statement that follows it."""
     rows, rng = bank_rows(transactions + lines, seed), random.Random(seed)
     due = rows[transactions:]
-    entries = [(row.date, _entry(row, cleared=True)) for row in rows[:transactions]]
-    entries += [(row.date, _entry(row, cleared=False)) for row in due if rng.random() < TYPED_SHARE]
+    entries = [(row.date, entry_text(row, cleared=True)) for row in rows[:transactions]]
+    entries += [(row.date, entry_text(row, cleared=False)) for row in due if rng.random() < TYPED_SHARE]
     accounts = [ACCOUNT, "Income:Salary", *(f"Expenses:{trade}" for trade in TRADES)]
     head = 'option "operating_currency" "USD"\n' + f'plugin "{plugin}"\n' * bool(plugin)
     head += "".join(f"2000-01-01 open {account} USD\n" for account in accounts) + _investments(rows) * investments
