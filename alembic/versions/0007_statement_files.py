@@ -11,14 +11,15 @@ def upgrade() -> None:
     op.create_table(
         "statement_files",
         sa.Column("hash", sa.String, primary_key=True),
-        sa.Column("data", sa.LargeBinary, nullable=False),
+        sa.Column("series", sa.String, nullable=False),
+        sa.Column("spans", sa.LargeBinary, nullable=False),
     )
     op.create_table(
         "readings",
         sa.Column("ledger", sa.String, primary_key=True),
         sa.Column("id", sa.String, primary_key=True),
         sa.Column("file", sa.String, nullable=False),
-        sa.Column("body", sa.String, nullable=False),
+        sa.Column("body", sa.LargeBinary, nullable=False),
     )
     op.create_table(
         "remembered_answers",

@@ -70,7 +70,7 @@ def source_of(store: Store, kept: KeptReading) -> Source:
 
 def put(session: Session, main: str, kept: KeptReading) -> None:
     """Stores the reading, and its source's bytes apart from it."""
-    files.keep(session, kept.source.data)
+    files.keep(session, main, kept.account, kept.source.data)
     body = msgspec.json.encode(kept.replace(source=kept.source.replace(data=b"", password=""))).decode()
     readings.keep(session, main, reading_id(kept.file, kept.account), kept.file, body)
 

@@ -3,7 +3,7 @@
 import datetime as dt
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
@@ -24,7 +24,9 @@ SQLITE_FILE = "ledger-agents.db"
 WAIT_SECONDS = 60  # for another writer
 CONNECT_SECONDS = 10
 FROZEN_SECONDS = 20  # PostgreSQL drops a writer that falls silent for this long, so that it holds up no other
+_KEPT_LOG_BYTES = 2**20  # or a server would keep SQLite's write-ahead log as large as its largest run
 _WRITER_LOCK = 0x4C45444745524147  # the advisory lock's number: "LEDGERAG"
+_IDS_AT_ONCE = 5000  # databases limit a query's parameters
 _CALLERS_ERRORS = (exc.IntegrityError, exc.DataError)
 
 
@@ -123,6 +125,11 @@ class Store:
             raise Refusal("database-failed", f"The database {self.name} failed: {reason}. {remedy}") from error
 
 
+def batches(ids: Sequence[str]) -> list[Sequence[str]]:
+    """Splits the ids into lists that are short enough for a query."""
+    return [ids[start : start + _IDS_AT_ONCE] for start in range(0, len(ids), _IDS_AT_ONCE)]
+
+
 def private_database(path: Path) -> URL:
     """Creates a SQLite file that only its owner can read, unless it exists, and returns its URL."""
     if not path.exists():  # closing a database that this process has open would drop SQLite's locks
@@ -141,6 +148,7 @@ def _sqlite(home: Path) -> Engine:
     @event.listens_for(engine, "connect")
     def prepare(connection: Any, _: object) -> None:
         connection.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON")
+        connection.execute(f"PRAGMA journal_size_limit = {_KEPT_LOG_BYTES}")
 
     return engine
 

@@ -31,16 +31,21 @@ def move_queue(store: Store, session: Session, old: str, new: str, actor: str) -
     """Moves the rows, with the paths inside them. Where both paths have a row, the new path's stays."""
     run = session.connection().execute
     for table in _TABLES:
-        body = sa.func.replace(table.c.body, _opening(_folder(old)), _opening(_folder(new)))
-        body = sa.func.replace(body, f'{_opening(_folder(new) + os.path.basename(old))}"', f'{_opening(new)}"')
         other = table.alias()
         same = [other.c[key.name] == key for key in table.primary_key if key.name != "ledger"]
         run(table.delete().where(table.c.ledger == old, sa.exists().where(other.c.ledger == new, *same)))
-        run(table.update().where(table.c.ledger == old).values(ledger=new, body=body))
+        for row in run(sa.select(table).where(table.c.ledger == old)).mappings().all():
+            is_this = (key == row[key.name] for key in table.primary_key)
+            run(table.update().where(*is_this).values(ledger=new, body=_with_new_paths(row["body"], old, new)))
     queue.set_planned_for(session, new, "")
     said, detail = f"Moves the ledger here from {old}.", {"from": old}
     event = audit.Event(run="", ledger=new, agent="person", kind=MOVED, actor=actor, said=said, detail=detail)
     audit.append_in(store, session, event)
+
+
+def _with_new_paths(body: str, old: str, new: str) -> str:
+    body = body.replace(_opening(_folder(old)), _opening(_folder(new)))
+    return body.replace(f'{_opening(_folder(new) + os.path.basename(old))}"', f'{_opening(new)}"')
 
 
 def _folder(main: str) -> str:

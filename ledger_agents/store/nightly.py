@@ -8,6 +8,7 @@ from sqlmodel import Field, SQLModel, col, select
 from ledger_agents.store import audit
 from ledger_agents.store.commits import Commit, State
 from ledger_agents.store.database import Store, timestamp
+from ledger_agents.store.packed import PackedText
 
 NIGHTS_KEPT = 400  # the audit log has the rest
 MOVED = "ledger-moved"  # the kind of the audit row that names a ledger's former path
@@ -29,7 +30,7 @@ class Report(SQLModel, table=True):
     night: str = Field(primary_key=True)
     ledger: str = Field(primary_key=True)
     name: str
-    body: str | None = None  # JSON, once the ledger is done
+    body: str | None = Field(default=None, sa_type=PackedText)  # JSON, once the ledger is done
 
 
 class InboxRow(SQLModel, table=True):

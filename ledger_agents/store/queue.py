@@ -12,7 +12,7 @@ from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import LineQuestion, Proposal
 from ledger_agents.domain.record import Record, digest
 from ledger_agents.store import answers, readings
-from ledger_agents.store.database import Store, timestamp
+from ledger_agents.store.database import Store, batches, timestamp
 from ledger_agents.store.queue_tables import ProposalRow, QueueState
 
 Status = Literal["waiting", "blocked", "applied", "rejected"]
@@ -20,7 +20,6 @@ OPEN: tuple[Status, ...] = ("waiting", "blocked")
 
 _TABLE = SQLModel.metadata.tables[ProposalRow.__tablename__]
 _COLUMNS = ("status", "commit", "decided_by", "decided_at")
-_IDS_AT_ONCE = 5000  # databases limit a query's parameters
 
 
 class Queued(Record, frozen=True):
@@ -63,7 +62,7 @@ def with_status(
 
 
 def by_ids(store: Store, ledger: str, ids: Iterable[str]) -> dict[str, Queued]:
-    wanted = _batches([name for name in ids if name.isprintable()])
+    wanted = batches([name for name in ids if name.isprintable()])
     return {item.proposal.id: item for batch in wanted for item in _read(store, ledger, _TABLE.c.id.in_(batch))}
 
 
@@ -101,7 +100,7 @@ def put(session: Session, ledger: str, items: Sequence[Queued]) -> None:
 
 
 def remove(session: Session, ledger: str, ids: Sequence[str]) -> None:
-    for batch in _batches(ids):
+    for batch in batches(ids):
         session.connection().execute(_TABLE.delete().where(_TABLE.c.ledger == ledger, _TABLE.c.id.in_(batch)))
 
 
@@ -110,7 +109,7 @@ def decide(
 ) -> None:
     now = timestamp() if actor else None
     update = _TABLE.update().values(status=status, commit=commit, decided_by=actor, decided_at=now)
-    for batch in _batches(ids):
+    for batch in batches(ids):
         session.connection().execute(update.where(_TABLE.c.ledger == ledger, _TABLE.c.id.in_(batch)))
 
 
@@ -161,7 +160,3 @@ def _row(ledger: str, item: Queued) -> dict[str, Any]:
         "last_date": max(dates, default=dt.date.max).isoformat(),
         "body": msgspec.json.encode(item).decode(),
     } | {name: getattr(item, name) for name in _COLUMNS}
-
-
-def _batches(ids: Sequence[str]) -> list[Sequence[str]]:
-    return [ids[start : start + _IDS_AT_ONCE] for start in range(0, len(ids), _IDS_AT_ONCE)]

@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from sqlmodel import Field, SQLModel
 
+from ledger_agents.store.packed import PackedText
+
 
 class ProposalRow(SQLModel, table=True):
     __tablename__ = "proposals"
@@ -17,7 +19,7 @@ class ProposalRow(SQLModel, table=True):
     action: str
     first_date: str  # of its lines and entries
     last_date: str
-    body: str
+    body: str = Field(sa_type=PackedText)
     commit: str | None = None
     decided_by: str | None = None
     decided_at: str | None = None
@@ -31,10 +33,11 @@ class StatementRow(SQLModel, table=True):
     id: str = Field(primary_key=True)
     run: str
     actor: str
-    body: str
+    body: str = Field(sa_type=PackedText)
     account: str
     first_date: str
     last_date: str
+    series: str  # of the pieces that are its lines
 
 
 class AnswerRow(SQLModel, table=True):

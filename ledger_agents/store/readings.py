@@ -8,8 +8,9 @@ from collections.abc import Collection, Iterable
 import sqlalchemy as sa
 from sqlmodel import Field, Session, SQLModel, col, delete, or_, select, update
 
+from ledger_agents.store import files
 from ledger_agents.store.database import Store
-from ledger_agents.store.files import FileRow
+from ledger_agents.store.packed import PackedText
 
 
 class ReadingRow(SQLModel, table=True):
@@ -18,7 +19,7 @@ class ReadingRow(SQLModel, table=True):
     ledger: str = Field(primary_key=True)
     id: str = Field(primary_key=True)
     file: str  # the hash of its bytes
-    body: str
+    body: str = Field(sa_type=PackedText)
 
 
 class RememberedRow(SQLModel, table=True):
@@ -69,7 +70,7 @@ def remove(session: Session, ledger: str, names: Collection[str]) -> None:
     if names:
         session.exec(delete(ReadingRow).where(col(ReadingRow.ledger) == ledger, col(ReadingRow.id).in_(names)))
         session.exec(delete(RememberedRow).where(*_of(ledger, names)))
-        session.exec(delete(FileRow).where(col(FileRow.hash).not_in(select(ReadingRow.file))))
+        files.keep_only(session, select(ReadingRow.file))
 
 
 def remember(session: Session, ledger: str, name: str, body: str, *, by_approver: bool) -> None:

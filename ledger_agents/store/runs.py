@@ -10,8 +10,10 @@ from sqlalchemy.orm import defer
 from sqlmodel import Field, SQLModel, col, select
 
 from ledger_agents.domain.errors import NotFound, Refusal
+from ledger_agents.store import run_documents
 from ledger_agents.store.audit import PAGE, storable
 from ledger_agents.store.database import Store, timestamp
+from ledger_agents.store.packed import PackedText
 
 Kind = Literal[
     "reconcile", "replan", "propose", "approve", "reject", "reopen", "discard", "withdraw", "edit", "answer", "undo"
@@ -31,7 +33,7 @@ class RunRow(SQLModel, table=True):
     started: str
     state: str
     summary: str = ""
-    document: str | None = None  # JSON: the result, or the refusal
+    document: str | None = Field(default=None, sa_type=PackedText)  # JSON: the result, or the refusal
 
 
 def new_id() -> str:
@@ -49,9 +51,12 @@ def begin(store: Store, run: str, ledger: str, kind: Kind, actor: str, state: St
 
 def finish(store: Store, run: str, state: State, summary: str, document: str | None) -> None:
     """Records a run's result, unless it is done already: a worker that only seemed dead may finish second."""
-    update = sa.update(RunRow).where(col(RunRow.id) == run, col(RunRow.state) != "done")
+    is_due = (col(RunRow.id) == run) & (col(RunRow.state) != "done")
     with store.writing() as session:
-        session.connection().execute(update.values(state=state, summary=storable(summary), document=document))
+        if (ledger := session.exec(select(RunRow.ledger).where(is_due)).first()) is not None:
+            body = document and run_documents.stored(session, ledger, document)
+            update = sa.update(RunRow).where(is_due).values(state=state, summary=storable(summary), document=body)
+            session.connection().execute(update)
 
 
 def fail(store: Store, run: str, refusal: Refusal) -> None:
@@ -61,6 +66,9 @@ def fail(store: Store, run: str, refusal: Refusal) -> None:
 def get(store: Store, run: str) -> RunRow:
     with store.reading() as session:
         row = session.exec(select(RunRow).where(RunRow.id == storable(run))).first()
+        if row and row.document:
+            session.expunge(row)  # so that the whole document is not written back
+            row.document = run_documents.whole(session, row.document)
     if row is None:
         raise NotFound("unknown-run", f"There is no run {run!r}. The audit log lists recent ones.")
     return row

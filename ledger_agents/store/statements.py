@@ -1,15 +1,20 @@
-"""Stores statements as they were read."""
+"""Stores statements as they were read. A line that several of an account's statements list is stored once."""
 
 import datetime as dt
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
 
 import msgspec
+import sqlalchemy as sa
 from sqlmodel import Session, col, delete, select
 
 from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.domain.record import Record, digest, short_id
 from ledger_agents.domain.statement import Line, Statement, period_of
-from ledger_agents.store.database import Store
+from ledger_agents.store import pieces
+from ledger_agents.store.database import Store, batches
+from ledger_agents.store.pieces import Spans
 from ledger_agents.store.queue_tables import StatementRow
 
 _ID_LENGTH = 16
@@ -26,6 +31,12 @@ class Received(Record, frozen=True):
     @property
     def reading(self) -> str:
         return reading_id(self.statement.source or self.id, self.statement.account)
+
+
+class _Stored(Record, frozen=True):
+    statement: Statement  # without the lines that are pieces
+    lines: Spans = ()  # each piece is a line without its row, which differs from file to file
+    row_steps: tuple[int, ...] = ()  # from each line's row to the next's
 
 
 class AccountStatus(Record, frozen=True):
@@ -52,28 +63,53 @@ def reading_id(file: str, account: str) -> str:
 
 
 def received(store: Store, ledger: str, ids: Iterable[str]) -> list[Received]:
-    with store.reading() as session:
-        rows = [row for name in sorted(set(ids)) if (row := session.get(StatementRow, (ledger, name)))]
-    return [Received(row.id, msgspec.json.decode(row.body, type=Statement), row.run, row.actor) for row in rows]
+    """Returns those of the statements that are stored, in the order of their ids."""
+    wanted = batches(sorted(set(ids)))
+    found = (each for batch in wanted for each in _read(store, ledger, col(StatementRow.id).in_(batch)))
+    return sorted(found, key=lambda each: each.id)
 
 
 def every(store: Store, ledger: str, account: str | None = None) -> list[Received]:
     """Returns all of the ledger's statements, or those of one account, oldest first."""
-    query = select(StatementRow.id, StatementRow.body, StatementRow.run, StatementRow.actor)
-    query = query.where(StatementRow.ledger == ledger, *([StatementRow.account == account] if account else []))
-    with store.reading() as session:
-        rows = session.exec(query.order_by(StatementRow.last_date, StatementRow.id)).all()
-    return [Received(name, msgspec.json.decode(body, type=Statement), run, actor) for name, body, run, actor in rows]
+    return _read(store, ledger, *([col(StatementRow.account) == account] if account else []))
 
 
 def mentioning(store: Store, ledger: str, text: str, apart_from: str) -> list[Received]:
-    """Returns the statements whose record holds the text, oldest first, except for those of one account."""
-    query = select(StatementRow.id).where(
-        StatementRow.ledger == ledger, StatementRow.account != apart_from, col(StatementRow.body).contains(text)
-    )
+    """Returns the statements whose file has the text in its name, oldest first, except for those of one account."""
+    query = select(StatementRow.id, StatementRow.body)
     with store.reading() as session:
-        ids = session.exec(query).all()
+        rows = session.exec(query.where(StatementRow.ledger == ledger, StatementRow.account != apart_from)).all()
+    ids = [name for name, body in rows if text in _decoded(body).statement.file]
     return sorted(received(store, ledger, ids), key=lambda each: period_of(each.statement))
+
+
+def _read(store: Store, ledger: str, *tests: sa.ColumnElement[bool]) -> list[Received]:
+    """Returns the statements that pass the tests, oldest first. A line is decoded once, however many list it."""
+    query = sa.select(StatementRow).where(col(StatementRow.ledger) == ledger, *tests)
+    with store.reading() as session:
+        rows = session.connection().execute(query.order_by(StatementRow.last_date, StatementRow.id)).all()
+        records = [_decoded(row.body) for row in rows]
+        lists: dict[str, list[Spans]] = defaultdict(list)
+        for row, record in zip(rows, records, strict=True):
+            lists[row.series].append(record.lines)
+        lines = {series: _lines(session, series, its) for series, its in lists.items()}
+    pairs = zip(rows, records, strict=True)
+    return [Received(row.id, _whole(record, lines[row.series]), row.run, row.actor) for row, record in pairs]
+
+
+def _decoded(body: str) -> _Stored:
+    return msgspec.json.decode(body, type=_Stored)
+
+
+def _lines(session: Session, series: str, lists: Sequence[Spans]) -> dict[int, Line]:
+    decode = msgspec.json.Decoder(Line).decode
+    return {number: decode(piece) for number, piece in pieces.by_number(session, series, lists).items()}
+
+
+def _whole(record: _Stored, lines: dict[int, Line]) -> Statement:
+    places = zip(pieces.numbers_of(record.lines), accumulate(record.row_steps), strict=True)
+    shared = [msgspec.structs.replace(lines[number], row=row) for number, row in places]
+    return record.statement.replace(lines=(*record.statement.lines, *shared))
 
 
 def origins(store: Store, ledger: str) -> list[tuple[str, str]]:
@@ -84,16 +120,28 @@ def origins(store: Store, ledger: str) -> list[tuple[str, str]]:
 
 
 def receive(session: Session, ledger: str, new: Received) -> None:
-    body = msgspec.json.encode(new.statement).decode()
+    """Stores the statement, in the place of any with its id."""
+    lines, earlier = new.statement.lines, session.get(StatementRow, (ledger, new.id))
+    series = (earlier and earlier.series) or short_id(["statements", ledger, new.statement.account])
+    spans = pieces.put(session, series, [msgspec.json.encode(line.replace(row=0)) for line in lines])
+    steps = tuple(after - before for before, after in pairwise([0, *(line.row for line in lines)]))
+    body = msgspec.json.encode(_Stored(new.statement.replace(lines=()), spans, steps)).decode()
     first, last = (date.isoformat() for date in period_of(new.statement))
     if _corrects(new.statement):  # the statement that it corrects must find it too, if that is handed in again
         first = _reach(new.statement)[0]
-    place = {"account": new.statement.account, "first_date": first, "last_date": last}
-    session.merge(StatementRow(ledger=ledger, id=new.id, run=new.run, actor=new.actor, body=body, **place))
+    place = {"account": new.statement.account, "first_date": first, "last_date": last, "series": series}
+    row = StatementRow(ledger=ledger, id=new.id, run=new.run, actor=new.actor, body=body, **place)
+    (session.merge if earlier else session.add)(row)
 
 
 def remove(session: Session, ledger: str, ids: Iterable[str]) -> None:
-    session.exec(delete(StatementRow).where(col(StatementRow.ledger) == ledger, col(StatementRow.id).in_(list(ids))))
+    """Removes the statements, and erases the lines that no other statement lists."""
+    are_these = (col(StatementRow.ledger) == ledger) & col(StatementRow.id).in_(list(ids))
+    touched = set(session.exec(select(StatementRow.series).where(are_these))) - {""}
+    session.exec(delete(StatementRow).where(are_these))
+    for series in touched:
+        left = session.exec(select(StatementRow.body).where(StatementRow.series == series)).all()
+        pieces.keep_only(session, series, [_decoded(body).lines for body in left])
 
 
 def near(store: Store, ledger: str, statements: Sequence[Statement]) -> list[Statement]:

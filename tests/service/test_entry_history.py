@@ -1,10 +1,12 @@
 import pytest
 from sqlalchemy import text
+from sqlmodel import select
 
 from ledger_agents.domain.search_terms import has_all, terms_of
 from ledger_agents.service import approve, audit
 from ledger_agents.service.audit_trace import trace
 from ledger_agents.service.undo import undo
+from ledger_agents.store.queue_tables import ProposalRow
 from tests.service.helpers import COFFEE, statement
 
 LINE = "Assets:Bank 2025-06-05 -1250.50 HILL LETTINGS 00731"
@@ -71,7 +73,9 @@ def test_the_history_follows_an_undo_a_rejection_and_a_reopening(client, rent):
 
 def test_a_trace_takes_nothing_from_tables_outside_the_chain(client, rent):
     with client.ledger.store.writing() as session:
-        session.exec(text("""UPDATE proposals SET decided_by = 'eve', body = replace(body, '"ann"', '"eve"')"""))
+        session.exec(text("UPDATE proposals SET decided_by = 'eve'"))
+        for row in session.exec(select(ProposalRow)):
+            row.body = row.body.replace('"ann"', '"eve"')
         session.exec(text("UPDATE commits SET actor = 'eve', run = 'eve'"))
     line = client.text[: client.text.index("2025-06-05")].count("\n") + 1
     traced = trace(client.ledger, client.ledger.main, line)
