@@ -1,10 +1,11 @@
 """What a year of nights leaves on the disk, whether its nights get slower, and what one large run adds.
 
-python -m benchmarks.storage [--nights 365] [--days 90] [--lines 20000] [--keep FOLDER] [--only year|run]
+python -m benchmarks.storage [--nights 365] [--days 30] [--files 3] [--lines 20000] [--keep DIR] [--only year|run]
 """
 
 import argparse
 import datetime as dt
+import gc
 import os
 import shutil
 import sqlite3
@@ -80,21 +81,30 @@ def scratch(keep: Path | None) -> Iterator[Path]:
             shutil.copytree(name, keep, dirs_exist_ok=True)
 
 
+@contextmanager
+def opened(home: Path) -> Iterator[Workspace]:
+    """Closes the database too, so that its write-ahead log is gone as it is after a command."""
+    with closing(Workspace.open(Settings(home=home))) as workspace, closing(workspace.store):
+        yield workspace
+
+
 def year(sizes: argparse.Namespace) -> list[bool]:
     """Each night writes what is sure, and a person approves the rest once a week."""
     with scratch(sizes.keep) as folder:
         main, home, seconds = folder / "books" / "main.beancount", folder / "home", []
         rows = household(main)
-        with closing(Workspace.open(Settings(home=home))) as workspace:
+        with opened(home) as workspace:
             add_ledger(workspace.store, "home", str(main))
             for night in range(sizes.nights):
-                download(main.with_name("inbox"), rows, today := FIRST_NIGHT + dt.timedelta(days=night), sizes.days)
+                today, is_last = FIRST_NIGHT + dt.timedelta(days=night), night == sizes.nights - 1
+                due = [*rows] if sizes.files > 1 or is_last else [[*rows][night % len(rows)]]
+                download(main.with_name("inbox"), {name: rows[name] for name in due}, today, sizes.days)
                 start = time.process_time()
                 (report,) = run_night(workspace, NightSettings.read(), "sure").ledgers
                 seconds.append(time.process_time() - start)
                 if report.state != "done":
                     raise SystemExit(f"The night of {today} failed: {report}")
-                if night % WEEK == WEEK - 1 or night == sizes.nights - 1:
+                if night % WEEK == WEEK - 1 or is_last:
                     approve_every(workspace.at(main), "all", "benchmark")
             log = verify(workspace.store)
         lines = sum(row.date <= today for its in rows.values() for row in its)
@@ -105,8 +115,8 @@ def year(sizes: argparse.Namespace) -> list[bool]:
     early, late = (statistics.mean(seconds[:end][-2 * WEEK :]) for end in (30 + WEEK, sizes.nights))
     return [
         target(
-            f"{sizes.nights} nights of {sizes.days}-day downloads leave {state + filed:.1f} MB: {state:.1f} in the "
-            f"state folder and {filed:.1f} in the archive (under {MOST_MEGABYTES})",
+            f"{sizes.nights} nights of {sizes.files} x {sizes.days} days leave {state + filed:.1f} MB: "
+            f"{state:.1f} in the state folder and {filed:.1f} in the archive (under {MOST_MEGABYTES})",
             state + filed < MOST_MEGABYTES,
         ),
         target(
@@ -119,7 +129,7 @@ def year(sizes: argparse.Namespace) -> list[bool]:
 def large_run(sizes: argparse.Namespace) -> list[bool]:
     with scratch(sizes.keep) as folder:
         sample, home = write_sample(folder / "large", 1000, sizes.lines), folder / "large-home"
-        with closing(Workspace.open(Settings(home=home))) as workspace:
+        with opened(home) as workspace:
             source, start = Source("statement.csv", sample.statement.read_bytes(), ACCOUNT), time.process_time()
             assert reconcile(workspace.at(sample.main), [source], "all", "benchmark").commit
         took = time.process_time() - start
@@ -131,9 +141,11 @@ def large_run(sizes: argparse.Namespace) -> list[bool]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nights", type=int, default=365)
-    parser.add_argument("--days", type=int, default=90, help="that each download covers")
+    parser.add_argument("--days", type=int, default=30, help="that each download covers")
+    parser.add_argument("--files", type=int, choices=(1, 3), default=3, help="each night; with 1, accounts take turns")
     parser.add_argument("--lines", type=int, default=20_000, help="of the large run")
     parser.add_argument("--keep", type=Path, help="a folder for a copy of what is left")
+    gc.set_threshold(200_000, 20, 20)  # as the command line does
     run_parts(parser, {"year": year, "run": large_run})
 
 

@@ -69,7 +69,7 @@ def waiting(ledger: Ledger, also: Iterable[str] = ()) -> Waiting:
         released(store, main, received),
         [item.proposal for item in queue.with_status(store, main, ["rejected"])],
         answers={each.key: each.answer for each in answers.given(store, main)},
-        stored_near=partial(statements.near, store, main),
+        stored_near=partial(statements.evidence_near, store, main),
         written_keys=partial(_written_keys, ledger),
     )
 

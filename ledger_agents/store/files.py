@@ -37,7 +37,7 @@ def content(store: Store, name: str) -> bytes | None:
         return b"".join(pieces.get(session, row.series, _decoded(row.spans))) if row else None
 
 
-def keep_only(session: Session, hashes: sa.Select[tuple[str]]) -> None:
+def keep_only(session: Session, hashes: sa.SelectBase) -> None:
     """Removes every other file, and erases the text that only those files had."""
     is_unused = col(FileRow.hash).not_in(hashes)
     touched = set(session.exec(select(FileRow.series).where(is_unused)))

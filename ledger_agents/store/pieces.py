@@ -9,7 +9,8 @@ A series numbers its pieces in the order in which they first came, and a list is
 A number never gets another piece. The pieces that came together share a compressed row.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import msgspec
 import sqlalchemy as sa
@@ -83,12 +84,12 @@ def keep_only(session: Session, series: str, lists: Iterable[Spans]) -> None:
             connection.execute(update.values(data=_encoded(kept)))
 
 
-def numbers_of(spans: Spans) -> Iterator[int]:
-    return (number for first, length in spans for number in range(first, first + length))
+def numbers_of(spans: Spans) -> list[int]:
+    return [*chain.from_iterable(range(first, first + length) for first, length in spans)]
 
 
 def _numbers_in(lists: Iterable[Spans]) -> set[int]:
-    return set().union(*(range(first, first + length) for spans in lists for first, length in spans))
+    return set().union(*map(numbers_of, lists))
 
 
 def _spans_of(numbers: Iterable[int]) -> Spans:

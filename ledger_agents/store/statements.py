@@ -4,6 +4,7 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
+from typing import Any
 
 import msgspec
 import sqlalchemy as sa
@@ -12,7 +13,7 @@ from sqlmodel import Session, col, delete, select
 from ledger_agents.domain.reconciliation import Reconciliation
 from ledger_agents.domain.record import Record, digest, short_id
 from ledger_agents.domain.statement import Line, Statement, period_of
-from ledger_agents.store import pieces
+from ledger_agents.store import pieces, rolling
 from ledger_agents.store.database import Store, batches
 from ledger_agents.store.pieces import Spans
 from ledger_agents.store.queue_tables import StatementRow
@@ -20,6 +21,12 @@ from ledger_agents.store.queue_tables import StatementRow
 _ID_LENGTH = 16
 NEARBY = dt.timedelta(days=10)  # the bank may move a line by this much
 CORRECTED_WITHIN = dt.timedelta(days=120)
+_OVERLAPPING = sa.select(StatementRow).where(
+    col(StatementRow.ledger) == sa.bindparam("ledger"),
+    col(StatementRow.account) == sa.bindparam("account"),
+    col(StatementRow.last_date) >= sa.bindparam("first"),
+    col(StatementRow.first_date) <= sa.bindparam("last"),
+)
 
 
 class Received(Record, frozen=True):
@@ -146,17 +153,40 @@ def remove(session: Session, ledger: str, ids: Iterable[str]) -> None:
 
 def near(store: Store, ledger: str, statements: Sequence[Statement]) -> list[Statement]:
     """Returns the other stored statements of the same accounts and about the same days."""
-    reaches = [(statement.account, *_reach(statement)) for statement in statements]
-    ids: set[str] = set()
+    ids = {row.id for row in _rows_near(store, ledger, statements)}
+    return _others(store, ledger, ids, statements)
+
+
+def evidence_near(store: Store, ledger: str, statements: Sequence[Statement]) -> list[Statement]:
+    """Returns the statements of `near`, without the rolling downloads that only repeat those around them."""
+    downloads: dict[str, list[rolling.Download]] = defaultdict(list)
+    for row in _rows_near(store, ledger, statements):
+        record, days = _decoded(row.body), map(dt.date.fromisoformat, (row.first_date, row.last_date))
+        numbers = pieces.numbers_of(record.lines)
+        downloads[row.account].append(rolling.Download(row.id, record.statement, row.series, numbers, *days))
+    ids = {each.id for its in downloads.values() for each in its}
+    for account, its in downloads.items():
+        current = [each for each in statements if each.account == account]
+        ids.difference_update(rolling.repeated(its, current, min(period_of(each)[1] for each in current)))
+    return _others(store, ledger, ids, statements)
+
+
+def _rows_near(store: Store, ledger: str, statements: Sequence[Statement]) -> list[sa.Row[Any]]:
+    reaches: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for statement in statements:
+        reaches[statement.account].append(_reach(statement))
+    found = []
     with store.reading() as session:
-        for account in {account for account, _, _ in reaches}:
-            days = [(first, last) for name, first, last in reaches if name == account]
-            query = select(StatementRow.id, StatementRow.first_date, StatementRow.last_date).where(
-                StatementRow.ledger == ledger, StatementRow.account == account, StatementRow.last_date >= min(days)[0]
-            )
-            ids |= {name for name, start, end in session.exec(query) if any(a <= end and start <= b for a, b in days)}
-    ids -= {id_of(statement) for statement in statements if statement.order}
-    return [each.statement for each in received(store, ledger, ids)]
+        for account, days in reaches.items():
+            place = {"ledger": ledger, "account": account, "first": min(days)[0], "last": max(b for _, b in days)}
+            rows = session.connection().execute(_OVERLAPPING, place)
+            found += [row for row in rows if any(a <= row.last_date and row.first_date <= b for a, b in days)]
+    return found
+
+
+def _others(store: Store, ledger: str, ids: set[str], statements: Sequence[Statement]) -> list[Statement]:
+    given = {id_of(statement) for statement in statements if statement.order}
+    return [each.statement for each in received(store, ledger, ids - given)]
 
 
 def _corrects(statement: Statement) -> bool:
