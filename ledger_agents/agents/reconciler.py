@@ -8,7 +8,7 @@ from ledger_agents.agents.base import Agent, Log, Message
 from ledger_agents.agents.editing import retyped, with_edit
 from ledger_agents.agents.messages import EditMade, EditRead, Found, HistoryFound, Objections, Planned, WantHistory
 from ledger_agents.agents.planning import CategoriserCache, first_plan, revised, set_aside
-from ledger_agents.agents.transcript import listed, proposals_detail, subject
+from ledger_agents.agents.transcript import apart_from_logged, listed, proposals_detail, subject
 from ledger_agents.agents.work import Plan
 from ledger_agents.categories.llm.advisor import Advisor
 from ledger_agents.domain.entries import Transaction
@@ -54,10 +54,12 @@ class Reconciler(Agent):
         )
         sure = sum(proposal.sure for proposal in plan.proposals)
         summary = f"Proposes {actions}; sure of {sure:,}." if actions else "Has nothing to propose."
-        reasons = (f"{subject(p)}: {p.action}. {p.reason}" for p in plan.proposals)
-        return Planned(
-            said=listed(summary, [*plan.notes, *reasons]), detail=proposals_detail(plan.proposals) | calls, plan=plan
-        )
+        new, unchanged = apart_from_logged(plan.proposals, plan.facts.backlog.waiting)
+        reasons = (f"{subject(p)}: {p.action}. {p.reason}" for p in new)
+        if unchanged:
+            summary += f" Of those, {counted(len(unchanged), 'is', 'are')} as proposed before."
+        detail = proposals_detail(new) | ({"unchanged": unchanged} if unchanged else {}) | calls
+        return Planned(said=listed(summary, [*plan.notes, *reasons]), detail=detail, plan=plan)
 
     def _revision(self, objections: Objections) -> Planned:
         old = objections.plan

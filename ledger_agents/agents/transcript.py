@@ -52,6 +52,13 @@ def findings_detail(findings: Findings) -> dict[str, Any]:
     return {"findings": {owner: [asdict(f) for f in found] for owner, found in findings.items() if found}}
 
 
+def apart_from_logged(proposals: Sequence[Proposal], waiting: Sequence[Proposal]) -> tuple[list[Proposal], list[str]]:
+    """Returns the proposals that are new to the log, and the ids of those that an earlier row has in the same words."""
+    logged = {proposal.id: proposal_detail(proposal) for proposal in waiting}
+    unchanged = dict.fromkeys(p.id for p in proposals if p.id in logged and logged[p.id] == proposal_detail(p))
+    return [proposal for proposal in proposals if proposal.id not in unchanged], [*unchanged]
+
+
 def proposals_detail(proposals: Iterable[Proposal]) -> dict[str, Any]:
     return {"proposals": [proposal_detail(proposal) for proposal in proposals]}
 

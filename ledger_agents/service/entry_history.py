@@ -99,8 +99,9 @@ def histories(store: Store, ledger: str, proposals: Sequence[str]) -> list[Entry
     told = {name: _Teller(name) for name in proposals}
     for turn in audit_search.about(store, ledger, proposals):
         logged = {each.id: each for each in _logged(turn)}
+        unchanged = set(_read(turn.detail.get("unchanged"), list[str]) or ())  # an earlier row describes them
         for name, teller in told.items():
-            teller.take(turn, logged.get(name))
+            teller.take(turn, teller.logged if name in unchanged else logged.get(name))
     of_run = cache(partial(audit_search.of_kinds, store, kinds=("found", *_VERDICTS)))
     return [teller.history(ledger, of_run) for teller in told.values() if teller.logged]
 

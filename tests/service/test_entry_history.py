@@ -81,3 +81,13 @@ def test_a_trace_takes_nothing_from_tables_outside_the_chain(client, rent):
     traced = trace(client.ledger, client.ledger.main, line)
     assert [origin.proposal.decided_by for origin in traced.origins] == ["ben"]
     assert '"eve"' not in traced.model_dump_json()
+
+
+def test_a_line_that_waits_through_later_runs_is_described_once_and_keeps_its_history(client):
+    client.reconcile(statement("2025-06-05,HILL LETTINGS,-250.50"))
+    client.reconcile(statement("2025-06-05,HILL LETTINGS,-250.50", COFFEE))
+    page = audit.search(client.ledger.store, "Hill Lettings")
+    (entry,) = page.entries
+    assert [turn.agent for turn in page.turns].count("reconciler") == 1
+    assert (entry.outcome, entry.verdict) == ("proposed", "pass")
+    assert entry.steps[-1].run != entry.steps[0].run  # the verdict is the later run's
