@@ -16,7 +16,8 @@ MIN_CONFIDENCE = 0.01  # of a guess that is not the first
 MAX_PRECEDENTS = 24
 RELATED = 0.4  # the likeness from which a text is more than a chance resemblance
 REFUND_DAYS = 120
-_BATCH = 64  # lines; it bounds the memory in use
+# A batch holds some fifty tables of its lines by all accounts, so these bound the memory in use.
+_MOST_LINES, _MOST_CELLS = 64, 32_000
 
 
 class Guess(Struct, frozen=True):
@@ -47,7 +48,8 @@ Admits = Callable[[Line, Guess], bool]
 def predict(model: LedgerModel, lines: Sequence[Line], admits: Admits) -> list[Prediction]:
     if not model.index.accounts:
         return [Prediction((), ())] * len(lines)
-    batches = (_Batch(model, lines[start : start + _BATCH]) for start in range(0, len(lines), _BATCH))
+    size = max(min(_MOST_LINES, _MOST_CELLS // len(model.index.accounts)), 1)
+    batches = (_Batch(model, lines[start : start + size]) for start in range(0, len(lines), size))
     return [batch.prediction(row, admits) for batch in batches for row in range(len(batch.lines))]
 
 

@@ -4,7 +4,8 @@ import datetime as dt
 import re
 from collections.abc import Iterable
 from decimal import Decimal
-from fnmatch import fnmatchcase
+from fnmatch import translate
+from functools import lru_cache
 from typing import Annotated, Literal, Self
 
 from pydantic import (
@@ -114,7 +115,12 @@ def _one_or_more(value: object) -> object:
 
 
 def matches(account: str, patterns: Iterable[str]) -> bool:
-    return any(fnmatchcase(account, pattern) for pattern in patterns)
+    return _any_of(tuple(patterns)).match(account) is not None
+
+
+@lru_cache(1024)
+def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, patterns)) or "(?!)")
 
 
 _ONE_OR_MORE = BeforeValidator(_one_or_more, json_schema_input_type=str | list[str])
