@@ -59,7 +59,7 @@ class SavedAnswers:
 
     def including(self, new: Sequence[NewAnswers]) -> "SavedAnswers":
         """Returns a copy that also knows the new answers, without saving them."""
-        return replace(self, unsaved=(*self.unsaved, *new))
+        return replace(self, unsaved=(*(each for each in self.unsaved if each not in new), *new))
 
     def overriding(self, new: NewAnswers) -> NewAnswers:
         """Returns the answers with the file's values that they override. A later edit of such a value wins again."""

@@ -4,7 +4,7 @@ Statements take their turns from the oldest to the newest, and several may list 
 statement, the books come before the proposals, so a proposal for a line that has cleared is left without a row.
 """
 
-from bisect import insort
+from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from decimal import Decimal
@@ -75,7 +75,8 @@ class Pairing:
         """Starts on a statement's rows, and gives the records of about its days."""
         self._rank, self._period, self._rows = rank, self.periods.ranked[rank], rows
         first, last = self._period.start - UNDATED_SHIFT, self._period.end + UNDATED_SHIFT
-        return [record for day in self._days if first <= day <= last for record in self._by_day[day]]
+        days = self._days[bisect_left(self._days, first) : bisect_right(self._days, last)]
+        return [record for day in days for record in self._by_day[day]]
 
     def _pair_exactly(self, rank: int) -> list[Recorded]:
         """Gives the rows that are left."""
@@ -102,8 +103,9 @@ class Pairing:
         return self._rows
 
     def _is_another_files(self, record: Recorded) -> bool:
+        ranks = reversed(record.listed_in)  # the newest is the same for most records, so few pairs are compared
         return bool(record.listed_in) and all(
-            self.periods.are_separate(min(rank, self._rank), max(rank, self._rank)) for rank in record.listed_in
+            self.periods.are_separate(min(rank, self._rank), max(rank, self._rank)) for rank in ranks
         )
 
     def _is_free(self, record: Recorded) -> bool:

@@ -22,6 +22,7 @@ from ledger_agents.matching.identity.seen_lines import SeenLine, covered_days, i
 UNLIKELY = 0.4  # the most for a line that is not listed, where keeping it is the safer first answer
 DISTINCTIVE = 200.0  # the odds of a pair that two cardholders would not have by chance
 BY_OPENING_BALANCE = 500.0
+DAYS_OF_HISTORY = 366  # around a statement; the lines of these days show what recurs, and how the bank changes lines
 
 
 def align(
@@ -53,8 +54,10 @@ class _Aligner:
         self.statement, self.rows, self.period = statement, statement.lines, covered_days(statement)
         self.lines, self.near, self.in_parts = lines, near, in_parts
         self.has_later_lines = any(seen.line.date > self.period[1] for seen in lines)
-        recurrence = Recurrence(self.rows, [seen.line for seen in lines])
-        self.differences = FormatDifferences(self.rows, near, lines, recurrence)
+        first, last = shifted(self.period[0], -DAYS_OF_HISTORY), shifted(self.period[1], DAYS_OF_HISTORY)
+        history = [seen for seen in lines if first <= seen.line.date <= last]
+        recurrence = Recurrence(self.rows, [seen.line for seen in history])
+        self.differences = FormatDifferences(self.rows, near, history, recurrence)
         self.odds = Odds(recurrence, self.differences)
         self.optional = _optional(near)
         self.coverage = Coverage(self.period, self.rows, self.differences, self.optional)
@@ -212,7 +215,7 @@ def _extent(rows: int, identical: set[SeenLine], lines: Sequence[SeenLine]) -> E
     if len(identical) == rows:
         return "nothing new"
     repeated = {order for seen in identical for order in seen.listed_by}
-    is_whole = repeated.difference(*(seen.listed_by for seen in lines if seen not in identical))
+    is_whole = repeated and repeated.difference(*(seen.listed_by for seen in lines if seen not in identical))
     return "a whole statement" if is_whole else "less"
 
 

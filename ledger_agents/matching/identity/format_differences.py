@@ -34,7 +34,7 @@ class FormatDifferences:
     def __init__(
         self, rows: Sequence[Line], near: Sequence[SeenLine], past: Sequence[SeenLine], recurrence: Recurrence
     ) -> None:
-        """`near` are the seen lines of about the statement's days, and `past` all of them."""
+        """`near` are the seen lines of about the statement's days, and `past` those of the years around them too."""
         anchors = list(_anchors(rows, near, recurrence))
         has_ids = {bool(row.bank_id) for row in rows}
         self.is_other_format = has_ids.isdisjoint(bool(x.bank_id) for seen in near for x in seen.copies.values())
@@ -49,7 +49,8 @@ class FormatDifferences:
             weights[days] += max(sum(n for other, n in moves.items() if other * days > 0) - 1, 0) / 4
         scale = self.moved / sum(weights.values())
         self._shifts = {0: 1 - self.moved} | {days: weight * scale for days, weight in weights.items()}
-        redated = moves.total() + sum(len({copy.date for copy in seen.copies.values()}) > 1 for seen in past)
+        varying = [seen for seen in past if len(seen.copies) > 1]
+        redated = moves.total() + sum(len({copy.date for copy in seen.copies.values()}) > 1 for seen in varying)
         booked = {days: max(self._shifts[days], share) for days, share in _BOOKED.items()}
         self._recent_shifts = self._shifts | booked if redated else self._shifts
 
@@ -58,7 +59,7 @@ class FormatDifferences:
         self.reworded = min(max(self.reworded, REWORDED), 1 - REWORDED)
 
         ids = Counter(row.bank_id != old.bank_id for row, old in anchors if row.bank_id and old.bank_id)
-        ids[True] += sum(len({x.bank_id for x in seen.copies.values() if x.bank_id}) > 1 for seen in past)
+        ids[True] += sum(len({x.bank_id for x in seen.copies.values() if x.bank_id}) > 1 for seen in varying)
         if not ids[True]:
             ids += _ids_of_equal_lines(rows, near)
         self.renumbered = max((ids[True] + RENUMBERED) / (ids.total() + 1), LEAST_RENUMBERED)

@@ -96,16 +96,18 @@ def _earlier_amounts(statement: Statement, seen: SeenLines, books: Books) -> set
         posting = entry.postings[index]
         if posting.currency == seen.currency:
             has_marks |= bool(posting.marks)
-            outstanding += posting.uncleared if has_marks and entry.date < day else 0
+            if has_marks and entry.date < day:
+                outstanding += posting.uncleared
             for mark in posting.marks:
-                balance += share(posting, mark) * (((mark.date or entry.date) < day) - (entry.date < day))
-    balance += sum(line.line.amount for line in seen.lines if _is_unwritten(line, day))
+                if mark.date and (mark.date < day) != (entry.date < day):
+                    balance += share(posting, mark) * (1 if mark.date < day else -1)
+    balance += sum(line.line.amount for line in seen.lines if not line.cleared and _is_due(line, day))
     return {balance, balance - outstanding}
 
 
-def _is_unwritten(seen: SeenLine, before: dt.date) -> bool:
+def _is_due(seen: SeenLine, before: dt.date) -> bool:
     is_repeat = seen.repeats is not None and seen.repeats.chance > 0.5
-    return seen.line.date < before and not (seen.cleared or seen.is_withdrawn or is_repeat)
+    return seen.line.date < before and not (seen.is_withdrawn or is_repeat)
 
 
 def find_in_other_marks(statement: Statement, seen: SeenLines) -> None:

@@ -82,11 +82,12 @@ class Recurrence:
     def _count(self, look: Look) -> dict[Hashable, tuple[float, float]]:
         rates: dict[Hashable, tuple[float, float]] = {}
         for lines, span in self._sides:
-            days: dict[Hashable, Counter[dt.date]] = defaultdict(Counter)
+            days: dict[Hashable, list[dt.date]] = defaultdict(list)
             for line in lines:
-                days[look(line)][line.date] += 1
-            for name, counts in days.items():
-                if (total := counts.total()) > 1:  # the line itself does not count
+                days[look(line)].append(line.date)
+            for name, dates in days.items():
+                if (total := len(dates)) > 1:  # the line itself does not count
+                    counts = Counter(dates)
                     daily, twice = rates.get(name, (0.0, 0.0))
                     days_with_twins = sum(count > 1 for count in counts.values())
                     rates[name] = max(daily, (total - 1) / span), max(twice, days_with_twins / (len(counts) + 1))
