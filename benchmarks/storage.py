@@ -1,6 +1,6 @@
 """What a year of nights leaves on the disk, whether its nights get slower, and what one large run adds.
 
-python -m benchmarks.storage [--nights 365] [--days 30] [--files 3] [--lines 20000] [--keep DIR] [--only year|run]
+python -m benchmarks.storage [--nights 365] [--days 90] [--files 1] [--lines 20000] [--keep DIR] [--only year|run]
 """
 
 import argparse
@@ -141,8 +141,8 @@ def large_run(sizes: argparse.Namespace) -> list[bool]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nights", type=int, default=365)
-    parser.add_argument("--days", type=int, default=30, help="that each download covers")
-    parser.add_argument("--files", type=int, choices=(1, 3), default=3, help="each night; with 1, accounts take turns")
+    parser.add_argument("--days", type=int, default=90, help="that each download covers")
+    parser.add_argument("--files", type=int, choices=(1, 3), default=1, help="each night; with 1, accounts take turns")
     parser.add_argument("--lines", type=int, default=20_000, help="of the large run")
     parser.add_argument("--keep", type=Path, help="a folder for a copy of what is left")
     gc.set_threshold(200_000, 20, 20)  # as the command line does

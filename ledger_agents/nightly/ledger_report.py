@@ -13,7 +13,7 @@ from ledger_agents.nightly.inbox_state import InboxState, LeftFile, still_missin
 from ledger_agents.nightly.overdue_statements import overdue_accounts, with_ends
 from ledger_agents.service.describe import corrections
 from ledger_agents.service.schemas import other_accounts
-from ledger_agents.service.status import account_statuses
+from ledger_agents.service.status import planned_reconciliations
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import commits, queue
 from ledger_agents.store.database import Store
@@ -44,7 +44,7 @@ def queue_digest(name: str, store: Store, main: str, run: str) -> LedgerDigest:
 
 def ledger_digest(name: str, ledger: Ledger, run: str, seen: InboxState) -> LedgerDigest:
     """Returns what the run wrote, what waits, which lines the ledger has lost, and which accounts need attention."""
-    accounts = [standing.planned for standing in account_statuses(ledger)]
+    accounts = planned_reconciliations(ledger)
     earlier = {each.account: seen.ends.get(each.account, ()) for each in accounts}  # not those of discarded statements
     ends = with_ends(earlier, [(each.account, each.end) for each in accounts])
     today = local(dt.datetime.now(dt.UTC)).date()

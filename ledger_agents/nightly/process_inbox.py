@@ -70,7 +70,8 @@ class InboxProcessor:
                 memory = memory.including(reading.new_answers)
                 self._read[file] = source, reading.statements
         self._leave_out_fetched(ready)
-        missing = queue_missing(ledger, self.actor, self.run_id)
+        may_lack_lines = self.seen.missing or not self.seen.basis or self.seen.books_have_changed(ledger)
+        missing = queue_missing(ledger, self.actor, self.run_id) if may_lack_lines else set()
         queued, writable = _queued_files(waiting(ledger)), self._with_lines_to_write()
         self._reconcile_together([file for file in self._read if self._is_due(file, queued) or file.hash in writable])
         if not self.run:

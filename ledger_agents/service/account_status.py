@@ -21,6 +21,12 @@ def statuses_of(ledger: Ledger) -> list[AccountStatus]:
     return [_status(history) for history in account_histories(ledger).values()]
 
 
+def planned_of(ledger: Ledger) -> list[Reconciliation]:
+    """Works out only the `planned` of each account's status, which takes no longer as the months add up."""
+    pairs = ((each, each.lines(each.current())) for each in account_histories(ledger, only_current=True).values())
+    return [_planned(history, found) if history.now.received else history.written(found) for history, found in pairs]
+
+
 def _status(history: AccountHistory) -> AccountStatus:
     current = history.current()
     found = history.lines(current)

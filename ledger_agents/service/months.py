@@ -26,13 +26,17 @@ _Outcomes = dict[dt.date, tuple[MonthState, dt.date]]
 """By month: how its reconciliation came out, and its last day."""
 
 
-def account_histories(ledger: Ledger) -> dict[AccountCurrency, "AccountHistory"]:
-    """Returns the history of each account and currency that has a statement."""
+def account_histories(ledger: Ledger, *, only_current: bool = False) -> dict[AccountCurrency, "AccountHistory"]:
+    """Returns the history of each account and currency that has a statement.
+
+    With `only_current`, a history has its current statements, and may lack any others.
+    """
+    store, main, now, books = ledger.store, ledger.main, waiting(ledger), ledger.books()
+    runs = {each.run for each in now.received}
     by_account: dict[AccountCurrency, list[Received]] = defaultdict(list)
-    for each in statements.every(ledger.store, ledger.main):
+    for each in statements.of_latest_runs(store, main, runs) if only_current else statements.every(store, main):
         if period_of(each.statement)[1] > dt.date.min:
             by_account[each.statement.account, each.statement.currency].append(each)
-    now, books = waiting(ledger), ledger.books()
     return {key: AccountHistory(ledger, books, now, key, its) for key, its in sorted(by_account.items())}
 
 

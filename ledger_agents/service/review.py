@@ -10,7 +10,7 @@ from ledger_agents.service.edit_fields import EditFields
 from ledger_agents.service.queue import brought_up_to_date, is_outdated, unknown_proposal, waiting
 from ledger_agents.service.schemas import DecisionDocument, Document, ProposalDocument
 from ledger_agents.service.shared_decisions import file_has_changed
-from ledger_agents.service.status import account_statuses
+from ledger_agents.service.status import planned_reconciliations
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import queue
 from ledger_agents.store.queue import Queued
@@ -51,7 +51,7 @@ def list_proposals(
             ProposalDocument.of(i) for i in queue.with_status(ledger.store, ledger.main, statuses, offset, limit)
         ],
         total=sum(counts.get(status, 0) for status in set(statuses)),
-        accounts=[each.planned for each in account_statuses(ledger)] if with_accounts else [],
+        accounts=planned_reconciliations(ledger) if with_accounts else [],
     )
 
 

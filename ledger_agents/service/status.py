@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from ledger_agents.domain.draft import Basis
-from ledger_agents.domain.reconciliation import Month
+from ledger_agents.domain.reconciliation import Month, Reconciliation
 from ledger_agents.domain.record import digest
 from ledger_agents.ledger.changed_files import basis_of, first_change, hash_on_disk, is_current
 from ledger_agents.service import decisions_file
@@ -45,6 +45,17 @@ def account_statuses(ledger: Ledger) -> list[AccountStatus]:
         return statuses_of(ledger)
 
     return _cached(ledger, "statuses with lines", list[AccountStatus], work_out) if _has_statements(ledger) else []
+
+
+def planned_reconciliations(ledger: Ledger) -> list[Reconciliation]:
+    """Returns how each account and currency would stand with all that waits approved."""
+
+    def work_out() -> list[Reconciliation]:
+        from ledger_agents.service.account_status import planned_of  # a cached answer needs no agents
+
+        return planned_of(ledger)
+
+    return _cached(ledger, "planned", list[Reconciliation], work_out) if _has_statements(ledger) else []
 
 
 def overview(ledger: Ledger) -> Overview:

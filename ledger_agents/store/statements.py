@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -79,6 +79,20 @@ def received(store: Store, ledger: str, ids: Iterable[str]) -> list[Received]:
 def every(store: Store, ledger: str, account: str | None = None) -> list[Received]:
     """Returns all of the ledger's statements, or those of one account, oldest first."""
     return _read(store, ledger, *([col(StatementRow.account) == account] if account else []))
+
+
+def of_latest_runs(store: Store, ledger: str, also: Collection[str]) -> list[Received]:
+    """Returns the statements of each run that brought an account's latest statement, and of the runs in `also`."""
+    query = sa.select(StatementRow).where(col(StatementRow.ledger) == ledger)
+    with store.reading() as session:
+        rows = session.connection().execute(query).all()
+    ages = []
+    for row in rows:
+        record = _decoded(row.body)
+        end = row.last_date if record.lines else period_of(record.statement)[1].isoformat()
+        ages.append((end, record.statement.order, row.id, (row.account, record.statement.currency), row.run))
+    latest = {account_currency: run for *_, account_currency, run in sorted(ages)}
+    return _read(store, ledger, col(StatementRow.run).in_({*latest.values(), *also}))
 
 
 def mentioning(store: Store, ledger: str, text: str, apart_from: str) -> list[Received]:
