@@ -5,7 +5,7 @@ import datetime as dt
 import io
 import random
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import groupby
 from pathlib import Path
@@ -86,13 +86,20 @@ def write_sample(
     monthly_files: bool = False,
     investments: bool = False,
     plugin: str = "",
+    named_includes: int = 0,
+    more_accounts: int = 0,
 ) -> Sample:
-    """A ledger of cleared transactions, and the statement that follows it."""
+    """A ledger of cleared transactions, and the statement that follows it.
+
+    The entries are spread over `named_includes` files, and the oldest go to `more_accounts` accounts of their own.
+    """
     rows, rng = bank_rows(transactions + lines, seed), random.Random(seed)
+    rows[:more_accounts] = [replace(row, account=f"Expenses:Job{n}") for n, row in enumerate(rows[:more_accounts])]
     due = rows[transactions:]
     entries = [(row.date, entry_text(row, cleared=True)) for row in rows[:transactions]]
     entries += [(row.date, entry_text(row, cleared=False)) for row in due if rng.random() < TYPED_SHARE]
     accounts = [ACCOUNT, "Income:Salary", *(f"Expenses:{trade}" for trade in TRADES)]
+    accounts += [row.account for row in rows[:more_accounts]]
     head = 'option "operating_currency" "USD"\n' + f'plugin "{plugin}"\n' * bool(plugin)
     head += "".join(f"2000-01-01 open {account} USD\n" for account in accounts) + _investments(rows) * investments
     folder.mkdir(parents=True, exist_ok=True)
@@ -100,6 +107,10 @@ def write_sample(
         for month, group in groupby(entries, key=lambda entry: f"{entry[0]:%Y-%m}"):
             (folder / f"{month}.beancount").write_text("".join(text for _, text in group))
     body = '\ninclude "????-??.beancount"\n' if monthly_files else "".join(text for _, text in entries)
+    if named_includes:
+        for number, group in groupby(enumerate(entries), key=lambda each: each[0] * named_includes // len(entries)):
+            (folder / f"part-{number}.beancount").write_text("".join(text for _, (_, text) in group))
+        body = "".join(f'include "part-{number}.beancount"\n' for number in range(named_includes))
     (folder / "main.beancount").write_text(head + body)
     (folder / "statement.csv").write_text(statement_text(due), newline="")
     return Sample(folder / "main.beancount", folder / "statement.csv", due)

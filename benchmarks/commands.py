@@ -1,16 +1,16 @@
 """Every command that works on a ledger, as a cold process, on a small ledger and on one ten times its size."""
 
+import argparse
 import json
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks.books import ACCOUNT, LAST_DAY, write_sample
 from benchmarks.timing import PROGRAM, target, timed
 
-SIZES = ((3_000, 100), (30_000, 1_000))
 MOST_GROWTH = 11
 ENTRY = f'{LAST_DAY} * "Someone new" ""\n  {ACCOUNT}  -12.34 USD\n  Expenses:Cafe\n'
 
@@ -48,10 +48,16 @@ def seconds_for(transactions: int, lines: int) -> dict[str, float]:
         }
 
 
-def compare(small: dict[str, float], large: dict[str, float]) -> None:
+def compare(measure: Callable[[int, int], dict[str, float]]) -> None:
+    """Measures at the sizes that the command line gives, and at ten times those."""
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--transactions", type=int, default=3_000, help="of the smaller ledger")
+    parser.add_argument("--lines", type=int, default=100, help="of the smaller statement")
+    sizes = parser.parse_args()
+    small, large = (measure(times * sizes.transactions, times * sizes.lines) for times in (1, 10))
     for name in small:
         target(f"{name}: {small[name]:.3f} s, then {large[name]:.3f} s", large[name] <= MOST_GROWTH * small[name])
 
 
 if __name__ == "__main__":
-    compare(*(seconds_for(*size) for size in SIZES))
+    compare(seconds_for)

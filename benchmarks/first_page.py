@@ -67,8 +67,10 @@ def main() -> None:
         ledger = Path(folder, "books.beancount")
         *past, latest = write_books(ledger, options.years, options.lines)
         with closing(Workspace.open(Settings(home=Path(folder, "home"), database_url=None))) as workspace:
-            for sources in ([source for month in past for source in month], latest):
-                reconcile(workspace.at(ledger), sources, "none", "benchmark")
+            sources, start = [source for month in past for source in month], time.process_time()
+            reconcile(workspace.at(ledger), sources, "none", "benchmark")
+            print(f"       {len(sources):,} files in one run: {time.process_time() - start:.1f} s of CPU")
+            reconcile(workspace.at(ledger), latest, "none", "benchmark")
         with serving(folder, ledger) as server:
             client, process = server.client(path=""), psutil.Process(server.process.pid)
             seconds, cpu, page = load(client, process)

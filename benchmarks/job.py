@@ -1,5 +1,6 @@
 """The whole job as a cold process beside a bare Beancount load, and one approval on a loaded ledger."""
 
+import argparse
 import statistics
 import tempfile
 import time
@@ -23,6 +24,10 @@ JOBS: list[tuple[str, int, int, dict[str, Any]]] = [
     ("a file for each month", 10_000, 250, {"monthly_files": True}),
     ("investments at cost", 10_000, 250, {"investments": True}),
     ("a plugin that needs a full trial load", 10_000, 250, {"plugin": "beancount.plugins.leafonly"}),
+    ("500 named includes", 10_000, 250, {"named_includes": 500}),
+    ("5,000 named includes", 10_000, 250, {"named_includes": 5_000}),
+    ("800 accounts", 10_000, 250, {"more_accounts": 800}),
+    ("8,000 accounts", 10_000, 250, {"more_accounts": 8_000}),
     ("one year of statements at once", 1_000, 1_100, {}),
     ("ten years of statements at once", 1_000, 11_000, {}),
 ]
@@ -40,9 +45,11 @@ def cold(name: str, transactions: int, lines: int, options: dict[str, Any]) -> N
             job = timed([PROGRAM, "reconcile", sample.main, sample.argument, "--apply", "all", "--json"], home)
             text = "".join(path.read_text() for path in sample.main.parent.glob("*.beancount"))
             assert text.count("source_desc:") == transactions + lines, "the job was not done"
-            runs.append((job.seconds, load, job.megabytes))
-    seconds, load, megabytes = map(statistics.median, zip(*runs, strict=True))
-    figures = f"{seconds:.2f} s, bare load {load:.2f} s, {megabytes:.0f} MB (at most {MOST_MEGABYTES})"
+            runs.append((job.seconds, job.cpu_seconds, load, job.megabytes))
+    seconds, cpu, load, megabytes = map(statistics.median, zip(*runs, strict=True))
+    figures = (
+        f"{seconds:.2f} s ({cpu:.2f} s of CPU), bare load {load:.2f} s, {megabytes:.0f} MB (at most {MOST_MEGABYTES})"
+    )
     target(f"{transactions:,} transactions, {lines:,} lines, {name}: {figures}", megabytes <= MOST_MEGABYTES)
 
 
@@ -61,9 +68,17 @@ def warm_approval() -> None:
     target(f"one approval, warm: {seconds:.3f} s (under a third of a bare load, {load:.2f} s)", seconds < load / 3)
 
 
-if __name__ == "__main__":
-    helping = statistics.median(timed([PROGRAM, "--help"]).seconds for _ in range(9))
-    target(f"--help: {helping:.3f} s (under {HELP_SECONDS})", helping < HELP_SECONDS)
-    warm_approval()
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", default="", metavar="TEXT", help="only the jobs with this in their name")
+    if not (only := parser.parse_args().only):
+        helping = statistics.median(timed([PROGRAM, "--help"]).seconds for _ in range(9))
+        target(f"--help: {helping:.3f} s (under {HELP_SECONDS})", helping < HELP_SECONDS)
+        warm_approval()
     for each in JOBS:
-        cold(*each)
+        if only in each[0]:
+            cold(*each)
+
+
+if __name__ == "__main__":
+    main()

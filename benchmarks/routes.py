@@ -9,7 +9,7 @@ from typing import Any
 from mcp import Client, StdioServerParameters
 
 from benchmarks.books import ACCOUNT, statement_text, write_sample
-from benchmarks.commands import ENTRY, SIZES, compare
+from benchmarks.commands import ENTRY, compare
 from ledger_agents.store import audit
 from tests.server import PROGRAM, Server, environment, serving
 
@@ -98,4 +98,4 @@ def seconds_for(transactions: int, lines: int) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    compare(*(seconds_for(*size) for size in SIZES))
+    compare(seconds_for)

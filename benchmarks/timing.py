@@ -22,6 +22,7 @@ _SAMPLE_SECONDS, _SAMPLES = 0.05, 40  # ever rarer in a long run, so that watchi
 class Timed:
     seconds: float
     megabytes: float  # the peak over the process and its children
+    cpu_seconds: float  # of the process, and of the children that it has waited for
 
 
 def timed(command: Sequence[object], home: Path | None = None) -> Timed:
@@ -29,7 +30,7 @@ def timed(command: Sequence[object], home: Path | None = None) -> Timed:
     environment = (
         os.environ | {"BEANCOUNT_DISABLE_LOAD_CACHE": "1"} | ({"LEDGER_AGENTS_HOME": str(home)} if home else {})
     )
-    start, peak = time.perf_counter(), 0
+    start, used, peak = time.perf_counter(), sum(os.times()[2:4]), 0
     process = subprocess.Popen(
         list(map(str, command)), env=environment, stdout=subprocess.DEVNULL, stdin=subprocess.DEVNULL
     )
@@ -40,7 +41,7 @@ def timed(command: Sequence[object], home: Path | None = None) -> Timed:
         _wait_briefly(process, max(_SAMPLE_SECONDS, (time.perf_counter() - start) / _SAMPLES))
     if process.returncode:
         raise SystemExit(f"{' '.join(map(str, command))} exited with {process.returncode}")
-    return Timed(time.perf_counter() - start, peak / 1e6)
+    return Timed(time.perf_counter() - start, peak / 1e6, sum(os.times()[2:4]) - used)
 
 
 def _wait_briefly(process: "subprocess.Popen[bytes]", seconds: float) -> None:
