@@ -31,6 +31,7 @@ def export(*rows, **answers):
         ("Deposit,,,,2.00,100.00", "charges of 2.00, which are not booked"),
         ("Withdrawal,,,,,100.00", "is read as money that comes in"),
         ("Dividend,ACME,,,,-4.00", "is read as money that goes out"),
+        ("Dividend after tax $1.20,ACME,,,,4.00", "names a tax of 1.20"),
         ("Dividend reversal,ACME,,,,4.00", "take a payment back"),
     ],
 )
@@ -70,6 +71,10 @@ GUESSED = {
     "the account's currency": (f"{START},Amount,Exchange rate", "2025-06-13,Buy,ACME,10,5.00,-40.00,1.25"),
     "prices are converted": (f"{START},Amount (EUR),Exchange rate", "2025-06-13,Buy,ACME,10,5.00,-40.00,1.25"),
     '"Osto" is taken to mean buy': tuple(LAYOUTS["an unknown language"][0].splitlines()),
+    'to be named in "Segment"': (
+        "Date,Action,Segment,Paper,Shares,Price,Amount",
+        "2025-06-13,Buy,Spot,Acme,2,5,-10.00",
+    ),
     '"Working" in "Status"': (f"{START},Amount,Status", "2025-06-13,Buy,ACME,10,5.00,-50.00,Working"),
     'and not "Trade date"': (f"{START},Amount,Trade date", "2025-08-30,Buy,ACME,10,5.00,-50.00,2025-06-13"),
     'the section "Grants"': (

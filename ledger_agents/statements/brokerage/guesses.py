@@ -134,8 +134,14 @@ class LayoutGuesses:
         for index in self._columns.all("ticker")[:1]:
             if not self._is_named(index) and role_of(self._columns.header.cell(index)) != "name":
                 yield f"{self._name(index)} is taken for the ticker"
+        texts = self._columns.all("text")
+        is_described = len(texts) == 1 and self._is_named(texts[0])
+        securities = set(filter(None, (row.event.trade.security for row in self._trades)))
+        by_name = any(not security.ticker and not security.code for security in securities)
+        if by_name and texts and not is_described and not self._columns.all("name"):
+            yield f"securities are taken to be named in {self._name(texts[0])}"
         codes: dict[str, set[str]] = defaultdict(set)
-        for security in filter(None, (row.event.trade.security for row in self._trades)):
+        for security in securities:
             codes[str(security)] |= {security.code} - {""}
         if any(len(each) > 1 for each in codes.values()):
             yield "securities with different codes have the same name"

@@ -4,6 +4,7 @@ The rest of this package finds the likeliest reading of a row. These checks do n
 line with the row, and pass it only on the evidence of its arithmetic, the running balance or known words.
 """
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from ledger_agents.statements.brokerage.arithmetic import factor, held
 from ledger_agents.statements.brokerage.events import INCOME, MONEY_OUT, Event
 
 _TRADING = ("buy", "sell", "sweep")
+_TAX_IN_WORDS = re.compile(r"(?i:tax|withh\w+|steuer|retenue)\W{1,4}(?:[A-Z]{3} ?)?(\d[\d.,]*[.,]\d\d)(?![\d%])")
 
 
 class ReadRow(NamedTuple):
@@ -86,6 +88,8 @@ class RowChecks:
         is_filler = not written.security and abs(written.units) in (1, abs(line.amount))
         if written.units and line.row not in self._moved and not (is_holding or is_filler or row.kind == "note"):
             yield f"has {abs(written.units):f} units, which are not booked"
+        if row.kind in INCOME and not written.tax and (said := _TAX_IN_WORDS.search(line.description)):
+            yield f"names a tax of {said[1]} in its text, which is not booked"
         if line.row in self._in_balance or line.row in self._moved:
             return
         charges = written.fees + written.tax
