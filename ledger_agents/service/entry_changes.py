@@ -39,6 +39,8 @@ def _of_posting(was: Posting, now: Posting) -> Iterator[str]:
         yield f"{was.account} → {now.account}"
     if _amount(was) != _amount(now) and not now.marks:  # a cleared amount is listed as the bank's correction
         yield f"{now.account} {_amount(was)} → {_amount(now)}"
+    if now.elided and not was.elided:
+        yield f"takes {_amount(was)} off {now.account}, for Beancount to work out"
     if was.marks == now.marks:
         yield from (f"{each} on {now.account}" for each in _added_and_removed(_meta(was), _meta(now)))
 

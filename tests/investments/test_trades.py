@@ -277,6 +277,8 @@ def test_a_backdated_purchase_frees_a_written_gain_once_a_person_has_seen_it(inv
     lines = investor.reconcile(table(*rows), apply="all").lines
     assert [(line.status, "changed-gains" in rules_of(line)) for line in lines] == [("waiting", True)] * 2
     assert investor.text == before
+    said = [change for entry in investor.the("Buys 0.5").entries for change in entry.changes]
+    assert said == ["takes -10.00 USD off Income:Gains, for Beancount to work out"]
     commits = [investor.approve(investor.the(words)).commit for words in approved]
     assert "  Income:Gains  ; mine\n" in investor.text
     assert investor.balance("Income:Gains") == gains
