@@ -24,6 +24,7 @@ def export(*rows, **answers):
         ("Receive,ACME,2,5.00,,-10.00", "no known word for what it does. It is read as a purchase"),
         ("Reward,ACME,0.01,,,", "no known word for what it does. It is read as a split"),
         ("Lending,ACME,,,,0.40", "no known word for what it does. It is read as a dividend"),
+        ("Forex,GBP.USD,2,1.25,,-2.50", "names a currency exchange"),
         ("Buy,ACME,2,5.00,,", "gives no cash"),
         ("Contribution,ACME,500,,,500.00", "units but no price"),
         ("Buy,ACME,2,5.00,,10.00", "the other sign"),
@@ -75,6 +76,7 @@ GUESSED = {
         "Date,Action,Segment,Paper,Shares,Price,Amount",
         "2025-06-13,Buy,Spot,Acme,2,5,-10.00",
     ),
+    "a deposit with units": (f"{START},Amount", "2025-06-13,Deposit,ACME,10,5.00,50.00"),
     '"Working" in "Status"': (f"{START},Amount,Status", "2025-06-13,Buy,ACME,10,5.00,-50.00,Working"),
     'and not "Trade date"': (f"{START},Amount,Trade date", "2025-08-30,Buy,ACME,10,5.00,-50.00,2025-06-13"),
     'the section "Grants"': (

@@ -159,6 +159,10 @@ class LayoutGuesses:
                 yield Guess("purchases and sales are told apart by the sign of their cash alone")
             elif any(row.event.trade.units < 0 and row.event.line.amount < 0 for row in unnamed):
                 yield Guess("purchases and sales are told apart by the sign of their units alone")
+        # A pension's contribution buys units. Units that are deposited may come with their worth, and no cash.
+        moved = (row for row in self._trades if row.event.word in ("deposit", "withdrawal"))
+        for word, kind in sorted({(r.event.word, r.kind) for r in moved if "contrib" not in fold(r.line.description)}):
+            yield Guess(f"a {word} with units is taken to mean {kind}, and not a transfer")
         for index in columns.all("status"):
             states = {row.cell(index) for row in self._cells.values()} - set(BLANKS)
             unknown = sorted(state for state in states if cell_meaning(state) not in ("booked", "yes", "no"))

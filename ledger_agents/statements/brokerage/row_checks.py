@@ -69,6 +69,8 @@ class RowChecks:
         # In a table with no known word at all, the words are a guess about the layout.
         if not event.word and (self._knows_words or not row.adds_up):
             yield f"has no known word for what it does. {read_as}"
+        if event.word == "exchange":
+            yield f"names a currency exchange. {read_as} of a security"
         if not event.line.amount and self._lists_cash:
             yield f"gives no cash. {read_as} for {abs(line.amount):f}"
         if self._lists_prices and not event.price and event.word not in _TRADING and not _says_reinvested(row):
