@@ -12,11 +12,12 @@ from ledger_agents.domain.statement import Line, Period, Relation, Statement
 from ledger_agents.matching.identity.alignment import DIFFERENT, MOST_WITHOUT_PROOF, SAME, WORTH_ASKING, Alignment, Link
 from ledger_agents.matching.identity.format_differences import MAX_SHIFT, FormatDifferences
 from ledger_agents.matching.identity.odds import Odds
+from ledger_agents.matching.identity.other_dates import redated
 from ledger_agents.matching.identity.pairing import pair
 from ledger_agents.matching.identity.parts import Agreement, split_into_parts
 from ledger_agents.matching.identity.recurrence import Recurrence
 from ledger_agents.matching.identity.relation import CREDIBLE, Coverage, Extent, Pair, Weighing
-from ledger_agents.matching.identity.revisions import is_revision, stated_corrections
+from ledger_agents.matching.identity.revisions import is_read_anew, is_revision, stated_corrections
 from ledger_agents.matching.identity.seen_lines import SeenLine, covered_days, is_trusted
 
 UNLIKELY = 0.4  # the most for a line that is not listed, where keeping it is the safer first answer
@@ -36,6 +37,20 @@ def align(
 
     `earlier_amounts` gives how much of the lines seen up to the statement's first day its opening balance leaves out.
     """
+    stand_ins = redated(statement.lines, lines)
+    originals = {stand_in: seen for seen, stand_in in stand_ins.items()}
+    result = _aligned(statement, [stand_ins.get(seen, seen) for seen in lines], in_parts, earlier_amounts)
+    for position, link in result.links.items():
+        if seen := originals.get(link.seen):
+            revises = link.revises or is_read_anew(statement.lines[position], seen)
+            result.links[position] = Link(seen, link.chance, revises)
+    result.dropped = {originals.get(seen, seen): chance for seen, chance in result.dropped.items()}
+    return result
+
+
+def _aligned(
+    statement: Statement, lines: Sequence[SeenLine], in_parts: bool, earlier_amounts: Callable[[], set[Decimal]]
+) -> Alignment:
     result = stated_corrections(statement, lines)
     dates = [*covered_days(statement), *(row.date for row in statement.lines)]
     low, high = shifted(min(dates), -MAX_SHIFT), shifted(max(dates), MAX_SHIFT)

@@ -6,6 +6,7 @@ date and word every line differently, while two downloads in one format differ i
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.likeness import likeness
@@ -20,6 +21,8 @@ LASTING_ID_LENGTH = 6  # shorter ids are row numbers, which start again in each 
 # Estimates for a statement without anchors, in the format of the seen lines and in another one.
 MOVED, MOVED_IN_OTHER_FORMAT = 0.045, 0.4
 REWORDED, REWORDED_IN_OTHER_FORMAT = 0.03, 0.6
+REWORDED_WITH_MORE_TEXT = 0.9
+MOST_TEXTS = 200  # that are compared
 RENUMBERED, LEAST_RENUMBERED = 0.1, 0.01  # a pending line may get another id when it is booked
 KEPT_ID_WEIGHT = 10  # in anchors: a bank that numbers each download afresh seldom hits an old id
 # Where a date has moved: by how many days. Most lines are booked within three days of the purchase.
@@ -55,7 +58,8 @@ class FormatDifferences:
         self._recent_shifts = self._shifts | booked if redated else self._shifts
 
         texts = Counter(folded(row.description) != folded(old.description) for row, old in anchors if old.description)
-        self.reworded = _share(texts, REWORDED_IN_OTHER_FORMAT if self.is_other_format else REWORDED)
+        estimate = REWORDED_IN_OTHER_FORMAT if self.is_other_format else REWORDED
+        self.reworded = _share(texts, REWORDED_WITH_MORE_TEXT if _has_more_text(rows, near) else estimate)
         self.reworded = min(max(self.reworded, REWORDED), 1 - REWORDED)
 
         ids = Counter(row.bank_id != old.bank_id for row, old in anchors if row.bank_id and old.bank_id)
@@ -100,6 +104,16 @@ def _ids_of_equal_lines(rows: Sequence[Line], near: Sequence[SeenLine]) -> Count
     if ours & theirs:
         return Counter({False: KEPT_ID_WEIGHT})
     return Counter({True: len({each[:3] for each in ours} & {each[:3] for each in theirs}) - 1})
+
+
+def _has_more_text(rows: Sequence[Line], near: Sequence[SeenLine]) -> bool:
+    """Whether the rows add words to the seen texts and repeat none, as when more of a table's columns are read."""
+    theirs = dict.fromkeys(copy.description for seen in reversed(near) for copy in seen.copies.values())
+    if any(row.description in theirs for row in rows):
+        return False
+    shorter = [set(text.split()) for text in islice(filter(None, theirs), MOST_TEXTS)]
+    longer = (set(row.description.split()) for row in rows[:MOST_TEXTS])
+    return sum(any(old < new for old in shorter) for new in longer) > 1
 
 
 def _share(counts: Counter[bool], estimate: float) -> float:

@@ -53,3 +53,11 @@ def is_revision(row: Line, seen: SeenLine, differences: FormatDifferences, perio
     is_full_mark = bool(old.description) and seen.has_banks_date
     is_new_wording = all((copy.date, copy.description) != (row.date, row.description) for copy in seen.copies.values())
     return differences.keeps_format and is_full_mark and is_new_wording and row.ofx == old.ofx
+
+
+def is_read_anew(row: Line, seen: SeenLine) -> bool:
+    """Whether a row is the seen line's own row, read with its other date and perhaps more text."""
+    old = seen.line
+    has_its_words = set(old.description.split()) <= set(row.description.split())
+    is_same_format = has_its_words and (row.bank_id, row.ofx) == (old.bank_id, old.ofx) and not row.place
+    return is_same_format and seen.has_banks_date and not (row.typed or row.broken_off or seen.has_wording(row))
