@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from ledger_agents.cli.display import (
     Shown,
@@ -21,6 +22,7 @@ from ledger_agents.service.schemas import DecisionDocument, LineOutcome, RunDocu
 
 _MOST_LISTED = 3  # a decision on more proposals than this is summed up
 _MOST_READ = 20  # lines with the same finding
+_MOST_SHOWN = 50  # proposals, and findings that several share
 _MOST_OUTSTANDING = 4
 
 
@@ -29,18 +31,26 @@ def _is_routine(item: Shown) -> bool:
 
 
 def listing(items: Sequence[Shown], *, fold: bool) -> Iterator[Sequence[Part]]:
-    """Yields the items' lines, most in need of attention first. With `fold`, routine items are only counted."""
+    """Yields the items' lines, most in need of attention first.
+
+    With `fold`, routine items are only counted, and so are all after the first few dozen.
+    """
     shared = repeated(item.findings for item in items if not item.question)
     is_folded = [fold and (_is_routine(item) or _is_only_held_by(item, shared)) for item in items]
     listed = [item for item, folded in zip(items, is_folded, strict=True) if not folded]
-    for finding, count in shared.items():
+    listed.sort(key=lambda item: RANKS[state_of_document(item)])
+    most = _MOST_SHOWN if fold else None
+    for finding, count in islice(shared.items(), most):
         yield [(f"On {counted(count, 'line')}:", "bold")]
         yield from finding_lines([finding])
-    for item in sorted(listed, key=lambda item: RANKS[state_of_document(item)]):
-        yield from proposal_lines(item, said=shared)
+    said = dict(islice(shared.items(), most))
+    for item in listed[:most]:
+        yield from proposal_lines(item, said=said)
+    if left_off := listed[len(listed[:most]) :]:
+        yield [(f"And {len(left_off):,} more, which are counted below. --verbose lists them all.", "bold")]
     if listed or shared:
         yield []
-    yield from _counts([item for item, folded in zip(items, is_folded, strict=True) if folded])
+    yield from _counts([item for item, folded in zip(items, is_folded, strict=True) if folded] + left_off)
 
 
 def _is_only_held_by(item: Shown, shared: dict[Finding, int]) -> bool:

@@ -54,3 +54,13 @@ def test_approving_all_is_summed_up(client, capsys):
     client.reconcile(statement(*sorted(SURE)))
     show_decision(approve_every(client.ledger, "all", "ann"))
     assert capsys.readouterr().out.splitlines()[0] == "50 written: 50 new"
+
+
+def test_a_run_of_many_unsure_lines_lists_fifty_and_says_how_to_see_the_rest(client, capsys):
+    rows = [f"2025-06-{1 + n % 28:02},{SHOPS[n % 10]} STORE,-{20 + n}.00" for n in range(70)]
+    run = client.reconcile(statement(*sorted(rows)))
+    show_run(run, "main")
+    printed = capsys.readouterr().out
+    assert printed.count("(Assets:Bank)") == 50 and "And 20 more" in printed and "--verbose lists them" in printed
+    show_run(run, "main", verbose=True)
+    assert capsys.readouterr().out.count("(Assets:Bank)") == 70
