@@ -21,6 +21,7 @@ class StatementFile:
     answers: Mapping[str, str]  # by topic
     remembered: Mapping[str, str] = field(default_factory=dict)  # saved answers, which yield to proof in the file
     password: str = field(default="", repr=False, kw_only=True)  # of a locked PDF
+    of_debt: bool = field(default=False, kw_only=True)  # it was handed in for a liability, such as a card
     archived: bool = False  # the file was inside a ZIP archive
     in_ledger: Callable[[Parsed], int] | None = None  # counts how many of a reading's lines the ledger has
 

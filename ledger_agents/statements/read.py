@@ -89,7 +89,8 @@ def read_source(source: Source, books: Books | None, saved: SavedAnswers, import
     """Returns a file's statements, or raises a `Refusal` or a question. Nothing is saved or changed."""
     check_size(source.name, len(source.data))
     source = source.replace(answers=checked_answers(source.answers, source.name))
-    file, imported = StatementFile(source.name, source.data, source.answers, password=source.password), Parsed()
+    of_debt, imported = _is_liability(source.account, books), Parsed()
+    file = StatementFile(source.name, source.data, source.answers, password=source.password, of_debt=of_debt)
     if importers:
         from ledger_agents.statements.formats.beangulp import read_with_importers
 
@@ -224,7 +225,7 @@ class _SourceReader:
     ) -> tuple[list[Statement], SignDecision]:
         """Returns a single account's statements signed, oldest first and with their findings, and the sign used."""
         account = statements[0].account
-        card = self._books.kind_of(account) == "liabilities" if self._books else account.startswith("Liabilities:")
+        card = _is_liability(account, self._books)
         file = with_saved_answers(file, self._saved, parsed.layout, account)
         sign = decide_sign(file, parsed, statements, card, self._evidence)
         if sign.value == FLIPPED:
@@ -257,3 +258,7 @@ class _SourceReader:
             numbers = {number: name for number, name in numbers.items() if number not in self._saved.numbers()}
         numbers |= {number: name for number, name in self._given.items() if number}
         return NewAnswers(parsed.layout, account, proved | answers, numbers)
+
+
+def _is_liability(account: str, books: Books | None) -> bool:
+    return books.kind_of(account) == "liabilities" if books else account.startswith("Liabilities:")

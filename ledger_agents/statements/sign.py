@@ -45,7 +45,7 @@ def decide_sign(
         return _for_signed(file, parsed, lines, account, rises_with_debits=direction < 0 and bool(account) and not card)
     weights = _weights(sampled(lines), account, card, evidence)
     if card:
-        weights.append(_weight_of_debt(sampled(lines), direction))
+        weights.append(_weight_of_debt(sampled(lines), statements, direction))
     elif _balance_decides(sampled(lines), weights, direction, account):
         return SignDecision(AS_WRITTEN if direction > 0 else FLIPPED, "the balance then moves with the amounts", True)
     unsigned = _seems_unsigned(lines, weights) and not parsed.sides_unnamed
@@ -137,12 +137,16 @@ def _balance_decides(lines: Sequence[Line], weights: Sequence[int], direction: i
     return bool(direction) and not unsigned_mixture and not maybe_card
 
 
-def _weight_of_debt(lines: Sequence[Line], direction: int) -> int:
+def _weight_of_debt(lines: Sequence[Line], statements: Sequence[Statement], direction: int) -> int:
     """Returns how strongly a card's balance speaks for the signs as written.
 
     The balance is a debt, which grows with spending. A positive balance may also be the credit left.
     """
     positive = {line.balance > 0 for line in lines if line.balance}
+    if not positive:
+        positive = {end > 0 for each in statements if (end := each.opening_balance or each.closing_balance)}
+        if positive == {True} and direction > 0 and 2 * sum(line.amount > 0 for line in lines) > len(lines):
+            return -len(lines)  # the credit left would fall with most lines
     if positive == {False}:
         return direction * len(lines)
     return len(lines) if positive == {True} and direction < 0 else 0

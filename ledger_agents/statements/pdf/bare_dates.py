@@ -7,10 +7,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ledger_agents.statements.dates import DAY_FIRST, MONTH_FIRST
-from ledger_agents.statements.pdf.labels import TokenRow, is_header, kind_of, side_of
+from ledger_agents.statements.pdf.day_figures import under_day_figures, with_date
+from ledger_agents.statements.pdf.labels import TokenRow, is_header, kind_of
 from ledger_agents.statements.pdf.periods import parts_of, printed_dates, printed_months
 from ledger_agents.statements.pdf.tokens import Notation, Token, as_date, date_after_label
-from ledger_agents.statements.vocabulary import header_meanings, is_summary
+from ledger_agents.statements.vocabulary import header_meanings
 
 _INDENT = 6  # points
 _DAY = re.compile(r"(?:[^\W\d_]{2,3}\.?,? )?(\d\d?)(?:st|nd|rd|th|[.日일])?(?: [^\W\d_]{2,3}\.?$| (?=\D)|$)")
@@ -26,7 +27,7 @@ def with_bare_dates(rows: list[TokenRow], notation: Notation, running: Container
     """
     with_money = [at for at in rows if at.of("money") and at.index not in running]
     dated = sum(bool(at.of("date")) for at in with_money)
-    if headed := {at.index: at for at in _under_day_figures(with_money)}:
+    if headed := {at.index: at for at in under_day_figures(with_money)}:
         return [headed.get(at.index, at) for at in rows]
     if 4 * dated > 3 * len(with_money):
         return rows
@@ -123,31 +124,6 @@ def _days_from(start: dt.date, end: dt.date) -> list[dt.date]:
     return [start + dt.timedelta(offset) for offset in range((end - start).days + 1)]
 
 
-def _dated(at: TokenRow, date: Token) -> TokenRow:
-    """Returns a row with a date from another row before its first cell."""
-    left = min(at.row.left, date.left)
-    return replace(at, tokens=[replace(date, left=left - 1, right=left), *at.tokens])
-
-
-def _under_day_figures(with_money: Sequence[TokenRow]) -> Iterator[TokenRow]:
-    """Yields the rows that head a day with its balance or total, and the entries beneath them with that date."""
-
-    def heads(at: TokenRow, below: TokenRow) -> bool:
-        is_figure = len(at.of("money")) == 1 and (not at.words or kind_of(at.words) in ("total", "balance"))
-        is_entry = bool(below.words) and not below.of("date") and below.of("money")[-1].apart
-        return is_figure and is_entry and not is_summary(below.words) and below.index - at.index < _MOST_BETWEEN
-
-    dated = [(at, below) for at, below in pairwise(with_money) if at.tokens[0].kind == "date"]
-    if len(dated) < 2 or 4 * sum(heads(*pair) for pair in dated) < 3 * len(dated):
-        return
-    date = None
-    for at, below in pairwise(with_money):
-        own = at.tokens[0] if at.tokens[0].kind == "date" else None
-        if heads(at, below) and (own or (date and side_of(at.words))) and (date := own or date):
-            yield replace(at, heads=True)
-            yield replace(_dated(below, date), heading=at.words * abs(side_of(at.words)))
-
-
 def _beneath(rows: Sequence[TokenRow], running: Container[int]) -> Iterator[TokenRow]:
     """Yields the rows of amounts with the dates that stand beneath them, and the rows that those are taken from."""
     priced = [at for at in rows if at.index not in running and any(token.apart for token in at.of("money"))]
@@ -169,5 +145,5 @@ def _beneath(rows: Sequence[TokenRow], running: Container[int]) -> Iterator[Toke
     if alternate and (2 * nearer > len(pairs) or (first_is_line and 2 * nearer > -len(pairs))):
         for at, lower in pairs:
             rest = [replace(token, kind="text") for token in lower.tokens[1:]]
-            yield _dated(at, lower.tokens[0])
+            yield with_date(at, lower.tokens[0])
             yield replace(lower, tokens=rest, continues=True)

@@ -43,6 +43,7 @@ class Builder:
     name: str
     source: str
     card: bool  # the document has the words of a card's statement
+    of_debt: bool  # its account is a liability
 
     def build(self, way: Way) -> Candidate:
         search, drafts = self.search, self._drafts(way)
@@ -84,9 +85,12 @@ class Builder:
             draft.open_sign or (None in ends[:2] and not running and self._is_guessed(draft, way)) for draft in drafts
         )
         mostly_out = 2 * sum(line.amount < 0 for line in statement.lines) > len(lines)
-        if ends.nameless and not running and (direction < 0 or not mostly_out) and not (signed and direction > 0):
+        is_shown = (direction > 0 and (signed or ends.summed)) or (self.of_debt and _debt_grows_with_most(statement))
+        if ends.nameless and not running and (direction < 0 or not mostly_out) and not is_shown:
             guesses.append(Guess("no known word says which balance opens it", False))
-        return Candidate(parsed, self._how(way), totals=totals, guesses=tuple(guesses), headers=-way.cost)
+        return Candidate(
+            parsed, self._how(way), totals=totals, guesses=tuple(guesses), headers=-way.cost, picked=search.picked(way)
+        )
 
     def _drafts(self, way: Way) -> list[_Draft]:
         drafts: list[_Draft] = []
@@ -193,6 +197,14 @@ class Builder:
     def _how(self, way: Way) -> str:
         shapes = dict.fromkeys(self.search.shapes[group.table] for group in way.taken)
         return "; ".join(dict.fromkeys(_described(shape, way.roles[shape]) for shape in shapes))
+
+
+def _debt_grows_with_most(statement: Statement) -> bool:
+    """Returns whether the balances are in the order of a card's debt, if the clear majority of lines are purchases."""
+    opening, closing, lines = statement.opening_balance or 0, statement.closing_balance or 0, statement.lines
+    lead = sum(1 if line.amount > 0 else -1 for line in lines)
+    grown = (closing - opening) * (1 if (opening or closing) > 0 else -1)
+    return 3 * abs(lead) >= len(lines) > 2 and grown == sum(line.amount for line in lines) * (1 if lead > 0 else -1)
 
 
 def _is_like_a_line(group: Group) -> bool:

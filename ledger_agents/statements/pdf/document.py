@@ -17,6 +17,7 @@ class Entry:
     texts: list[Token]
     doubtful: bool = False  # it may be a summary, or stand outside the table
     of_statement: bool = False  # it stands below the table, and takes the day of the statement
+    stray: bool = False  # its table is small, and unlike the statement's
     cells: dict[int, Token] = field(default_factory=dict)  # its amounts by column
     number: int = 0  # from 1, in the whole document
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from itertools import combinations
+from itertools import accumulate, combinations
 from typing import NamedTuple
 
 from ledger_agents.statements.dates import DAY_FIRST, MONTH_FIRST
@@ -10,10 +10,12 @@ from ledger_agents.statements.pdf.document import Table
 from ledger_agents.statements.pdf.labels import Figure, side_of
 from ledger_agents.statements.pdf.parts import Part
 from ledger_agents.statements.pdf.periods import printed_dates
+from ledger_agents.statements.pdf.summaries import Summary, summaries_in
 from ledger_agents.statements.pdf.tokens import Token
 from ledger_agents.statements.vocabulary import header_meanings, printed_meanings
 
 ADJACENT = 2  # rows
+_NEAREST = 20  # figures or lines
 _MOST = 12  # figures of a kind that are tried
 
 
@@ -22,6 +24,7 @@ class Ends(NamedTuple):
     closing: Decimal | None = None
     debt: bool = False  # a balance without a mark is owed, so CR is its opposite
     nameless: bool = False  # only the arithmetic says that these figures are balances
+    summed: bool = False  # a summary leads from the first figure to the second
 
 
 def balance_of(token: Token, debt: bool) -> Decimal:
@@ -46,6 +49,9 @@ class Balances:
         below += [] if below else _bare(part.tables[-1], -1)
         in_turn = [*before, *(figure for figure in part.figures if figure.at.index >= part.start)]
         totals = [figure for figure in (*reversed(after), *before) if figure.kind == "total"][:_MOST]
+        summaries = [*summaries_in(before[:_NEAREST][::-1]), *summaries_in(after)]
+        near = [] if newest_first else [f for f in after if f.at.index - part.end <= ADJACENT + 1]
+        self._boxed = [figure for figure in near if figure.kind == "balance" and figure.beneath]
         if newest_first:
             before, after, above, below = after, before, below, above
         self.stated_openings = [f for f in in_turn if f.kind == "opening"][:_MOST]
@@ -69,6 +75,23 @@ class Balances:
                     for debt in (False, True):
                         first, last = self._value(opening, debt), self._value(closing, debt)
                         self._pairs.setdefault(abs(last - first), []).append(Ends(first, last, debt))
+        self._summed = [
+            ends
+            for summary in summaries
+            if not _is_later(summary.first, summary.last)
+            if _is_among(summary.first, self.stated_openings) and _is_among(summary.last, self.stated_closings)
+            for ends in self._ends_of(summary)
+        ]
+        for ends in self._summed:
+            self._pairs.setdefault(abs(Decimal(ends.closing or 0) - (ends.opening or 0)), []).append(ends)
+
+    def _ends_of(self, summary: Summary) -> list[Ends]:
+        first, last, crosses = summary
+        opening = self._value(first, False)
+        closing = abs(last.token.value) * (-1 if (opening < 0) != crosses else 1)
+        if (first.token.mark or last.token.mark) and closing != self._value(last, False):
+            return []  # the marks are of a debt, which the labelled pairs allow for
+        return [Ends(opening, closing, nameless=not (first.kind or last.kind), summed=True)]
 
     def _value(self, figure: Figure, debt: bool) -> Decimal:
         """Returns a figure's balance, which is negative if it stands in the column of debits or is called a debit."""
@@ -76,7 +99,7 @@ class Balances:
         over = [header_meanings(cell.text) for cell in self._header if cell.overlaps(token)]
         in_debits = any(meanings & {"debit", "credit", "balance"} == {"debit"} for meanings in over)
         in_table = bool(self._header) and figure.at.row.left >= self._header[0].left - 5 and not figure.beneath
-        owed = "overdrawn" in printed_meanings(figure.label) or (in_debits and in_table and debt)
+        owed = (in_debits and in_table) if debt else "overdrawn" in printed_meanings(figure.label)
         return -token.value if owed and not token.mark else balance_of(token, debt)
 
     @property
@@ -95,14 +118,35 @@ class Balances:
         nameless = [e for e in self._nameless.get(abs(into - out), ()) if into and out and _sizes(e) != {into, out}]
         pairs = self._pairs.get(abs(into - out), [])
         if not self.stated:  # either balance may be the earlier, so the lines' own signs decide
-            pairs = sorted(pairs, key=lambda ends: (ends.closing or 0) - (ends.opening or 0) != into - out)
+            pairs = [ends for ends in pairs if not (into and out) or _sizes(ends) != {into, out}]
+            pairs = sorted(
+                pairs, key=lambda ends: ((ends.closing or 0) - (ends.opening or 0) != into - out, not ends.summed)
+            )
         for ends in (*pairs, *nameless):
             if not printed or abs(ends.closing or 0) in printed or len(printed) < 2:
                 return ends
+        # A summary that meets the lines at one end shows what is missing at the other.
+        starts = {abs(b.value + s * x) for b in running[:1] for x in _first_sums(amounts) for s in (1, -1)}
+        for ends in self._summed:
+            meets = abs(ends.opening or 0) in starts or abs(ends.closing or 0) in printed
+            if meets or (self.stated and not running):
+                return ends
         last = [f for f in self._loose if running and f.token.value == running[-1].value and not self.stated_closings]
         closings = sorted([*self._closings, *last], key=lambda figure: abs(figure.token.value) not in printed)
+        # A box may give the closing balance's side by its label alone, so only its size is compared.
+        if running and not closings and abs(running[-1].value) not in {abs(f.token.value) for f in self._boxed}:
+            closings = self._boxed
         opening, closing = (self._value(found[0], False) if found else None for found in (self.openings, closings))
         return Ends(opening, closing)
+
+
+def _is_among(figure: Figure, stated: Sequence[Figure]) -> bool:
+    return not stated or figure in stated
+
+
+def _first_sums(amounts: Sequence[Decimal]) -> list[Decimal]:
+    """Returns what the lines before the first running balance may come to, whichever end is the older."""
+    return [*accumulate(amounts[:_NEAREST]), *accumulate(amounts[: -_NEAREST - 1 : -1])]
 
 
 def _may_be_balance(figure: Figure) -> bool:

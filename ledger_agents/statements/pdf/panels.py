@@ -33,11 +33,11 @@ class Panels:
             inside = at.tokens[start:end]
         if len(inside) == len(at.tokens):
             return at, None
-        outside = _with_tokens(at, [token for token in at.tokens if token not in inside])
+        outside = with_tokens(at, [token for token in at.tokens if token not in inside])
         if not outside.of("money") and not self._seen and (inside or at.row.left < self._right):
             return at, None  # perhaps a heading, or a column with no known header
         self._seen |= bool(inside and outside.of("money"))
-        return _with_tokens(at, inside), outside
+        return with_tokens(at, inside), outside
 
     def _measure(self, header: Sequence[Token], page: int) -> None:
         """Finds the table's edges: before a first column of dates, and after a last known column of amounts."""
@@ -61,7 +61,7 @@ def _is_label(token: Token) -> bool:
     return token.kind == "text" and token.apart and sum(map(str.isalpha, token.text)) > 6
 
 
-def _with_tokens(at: TokenRow, tokens: list[Token]) -> TokenRow:
+def with_tokens(at: TokenRow, tokens: list[Token]) -> TokenRow:
     cells = [c for c in at.row.cells if any(t.left < c[-1].right and c[0].left < t.right for t in tokens)]
     row = replace(at.row, cells=tuple(cells), left=cells[0][0].left, right=cells[-1][-1].right) if cells else at.row
     return replace(at, row=row, tokens=tokens)

@@ -27,6 +27,7 @@ from ledger_agents.statements.pdf.labels import Figure
 from ledger_agents.statements.pdf.parts import Cutter, Part
 from ledger_agents.statements.pdf.periods import printed_dates
 from ledger_agents.statements.pdf.search import Search
+from ledger_agents.statements.pdf.side_by_side import unfolded
 from ledger_agents.statements.pdf.strays import running_rows, stray_entries
 from ledger_agents.statements.pdf.tables import document_of
 from ledger_agents.statements.pdf.tokens import LEAP_YEAR, notation_of
@@ -79,7 +80,7 @@ def _adds_up(result: Score) -> bool:
 def read_pdf(file: StatementFile) -> Parsed:
     rows, unread = pages_in(file.name, file.data, file.password)
     notation = notation_of(rows := with_cents_joined(rows))
-    running = running_rows(tokens := token_rows(rows, notation))
+    running = running_rows(tokens := unfolded(token_rows(rows, notation)))
     document = document_of(tokens := with_bare_dates(tokens, notation, running), running)
     if strays := stray_entries(document):
         with suppress(Refusal):  # the whole document is read next, and gives the reason
@@ -87,6 +88,8 @@ def read_pdf(file: StatementFile) -> Parsed:
             if _is_beyond_doubt(parsed):
                 notes = (SkippedRow(0, "note", quoted(entry)) for entry in strays)
                 return replace(parsed, skipped=(*parsed.skipped, *notes))
+    for entry in strays:
+        entry.stray = True
     return _read(file, document, unread)
 
 
@@ -194,7 +197,7 @@ class _Reader:
     def _read(self, part: Part) -> _Result:
         calendar = Calendar(part, self.order, self._first_rows)
         search = Search(part, self._shapes, calendar, self._invoices)
-        builder = Builder(search, self._context.name, self._source, self.is_card)
+        builder = Builder(search, self._context.name, self._source, self.is_card, self._context.file.of_debt)
         scores: list[Score] = []
         good: list[Score] = []
         tried = Counter[bool]()
@@ -265,9 +268,15 @@ class _Reader:
             known.update(
                 map(abs, accumulate((x.amount for x in each.lines), initial=each.opening_balance or Decimal(0)))
             )
+        # A label in another box may have drawn a wrong figure to it, so any of an opening's closing balances will do.
+        read = {(abs(s.opening_balance or Decimal(0)), abs(s.closing_balance or Decimal(0))) for s in statements}
+        closings = {abs(figure.token.value) for figure in self._document.figures if figure.kind == "closing"}
+        openings = Counter(abs(f.token.value) for f in self._document.figures if f.kind == "opening")
+        settled = {opening for opening, closing in read if closing in closings and openings[opening] == 1}
         for opening, closing in () if self.is_card else self._stated_ends():
             before, after = abs(opening.token.value), abs(closing.token.value)
-            if before != after and not {before, after} <= known and "total" not in printed_meanings(opening.label):
+            is_read = {before, after} <= known or before in settled
+            if before != after and not is_read and "total" not in printed_meanings(opening.label):
                 problem = f"no lines were found that lead from {before} to {after}"
                 message = f"{self._context.name}, page {opening.at.row.page}: {problem}."
                 yield Finding("statement-balance", "hold", message, _COMPARE)

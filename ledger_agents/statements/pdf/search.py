@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ledger_agents.statements.pdf.calendar import Calendar
 from ledger_agents.statements.pdf.columns import Roles, Shape, roles_for
 from ledger_agents.statements.pdf.document import Entry, Table
-from ledger_agents.statements.pdf.figures import Balances
+from ledger_agents.statements.pdf.figures import ADJACENT, Balances
 from ledger_agents.statements.pdf.labels import kind_of, side_of
 from ledger_agents.statements.pdf.parts import Part
 from ledger_agents.statements.pdf.sums import sums_among
@@ -161,6 +161,20 @@ class Search:
     def factor(self, table: Table, way: Way) -> int:
         """Returns the factor for a table's amounts."""
         return way.signs.get(table) or (-1 if self.shapes[table] in way.flipped else 1)
+
+    def picked(self, way: Way) -> frozenset[int]:
+        """Returns the numbers of the entries that a way takes from outside the tables, and that no figure repeats."""
+        entries = [
+            entry
+            for group in way.taken
+            for entry in group.entries
+            if entry.stray or (group.costs[0] and entry.rows[0].index - group.table.end > ADJACENT)
+        ]
+        own = {at.index for entry in entries for at in entry.rows}
+        printed = {abs(f.token.value) for f in self.part.figures if f.at.index not in own} if entries else set()
+        return frozenset(
+            e.number for e in entries if not any(t.value and abs(t.value) in printed for t in e.cells.values())
+        )
 
     def total(self, way: Way) -> Decimal:
         """Returns the sum of a way's lines, which is quick to check before they are built."""

@@ -52,8 +52,14 @@ def stray_entries(document: Document) -> list[Entry]:
         if all(any(_RATE.fullmatch(token.text) for token in entry.texts) for entry in dated):
             return True
         above = document.rows[max(table.start - 2, 0) : table.start]
-        if any(map(is_header, above)) and [c.text for c in table.header] != [c.text for c in largest.header]:
-            return any("aside" in header_meanings(cell.text) for cell in table.header)
+        if any(map(is_header, above)):
+            is_other = [c.text for c in table.header] != [c.text for c in largest.header]
+            if (
+                is_other
+                or table.header[0].left > largest.header[-1].right
+                or table.header[-1].right < largest.header[0].left
+            ):
+                return is_other and any("aside" in header_meanings(cell.text) for cell in table.header)
         amounts = [[token for token in entry.amounts if token.apart] for entry in dated]
         in_line = any(
             len(own) > 1 or any(token.overlaps(first) for token in own for first in firsts) for own in amounts

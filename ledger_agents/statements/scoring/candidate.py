@@ -57,6 +57,8 @@ class Candidate:
     others: tuple[OtherAmount, ...] = ()
     totals: tuple[PrintedTotal, ...] = ()
     figures: tuple[Figure, ...] = ()
+    has_trailer: bool = False  # some of the figures are there to check the lines
     guesses: tuple[Guess, ...] = ()
+    picked: frozenset[int] = frozenset()  # the rows of the lines that stand apart, and count only to make a sum
     headers: float = 0  # how strongly known headers speak for this reading, against the other candidates
     answer: str = ""  # the value of --columns that selects this reading; without one, a tie is held and not asked

@@ -1,6 +1,7 @@
 """Scores a candidate by the file's own arithmetic: running balances, opening and closing balances, totals, counts."""
 
 from dataclasses import dataclass, field
+from decimal import Decimal
 from itertools import pairwise
 
 from ledger_agents.domain.statement import Line, Statement
@@ -33,9 +34,10 @@ class Score:
         return self.passed - self.counts >= max(1, self.failed)
 
     @property
-    def rank(self) -> tuple[bool, bool, int, int]:
+    def rank(self) -> tuple[bool, bool, int, int, int]:
         """The greater, the better the arithmetic supports the reading."""
-        return self.proved, self.shows_columns, -len(self.unexplained), self.shows_columns * (self.passed - self.failed)
+        margin = self.shows_columns * (self.passed - self.failed)
+        return self.proved, self.shows_columns, -len(self.unexplained), margin, -len(self.candidate.picked)
 
     def note(self, holds: bool, evidence: str) -> bool:
         self.passed += holds
@@ -64,6 +66,7 @@ def score(candidate: Candidate) -> Score:
                 result.counts += total.amount is None
             else:
                 result.wrong_totals.append((index, problem))
+        result.unchecked |= _by_chance(statement, unchecked & candidate.picked)
         if not whole:
             result.unchecked |= unchecked - summed
             result.complete &= "all" in sides or sides == {"in", "out"}
@@ -101,6 +104,12 @@ def _by_ends(statement: Statement, result: Score) -> bool:
         return False
     holds = abs(closing - opening) == abs(sum(line.amount for line in statement.lines))
     return result.note(holds, "the lines lead from the opening to the closing balance")
+
+
+def _by_chance(statement: Statement, picked: set[int]) -> set[int]:
+    """Returns the picked rows if they come to a sum such as 2.00, which a single wrong digit elsewhere makes up for."""
+    amounts = [line.amount for line in statement.lines if line.row in picked]
+    return picked if amounts and len(sum(amounts, Decimal(0)).normalize().as_tuple().digits) == 1 else set()
 
 
 def _lines_of(statement: Statement, total: PrintedTotal) -> list[Line]:

@@ -46,4 +46,5 @@ def may_not_add_up(score: Score, strays: Sequence[Figure]) -> Figure | None:
     stated = {abs(x) for each in statements for x in (each.opening_balance, each.closing_balance) if x is not None}
     open_figures = {figure.amount: figure for figure in strays if figure.may_check and figure.amount not in stated}
     has_partner = score.passed > score.counts or any(each.opening_balance is not None for each in statements)
+    has_partner |= score.candidate.has_trailer
     return next(iter(open_figures.values())) if len(open_figures) + has_partner > 1 else None

@@ -137,6 +137,7 @@ class TableReader:
             parsed,
             "; ".join([how_read(roles), *(guess.text for guess in on_words)]),
             figures=tuple(figures_in([*table.titles, *remarks], mark)),
+            has_trailer=table.has_trailer,
             totals=tuple(totals),
             guesses=(*on_words, *(() if self._context.answer("columns") else guessed)),
             headers=choice.headers,

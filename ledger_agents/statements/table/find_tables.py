@@ -13,6 +13,7 @@ from ledger_agents.statements.vocabulary import cell_meaning, header_meanings
 MONEY = frozenset({"amount", "debit", "credit"})
 TEXTS = frozenset({"description", "note", "counterparty", "payee", "payer", "kind", "reference"})
 _SAMPLE = 200
+_LONGEST_CODE = 8  # of a kind of record
 _REACH = 6  # rows from a header to its first line
 
 
@@ -21,6 +22,7 @@ class Table:
     header: list[str]  # empty if it has none
     titles: list[Row] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
+    has_trailer: bool = False  # records follow the lines to check them, and are among the titles
 
     @property
     def meanings(self) -> frozenset[str]:
@@ -84,7 +86,7 @@ def tables_in(grid: Grid) -> list[Table]:
         else:
             tables[-1].rows.append(row)
     if len(tables) == 1:
-        return _by_shape(grid)
+        return _between_records(grid) or _by_shape(grid)
     return _with_titles(tables)
 
 
@@ -130,6 +132,34 @@ def _is_partial_line(row: Row, header: list[str]) -> bool:
     priced = row.filled > 2 and any(meanings & MONEY and amount_parts(cell) for meanings, cell in cells)
     labelled = row.cells[0].endswith(":") or bool(header_meanings(row.cells[0]) & {"account", "balance", "period"})
     return (dated or priced) and not labelled
+
+
+def _between_records(grid: Grid) -> list[Table]:
+    """Finds the lines of a file whose rows start with their kind, as with H, D and T for header, detail and trailer."""
+    code = grid[len(grid) // 2].cells[0] if grid else ""
+    if not code or len(code) > _LONGEST_CODE or is_date(code):
+        return []
+    places = [index for index, row in enumerate(grid) if row.cells[0] == code]
+    head, rows, trailer = grid[: places[0]], grid[places[0] : places[-1] + 1], grid[places[-1] + 1 :]
+    if len(rows) != len(places) or not head or not trailer or not any(map(looks_like_line, rows[:_SAMPLE])):
+        return []
+    shapes = {_kinds(row) for row in rows[:_SAMPLE]}
+    for row in (*head, *trailer):
+        is_line = looks_like_line(row) and any(_fits(_kinds(row), shape) for shape in shapes)
+        if is_line or not row.cells[0] or len(row.cells[0]) > _LONGEST_CODE or is_date(row.cells[0]):
+            return []
+    if not all(map(has_values, head)):  # it may name the columns
+        return []
+    head, rows, trailer = ([Row(r.number, ["", *r.cells[1:]]) for r in its] for its in (head, rows, trailer))
+    return [Table([], [*head, *trailer], rows, has_trailer=True)]
+
+
+def _kinds(row: Row) -> tuple[str, ...]:
+    return tuple(c and ("date" if is_date(c) else "number" if amount_parts(c) else "text") for c in row.cells[1:])
+
+
+def _fits(kinds: tuple[str, ...], shape: tuple[str, ...]) -> bool:
+    return all(one == other or not one or not other for one, other in zip(kinds, shape, strict=False))
 
 
 def _by_shape(grid: Grid) -> list[Table]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tests.statements.pdfs.abroad import ABROAD
 from tests.statements.pdfs.cluttered import CLUTTERED
 from tests.statements.pdfs.generator import Layout, number
+from tests.statements.pdfs.summed_up import SUMMED_UP
 from tests.statements.pdfs.worldwide import WORLDWIDE
 
 # The title, the account, the headers (date, text, amount, out, in, balance), opening, closing, carried, total
@@ -287,4 +288,5 @@ LAYOUTS = [
     *CLUTTERED,
     *ABROAD,
     *WORLDWIDE,
+    *SUMMED_UP,
 ]

@@ -1,9 +1,13 @@
+from dataclasses import replace
+from decimal import Decimal
+
 import pytest
 
 from ledger_agents.statements.pdf import extract, native
-from tests.statements.pdfs.generator import invent, printed, spoilt
+from tests.statements.pdfs.generator import Layout, invent, printed, spoilt
 from tests.statements.pdfs.judge import judged
 from tests.statements.pdfs.layouts import LAYOUTS
+from tests.statements.pdfs.second_batch import SECOND_BATCH
 from tests.statements.pdfs.surroundings import surrounded
 
 # `python -m benchmarks.pdfs` tries each layout with both producers and many more months.
@@ -44,3 +48,46 @@ def test_a_month_that_few_seeds_give_is_read_with_no_doubt(name, seed):
     layout = next(layout for layout in LAYOUTS if name in layout.name)
     months = invent(layout, seed)
     assert judged(layout, months, printed(layout, months)) == ("right", "")
+
+
+def named(name):
+    return next(layout for layout in (*LAYOUTS, *SECOND_BATCH) if layout.name == name)
+
+
+@pytest.mark.parametrize("name", ["Italian card", "Brazilian app with day totals"])
+def test_a_summary_overrules_a_label_that_seems_to_give_another_closing_balance(name):
+    months = invent(layout := named(name), 0, count=9)
+    assert judged(layout, months, printed(layout, months)) == ("right", "")
+
+
+@pytest.mark.parametrize("name", ["Japanese online bank", "summary in unknown words", "Spanish monthly extract"])
+def test_a_closing_balance_in_unknown_words_shows_that_the_last_row_is_missing(name):
+    (month,) = invent(layout := named(name), 0, count=9)
+    assert judged(layout, [month], printed(layout, [replace(month, moves=month.moves[:-1])]))[0] == "held"
+
+
+@pytest.mark.parametrize("name", ["side by side under headings", "side by side, headed once"])
+def test_tables_that_stand_side_by_side_may_run_over_pages(name):
+    months = invent(layout := named(name), 0, count=300)
+    assert judged(layout, months, printed(layout, months)) == ("right", "")
+
+
+@pytest.mark.parametrize(("fee", "outcome"), [("2.00", "held"), ("2.37", "right")])
+def test_a_stray_row_proves_nothing_where_a_wrong_digit_would_explain_it(fee, outcome):
+    """The last line is printed apart, like a rate. A round fee there could make up for a misread digit above."""
+
+    def draw(sheet, month):
+        *moves, last = month.moves
+        sheet.row((40, f"Statement from {month.start:%d %b %Y} to {month.end:%d %b %Y}"))
+        sheet.row((40, "Opening balance"), (-550, f"{month.opening}"))
+        sheet.row((40, "Closing balance"), (-550, f"{month.closing}"))
+        sheet.row((40, "Date"), (120, "Description"), (-550, "Amount"), space=3)
+        for move in moves:
+            sheet.row((40, f"{move.date:%d %b %Y}"), (120, move.text), (-550, f"{move.amount}"))
+        sheet.row((40, "Your overdraft"), space=4)
+        sheet.row((40, f"{last.date:%d %b %Y}"), (300, "1.25%"), (-550, f"{last.amount}"))
+
+    (month,) = invent(layout := Layout("a fee among rates", draw), 0, count=9)
+    moves = [*month.moves, replace(month.moves[-1], amount=-Decimal(fee))]
+    months = [replace(month, moves=moves, true_moves=moves, closing=month.closing - Decimal(fee))]
+    assert judged(layout, months, printed(layout, months))[0] == outcome
