@@ -1,4 +1,4 @@
-"""Every command that works on a ledger, as a cold process, on a small ledger and on one ten times its size."""
+"""Every command that works on a ledger, as a cold process, in CPU time: on a small ledger, and ten times that."""
 
 import argparse
 import json
@@ -43,7 +43,7 @@ def seconds_for(transactions: int, lines: int) -> dict[str, float]:
         folder = Path(scratch)
         timed([PROGRAM, "audit", "verify"], folder / "home")
         return {
-            name: timed([PROGRAM, *words], folder / "home").seconds
+            name: timed([PROGRAM, *words], folder / "home").cpu_seconds
             for name, words in steps(folder, transactions, lines)
         }
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 from msgspec import Struct
 
 from ledger_agents.checks.proof.balances import Side, added_up, closing_of, shortfall_of
-from ledger_agents.checks.proof.pairing import Pairing, as_recorded, face
+from ledger_agents.checks.proof.pairing import UNDATED_SHIFT, Pairing, as_recorded, face
 from ledger_agents.checks.proof.partly_loaded import unloaded
 from ledger_agents.checks.proof.periods import Periods
-from ledger_agents.checks.proof.records import Recorded, declared_cleared, recorded_in
+from ledger_agents.checks.proof.records import Recorded, declared_cleared, is_marked_after, recorded_in
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.proposal import Change
 from ledger_agents.domain.reconciliation import Reconciliation
@@ -50,7 +50,9 @@ def proved(report: Reconciliation, evidence: Evidence, books: Books, changes: Se
 
 
 def _about_lines(periods: Periods, side: Side, account: str, rejected: Sequence[Line]) -> Iterator[str]:
-    records, declared = recorded_in(side.books, side.legs), declared_cleared(side.books, account)
+    reach = periods.ranked[-1].end + UNDATED_SHIFT
+    legs = [leg for leg in side.legs if not is_marked_after(leg, reach)]  # an old month has years of them
+    records, declared = recorded_in(side.books, legs), declared_cleared(side.books, account)
     rows = [
         (rank, row)
         for rank, row in Pairing(periods, records).unpaired

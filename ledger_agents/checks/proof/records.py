@@ -78,6 +78,12 @@ def marks_on(books: Books, leg: Leg) -> tuple[Mark, ...]:
     return (Mark(),) if owned[:1] == [index] else ()
 
 
+def is_marked_after(leg: Leg, day: int) -> bool:
+    """Whether the posting has a single mark, and that mark's bank date is after the day."""
+    marks = leg[0].postings[leg[1]].marks
+    return len(marks) == 1 and marks[0].date is not None and marks[0].date.toordinal() > day
+
+
 def open_amount(books: Books, leg: Leg) -> Decimal:
     """Returns the part of a posting that has not cleared."""
     posting = leg[0].postings[leg[1]]
