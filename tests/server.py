@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,8 +14,8 @@ from ledger_agents.service.ledgers import add_ledger
 from ledger_agents.service.tokens import create_token
 from ledger_agents.settings import Settings
 from ledger_agents.store.database import Store
+from tests.cli.program import PROGRAM
 
-PROGRAM = str(Path(sys.executable).with_name("ledger-agents"))
 PATIENCE_SECONDS = 90
 
 

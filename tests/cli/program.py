@@ -1,9 +1,9 @@
 import json
+import shutil
 import subprocess
-import sys
-from pathlib import Path
+import sysconfig
 
-PROGRAM = str(Path(sys.executable).with_name("ledger-agents"))
+PROGRAM = shutil.which("ledger-agents", path=sysconfig.get_path("scripts"))
 
 
 def run(*arguments, cwd=None, text=""):
