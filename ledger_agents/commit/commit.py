@@ -15,6 +15,8 @@ from ledger_agents.commit.swap import Swap, stale
 from ledger_agents.domain.draft import Basis, Draft, FileEdit, Receipt
 from ledger_agents.domain.errors import Forbidden, Refusal, Stale
 from ledger_agents.domain.review_pass import ReviewPass
+from ledger_agents.files import native
+from ledger_agents.files.held import retried
 from ledger_agents.ledger.changed_files import first_change
 from ledger_agents.store import commits
 from ledger_agents.store.database import Store
@@ -65,7 +67,7 @@ def commit(
 
 
 def _check_writable(edit: FileEdit) -> int | None:
-    """Returns the file's owner, and refuses a read-only or hard-linked file, since a rename would ignore both."""
+    """Returns the file's owner, and refuses a file that is read-only, hard-linked or held by another program."""
     if edit.before is None:
         return None
     try:
@@ -82,6 +84,11 @@ def _check_writable(edit: FileEdit) -> int | None:
             f"{edit.path} has {status.st_nlink} names (hard links), and a safe write would change only this one. "
             "Turn the others into symbolic links or copies.",
         )
+    try:
+        retried(lambda: native.require_unheld(edit.path))  # or the link to the old file could not be removed either
+    except PermissionError:
+        remedy = "Close it there, and run the command again."
+        raise Refusal("file-in-use", f"Another program keeps {edit.path} open. {remedy}") from None
     return status.st_uid
 
 
@@ -96,10 +103,16 @@ def _write(disk: Disk, plan: WritePlan, swaps: Sequence[Swap], contents: Sequenc
             swap.stage(content, like=swap.target if swap.old else plan.main)
         except FileNotFoundError:  # an editor has moved it away to save it
             raise stale(swap.target) from None
-    if changed := first_change(basis):
-        raise stale(changed)
-    for swap in swaps:
-        swap.publish()
+    expected = dict(basis.hashes)
+
+    def require_unchanged() -> None:
+        if changed := first_change(basis.replace(hashes=expected)):
+            raise stale(changed)
+
+    require_unchanged()
+    for swap, file in zip(swaps, plan.files, strict=True):
+        swap.publish(recheck=require_unchanged)
+        expected[file.path] = file.new.hash if file.new else None
 
 
 def _give_up(store: Store, disk: Disk, plan: WritePlan, swaps: Sequence[Swap], failure: BaseException) -> NoReturn:

@@ -6,6 +6,7 @@ versions. So even after a crash, whatever else is found in it is known to be som
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -71,14 +72,17 @@ class Swap:
             self.disk.replace(self.spare + _PARTIAL, self.spare)
             self.disk.sync_folder(self.folder)
 
-    def publish(self) -> None:
-        """Swaps the spare file with the target. After an error they may be swapped already; `put_back` checks that."""
+    def publish(self, recheck: Callable[[], object] = tuple) -> None:
+        """Swaps the spare file with the target. After an error they may be swapped already; `put_back` checks that.
+
+        `recheck` runs again after each wait for a held file.
+        """
         try:
             if self.old is None:
-                self.disk.move(self.spare, self.target)
+                self.disk.move(self.spare, self.target, recheck)
             elif self.new is None:
-                self.disk.move(self.target, self.spare)
-            elif not self._exchange():
+                self.disk.move(self.target, self.spare, recheck)
+            elif not self._exchange(recheck):
                 remedy = "Close it there, and run the command again."
                 raise Refusal("file-in-use", f"Another program has {self.target} open for writing. {remedy}")
         except (FileExistsError, FileNotFoundError):
@@ -132,16 +136,23 @@ class Swap:
             "Compare the two, and then delete that one."
         ]
 
-    def _exchange(self) -> bool:
+    def _exchange(self, recheck: Callable[[], object] = tuple) -> bool:
         """Swaps the two files.
 
         Returns False if a program keeps the displaced file open, so that its writes would be lost.
         """
         if self.disk.exchange(self.spare, self.target):
             return self.disk.writers_finish(self.spare)
-        self.disk.link(self.target, self.spare + _LINKED)
-        self.disk.replace(self.spare, self.target)
-        self.disk.replace(self.spare + _LINKED, self.spare)
+        linked = self.spare + _LINKED
+
+        def require_still_linked() -> None:
+            recheck()
+            if self.disk.read(linked) != self.disk.read(self.target):  # saved by rename, so the link would not keep it
+                raise stale(self.target)
+
+        self.disk.link(self.target, linked)
+        self.disk.replace(self.spare, self.target, require_still_linked)
+        self.disk.replace(linked, self.spare)
         return True
 
     def _finish_exchange(self) -> None:

@@ -11,7 +11,8 @@ import msgspec
 from ledger_agents.domain.errors import Conflict, NotFound, Refusal
 from ledger_agents.domain.record import short_id
 from ledger_agents.feeds.records import Feed
-from ledger_agents.files.write import sync, sync_folder
+from ledger_agents.files.held import retried
+from ledger_agents.files.write import remove, sync, sync_folder
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}")
 _WAIT_SECONDS = 60
@@ -45,16 +46,16 @@ class SavedFeeds:
 
     def save(self, feed: Feed) -> None:
         new = self._path(feed.name, "new")
-        new.unlink(missing_ok=True)
+        remove(new)
         with open(new, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(msgspec.json.encode(feed))
         sync(str(new))
-        new.replace(self._path(feed.name, "json"))
+        retried(lambda: new.replace(self._path(feed.name, "json")))
         sync_folder(str(self._folder))
 
     def remove(self, name: str) -> None:
         for suffix in ("json", "new"):
-            self._path(name, suffix).unlink(missing_ok=True)
+            remove(self._path(name, suffix))
 
     def move_to(self, other: "SavedFeeds") -> None:
         """Gives every feed to another ledger. A name that is taken there stops it before anything is moved."""

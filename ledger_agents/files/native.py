@@ -116,3 +116,15 @@ else:
             system = ctypes.windll.advapi32
             if system.GetFileSecurityW(source, _ACCESS_LIST, security, len(security), ctypes.byref(size)):
                 system.SetFileSecurityW(target, _ACCESS_LIST, security)
+
+
+def require_unheld(path: str) -> None:
+    """Raises `PermissionError` while another program's hold on the file would stop a rename, as only Windows has it."""
+    if sys.platform == "win32":
+        delete, share_all, existing, sharing_violation = 0x10000, 7, 3, 32
+        system = ctypes.WinDLL("kernel32", use_last_error=True)
+        system.CreateFileW.restype = ctypes.c_ssize_t
+        if (handle := system.CreateFileW(path, delete, share_all, None, existing, 0, None)) != -1:
+            system.CloseHandle(ctypes.c_void_p(handle))
+        elif ctypes.get_last_error() == sharing_violation:
+            raise ctypes.WinError(sharing_violation)

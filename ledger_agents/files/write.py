@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from ledger_agents.files import native
+from ledger_agents.files.held import retried
 
 
 def hidden_sibling(path: str | Path, ending: str) -> str:
@@ -21,9 +22,9 @@ def replace_file(path: str | Path, data: bytes, like: str | None = None) -> None
     """
     real, temporary = Path(os.path.realpath(path)), Path(hidden_sibling(path, "new"))
     try:
-        temporary.unlink(missing_ok=True)
+        remove(temporary)
         if real.exists():
-            real.open("ab").close()  # fails on a read-only file, which the rename would replace
+            retried(lambda: real.open("ab")).close()  # fails on a read-only file, which the rename would replace
             create(str(temporary), data, like=str(real), needs_group=False)
         elif like:
             create(str(temporary), data, like=like, needs_group=False)
@@ -31,10 +32,15 @@ def replace_file(path: str | Path, data: bytes, like: str | None = None) -> None
             with temporary.open("xb") as file:
                 file.write(data)
         sync(str(temporary))
-        temporary.replace(real)
+        retried(lambda: temporary.replace(real))
         sync_folder(str(real.parent))
     finally:
-        temporary.unlink(missing_ok=True)
+        remove(temporary)
+
+
+def remove(path: Path) -> None:
+    """Removes the file, if it is there."""
+    retried(lambda: path.unlink(missing_ok=True))
 
 
 def create(path: str, data: bytes, like: str, *, needs_group: bool = True) -> None:
@@ -82,7 +88,7 @@ def sync_folder(folder: str) -> None:
 
 
 def _flush(path: str, flags: int) -> None:
-    descriptor = os.open(path, flags)
+    descriptor = retried(lambda: os.open(path, flags))
     try:
         native.flush(descriptor)
     finally:

@@ -5,6 +5,7 @@ from pathlib import Path
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.draft import Basis
 from ledger_agents.domain.record import sha256
+from ledger_agents.files.held import retried
 from ledger_agents.ledger import includes
 
 
@@ -14,7 +15,7 @@ def basis_of(books: Books) -> Basis:
 
 def hash_on_disk(path: str) -> str | None:
     try:
-        return sha256(Path(path).read_bytes())
+        return sha256(retried(Path(path).read_bytes))
     except FileNotFoundError:
         return None
 

@@ -71,11 +71,11 @@ def move(source: Path, folder: Path, stem: str, suffix: str) -> Path:
         DISK.sync(str(copy))
         target = _rename(copy, folder, stem, suffix)
     finally:
-        copy.unlink(missing_ok=True)
+        DISK.remove(str(copy))
     try:
-        source.unlink()
+        DISK.remove(str(source))
     except OSError:
-        target.unlink()  # or each night would add a copy
+        DISK.remove(str(target))  # or each night would add a copy
         raise
     return target
 

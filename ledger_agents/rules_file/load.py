@@ -13,6 +13,7 @@ from ledger_agents.domain.category_rule import CategoryRule
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.record import sha256
 from ledger_agents.domain.rules import Rules
+from ledger_agents.files.held import retried
 from ledger_agents.rules_file.parse import parse_rules
 from ledger_agents.rules_file.yaml import bad_rules
 
@@ -105,7 +106,7 @@ def _read(path: str) -> bytes | None:
     if not os.path.isfile(path):
         raise Refusal("bad-rules", f"{path} is not a file, or is a broken link. Mend it or remove it.")
     try:
-        with open(path, "rb") as file:
+        with retried(lambda: open(path, "rb")) as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise Refusal("bad-rules", f"{path}: {error.strerror}. Check its permissions.") from None

@@ -13,7 +13,8 @@ from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.proposal import Action, Answer
 from ledger_agents.domain.record import Record
 from ledger_agents.domain.statement import Line
-from ledger_agents.files.write import replace_file, sync_folder
+from ledger_agents.files.held import retried
+from ledger_agents.files.write import remove, replace_file, sync_folder
 
 
 class Rejection(Record, frozen=True, tag="rejection", tag_field="decision"):
@@ -50,7 +51,7 @@ def read(main: str) -> dict[str, Decision]:
     """Returns the decisions by name. A faulty file is refused, since passing over it would write rejected lines."""
     path = path_of(main)
     try:
-        rows = path.read_bytes().removeprefix(b"\xef\xbb\xbf").splitlines()
+        rows = retried(path.read_bytes).removeprefix(b"\xef\xbb\xbf").splitlines()
     except FileNotFoundError:
         return {}
     except OSError as error:
@@ -74,5 +75,5 @@ def write(main: str, decisions: Iterable[Decision]) -> None:
     if rows := sorted(msgspec.json.encode(decision) + b"\n" for decision in decisions):
         replace_file(path, b"".join(rows), like=main)
     else:
-        os.unlink(os.path.realpath(path))
+        remove(Path(os.path.realpath(path)))
         sync_folder(str(path.parent))

@@ -109,14 +109,14 @@ class Machine(Disk):
             super().remove(path)
             self._name({}, gone=path)
 
-    def replace(self, source, target):
+    def replace(self, source, target, *recheck):
         self.step("replace")
-        super().replace(source, target)
+        super().replace(source, target, *recheck)
         self._name({target: self._inode(source)}, gone=source)
 
-    def move(self, source, target):
+    def move(self, source, target, *recheck):
         self.step("move")
-        super().move(source, target)
+        super().move(source, target, *recheck)
         self._name({target: self._inode(source)}, gone=source)
 
     def exchange(self, source, target):
