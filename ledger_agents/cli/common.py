@@ -4,7 +4,6 @@ import atexit
 import functools
 import json
 import os
-import shlex
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -15,6 +14,7 @@ import typer
 
 from ledger_agents.cli.startup import tune_for_one_job
 from ledger_agents.domain.errors import Ambiguous, Refusal
+from ledger_agents.domain.shell import quoted
 from ledger_agents.service.preload import start_loading
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def warn(message: str) -> None:
 def _advice(refusal: Refusal) -> str:
     """Returns the sentence that names the option which answers the refusal, if there is such an option."""
     choices = refusal.question.choices[:_OPTIONS_NAMED] if isinstance(refusal, Ambiguous) else ()
-    options = [f"--{refusal.topic} {shlex.quote(choice.value)}" for choice in choices] or [f"--{refusal.topic}"]
+    options = [f"--{refusal.topic} {quoted(choice.value)}" for choice in choices] or [f"--{refusal.topic}"]
     return f" Answer with {' or '.join(options)}." if refusal.topic else ""
 
 

@@ -1,6 +1,5 @@
 """`demo`: the main job on a scratch copy of a sample ledger."""
 
-import shlex
 from typing import Annotated, Literal
 
 import typer
@@ -8,6 +7,7 @@ import typer
 from ledger_agents.cli.common import DiffOption, JsonOption, VerboseOption, open_ledger, open_workspace, show, working
 from ledger_agents.cli.reconcile import ApplyOption
 from ledger_agents.cli.serve import LOOPBACK, PORT, PortOption
+from ledger_agents.domain.shell import quoted
 from ledger_agents.service.user import user
 
 
@@ -37,7 +37,7 @@ def demo(
 
     def for_people(run: RunDocument) -> None:
         say(f"A copy of the sample is in {main.parent}", "", [("The agents", "bold underline")], *turns, "")
-        show_run(run, shlex.quote(str(main)), diff=diff, verbose=verbose)
+        show_run(run, quoted(str(main)), diff=diff, verbose=verbose)
 
     turns: list[str] = []
     with working("Reconciling"):

@@ -1,7 +1,6 @@
 """`feed add`, `link`, `take-back`, `sync`, `list`, `renew`, `consent` and `remove`."""
 
 import datetime as dt
-import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -22,6 +21,7 @@ from ledger_agents.cli.common import (
 )
 from ledger_agents.cli.reconcile import ApplyOption
 from ledger_agents.domain.errors import Conflict
+from ledger_agents.domain.shell import quoted
 from ledger_agents.service.user import user
 
 if TYPE_CHECKING:
@@ -185,7 +185,7 @@ def sync(ledger: LedgerArgument, apply: ApplyOption = "none", as_json: JsonOptio
         from ledger_agents.cli.summary import show_run
 
         if run:
-            show_run(run, shlex.quote(ledger))
+            show_run(run, quoted(ledger))
         else:
             print(
                 plain(
@@ -243,13 +243,13 @@ def _print_feed(feed: "FeedStatus", ledger: str) -> None:
         lines += [f"    pending {line.date} {line.amount:>12,f}  {line.description}" for line in each.pending]
     lines += [f"  {'Failed' if problem.fails else 'Warning'}: {problem.message}" for problem in feed.problems]
     if pairs := [f"{each.id}={each.suggestion}" for each in feed.accounts if each.suggestion]:
-        lines.append(f"If these are right: ledger-agents feed link {shlex.join([ledger, feed.name, *pairs])}")
-    command = f"{shlex.quote(ledger)} {feed.name}"
+        lines.append(f"If these are right: ledger-agents feed link {quoted(ledger, feed.name, *pairs)}")
+    command = f"{quoted(ledger)} {feed.name}"
     if wrong := sorted({left.account for each in feed.accounts for left in each.elsewhere}):
-        lines.append(f"To take those lines back: ledger-agents feed take-back {command} {shlex.join(wrong)}")
+        lines.append(f"To take those lines back: ledger-agents feed take-back {command} {quoted(*wrong)}")
     for each in feed.accounts:
         if each.elsewhere and each.account:
-            pair, since = shlex.quote(f"{each.id}={each.account}"), max(left.keep_since for left in each.elsewhere)
+            pair, since = quoted(f"{each.id}={each.account}"), max(left.keep_since for left in each.elsewhere)
             lines.append(f"To keep them and go on after them: ledger-agents feed link {command} {pair} --since {since}")
     if feed.provider == "enable-banking" and any(problem.code in _CONSENT_PROBLEMS for problem in feed.problems):
         lines.append(f"To renew the consent: ledger-agents feed renew {command}")
@@ -257,6 +257,6 @@ def _print_feed(feed: "FeedStatus", ledger: str) -> None:
         lines += [
             f"Give your consent in a browser: {feed.consent_url}",
             "Then give the address at which the browser ends:",
-            f"  ledger-agents feed consent {command} 'ADDRESS'",
+            f'  ledger-agents feed consent {command} "ADDRESS"',
         ]
     print(plain("\n".join(lines)))

@@ -1,6 +1,5 @@
 """`propose`: has the reviewer check Beancount text."""
 
-import shlex
 import sys
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +8,7 @@ import typer
 
 from ledger_agents.cli.common import JsonOption, LedgerArgument, open_ledger, show, working
 from ledger_agents.domain.errors import Refusal
+from ledger_agents.domain.shell import quoted
 from ledger_agents.service.user import user
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def propose(
 
     with working("Reviewing"):
         document = service.propose(opened, text, apply, user())
-    show(document, as_json, lambda verdict: _for_people(verdict, shlex.quote(ledger)))
+    show(document, as_json, lambda verdict: _for_people(verdict, quoted(ledger)))
     if document.verdict != "pass":
         raise typer.Exit(1)
 

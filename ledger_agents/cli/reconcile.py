@@ -1,12 +1,12 @@
 """`reconcile`: the main job."""
 
-import shlex
 from typing import Annotated, Literal
 
 import typer
 
 from ledger_agents.cli import statement_options as options
 from ledger_agents.cli.common import DiffOption, JsonOption, LedgerArgument, VerboseOption, open_ledger, show, working
+from ledger_agents.domain.shell import quoted
 from ledger_agents.service.user import user
 
 _SOME_UNREAD = 3  # the exit status
@@ -57,7 +57,7 @@ def reconcile(
     def for_people(run: RunDocument) -> None:
         from ledger_agents.cli.summary import show_run
 
-        show_run(run, shlex.quote(ledger), diff=diff, verbose=verbose)
+        show_run(run, quoted(ledger), diff=diff, verbose=verbose)
 
     run = options.asking(job, sources)
     show(run, as_json, for_people)

@@ -1,6 +1,5 @@
 """`review` and `edit`."""
 
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -8,6 +7,7 @@ import typer
 
 from ledger_agents.cli.approve import run_decision
 from ledger_agents.cli.common import JsonOption, LedgerArgument, interactive, open_ledger, plain, show, working
+from ledger_agents.domain.shell import quoted
 from ledger_agents.service.user import user
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def review(
 
         InteractiveReview(opened, user()).run()
     else:
-        show(document, as_json, lambda found: _listing(found, opened, shlex.quote(ledger), status))
+        show(document, as_json, lambda found: _listing(found, opened, quoted(ledger), status))
 
 
 def _listing(document: "QueueDocument", opened: "Ledger", ledger: str, status: str | None) -> None:
@@ -50,7 +50,7 @@ def _listing(document: "QueueDocument", opened: "Ledger", ledger: str, status: s
         say(f"{document.total:,} to decide: ledger-agents approve {ledger} ID... (or --sure, --all), edit, reject")
         say(*answer_hint(document.proposals, ledger))
         for offer in offers(opened).offers:
-            path = shlex.quote(str(receipt_inbox(opened) / offer.file))
+            path = quoted(str(receipt_inbox(opened) / offer.file))
             say(f"A receipt fits: ledger-agents edit {ledger} {offer.proposal} --receipt {path}")
 
 

@@ -32,8 +32,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and Beancount needs the other core
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package
     gc.set_threshold(200_000, 20, 20)  # the default rescans every import and every loaded entry many times
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a pipe's encoding, on Windows above all, may lack a bank's letters
+    _keep_all_letters()
     status: list[object] = []
     atexit.register(_exit_at_once, status)  # registered first, so it runs after every other handler
     if command in _COMMANDS_THAT_LOAD and "--help" not in sys.argv:
@@ -42,10 +41,27 @@ def main() -> None:
     from ledger_agents.cli.main import build_app
 
     try:
-        build_app(command)()
+        build_app(command)(_arguments())
     except SystemExit as end:
         status.append(end.code)
         raise
+
+
+def _keep_all_letters() -> None:
+    """Prints UTF-8 on Windows, where a pipe or a file would get a code page that lacks many of a ledger's letters."""
+    encoding = "utf-8" if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ else None
+    for stream, errors in (sys.stdout, "replace"), (sys.stderr, "backslashreplace"):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors=errors)
+
+
+def _arguments() -> list[str]:
+    """Returns the arguments, with a leading ~ expanded on Windows, whose shells leave that to the program.
+
+    Left to itself there, Typer would also expand wildcards and variables, even in a narration or a rule's pattern.
+    """
+    is_in_home = ("~/", "~\\") if sys.platform == "win32" else ()
+    return [os.path.expanduser(word) if word.startswith(is_in_home) else word for word in sys.argv[1:]]
 
 
 def _exit_at_once(status: list[object]) -> None:

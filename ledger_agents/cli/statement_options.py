@@ -1,5 +1,6 @@
 """What `read` and `reconcile` share: statement arguments, the options that override a reading, and the prompt."""
 
+import glob
 import os.path
 import re
 import sys
@@ -57,9 +58,17 @@ def sources_from(arguments: list[str], answers: dict[str, str]) -> "list[Source]
 
 def sources_with_folders(arguments: list[str], answers: dict[str, str]) -> "list[Source]":
     """Reads each `[ACCOUNT=]FILE`, and the files below each `[ACCOUNT=]FOLDER`."""
+    arguments = [each for argument in arguments for each in _matching(argument)]
     listed = _with_folders_listed(arguments)
     pairs = zip(listed, sources_from(listed, answers), strict=True)
     return [source.replace(in_folder=argument not in arguments) for argument, source in pairs]
+
+
+def _matching(argument: str) -> list[str]:
+    """Returns an argument for each file that a wildcard matches. No shell expands ACCOUNT=*.csv, and cmd nothing."""
+    account, name = _split(argument)
+    paths = [] if _exists(name) else sorted(glob.glob(os.path.expanduser(name), recursive=True))
+    return [f"{account}={path}" if account else path for path in paths] or [argument]
 
 
 def _with_folders_listed(arguments: list[str]) -> list[str]:

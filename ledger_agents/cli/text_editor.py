@@ -1,13 +1,13 @@
 """Edits a proposal's entry in the user's own editor."""
 
 import os
-import shlex
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from ledger_agents.cli.common import interactive, plain
+from ledger_agents.domain import shell
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.service.edit import Edit, edit
 from ledger_agents.service.editor import EntryText, entry_text, tried_text
@@ -48,13 +48,12 @@ def _edited(text: str, notes: list[str]) -> str:
     chosen = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     if not chosen and not interactive():
         raise Refusal("no-editor", "There is no terminal and no $EDITOR. Give `edit` an option, such as --text.")
-    command = shlex.split(chosen or default, posix=os.name == "posix")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "entry.beancount")
         path.write_text(text + "\n" + "".join(f"{_NOTE}{' '.join(plain(n).split())}\n" for n in notes), "utf-8")
         try:
-            subprocess.run([*command, str(path)], check=True)
-        except (OSError, subprocess.CalledProcessError) as error:
+            subprocess.run([*shell.split(chosen or default), str(path)], check=True)
+        except (OSError, ValueError, subprocess.CalledProcessError) as error:
             raise Refusal("no-editor", f"The editor failed: {error}. Set $EDITOR, or use `edit --text`.") from None
         lines = path.read_text("utf-8-sig", "replace").splitlines()
     return "\n".join(line for line in lines if not line.startswith(_NOTE)).rstrip() + "\n"

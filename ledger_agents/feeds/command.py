@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import tempfile
 
+from ledger_agents.domain import shell
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.feeds.settings import FeedSettings
 from ledger_agents.settings import PREFIX
@@ -16,9 +17,12 @@ _BY_HAND = "Run it by hand to see why."
 
 
 def resolved(command: str) -> str:
-    """Returns the command with its program's full path, since a night has another PATH and folder."""
+    """Returns the command with its program's full path, since a night has another PATH and folder.
+
+    It is stored with POSIX quotes on every system.
+    """
     try:
-        program, *arguments = shlex.split(command)
+        program, *arguments = shell.split(command)
     except ValueError:
         raise Refusal("bad-command", "The command is empty, or has an unclosed quote. Correct it.") from None
     if operator := next((word for word in arguments if word in _SHELL_OPERATORS), None):

@@ -7,7 +7,8 @@ PROGRAM = shutil.which("ledger-agents", path=sysconfig.get_path("scripts"))
 
 
 def run(*arguments, cwd=None, text=""):
-    return subprocess.run([PROGRAM, *map(str, arguments)], cwd=cwd, input=text, capture_output=True, text=True)
+    command = [PROGRAM, *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, input=text, capture_output=True, encoding="utf-8")
 
 
 def document(*arguments, **options):

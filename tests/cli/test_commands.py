@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import pytest
 from typer.main import get_command
 
 from ledger_agents.cli.main import build_app
-from tests.cli.program import document, run
+from tests.cli.program import PROGRAM, document, run
 from tests.service.helpers import LEDGER, entry
 
 JUNE = ("reconcile", "main.beancount", "Assets:Bank=june.csv")
@@ -88,6 +89,22 @@ def test_old_errors_stop_nothing_and_are_mentioned(folder):
     result = document(*JUNE, "--apply", "all")
     assert result["commit"]
     assert "already finds 1 error" in result["notes"][-1]
+
+
+def test_a_wildcard_names_statements_and_other_text_stays_as_typed(folder):
+    coffee = document("reconcile", "main.beancount", "Assets:Bank=j*.csv")["lines"][0]["proposal"]
+    document("edit", "main.beancount", coffee, "--payee", "j*", "--narration", "$$5 %PATH% 日本")
+    assert '"j*" "$$5 %PATH% 日本"' in run("edit", "main.beancount", coffee, "--print").stdout
+
+
+def test_a_printed_command_runs_in_the_systems_shell(folder, monkeypatch):
+    (books := folder / "Ann's R&D books").mkdir()
+    main = (folder / "main.beancount").rename(books / "main.beancount")
+    shown = run("reconcile", main, "Assets:Bank=june.csv", "--apply", "all").stdout
+    monkeypatch.setenv("PATH", os.path.dirname(PROGRAM), prepend=os.pathsep)
+    assert "JUNIPER" in main.read_text()
+    subprocess.run(re.search("To take it back: (.*)", shown)[1], shell=True, check=True, capture_output=True)
+    assert main.read_text() == LEDGER
 
 
 def test_wrong_usage_exits_2(folder):
