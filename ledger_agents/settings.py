@@ -40,5 +40,6 @@ class Settings(FromEnvironment):
     home: Path = Field(default_factory=state_folder)
     database_url: str | None = Field(default=None, repr=False)
     importers: Path | None = None
+    bean_check: Path | None = None  # `user_packages` reads its variable
     fava_importers: bool = False  # a ledger's `import-config` may name them
     loaded_ledgers: int = Field(default=8, ge=1)

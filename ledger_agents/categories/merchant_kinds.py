@@ -41,7 +41,9 @@ KINDS = tuple(
         its.get("osm", "").split(),
         [chain for chain in its.get("chains", "").split(",") if chain],
     )
-    for name, its in tomllib.loads((Path(__file__).with_name("data") / "merchant_kinds.toml").read_text()).items()
+    for name, its in tomllib.loads(
+        (Path(__file__).with_name("data") / "merchant_kinds.toml").read_text("utf-8")
+    ).items()
 )
 _NUMBERS = {kind.name: number for number, kind in enumerate(KINDS)}
 _IN_SUPERMARKETS = {_NUMBERS[name] for name in ("fuel", "pharmacy", "coffee", "restaurant")}

@@ -13,23 +13,20 @@ from ledger_agents.domain.books import LoadError
 from ledger_agents.domain.entries import Entry, Transaction
 from ledger_agents.domain.findings import Finding
 
-PLUGIN_FAILURES = ("Error importing", "Error applying plugin")
+PLUGIN_FAILURE = "Error applying plugin"
 _UNBALANCED = "Transaction does not balance"
 _MISUSES = ("Invalid reference to", "Invalid currency")
 # Messages quote line numbers, and the lots that an account holds; both change under an error that stays the same.
 _SHIFTING = re.compile(r"'lineno': \d+|against balance .*", re.DOTALL)
 _ACCOUNT = re.compile(r"[^\s'\"(=:]+(?::[^\s'\",):]+)+")
 MAX_MESSAGE = 400
-_PLUGIN_REMEDY = (
-    "Without the plugin, no figure can be trusted. ledger-agents may have a Python environment of its own: install it "
-    "again with `--with PACKAGE`, or name the plugin's folder in PYTHONPATH. If the plugin is there, mend it."
-)
+_PLUGIN_REMEDY = "Without the plugin, no figure can be trusted. Run bean-check, and correct the plugin or its input."
 
 Place = tuple[str, int]
 
 
 def finding_of(error: LoadError) -> Finding:
-    if error.message.startswith(PLUGIN_FAILURES):
+    if error.message.startswith(PLUGIN_FAILURE):
         lines = error.message.strip().splitlines()
         message = f"{lines[0].partition(':')[0]}: {lines[-1].strip()[:MAX_MESSAGE]}"
         return block("cannot-verify", message, _PLUGIN_REMEDY)
@@ -73,7 +70,7 @@ def check(trial: Trial) -> Iterator[Blame]:
     # Old entries use up the old errors first, so that a new entry is blamed for its copy of an old error.
     for error in sorted(trial.after.errors, key=lambda error: (error.file, error.line) in came):
         place = error.file, error.line
-        if error.message.startswith(PLUGIN_FAILURES):
+        if error.message.startswith(PLUGIN_FAILURE):
             yield finding_of(error), ()
         elif old[_identity(error)]:
             old[_identity(error)] -= 1

@@ -40,4 +40,4 @@ def _print(report: "CheckReport") -> None:
         say(finding.entry or finding.account or "The ledger", *finding_lines([finding]))
     blocks = sum(finding.verdict == "block" for finding in report.findings)
     counts = f"{blocks} to mend, {len(report.findings) - blocks} to look at" if report.findings else "no findings"
-    say(f"Transactions: {report.transactions:,}; {counts}.")
+    say(*report.notes, f"Transactions: {report.transactions:,}; {counts}.")

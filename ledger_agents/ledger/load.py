@@ -4,9 +4,9 @@ It follows `beancount.loader.load_file` stage by stage instead of calling it. Th
 runs code and can be stale), keeps the very bytes that were parsed, and shows the entries before plugins change them.
 """
 
+import glob
 import os
 import re
-import sys
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
@@ -22,10 +22,12 @@ from ledger_agents.domain.books import KINDS, Books, LoadError, Options
 from ledger_agents.domain.entries import Directive, Pad, Transaction, in_order
 from ledger_agents.domain.errors import Refusal
 from ledger_agents.domain.record import digest
-from ledger_agents.ledger import convert, includes
+from ledger_agents.files.held import retried
+from ledger_agents.ledger import conflict_copies, convert, includes
 from ledger_agents.ledger.booking import book
 from ledger_agents.ledger.load_inputs import document_paths, documents_digest, is_pure
 from ledger_agents.ledger.parse import Parser
+from ledger_agents.ledger.plugins import run_plugins
 from ledger_agents.ledger.subprocess_messages import Overlay
 
 # Such metadata would replace an entry's real place, and the writer would splice the wrong lines.
@@ -69,7 +71,7 @@ def load_unchecked(
     @cache
     def transformed() -> tuple[list[Any], list[Any]]:
         starting("plugins")
-        return _run_plugins(list(entries), errors + booking_errors, options)
+        return run_plugins(list(entries), errors + booking_errors, options)
 
     # Without any of these, all that is left of Beancount's own plugins is to check the balances.
     if options["plugin"] or options["documents"] or books.of_kind(Pad):
@@ -99,7 +101,7 @@ def _parse_all(
 ) -> tuple[dict[str, bytes], list[Any], list[Any], Any, list[str]]:
     files: dict[str, bytes] = {}
     entries, errors, options, patterns = [], [], [], []
-    queue = deque([main])
+    queue, by_wildcard = deque([main]), []
     while queue:
         path = queue.popleft()
         if path in files:
@@ -115,8 +117,12 @@ def _parse_all(
             patterns.append(os.path.join(os.path.dirname(path), include))
             found = [p for p in includes.expand(patterns[-1], overlay) if overlay.get(p, b"") is not None]
             queue += found
+            if not overlay and glob.escape(include) != include:  # a trial's files have passed these checks
+                conflict_copies.refuse_evicted(patterns[-1])
+                by_wildcard += found
             if not found:
                 errors.append(_include_error(f'File glob "{include}" does not match any files'))
+    conflict_copies.refuse_included(files, by_wildcard)
     options[0]["include"] = sorted(files)
     return files, entries, errors, loader.aggregate_options_map(options[0], options[1:]), patterns
 
@@ -129,7 +135,7 @@ def _read(path: str) -> bytes:
     if path.endswith((".gpg", ".asc")):
         raise Refusal("encrypted-ledger", f"{path} is encrypted, so it cannot be edited. Work on a decrypted copy.")
     try:
-        return Path(path).read_bytes()
+        return retried(Path(path).read_bytes)
     except OSError as error:
         raise Refusal("unreadable-ledger", f"{path}: {error.strerror}. Check the path and its permissions.") from None
 
@@ -139,15 +145,6 @@ def _disarmed(content: bytes) -> bytes:
     if b"filename:" in content or b"lineno:" in content:
         return _PLACE_KEY.sub(rb"\1" + convert.DISARMED.encode() + b":", content)
     return content
-
-
-def _run_plugins(entries: list[Any], errors: list[Any], options: Any) -> tuple[list[Any], list[Any]]:
-    saved = list(sys.path)
-    sys.path[:0] = options["pythonpath"]
-    try:
-        return loader.run_transformations(entries, errors, options, None)
-    finally:
-        sys.path[:] = saved
 
 
 def _plugins_work(written: Iterable[_E], final: list[_E]) -> tuple[list[_E], frozenset[int]]:

@@ -21,6 +21,7 @@ from ledger_agents.nightly.inbox_state import InboxState, recall
 from ledger_agents.nightly.ledger_report import failed_file, files_left, ledger_digest, queue_digest
 from ledger_agents.nightly.settings import NightSettings
 from ledger_agents.nightly.sharing import names_by_folder
+from ledger_agents.service.conflict_copies import conflict_notes
 from ledger_agents.service.schemas import Apply
 from ledger_agents.service.workspace import Ledger, Workspace
 from ledger_agents.store import ledgers
@@ -117,8 +118,9 @@ class LedgerNight:
         notes = [*processor.notes]
         if apply != (self.apply or rules.nightly_apply):
             notes.append(_NEEDS_A_PERSON)
-        more = {"loaded": True, "run": processor.run, "notes": notes}
-        return self._report(ledger, inbox, seen, [*processor.filed, *unrecorded]).model_copy(update=more)
+        report = self._report(ledger, inbox, seen, [*processor.filed, *unrecorded])
+        notes += [note for note in report.notes if note not in notes]
+        return report.model_copy(update={"loaded": True, "run": processor.run, "notes": notes})
 
     def _report(
         self, ledger: Ledger, inbox: Inbox, seen: InboxState, handled: Sequence[FileOutcome] = ()
@@ -127,7 +129,9 @@ class LedgerNight:
         feeds = night_statuses(ledger.store.home, self.main, self.night)
         report = ledger_digest(self.name, ledger, self._run_id, seen)
         failed = report.error or any(file.error for file in files) or not all(feed.ok for feed in feeds)
-        return report.model_copy(update={"files": files, "feeds": feeds, "state": "failed" if failed else "done"})
+        notes = conflict_notes(self.main, seen.basis.hashes if seen.basis else ())
+        state = "failed" if failed else "done"
+        return report.model_copy(update={"files": files, "feeds": feeds, "state": state, "notes": notes})
 
 
 def begin_night(store: Store, night: str, apply: Apply | None) -> list[LedgerNight]:

@@ -151,7 +151,8 @@ class InboxProcessor:
 
     def _lines_of(self, before: Waiting, ready: Sequence[InboxFile]) -> StatementLines:
         """Returns the deduplicated lines of the files' statements, followed by those of other waiting statements."""
-        ours = [statement for file in ready for statement in self._read[file][1]]
+        without_copies = {(file.hash, self._read[file][0].account): file for file in ready}.values()
+        ours = [statement for file in without_copies for statement in self._read[file][1]]
         hashes = {file.hash for file in ready}
         backlog = before.backlog()
         others = [statement for statement in backlog.statements if statement.source not in hashes]

@@ -56,8 +56,18 @@ def reconcile(
     """
     # A zipped file is the same statement as the file itself. An inbox knows its files by their own bytes.
     sources = [each if each.in_place else each.replace(data=sole_member(each.name, each.data)) for each in sources]
-    job = partial(_reconcile, sources=sources, apply=apply, taken_back=taken_back, unattended=unattended)
+    job = partial(
+        _reconcile, sources=_without_copies(sources), apply=apply, taken_back=taken_back, unattended=unattended
+    )
     return perform(ledger, "reconcile", actor, job, run_id, progress)
+
+
+def _without_copies(sources: Sequence[Source]) -> list[Source]:
+    """Returns the first of the files that have the same bytes and account, as a sync client's copy has."""
+    first: dict[tuple[bytes, str], Source] = {}
+    for source in sources:
+        first.setdefault((source.data, source.account), source)
+    return list(first.values())
 
 
 def _reconcile(

@@ -28,6 +28,7 @@ from ledger_agents.domain.plural import counted
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.statement import Source
 from ledger_agents.ledger.diff import unified
+from ledger_agents.service.conflict_copies import conflict_notes
 from ledger_agents.service.importers import importers_for
 from ledger_agents.service.readings import saved_answers
 from ledger_agents.service.shared_decisions import share
@@ -73,7 +74,8 @@ class Run:
             Reviewer(self._log, session.trial),
         ]
         review, receipt = converse(agents, request)
-        said = [*review.plan.notes, *(receipt.notes if receipt else ())]
+        copies = conflict_notes(self.ledger.main, review.plan.facts.books.files)
+        said = [*review.plan.notes, *(receipt.notes if receipt else ()), *copies]
         self.notes += [note for note in said if note not in self.notes]
         return Outcome(review, receipt.commit if receipt else None)
 

@@ -32,7 +32,7 @@ def checked(add, rules=""):
         (NOVEL.replace("Books", "Boks"), "", {"unknown-account": "block"}),
         ("2023-06-01 balance Assets:Giro 1 EUR\n", "", {"broken-assertion": "block"}),
         ("2023-06-01 nonsense\n", "", {"ledger-error": "block"}),
-        ('plugin "not_installed"\n', "", {"cannot-verify": "block"}),
+        ('plugin "beancount.plugins.check_commodity" "{"\n', "", {"cannot-verify": "block"}),
         (NOVEL, "chart: [{accounts: 'Expenses:Books', postable: false}]", {"not-postable": "block"}),
         ("", "chart: [{accounts: 'Assets:Giro', min_balance: 2500 EUR}]", {"min-balance": "block"}),
         ("", "chart: [{accounts: 'Assets:Gyro', min_balance: 2500 EUR}]", {"idle-rule": "hold"}),

@@ -160,5 +160,8 @@ def configured_advisor() -> Advisor | None:
     if not settings.llm_model:
         raise Refusal("bad-setting", f"{PREFIX}LLM_URL is set, so set {PREFIX}LLM_MODEL to the model's name.")
     if not (find_spec("autogen_ext") and find_spec("openai")):
-        raise Refusal("missing-extra", f"{PREFIX}LLM_URL is set. Unset it, or install `ledger-agents[llm]`.")
+        from ledger_agents.user_packages import extra_command
+
+        remedy = f"Unset it, or add the extra `llm` with: {extra_command('llm')}"
+        raise Refusal("missing-extra", f"{PREFIX}LLM_URL is set. {remedy}")
     return Advisor(settings)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection
 
-from ledger_agents.checks.load_errors import PLUGIN_FAILURES, by_place
+from ledger_agents.checks.load_errors import PLUGIN_FAILURE, by_place
 from ledger_agents.domain.books import Books, LoadError
 
 _UNREAD = ("LexerError", "ParserSyntaxError")
@@ -17,7 +17,7 @@ def unloaded(books: Books, accounts: Collection[str]) -> str:
     loaded = by_place([*books.transactions, *books.directives]) if errors else {}
     texts: dict[str, list[bytes]] = {}
     for error in errors:
-        if error.kind in _UNREAD or error.message.startswith((_MISSING_FILE, *PLUGIN_FAILURES)):
+        if error.kind in _UNREAD or error.message.startswith((_MISSING_FILE, PLUGIN_FAILURE)):
             return _described(error)
         if error.file in books.files and (error.file, error.line) not in loaded:
             if error.file not in texts:

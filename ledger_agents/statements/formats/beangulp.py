@@ -10,6 +10,7 @@ import contextlib
 import sys
 import tempfile
 import threading
+import traceback
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -29,6 +30,7 @@ from ledger_agents.statements.formats.importer_script import existing_entries, i
 from ledger_agents.statements.limits import check_count
 from ledger_agents.statements.parsed import Parsed
 from ledger_agents.statements.text import clean, excerpt
+from ledger_agents.user_packages import explain_failed_import
 
 _ONE_AT_A_TIME = threading.Lock()  # loading changes the import path and standard output
 
@@ -58,6 +60,9 @@ def read_with_importers(script: Path, source: Source, books: Books | None) -> Pa
             return context.result(Parsed(statements=tuple(made)))
         except Refusal:
             raise
+        except ImportError:
+            why = explain_failed_import(traceback.format_exc(), own_file="put it beside the script")
+            raise Refusal("importer-failed", f"The importers in {script} cannot be imported: {why}") from None
         except (Exception, SystemExit) as error:
             message = (
                 f"The importers in {script} failed on {source.name}: {type(error).__name__}: {excerpt(str(error))}."

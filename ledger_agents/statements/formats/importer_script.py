@@ -15,6 +15,7 @@ from beancount import loader
 from beancount.core import data
 from beancount.parser import booking, parser
 
+from ledger_agents import user_packages
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.errors import Refusal
 
@@ -30,7 +31,7 @@ def importing_from(folder: Path) -> Iterator[None]:
     """Puts the folder on the import path, and afterwards forgets its modules: another ledger's may have their names."""
     known = set(sys.modules)
     try:
-        with mock.patch("sys.path", [str(folder), *sys.path]):
+        with mock.patch("sys.path", [str(folder), *sys.path]), user_packages.visible():
             yield
     finally:
         for name in set(sys.modules) - known:

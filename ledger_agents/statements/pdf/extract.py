@@ -19,6 +19,7 @@ from ledger_agents.settings import FromEnvironment
 from ledger_agents.statements import limits
 from ledger_agents.statements.formats.pdf import is_pdf
 from ledger_agents.statements.pdf.rows import Row, rows_of
+from ledger_agents.user_packages import extra_command
 
 _PATIENCE = 180  # seconds for a page
 _LIMITS = {
@@ -36,7 +37,7 @@ _REFUSALS = {
     "scans": ("too-large", f"has more than {limits.MAX_SCANNED_PAGES} scanned pages. Split it."),
     "pixels": ("too-large", f"has an image of more than {limits.MAX_PIXELS:,} pixels. Scan it at 300 dpi."),
     "characters": ("too-large", f"has a page of more than {limits.MAX_PAGE_CHARACTERS:,} characters. Print it anew."),
-    "ocr": ("needs-ocr", "has scanned pages, which need OCR. Add it with: pip install 'ledger-agents[ocr]'"),
+    "ocr": ("needs-ocr", "has scanned pages, which need OCR. Add it with:"),
     "damaged": ("unreadable", "is damaged, and cannot be opened. Download or scan it again."),
 }
 _KEPT_SCANS = 16
@@ -102,7 +103,7 @@ def _replies(name: str, data: bytes, request: dict[str, Any]) -> Iterator[dict[s
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as child:
         assert child.stdin and child.stdout
         try:
-            with suppress(BrokenPipeError), child.stdin:
+            with suppress(OSError), child.stdin:  # a broken pipe, EINVAL on Windows
                 child.stdin.write(header + b"\n" + data)
             while (line := _next_line(child)).endswith(b"\n"):
                 reply = json.loads(line)
@@ -127,6 +128,6 @@ def _next_line(child: subprocess.Popen[bytes]) -> bytes:
 
 def _refusal(name: str, key: str) -> Refusal:
     code, problem = _REFUSALS[key]
-    refusal = Refusal(code, f"{name} {problem}")
+    refusal = Refusal(code, f"{name} {problem} {extra_command(key)}" if key == "ocr" else f"{name} {problem}")
     refusal.file = name
     return refusal

@@ -310,6 +310,10 @@ def main() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (request["limits"]["memory"],) * 2)
+    elif sys.platform == "win32":
+        import msvcrt
+
+        msvcrt.SetErrorMode(msvcrt.SEM_NOGPFAULTERRORBOX)  # or a crash waits for someone to close its dialog
     job = _excerpt if "box" in request else _read_pdf if request["pdf"] else _read_image
     try:
         for reply in job(sys.stdin.buffer.read(), request):

@@ -130,7 +130,7 @@ def test_without_ocr_a_scan_says_how_to_add_it(monkeypatch, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import sys\nsys.modules['rapidocr'] = None\n")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     Image.new("L", (300, 300), "grey").save(scan := io.BytesIO(), "PDF")
-    with pytest.raises(Refusal, match=r"ledger-agents\[ocr\]"):
+    with pytest.raises(Refusal, match=r"pip install .*rapidocr"):
         read(scan.getvalue())
     document = pypdfium2.PdfDocument(PDF)
     document.import_pages(pypdfium2.PdfDocument(scan.getvalue()))
