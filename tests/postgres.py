@@ -13,6 +13,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
@@ -42,6 +43,8 @@ def _program(name):
 @contextmanager
 def running_server():
     """Gives the server's URL, without a database."""
+    if sys.platform == "win32":
+        pytest.skip("the tests start PostgreSQL with POSIX's users and signals")
     initdb, postgres = _program("initdb"), _program("postgres")
     with tempfile.TemporaryDirectory(prefix="ledger-agents-postgres-") as folder:
         password, port = secrets.token_hex(8), free_port()

@@ -1,8 +1,8 @@
 """Runs the application until it is told to stop."""
 
+import errno
 import gc
 import logging
-import os
 import socket
 import sys
 from contextlib import suppress
@@ -62,7 +62,8 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such address"
+        said = str(error.strerror).partition(" (while ")[0].rstrip(".")  # `os.strerror` knows no error of Winsock's
+        reason = "Address already in use" if error.errno == errno.EADDRINUSE else said
         remedy = "Give another --port, or --port 0 for any free one, and check --host."
         raise Refusal("cannot-listen", f"Cannot serve on {host} port {port}: {reason}. {remedy}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio sets it only on sockets that it creates

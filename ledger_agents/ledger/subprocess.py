@@ -38,7 +38,7 @@ class BeancountProcess:
             self._discard()
         self._child, self._asked = self._child or subprocess_start.take(), request
         assert self._child.stdin
-        with contextlib.suppress(BrokenPipeError):  # reading the answer reports it
+        with contextlib.suppress(OSError):  # a broken pipe, EINVAL on Windows; reading the answer reports it
             messages.send(self._child.stdin, messages.LOAD, request)
 
     def books(self) -> Books:

@@ -4,6 +4,7 @@ import contextlib
 import gc
 import os
 import signal
+import sys
 from typing import IO
 
 import msgspec
@@ -32,13 +33,17 @@ def _answer(request: messages.Load, replies: IO[bytes]) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    if sys.platform == "win32":
+        import msvcrt
+
+        msvcrt.SetErrorMode(msvcrt.SEM_NOGPFAULTERRORBOX)  # or a crash waits for someone to close its dialog
     # Plugins that print or read must not reach the pipes.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     gc.freeze()
     gc.disable()  # collecting during a load makes it half as slow again
-    with contextlib.suppress(EOFError, BrokenPipeError):
+    with contextlib.suppress(EOFError, OSError):  # the parent is gone; Windows reports a broken pipe as EINVAL
         while True:
             _answer(msgspec.msgpack.decode(messages.receive(requests)[1], type=messages.Load), replies)
             gc.collect()

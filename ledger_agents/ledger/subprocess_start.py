@@ -30,5 +30,5 @@ def keep_spare(child: Child) -> None:
 
 def stop(child: Child) -> None:
     child.kill()
-    with contextlib.suppress(BrokenPipeError), child:  # closes the pipes and reaps it
+    with contextlib.suppress(OSError), child:  # closes the pipes, which may be broken, and reaps it
         pass

@@ -3,6 +3,7 @@ import http.client
 import socket
 import stat
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -134,6 +135,8 @@ def test_a_server_of_its_own_from_start_to_stop(tmp_path):
     main = write_ledger(tmp_path / "My books")
     with serving(tmp_path, main, loaded_ledgers=2, allowed_hosts="books.example") as own, own.client() as api:
         process = psutil.Process(own.process.pid)
+        if sys.platform == "win32":  # the program is a launcher, which starts Python
+            (process,) = process.children()
         listening = [each for each in process.net_connections() if each.status == psutil.CONN_LISTEN]
         assert [(each.family, each.laddr.ip) for each in listening] == [(socket.AF_INET, "127.0.0.1")]
         assert ok(api.get("/ledgers", headers={"Host": "books.example"}))["ledgers"][0]["name"] == "My-books"
@@ -155,6 +158,6 @@ def test_a_server_of_its_own_from_start_to_stop(tmp_path):
     assert "POST /ledgers/{name}/runs 200" in log
     secrets = [api.headers["authorization"].split()[1], own.sign_in_link.rpartition("#")[2]]
     assert not [text for text in ["marlow", "18.40", "traceback", *secrets] if text.lower() in log.lower()]
-    assert stat.S_IMODE(own.home.stat().st_mode) == stat.S_IRWXU
+    assert stat.S_IMODE(own.home.stat().st_mode) == stat.S_IRWXU or sys.platform == "win32"  # which has no modes
     _, left = psutil.wait_procs(family, timeout=10)  # a spare one ends when it sees its pipe closed
     assert not [child for child in left if child.status() != psutil.STATUS_ZOMBIE]

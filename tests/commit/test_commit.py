@@ -16,6 +16,7 @@ from ledger_agents.settings import Settings
 from ledger_agents.store import audit, commits
 from ledger_agents.store.database import Store
 from tests.commit.support import Shelf, appending, as_user, tea
+from tests.support import symlink
 
 OLD = tea("Old tea", day=1)
 linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux offers this")
@@ -163,7 +164,7 @@ def test_a_writer_that_lost_its_lock_leaves_its_successors_work_alone(shelf):
 
 def test_a_symbolic_link_stays_a_link(shelf, tmp_path):
     real = shelf.main.rename(tmp_path / "real.beancount")
-    shelf.main.symlink_to(real)
+    symlink(shelf.main, real)
     shelf.commit(appending(shelf.main, tea()))
     assert shelf.main.is_symlink() and real.read_bytes() == OLD + tea()
 

@@ -11,7 +11,9 @@ import pytest
 from ledger_agents.commit.lock import ledger_lock
 from ledger_agents.domain.errors import Refusal
 from tests.commit.support import as_user
+from tests.support import posix_only, symlink
 
+modes = posix_only("a mode does not make a folder read-only on Windows")
 HOLD = """
 import sys
 from ledger_agents.commit.lock import ledger_lock
@@ -55,7 +57,7 @@ def is_free(main):
 
 
 def someone_else():
-    return as_user(4001) if os.geteuid() == 0 else nullcontext()
+    return as_user(4001) if sys.platform != "win32" and os.geteuid() == 0 else nullcontext()
 
 
 def test_it_is_re_entrant_excludes_other_threads_and_leaves_no_file(main):
@@ -67,9 +69,10 @@ def test_it_is_re_entrant_excludes_other_threads_and_leaves_no_file(main):
     assert os.listdir(os.path.dirname(main)) == ["main.beancount"]
 
 
-def test_it_excludes_another_user_under_another_name_until_the_holder_is_killed(main):
-    link = os.path.join(os.path.dirname(main), "link.beancount")
-    os.symlink(main, link)
+@pytest.mark.parametrize("name", ["main.beancount", "link.beancount"])
+def test_it_excludes_another_user_under_any_name_until_the_holder_is_killed(main, name):
+    if (link := os.path.join(os.path.dirname(main), name)) != main:
+        symlink(link, main)
     with held_elsewhere(main) as holder:
         with someone_else():
             assert not is_free(link)
@@ -84,12 +87,14 @@ def test_processes_that_remove_the_file_still_never_overlap(main):
     assert Path(main).read_text() == "800"
 
 
+@modes
 def test_a_ledger_in_a_read_only_folder_can_be_previewed(main):
     os.chmod(os.path.dirname(main), 0o555)
     with someone_else():
         assert is_free(main)
 
 
+@modes
 def test_a_read_only_folder_is_noticed_where_the_system_calls_every_folder_writable(main, monkeypatch):
     os.chmod(os.path.dirname(main), 0o555)
     monkeypatch.setattr(os, "access", lambda *_: True)

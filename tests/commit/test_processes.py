@@ -1,8 +1,6 @@
 """The real program, in real processes, while real things go wrong."""
 
 import json
-import resource
-import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -12,19 +10,21 @@ from beancount import loader
 
 from ledger_agents.domain.errors import Stale
 from tests.commit.support import appending, lines, tea
+from tests.support import posix_only
 
 RUN = "from ledger_agents.cli.startup import main; main()"
 KILLED = """
-import os, signal
+import os
 from ledger_agents.commit.filesystem import DISK
-step, calls = DISK.{step}, []
+from ledger_agents.commit.swap import Swap
+step, calls = {step}, []
 def then_die(*arguments, **options):
     result = step(*arguments, **options)
     calls.append(arguments)
     if len(calls) == {call}:
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), 9)  # on Windows too, no handler runs
     return result
-DISK.{step} = then_die
+{step} = then_die
 """
 APPEND = """
 import sys, time
@@ -94,18 +94,21 @@ def assert_done(folder):
 
 @pytest.mark.parametrize(
     ("step", "call", "written"),
-    [("create", 2, [0]), ("exchange", 1, [1, 2]), ("exchange", 2, [3])],
+    [("DISK.create", 2, [0]), ("Swap._exchange", 1, [1, 2]), ("Swap._exchange", 2, [3])],
     ids=["while staging", "between two files", "before the database hears of it"],
 )
 def test_kill_9_during_the_write(folder, step, call, written):
-    assert reconcile(folder, first=KILLED.format(step=step, call=call)).wait() == -signal.SIGKILL
+    assert reconcile(folder, first=KILLED.format(step=step, call=call)).wait() in (-9, 9)
     assert len(booked(folder)) in written
     assert finished(reconcile(folder))[0] == 0
     assert_done(folder)
 
 
+@posix_only("Windows has no limit on a process's file size")
 @pytest.mark.parametrize(("limit", "code"), [(8192, "database-failed"), (PADDING, "write-failed")])
 def test_a_file_size_limit(folder, limit, code):
+    import resource
+
     main = folder / "main.beancount"
     before = main.read_bytes() + b"; ten byte\n" * (PADDING // 10)
     main.write_bytes(before)
