@@ -13,7 +13,7 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Document
 from ledger_agents.domain.record import digest
 
-LOADING_PACKAGES = ("domain", "ledger")
+LOADING_PACKAGES = ("domain", "files", "ledger")
 """The packages that hold the records and all code that makes them."""
 
 # Beancount's plugins that were read, and use no clock, file or variable. The second kind evaluates its configuration.
