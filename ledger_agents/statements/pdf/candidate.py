@@ -165,6 +165,7 @@ class Builder:
             f"the rows beneath {quoted(entry)} have dates, but no amounts that can be read" for entry in merged
         ]
         shapes = {search.shapes[draft.table] for draft in drafts}
+        tables = {draft.table for draft in drafts}
         used = {draft.entry for draft in drafts}
         dated = [e for group in way.taken if search.shapes[group.table] in shapes for e in group.entries if e.dates]
         passed = [e for e in dated if e not in used and _has_other_amount(e, way.roles.values())]
@@ -175,6 +176,7 @@ class Builder:
         for group in search.groups:
             shape = search.shapes[group.table]
             like_lines = len(group.entries) > 2 or (shape in shapes and (group.table.header or len(shape.columns) > 1))
+            like_lines = like_lines or (group.entries[0].dates and group.table in tables)  # a total may stand in
             # A card's statement has a single balance, and lists plans and offers beside its lines.
             if group not in taken and not group.excuse and like_lines and not (self.card and adds_up):
                 problems.append(f"the table that starts with {quoted(group.entries[0])} was left out")

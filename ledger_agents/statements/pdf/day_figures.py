@@ -33,17 +33,24 @@ def under_day_figures(with_money: Sequence[TokenRow]) -> Iterator[TokenRow]:
 
 
 def _by_labels(with_money: Sequence[TokenRow]) -> set[TokenRow]:
+    def is_figure(at: TokenRow) -> bool:
+        return len(at.of("money")) == 1 and (not at.words or kind_of(at.words) in ("total", "balance"))
+
     def heads(at: TokenRow, below: TokenRow) -> bool:
-        is_figure = len(at.of("money")) == 1 and (not at.words or kind_of(at.words) in ("total", "balance"))
         is_entry = bool(below.words) and not below.of("date") and below.of("money")[-1].apart
-        return is_figure and is_entry and not is_summary(below.words) and below.index - at.index < _MOST_BETWEEN
+        return is_figure(at) and is_entry and not is_summary(below.words) and below.index - at.index < _MOST_BETWEEN
 
     dated = [(at, below) for at, below in pairwise(with_money) if at.tokens[0].kind == "date"]
-    if len(dated) < 2 or 4 * sum(heads(*pair) for pair in dated) < 3 * len(dated):
+    headed, figures = sum(heads(*pair) for pair in dated), sum(is_figure(at) for at, _ in dated)
+    if len(dated) < 2 or 4 * figures < 3 * len(dated) or 2 * headed < len(dated):
         return set()
     first = next(at.index for at, below in dated if heads(at, below))
     found = (at for at, below in pairwise(with_money) if at.index >= first and heads(at, below))
-    return {at for at in found if at.tokens[0].kind == "date" or side_of(at.words)}
+    sure = {at for at in found if at.tokens[0].kind == "date" or side_of(at.words)}
+    # A figure whose entries are missing must not pass for a line.
+    labels, last = {at.words for at in sure} - {""}, max(at.index for at in sure)
+    alike = (at for at in with_money if at.words in labels and len(at.of("money")) == 1)
+    return sure | {at for at in alike if first < at.index < last or at.tokens[0].kind == "date"}
 
 
 def _by_amounts(with_money: Sequence[TokenRow]) -> set[TokenRow]:

@@ -51,7 +51,7 @@ class Balances:
         totals = [figure for figure in (*reversed(after), *before) if figure.kind == "total"][:_MOST]
         summaries = [*summaries_in(before[:_NEAREST][::-1]), *summaries_in(after)]
         near = [] if newest_first else [f for f in after if f.at.index - part.end <= ADJACENT + 1]
-        self._boxed = [figure for figure in near if figure.kind == "balance" and figure.beneath]
+        self._boxed = [f for f in near if f.kind == "balance" and f.beneath and not f.at.of("date")]
         if newest_first:
             before, after, above, below = after, before, below, above
         self.stated_openings = [f for f in in_turn if f.kind == "opening"][:_MOST]

@@ -49,6 +49,7 @@ class Search:
         self.roles = {shape: roles_for(shape, its) for shape, its in entries.items()}
         self.tables = [table for table in part.tables if self.roles[shapes[table]]]
         self._once_a_day = {s for s, its in entries.items() if sum(not (e.dates or e.doubtful) for e in its) > 1}
+        self._once_a_day |= set(entries) if any(at.heads for at in part.outside) else set()
         self._totals = {entry for its in entries.values() if not _all_have_balances(its) for entry in sums_among(its)}
         self.groups = [group for table in self.tables for group in self._groups(table)]
         self.sides = self._sides()
@@ -108,7 +109,7 @@ class Search:
         for entry in (*sure[last + 1 :], *(entry for entry in entries if entry.doubtful)):
             inside = not entry.doubtful or (bool(sure) and entry.number < sure[-1].number)
             inside |= not entry.of_statement and _is_no_sum(entry, table, self.part)
-            usual = not likely and (bool(entry.dates) or (once_a_day and inside))
+            usual = not likely and (bool(entry.dates) or (once_a_day and inside) or _moves_balance(entry, table))
             yield Group(table, [entry], (0, 1.1) if usual else (1.7, 0), "total")
 
     def _sides(self) -> dict[Table, tuple[int, bool]]:
@@ -190,6 +191,16 @@ class Search:
 
 def _all_have_balances(entries: Sequence[Entry]) -> bool:
     return all(len(entry.cells) > 1 and entry.dates for entry in entries)
+
+
+def _moves_balance(entry: Entry, table: Table) -> bool:
+    """Returns whether an entry's amount leads from the balance above it to its own, as no total does."""
+    *amounts, column = sorted(entry.cells)
+    above = next((e for e in reversed(table.entries) if e.number < entry.number), None) if amounts else None
+    if not above or column not in above.cells or len(above.cells) < 2:
+        return False
+    step = abs(entry.cells[column].value - above.cells[column].value)
+    return bool(step) and any(abs(entry.cells[each].value) == step for each in amounts)
 
 
 def _is_no_sum(entry: Entry, table: Table, part: Part) -> bool:

@@ -63,6 +63,7 @@ def _take(state: Gathering, at: TokenRow) -> None:
     if at.continues:
         state.waiting.append(at)
     elif at.heads:
+        state.once_a_day = True
         state.settle()
         state.document.outside.append(at)
     elif not amounts:

@@ -84,7 +84,7 @@ def _side(figure: Figure, part: Part) -> int:
     """Returns the side that a total's label gives, or else the column that it stands in."""
     if side := side_of(figure.label):
         return side
-    is_near = figure.at.index < part.start or 0 < figure.at.index - part.end <= ADJACENT
+    is_near = figure.at.index < part.start or any(0 < figure.at.index - t.end <= ADJACENT for t in part.tables)
     meanings = header_meanings(figure.column if is_near else "")
     return ("credit" in meanings) - ("debit" in meanings)
 

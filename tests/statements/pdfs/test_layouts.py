@@ -8,7 +8,7 @@ from tests.statements.pdfs.generator import Layout, invent, printed, spoilt
 from tests.statements.pdfs.judge import judged
 from tests.statements.pdfs.layouts import LAYOUTS
 from tests.statements.pdfs.second_batch import SECOND_BATCH
-from tests.statements.pdfs.surroundings import surrounded
+from tests.statements.pdfs.surroundings import SURROUNDINGS, rates, surrounded
 
 # `python -m benchmarks.pdfs` tries each layout with both producers and many more months.
 NUMBERED = [pytest.param(seed, layout, id=layout.name) for seed, layout in enumerate(LAYOUTS)]
@@ -41,6 +41,9 @@ def test_a_dropped_row_or_a_changed_digit_never_passes(seed, layout):
         pytest.param("south african cheque", 1, id="an overdraft has no mark, and a credit has Cr"),
         pytest.param("finnish day headings", 4, id="a day's heading ends a page"),
         pytest.param("american regional", 60, id="a row starts with an amount that could be a day"),
+        pytest.param("day headings with balances", 10, id="a shop called Total has no date under its day"),
+        pytest.param("day totals in unknown words", 10, id="such a shop ends its day"),
+        pytest.param("day headings with balances", 21, id="such a shop ends the running balance"),
         pytest.param("app with pockets", 72, id="foreign amounts stand beneath the lines of several pages"),
     ],
 )
@@ -91,3 +94,20 @@ def test_a_stray_row_proves_nothing_where_a_wrong_digit_would_explain_it(fee, ou
     moves = [*month.moves, replace(month.moves[-1], amount=-Decimal(fee))]
     months = [replace(month, moves=moves, true_moves=moves, closing=month.closing - Decimal(fee))]
     assert judged(layout, months, printed(layout, months))[0] == outcome
+
+
+def test_a_total_still_checks_its_column_when_a_list_of_rates_follows():
+    months = invent(layout := named("totals alone"), 6)
+    data = printed(surrounded(layout, SURROUNDINGS.index(rates)), spoilt(layout, months, "dropped", 6))
+    assert judged(layout, months, data)[0] == "held"
+
+
+def test_a_sections_total_does_not_stand_in_for_its_lines():
+    months = invent(layout := named("card in unknown words, in sections"), 7)
+    assert judged(layout, months, printed(layout, spoilt(layout, months, "dropped", 7)))[0] in ("held", "refused")
+
+
+@pytest.mark.parametrize("seed", [11, 21])
+def test_a_days_total_does_not_stand_in_for_its_missing_lines(seed):
+    months = invent(layout := named("Brazilian app with day totals"), seed)
+    assert judged(layout, months, printed(layout, spoilt(layout, months, "dropped", seed)))[0] == "held"
