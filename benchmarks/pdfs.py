@@ -18,9 +18,10 @@ from tests.statements.pdfs.judge import judged
 from tests.statements.pdfs.layouts import LAYOUTS
 from tests.statements.pdfs.second_batch import SECOND_BATCH
 from tests.statements.pdfs.surroundings import surrounded
+from tests.statements.pdfs.third_batch import THIRD_BATCH
 
 _ROWS_A_PAGE = 55
-_BATCHES = {"second_batch": SECOND_BATCH}  # read only when named
+_BATCHES = {"second_batch": SECOND_BATCH, "third_batch": THIRD_BATCH}  # read only when named
 
 
 def accuracy(seeds: int, only: str, keep: Path | None, around: bool) -> bool:

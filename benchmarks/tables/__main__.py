@@ -7,12 +7,12 @@ from collections import Counter
 from pathlib import Path
 from types import ModuleType
 
-from benchmarks.tables import held_out, layouts, second_batch
+from benchmarks.tables import held_out, layouts, second_batch, third_batch
 from benchmarks.tables.judge import RESULTS, damaged, layouts_in, outcome, result
 from benchmarks.tables.month import invent
 
 MONTHS = 10
-SETS = {"layouts": layouts, "held_out": held_out, "second_batch": second_batch}
+SETS = {"layouts": layouts, "held_out": held_out, "second_batch": second_batch, "third_batch": third_batch}
 
 
 def report(module: ModuleType, home: Path) -> bool:
