@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from msgspec import Struct
+
 from ledger_agents.agents.former_bytes import PastFiles
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.dependencies import in_booking_order
@@ -140,8 +142,7 @@ class Plan:
         return any(f.verdict == "block" or f.rule not in self.approved[proposal_id] for f in findings)
 
 
-@dataclass(frozen=True)
-class Review:
+class Review(Struct, frozen=True):
     """The reviewer's final findings on a plan, with the draft and the books after its trial load."""
 
     plan: Plan

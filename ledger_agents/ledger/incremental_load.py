@@ -9,10 +9,10 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import TypeVar
 
 import msgspec
+from msgspec import Struct
 
 from ledger_agents.domain.balances import served_by
 from ledger_agents.domain.books import Books, LoadError
@@ -22,8 +22,7 @@ from ledger_agents.ledger.source_text import FileText, LedgerText
 from ledger_agents.ledger.subprocess_messages import Overlay
 
 
-@dataclass
-class Window:
+class Window(Struct):
     """A range of edited lines, widened to the entry above. The range begins and ends where an entry begins."""
 
     first: int

@@ -5,9 +5,10 @@ import datetime as dt
 import os
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePath
+
+from msgspec import Struct
 
 from ledger_agents.domain import fava_options
 from ledger_agents.domain.entries import Commodity, Custom, Directive, Entry, Open, Pad, Price, Transaction
@@ -19,8 +20,7 @@ _LOOK_AROUND = 500  # transactions searched for one in a file that is for any ac
 _KEPT_TOGETHER = (Open, Commodity, Price)
 
 
-@dataclass(frozen=True)
-class Placement:
+class Placement(Struct, frozen=True):
     path: str  # it may not exist yet
     neighbour: Entry | None = None  # an entry of the same sort; it is in another file when a new period begins
     before_line: int | None = None  # Fava's insert-entry

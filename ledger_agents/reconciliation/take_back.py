@@ -10,8 +10,9 @@ Entries are found by their marks, so a commit that several statements share can 
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
 from decimal import Decimal
+
+from msgspec import Struct
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import (
@@ -37,19 +38,17 @@ from ledger_agents.reconciliation.holdings import HELD_WITH
 _HEAD = ("flag", "payee", "narration", "tags", "links", "meta")
 
 
-@dataclass(frozen=True)
-class Written:
+class Written(Struct, frozen=True):
     """What was written for one account because of a statement."""
 
     account: str
     proposals: Sequence[Proposal] = ()  # newest first, each with only the lines and changes that are to go
     assertions: frozenset[tuple[str, dt.date]] = frozenset()  # by currency and date
-    bank_balances: Mapping[tuple[str, dt.date], Decimal] = field(default_factory=dict)  # by the statements that stay
+    bank_balances: Mapping[tuple[str, dt.date], Decimal] = {}  # by the statements that stay
     unit_assertions: frozenset[dt.date] = frozenset()  # of the account's holdings, by date
 
 
-@dataclass(frozen=True)
-class TakenBack:
+class TakenBack(Struct, frozen=True):
     changes: list[Change]
     left: list[Change]  # written changes that stay, because another statement has cleared their entries too
 

@@ -7,7 +7,8 @@ still found after a feed is removed and added again, and no longer once they hav
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ledger_agents.domain.fetch import origin_of
 from ledger_agents.domain.plural import counted
@@ -21,8 +22,7 @@ from ledger_agents.store.statements import Received
 WRITTEN_ELSEWHERE = "written-elsewhere"
 
 
-@dataclass(frozen=True)
-class EarlierLink:
+class EarlierLink(Struct, frozen=True):
     account: str
     received: Sequence[Received]  # oldest first
     lines: Sequence[Line]  # those that stand in the account, or wait for it

@@ -1,11 +1,11 @@
 """Tells an entry's history from the audit log alone: its bank line, reasons, verdict, edits and approver."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, Literal, TypeVar
 
 import msgspec
+from msgspec import Struct
 from pydantic import BaseModel, Field
 
 from ledger_agents.domain.findings import Finding, Verdict, verdict_of
@@ -106,8 +106,7 @@ def histories(store: Store, ledger: str, proposals: Sequence[str]) -> list[Entry
     return [teller.history(ledger, of_run) for teller in told.values() if teller.logged]
 
 
-@dataclass
-class _Teller:
+class _Teller(Struct):
     """Follows one proposal through the rows, oldest first."""
 
     name: str
@@ -118,7 +117,7 @@ class _Teller:
     approval: Step | None = None
     decided: Step | None = None
     commit: str | None = None
-    steps: list[Step] = field(default_factory=list)
+    steps: list[Step] = []
 
     def take(self, turn: Turn, logged: _Logged | None) -> None:
         detail = turn.detail

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NoReturn, TypeVar
 
+from msgspec import Struct
 from pydantic import BaseModel
 
 from ledger_agents.agents.base import Message
@@ -40,8 +41,7 @@ MOST_ATTEMPTS = 4  # an editor may save between the review and the write
 _D = TypeVar("_D", bound=BaseModel)
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     """A chat's final review, and its commit if it wrote."""
 
     review: Review

@@ -1,8 +1,10 @@
 """Reads a file until no point is open. The saved answers decide a point first, then the ledger, then the user."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+
+from msgspec import Struct
 
 from ledger_agents.domain.errors import Choice, Refusal
 from ledger_agents.domain.findings import Finding
@@ -22,8 +24,7 @@ def with_saved_answers(file: StatementFile, saved: SavedAnswers, layout: str, ac
     return replace(file, remembered=checked_answers(saved.answers(layout, account), str(saved.path)))
 
 
-@dataclass(frozen=True, slots=True)
-class Interpreter:
+class Interpreter(Struct, frozen=True):
     saved: SavedAnswers
     evidence: LedgerEvidence | None
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from msgspec import Struct
+
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.text import excerpt
@@ -13,15 +15,13 @@ BOOKING_DATE = "booking-date"  # the topic of the saved answer that names the co
 CONFIRMED = "confirmed"  # the topic of the saved answer that says how a person has agreed to read a layout
 
 
-@dataclass(frozen=True, slots=True)
-class ColumnRole:
+class ColumnRole(Struct, frozen=True):
     number: int  # from 1
     header: str
     role: str
 
 
-@dataclass(frozen=True, slots=True)
-class SkippedRow:
+class SkippedRow(Struct, frozen=True):
     row: int
     kind: str  # pending, cancelled, summary or note
     text: str
@@ -31,8 +31,7 @@ class SkippedRow:
         return cls(line.row, kind, excerpt(f"{line.date} | {line.description} | {line.amount}"))
 
 
-@dataclass(frozen=True, slots=True)
-class Decision:
+class Decision(Struct, frozen=True):
     """The value that was chosen for a topic which the user could override, and why."""
 
     topic: str
@@ -40,8 +39,7 @@ class Decision:
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
-class OpenPoint:
+class OpenPoint(Struct, frozen=True):
     """A topic that the file leaves undecided. The file was provisionally read with the first choice."""
 
     topic: str
@@ -62,8 +60,7 @@ class Assessment:
     assumed: tuple[str, ...] = ()  # guesses that only some files of the layout need, so each is confirmed by itself
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Page:
+class Page(Struct, frozen=True, eq=False):
     """An MT940 message or a CAMT report: a whole statement, or a part of a statement."""
 
     statement: Statement

@@ -1,7 +1,8 @@
 """Decides whether money out is written as negative: from the file, then from the ledger, and otherwise by asking."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ledger_agents.domain.errors import Ambiguous, Choice, Refusal
 from ledger_agents.domain.findings import Finding
@@ -23,8 +24,7 @@ _MANY_DEPOSITS = 4
 _WELL_KNOWN = 50  # postings; with fewer, an unknown payer is nothing unusual
 
 
-@dataclass(frozen=True, slots=True)
-class SignDecision:
+class SignDecision(Struct, frozen=True):
     value: str
     reason: str
     firm: bool = False  # strong enough to be saved

@@ -10,16 +10,16 @@ A night is then compared with a handful of earlier statements, however many nigh
 
 import datetime as dt
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from ledger_agents.domain.statement import Statement
 
 LEAST_OVERLAP = dt.timedelta(days=14)  # so that lines which could be taken for each other stay in one statement
 
 
-@dataclass(frozen=True)
-class Download:
+class Download(Struct, frozen=True):
     id: str
     head: Statement  # without its lines
     series: str

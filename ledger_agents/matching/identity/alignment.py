@@ -1,6 +1,6 @@
 """The result of aligning a statement with the seen lines."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct
 
 from ledger_agents.domain.statement import Relation
 from ledger_agents.matching.identity.seen_lines import SeenLine
@@ -10,15 +10,13 @@ MOST_WITHOUT_PROOF = 0.95  # where a person should be asked, however likely the 
 WORTH_ASKING = 0.05  # about a line that is not listed
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(Struct, frozen=True):
     seen: SeenLine
     chance: float  # that the row is that line
     revises: bool  # if so, the row is the bank's later word on it
 
 
-@dataclass
-class Alignment:
+class Alignment(Struct):
     relation: Relation = "first"
-    links: dict[int, Link] = field(default_factory=dict)  # by the row's position; a row without a link is new
-    dropped: dict[SeenLine, float] = field(default_factory=dict)  # with the chance that the bank took the line back
+    links: dict[int, Link] = {}  # by the row's position; a row without a link is new
+    dropped: dict[SeenLine, float] = {}  # with the chance that the bank took the line back

@@ -3,10 +3,11 @@
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.days import shifted
@@ -32,8 +33,7 @@ class MarkedPosting(NamedTuple):
         return share(self.posting, self.mark)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class ClearedLine:
+class ClearedLine(Struct, frozen=True, eq=False):
     line: Line
     postings: Sequence[MarkedPosting]
 

@@ -9,9 +9,10 @@ import datetime as dt
 import math
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from ledger_agents.domain.days import shifted
 from ledger_agents.domain.statement import Line, Period
@@ -44,8 +45,7 @@ NEGLIGIBLE = 1e-6
 LEAST_LATE = 0.05  # the chance of a late row, against a line that moved in from outside the statement's days
 
 
-@dataclass(frozen=True, slots=True)
-class Pair:
+class Pair(Struct, frozen=True):
     row: Line
     odds: float
 

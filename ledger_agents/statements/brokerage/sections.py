@@ -11,9 +11,10 @@ those of trades, of events or of holdings, or if its name is a kind of cash.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+
+from msgspec import Struct
 
 from ledger_agents.domain.trades import ZERO
 from ledger_agents.history.trade_words import kinds_in, words_of
@@ -39,8 +40,7 @@ _NAMED = re.compile(r"([A-Z][A-Z0-9. ]{0,11}?) ?\(([A-Z]{2}[A-Z0-9]{9}\d)\)")
 _PAIR = re.compile(r"([A-Z]{3})\.([A-Z]{3})")
 
 
-@dataclass
-class _Section:
+class _Section(Struct, dict=True):
     name: str
     header: list[str]
     rows: list[Row]

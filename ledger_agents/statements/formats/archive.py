@@ -4,8 +4,10 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from ledger_agents.statements.file import FileContext, StatementFile, Unreadable
 from ledger_agents.statements.limits import MAX_ARCHIVED_FILES, check_count, check_size
@@ -18,8 +20,7 @@ if TYPE_CHECKING:
 ZIP = b"PK\x03\x04"
 
 
-@dataclass(frozen=True, slots=True)
-class Archive:
+class Archive(Struct, frozen=True):
     read_member: Callable[[StatementFile], Parsed]
 
     def recognises(self, file: StatementFile) -> bool:

@@ -13,13 +13,13 @@ import threading
 import traceback
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Any
 
 import beangulp
 from beancount.core import data
 from beangulp.extract import DUPLICATE
+from msgspec import Struct
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.errors import Refusal
@@ -35,8 +35,7 @@ from ledger_agents.user_packages import explain_failed_import
 _ONE_AT_A_TIME = threading.Lock()  # loading changes the import path and standard output
 
 
-@dataclass(frozen=True)
-class _Extracted:
+class _Extracted(Struct, frozen=True):
     account: str
     entries: list[Any]  # after the hooks
     texts: list[str]  # of the entries before the hooks, by which their lines are recognised

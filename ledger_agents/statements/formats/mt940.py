@@ -4,8 +4,9 @@ import calendar
 import datetime as dt
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from decimal import Decimal
+
+from msgspec import Struct
 
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.broken_off import adds_up, cut_short
@@ -38,8 +39,7 @@ _OF_A_LINE = ("61", "86", "NS")
 _MONEY_OUT = ("D", "RC")  # RC reverses a credit
 
 
-@dataclass(slots=True)
-class _Field:
+class _Field(Struct):
     tag: str
     row: int
     rows: list[str]
@@ -50,10 +50,9 @@ class _Field:
         return "\n".join(self.rows)
 
 
-@dataclass(slots=True)
-class _Message:
-    fields: dict[str, _Field] = field(default_factory=dict)  # by the tag's number
-    entries: list[tuple[_Field, list[str]]] = field(default_factory=list)  # each with the rows that describe it
+class _Message(Struct):
+    fields: dict[str, _Field] = {}  # by the tag's number
+    entries: list[tuple[_Field, list[str]]] = []  # each with the rows that describe it
 
     @property
     def is_past_entries(self) -> bool:

@@ -1,7 +1,8 @@
 """Reads QIF. Splits are the exporting program's own categories, so a record is a single line."""
 
 import re
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.amounts import amount
@@ -19,12 +20,11 @@ _LISTS = ("account", "cat", "class", "memorized", "prices", "tag", "payee", "bud
 _SAMPLE = 500
 
 
-@dataclass(slots=True)
-class _Record:
+class _Record(Struct):
     row: int
     account: str
     section: str
-    fields: dict[str, str] = field(default_factory=dict)
+    fields: dict[str, str] = {}
     ended: bool = True  # false if the file stops before its ^
 
     @property

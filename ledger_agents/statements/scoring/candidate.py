@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
+from msgspec import Struct
+
 from ledger_agents.statements.parsed import Parsed
 
 Fate = Literal["balance", "total", "repeat", "no-money", "unexplained"]
 
 
-@dataclass(frozen=True, slots=True)
-class OtherAmount:
+class OtherAmount(Struct, frozen=True):
     """A dated amount that is not a line. An unexplained amount refuses the file, unless the reading is proved."""
 
     place: str  # such as "row 4" or "page 2"
@@ -40,8 +41,7 @@ class Figure:
     may_check: bool  # it is spelled as money, and no label says that it is something else, such as a minimum payment
 
 
-@dataclass(frozen=True, slots=True)
-class Guess:
+class Guess(Struct, frozen=True):
     """A part of a layout that no known header names."""
 
     text: str  # such as 'the amounts are taken from "Kwota"'

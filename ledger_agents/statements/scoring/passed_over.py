@@ -2,8 +2,9 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import pairwise
+
+from msgspec import Struct
 
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Line, Statement
@@ -13,13 +14,12 @@ _LONGEST_PENDING = dt.timedelta(31)
 _FEW_LINES = 4
 
 
-@dataclass(slots=True)
-class _Walk:
+class _Walk(Struct):
     """The result of following a running balance through lines in the order of booking."""
 
     lines: Sequence[Line]
     sign: int
-    passed: list[Line] = field(default_factory=list)
+    passed: list[Line] = []
     held: int = 0
     broken: int = 0
     sparse: bool = False  # some lines that moved money have no balance of their own

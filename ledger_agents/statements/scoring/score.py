@@ -1,23 +1,23 @@
 """Scores a candidate by the file's own arithmetic: running balances, opening and closing balances, totals, counts."""
 
-from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import pairwise
+
+from msgspec import Struct
 
 from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.statements.balances import best_running_balance, has_running_balance
 from ledger_agents.statements.scoring.candidate import Candidate, OtherAmount, PrintedTotal
 
 
-@dataclass(slots=True)
-class Score:
+class Score(Struct):
     candidate: Candidate
     passed: int = 0  # the number of checks that hold
     failed: int = 0
     counts: int = 0  # how many of the checks that hold are counts, which say nothing of the amounts
-    evidence: list[str] = field(default_factory=list)  # the kinds of check that hold
-    wrong_totals: list[tuple[int, str]] = field(default_factory=list)  # a statement's index, and the problem
-    unchecked: set[int] = field(default_factory=set)  # the rows of the lines whose amounts no check bears out
+    evidence: list[str] = []  # the kinds of check that hold
+    wrong_totals: list[tuple[int, str]] = []  # a statement's index, and the problem
+    unchecked: set[int] = set()  # the rows of the lines whose amounts no check bears out
     complete: bool = True  # a row that was missing at either end would have shown
 
     @property

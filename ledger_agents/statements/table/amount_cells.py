@@ -1,8 +1,9 @@
 """Reads each row's signed amount and balance, once the columns are known."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
+
+from msgspec import Struct
 
 from ledger_agents.statements.amounts import BLANKS, proved_mark
 from ledger_agents.statements.file import FileContext
@@ -27,8 +28,7 @@ from ledger_agents.statements.vocabulary import cell_meaning
 _SIDE_REMEDY = "Give the amounts that go out a minus sign, or download the statement in another format."
 
 
-@dataclass(slots=True)
-class AmountReader:
+class AmountReader(Struct):
     """Reads a table's columns of money. After `amounts`, the two flags say how far the table shows the signs."""
 
     roles: Roles

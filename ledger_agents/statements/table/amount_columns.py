@@ -1,8 +1,9 @@
 """Lists the ways in which a table's columns could hold its amounts and running balance. `scoring/` decides."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import combinations
+
+from msgspec import Struct
 
 from ledger_agents.statements.amounts import BLANKS, proved_mark
 from ledger_agents.statements.file import FileContext
@@ -18,8 +19,7 @@ _MOST_CANDIDATES = 12
 _NEARLY_ALL = 0.9
 
 
-@dataclass(frozen=True, slots=True)
-class _Formula:
+class _Formula(Struct, frozen=True):
     """A way to get each row's amount: from a single column, or from a debit and a credit column."""
 
     roles: dict[str, Column]
@@ -39,8 +39,7 @@ class _Formula:
         return sum(amount is not None for amount in self.amounts)
 
 
-@dataclass(frozen=True, slots=True)
-class MoneyColumns:
+class MoneyColumns(Struct, frozen=True):
     """The roles with a choice of the columns of money."""
 
     roles: Roles

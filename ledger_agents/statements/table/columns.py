@@ -3,9 +3,10 @@
 import datetime as dt
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import islice, zip_longest
 from typing import Literal
+
+from msgspec import Struct
 
 from ledger_agents.statements.amounts import BLANKS, amount_parts
 from ledger_agents.statements.dates import is_date, loose_date_parts
@@ -21,8 +22,7 @@ _WORD = re.compile(r"(?<!\w)[^\W\d_]{2,}(?!\w)|[\u2e80-\ud7ff]")
 _CODE = re.compile(r"0\d+|\d{10,}|[\d ]{14,}")
 
 
-@dataclass(slots=True, eq=False)
-class Column:
+class Column(Struct, eq=False):
     index: int
     header: str
     meanings: frozenset[str]

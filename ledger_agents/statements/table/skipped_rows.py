@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from ledger_agents.statements.amounts import BLANKS, amount_parts, proved_mark
 from ledger_agents.statements.dates import date_parts, lacks_year, loose_date_parts
@@ -26,10 +27,9 @@ _PENDING_PREFIXES = ("pending:", "pending - ", "(pending)", "[pending]")
 _PENDING_KINDS = ("pending", "hold")  # other words for it, such as "scheduled", are also kinds of booked lines
 
 
-@dataclass(slots=True)
-class SplitRows:
-    rows: list[Row] = field(default_factory=list)  # lines, and rows that may continue their text
-    left_out: list[tuple[Row, str]] = field(default_factory=list)  # each with its kind
+class SplitRows(Struct):
+    rows: list[Row] = []  # lines, and rows that may continue their text
+    left_out: list[tuple[Row, str]] = []  # each with its kind
 
     def of_kind(self, kind: str) -> list[Row]:
         return [row for row, its_kind in self.left_out if its_kind == kind]

@@ -3,8 +3,9 @@
 import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
+
+from msgspec import Struct
 
 from ledger_agents.domain.statement import Statement
 from ledger_agents.statements.amounts import lone_amount
@@ -27,8 +28,7 @@ _IN_NAME = re.compile(rf"\b{_ALSO_WORDS}(?= [A-Z]+\b(?!\d))")
 _MOST_ROWS = 200
 
 
-@dataclass(frozen=True, slots=True)
-class StatedBalance:
+class StatedBalance(Struct, frozen=True):
     kind: str  # one of _BALANCES
     amount: Decimal
     date: dt.date | None
