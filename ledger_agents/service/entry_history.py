@@ -133,7 +133,8 @@ class _Teller(Struct):
             step = self._step(turn, "writer", f"Writes it as commit {detail.get('commit')}.")
             self._decide("written", self.approval or step, str(detail.get("commit")))
         elif turn.kind == "edit":
-            self._step(turn, turn.actor, f"Edits it: {'; '.join(_edits(detail.get('edit')))}.")
+            edits = "; ".join(_edits(detail.get("edit")))
+            self._step(turn, turn.actor, f"Edits it: {edits}." if edits else "Edits it.")
         elif turn.kind == "withdrawn":
             self._decide("withdrawn", self._step(turn, turn.actor, "Withdraws its statement."))
         elif turn.kind in _OUTCOMES:
@@ -202,9 +203,10 @@ class _Teller(Struct):
 
 
 def _edits(edit: object) -> Iterator[str]:
-    """Yields each field of an edit in words, such as "account Expenses:Rent"."""
+    """Yields each field that an edit changes, in words, such as "account Expenses:Rent"."""
     for name, value in (_read(edit, dict[str, Any]) or {}).items():
-        yield name.replace("_", " ") + ("" if value is True else f" {_in_words(value)}")
+        if value is not None and value is not False:  # the terminal logs the options that were not given too
+            yield name.replace("_", " ") + ("" if value is True else f" {_in_words(value)}")
 
 
 def _in_words(value: object) -> str:

@@ -56,6 +56,13 @@ def test_a_search_leads_to_the_one_entry_and_its_approver(client, rent):
     assert audit.search(client.ledger.store, "hill", ledgers=["/other"]).entries == []
 
 
+def test_the_history_names_only_the_fields_that_an_edit_changed(client):
+    client.reconcile(statement(COFFEE))
+    client.edit(client.waiting()[0], actor="cy", account="Expenses:Gifts", payee=None, unmatch=False)
+    (entry,) = audit.search(client.ledger.store, COFFEE.split(",")[1]).entries
+    assert [step.said for step in entry.steps if step.who == "cy"] == ["Edits it: account Expenses:Gifts."]
+
+
 def test_the_history_follows_an_undo_a_rejection_and_a_reopening(client, rent):
     def state():
         entry = audit.history(client.ledger.store, client.ledger.main, rent)
