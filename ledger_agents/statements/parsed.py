@@ -15,13 +15,16 @@ BOOKING_DATE = "booking-date"  # the topic of the saved answer that names the co
 CONFIRMED = "confirmed"  # the topic of the saved answer that says how a person has agreed to read a layout
 
 
-class ColumnRole(Struct, frozen=True):
+# These three are dataclasses because `read` puts them in a Pydantic document, which cannot hold a struct.
+@dataclass(frozen=True)
+class ColumnRole:
     number: int  # from 1
     header: str
     role: str
 
 
-class SkippedRow(Struct, frozen=True):
+@dataclass(frozen=True)
+class SkippedRow:
     row: int
     kind: str  # pending, cancelled, summary or note
     text: str
@@ -31,7 +34,8 @@ class SkippedRow(Struct, frozen=True):
         return cls(line.row, kind, excerpt(f"{line.date} | {line.description} | {line.amount}"))
 
 
-class Decision(Struct, frozen=True):
+@dataclass(frozen=True)
+class Decision:
     """The value that was chosen for a topic which the user could override, and why."""
 
     topic: str
