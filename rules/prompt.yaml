@@ -1,5 +1,5 @@
 # What the optional language model is told. To change it, copy this file and set LEDGER_AGENTS_LLM_PROMPT to the copy.
-# The lines follow in a second message, as JSON: see docs/accounts.md.
+# The lines follow in a second message, as JSON: see docs/internals/accounts.md.
 
 system: |
   You help to keep double-entry books. For each bank line, choose the account that its other side belongs in.

@@ -1,1 +1,4 @@
-"""The reviewer's own proof that statements and books agree. It shares no logic with matching. See docs/proof.md."""
+"""The reviewer's own proof that statements and books agree. It shares no logic with matching.
+
+See docs/internals/proof.md.
+"""
