@@ -1,4 +1,4 @@
-"""The one function that writes to a ledger. docs/safety.md has the protocol and what it promises."""
+"""The one function that writes to a ledger. docs/internals/writer.md has the protocol and what it promises."""
 
 import os
 from collections.abc import Sequence

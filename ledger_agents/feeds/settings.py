@@ -1,4 +1,4 @@
-"""The operator's settings for feeds. docs/feeds.md lists them."""
+"""The operator's settings for feeds. docs/operating.md lists them."""
 
 from pydantic import Field
 

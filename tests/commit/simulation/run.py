@@ -193,7 +193,7 @@ class _Play:
         if event == "second-process":
             return self.try_the_lock()
         if event == "user-saves-by-rename" and self.machine.steps[-2:] == ["link", "replace"]:
-            event = "user-edits-in-place"  # the one window that docs/safety.md admits, where there is no exchange
+            event = "user-edits-in-place"  # with no exchange, docs/internals/writer.md admits this window
         name, content = self.dice.choice(sorted(self.model.files().items()))
         line = f"; note {len(self.model.typed)} by the user\n".encode()
         self.model.may_set_aside |= bool(self.model.typed) or name == NEW
