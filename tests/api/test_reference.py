@@ -45,11 +45,11 @@ def test_schemathesis_finds_no_500_and_no_answer_that_the_document_lacks(server,
     settings = "[parameters]\n" + "".join(f'"path.{name}" = "{value}"\n' for name, value in known.items())
     (tmp_path / "schemathesis.toml").write_text(settings)
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
-    command = [sys.executable, "-c", "from schemathesis.cli import schemathesis; schemathesis()"]
+    command = [sys.executable, "-X", "utf8", "-c", "from schemathesis.cli import schemathesis; schemathesis()"]
     command += ["run", f"{server.url}/openapi.json", "--checks", checks]
     command += ["--header", f"Authorization: Bearer {server.token(only=[books.name])}", "--seed", "1"]
     command += ["--phases", "examples,fuzzing", "--max-examples", "12", "--generation-database", "none"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout[-6000:] + done.stderr
 
 
