@@ -44,6 +44,8 @@ def assertion_changes(
     for assertion, asserted in _own(books, rules):
         excess = _excess(books, assertion, asserted)
         moved = projected.moved(assertion.account, asserted.currency, assertion.date, children=True)
+        if not excess + moved:  # it will hold as it stands, also where the proposals mend what broke it
+            continue
         if by := moved + (excess if excess and _is_explained_by_uncleared(books, assertion, asserted, excess) else 0):
             change = _corrected(assertion, asserted, by)
             changes.append(_with_banks_figure(change, comparisons.get((assertion.account, asserted.currency))))

@@ -104,6 +104,15 @@ def test_damage_to_a_cleared_posting_keeps_failing_unless_it_is_an_undo():
     ]
 
 
+def test_a_failing_assertion_stays_when_the_damaged_posting_is_put_right():
+    sample = reconciled()
+    right = next(each for each in sample.books.transactions if each.date == day("03-02"))
+    sample.retype(sample.text.replace("20.00", "27.13"))
+    damaged = next(each for each in sample.books.transactions if each.date == day("03-02"))
+    repair = Proposal("grocer", "amend", (), (Change(damaged, right),), "")
+    assert assertion_changes(StatementLines(), sample.books, [repair], sample.rules) == []
+
+
 def test_a_users_assertion_is_never_changed():
     sample = SampleLedger(START, f"2026-03-31 balance {GIRO} 1000.00 EUR\n", entry("03-28 -12.34 Tailor"))
     assert corrections(sample) == own_assertion_corrections(sample.books, sample.rules) == []
