@@ -151,6 +151,20 @@ def test_the_reviewer_alone_stops_typed_entries_from_being_doubled(client, all_n
     assert len(written(run)) == 2
 
 
+@pytest.mark.parametrize(
+    ("date", "payee", "holds"),
+    [
+        ("2025-06-19", "Comet Fuel", {"COMET FUEL": ["may-be-typed"]}),
+        ("2025-06-19", "Harbour Trust", {}),
+        ("2025-05-19", "Comet Fuel", {}),
+    ],
+    ids=["its shop", "another shop", "a month before"],
+)
+def test_a_line_waits_beside_its_entry_that_was_typed_with_the_wrong_sign(client, date, payee, holds):
+    client.type_in(entry(date, payee, "41.37", "Expenses:Fuel"))
+    assert held(client.reconcile(JUNE, apply="sure")) == holds
+
+
 def test_the_reviewer_stops_a_match_that_passes_over_a_better_entry(client, monkeypatch):
     client.type_in(entry("2025-06-17", "Petrol", "-41.37", "Expenses:Fuel"))
     client.reconcile(JUNE)

@@ -22,6 +22,7 @@ COMMON_WORD = 8  # a word such as CARD is in the texts of more shops than this, 
 
 _CLEARED_REMEDY = "Reject the line if it is that one, or correct that entry's marks. Approve it if there were two."
 _TYPED_REMEDY = "Match the line to that entry if they are the same. Approve it if there were two."
+_SIGN_REMEDY = "Correct that entry's sign in the ledger. Approve the line if one of the two is a refund."
 
 
 class _Index:
@@ -95,6 +96,8 @@ class Suspects:
         found = self._typed_instead_of_new(line, entry) if is_new else self._typed_instead_of_match(line, entry)
         for record in found:
             return hold("may-be-typed", f"{_could_be(record)} No other line clears it.", _TYPED_REMEDY)
+        for record in self._typed_with_other_sign(line) if is_new else ():
+            return hold("may-be-typed", f"{_could_be(record)} Its sign may be wrong.", _SIGN_REMEDY)
         return None
 
     def _surplus(self, line: Recorded) -> Finding:
@@ -175,6 +178,12 @@ class Suspects:
             for record in self._typed_shops.around(word, line.day, SHIFT, 0):
                 if record.day >= self._marked_since and _is_tipped(record.amount, line.amount):
                     yield record
+
+    def _typed_with_other_sign(self, line: Recorded) -> Iterator[Recorded]:
+        """Entries at the line's shop with the opposite amount, which would pass for a refund that is on its way."""
+        for record in self._typed_amounts.around(-line.amount, line.day, NEAR, EARLY):
+            if record.day >= self._marked_since and self._shop(record) & self._shop(line):
+                yield record
 
     def _typed_instead_of_match(self, line: Recorded, entry: Transaction) -> Iterator[Recorded]:
         """Entries that fit the line as well as the matched one, and would book it differently."""
