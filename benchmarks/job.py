@@ -8,8 +8,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from benchmarks.books import ACCOUNT, write_sample
-from benchmarks.timing import PROGRAM, bare_load, target, timed
+from benchmarks.books import ACCOUNT, Sample, write_sample
+from benchmarks.timing import PROGRAM, Timed, bare_load, target, timed
 from ledger_agents.domain.statement import Source
 from ledger_agents.service import approve as decide
 from ledger_agents.service import review
@@ -35,14 +35,18 @@ MOST_MEGABYTES = 1000
 HELP_SECONDS = 0.2
 
 
+def whole_job(sample: Sample, home: Path) -> Timed:
+    timed([PROGRAM, "audit", "verify"], home)  # creates the database, which happens once
+    return timed([PROGRAM, "reconcile", sample.main, sample.argument, "--apply", "all", "--json"], home)
+
+
 def cold(name: str, transactions: int, lines: int, options: dict[str, Any]) -> None:
     runs = []
     for _ in range(3 if transactions < 100_000 else 1):
         with tempfile.TemporaryDirectory() as scratch:
             sample, home = write_sample(Path(scratch, "books"), transactions, lines, **options), Path(scratch, "home")
             load = bare_load(sample.main, repeats=1)
-            timed([PROGRAM, "audit", "verify"], home)  # creates the database, which happens once
-            job = timed([PROGRAM, "reconcile", sample.main, sample.argument, "--apply", "all", "--json"], home)
+            job = whole_job(sample, home)
             text = "".join(path.read_text() for path in sample.main.parent.glob("*.beancount"))
             assert text.count("source_desc:") == transactions + lines, "the job was not done"
             runs.append((job.seconds, job.cpu_seconds, load, job.megabytes))

@@ -56,12 +56,16 @@ def bare_load(main: Path, repeats: int = 3) -> float:
     return statistics.median(timed([sys.executable, "-c", _LOAD, main]).seconds for _ in range(repeats))
 
 
+def drop_operator_settings() -> None:
+    for name in "DATABASE_URL", "NOTIFY":  # the operator's own database and chat must hear nothing of this
+        os.environ.pop(f"LEDGER_AGENTS_{name}", None)
+
+
 def run_parts(parser: argparse.ArgumentParser, parts: Mapping[str, Callable[[argparse.Namespace], list[bool]]]) -> None:
     """Runs each part, or the part that `--only` names, and exits with status 1 if a target is missed."""
     parser.add_argument("--only", choices=parts)
     sizes = parser.parse_args()
-    for name in "DATABASE_URL", "NOTIFY":  # the operator's own database and chat must hear nothing of this
-        os.environ.pop(f"LEDGER_AGENTS_{name}", None)
+    drop_operator_settings()
     met = [result for name, part in parts.items() if sizes.only in (None, name) for result in part(sizes)]
     raise SystemExit(not all(met))
 
