@@ -18,6 +18,7 @@ from ledger_agents.service.schemas import DecisionDocument, ProposalDocument
 from ledger_agents.service.workspace import Ledger
 
 _MOST_CHOICES = 8
+_LEAST_FIT = 60  # of 100: one wrong letter in three still fits
 _KEYS = (
     "[a]pprove  [e]dit  [c]hange account  [m]atch  [p]ayee  al[w]ays  "
     "[r]eject  [s]kip  [d]iff  all s[u]re  und[o]  [q]uit"
@@ -70,7 +71,7 @@ class InteractiveReview:
             say([("[t]ake the edits back", "dim")])
         default = "c" if proposal.needs_account else "s" if proposal.status == "blocked" else "a"
         key = str(typer.prompt("What now?", default="1" if proposal.question else default)).strip().lower()
-        if len(key) > 1:  # "undo" must not be taken for u, nor "always" for a
+        if key not in (*self._steps, "q"):  # "undo" must not be taken for u, nor "always" for a
             say([("Type just the letter in brackets.", "red")])
         try:
             decision = self._steps[key](proposal) if key in self._steps else None
@@ -98,6 +99,8 @@ class InteractiveReview:
 
     def _change_account(self, proposal: ProposalDocument) -> DecisionDocument | None:
         accounts = [name for name, account in self._ledger.books().accounts.items() if not account.closed]
+        own = {line.account for line in proposal.lines}
+        others = [name for name in accounts if name not in own]
         choices = [suggestion.account for suggestion in proposal.suggestions][:_MOST_CHOICES]
         while (typed := _choose(choices, "A number, some letters of an account, or nothing")) not in accounts:
             if not typed:
@@ -105,10 +108,10 @@ class InteractiveReview:
             if ":" in typed and typed[0].isupper() and self._confirms_opening(typed):
                 open_account(self._ledger, typed, None, self._actor)
                 break
-            found = process.extract(
-                typed, accounts, scorer=fuzz.partial_ratio, processor=str.lower, limit=_MOST_CHOICES
-            )
-            choices = [name for name, score, _ in found if score == found[0][1]]
+            if not (found := _accounts_like(typed, others)):
+                say([(f"No other account is like {typed!r}. A whole name, such as Expenses:Books, opens one.", "red")])
+                continue
+            choices = found
             if len(choices) == 1 and typed.lower() in choices[0].lower():
                 typed = choices[0]
                 break
@@ -161,6 +164,14 @@ class InteractiveReview:
             say(*undo.undo(self._ledger, commit, self._actor).notes)
         if answered:
             say(*approve.reopen(self._ledger, [self._shown], self._actor).notes)
+
+
+def _accounts_like(typed: str, accounts: list[str]) -> list[str]:
+    """Returns the accounts that fit the typed letters best, allowing for a typo."""
+    found = process.extract(
+        typed, accounts, scorer=fuzz.partial_ratio, processor=str.lower, limit=_MOST_CHOICES, score_cutoff=_LEAST_FIT
+    )
+    return [name for name, score, _ in found if score == found[0][1]]
 
 
 def _choose(choices: list[str], question: str) -> str:

@@ -28,6 +28,7 @@ class OtherSide:
 
     def __init__(self, entry: Transaction, proposal: Proposal, books: Books) -> None:
         self.entry, line = entry, proposal.lines[0]
+        self._bank_sides = {(each.account, each.currency) for each in proposal.lines}
         reported = {name for each in proposal.lines for name in (each.account, *books.funds_of(each.account))}
         far = [i for i, posting in enumerate(entry.postings) if not posting.marks and posting.account not in reported]
         # Another of the user's accounts that pays along with the bank has a statement of its own to answer to.
@@ -53,6 +54,12 @@ class OtherSide:
         """Returns the entry with one posting for each share in place of this side."""
         spare, placed, added = list(self.places), {}, []
         postings = self._postings_for(shares)
+        # Such a posting would cancel the bank's, and then pass for an outstanding item in the proof.
+        if all((posting.account, posting.currency) in self._bank_sides for posting in postings):
+            raise Refusal(
+                "bad-edit",
+                f"{postings[0].account} is the line's own account. Choose where the money went, or where it came from.",
+            )
         named = {account for account, _ in shares}
         for posting in postings:
             same = (i for i in spare if self.entry.postings[i].account == posting.account)
@@ -103,7 +110,10 @@ def rebooked(proposal: Proposal, shares: Sequence[Share], books: Books) -> Propo
     if not proposal.needs_account and not all(side.postings for side in sides):
         raise Refusal(
             "not-editable",
-            "This is a transfer, and a bank has shown each side of it. If it is none, unmatch it and edit each line.",
+            "This entry posts only to the line's own account. Edit its text, or take the edits back."
+            if proposal.is_new and len(proposal.lines) == 1
+            else "This is a transfer, and a bank has shown each side of it. "
+            "If it is none, unmatch it and edit each line.",
         )
     if len(sides) > 1 and len(shares) > 1:
         raise Refusal(

@@ -80,6 +80,8 @@ def undo(ledger: Ledger, commit: str | None, actor: str) -> DecisionDocument:
 
 def _commit_to_undo(ledger: Ledger, commit: str | None) -> commits.Commit:
     if commit is not None:
+        if item := queue.by_ids(ledger.store, ledger.main, [commit]).get(commit):
+            raise NotFound("unknown-commit", f"{commit} is a proposal, not a commit. {_written_by(ledger, item)}")
         if (found := commits.get(ledger.store, commit)).ledger != ledger.main:
             raise NotFound("unknown-commit", f"This ledger has no commit {commit!r}.")
         return found
@@ -89,3 +91,12 @@ def _commit_to_undo(ledger: Ledger, commit: str | None) -> commits.Commit:
             return latest
         before = page[-1].seq
     raise NotFound("nothing-to-undo", "This ledger has no commit to undo.")
+
+
+def _written_by(ledger: Ledger, item: queue.Queued) -> str:
+    """Names the commit that wrote a proposal, and says what else undoing that commit would take back."""
+    if item.status != "applied" or not item.commit:
+        return "It is not written, so there is nothing to undo."
+    others = len(commits.get(ledger.store, item.commit).proposals) - 1
+    along = f", along with {counted(others, 'other proposal')}" if others else ""
+    return f"To take it back{along}, undo commit {item.commit}."

@@ -30,11 +30,13 @@ def read(terminal):
 
 def test_review_walks_through_what_waits_and_changes_an_account(folder):
     document("reconcile", "main.beancount", "Assets:Bank=june.csv")
-    shown = typed_in_a_terminal("always", "d", "r", "c", "gift", "a")
+    shown = typed_in_a_terminal("always", "?", "d", "r", "c", "99", "bank", "gift", "a")
     text = (folder / "main.beancount").read_text()
     assert "JUNIPER COFFEE 12" not in text
     assert text.endswith('"COMET FUEL 77"\n  Expenses:Gifts  30.00 USD\n')
     assert "Nothing waits." in shown
+    assert shown.count("Type just the letter") == 2
+    assert "No other account is like '99'" in shown and "No other account is like 'bank'" in shown
 
 
 def test_review_and_edit_change_a_typed_entry_and_take_an_unmatch_back(folder):

@@ -217,3 +217,36 @@ def test_a_row_shows_no_directive_for_its_own_receipt(client):
     attach(client.ledger, fuel(client).id, None, "a.pdf", PDF, "ann")
     (row,) = sheet_of(client.ledger, "ann").rows
     assert len(row.item.proposal.changes) == 2 and [change.after for change in row.shown_changes] == row.entries
+
+
+@pytest.mark.parametrize("typed", ["", HEAD + "  Expenses:Fuel\n"])
+def test_a_lines_own_account_is_refused_as_its_other_side(client, typed):
+    client.type_in(typed)
+    proposal = fuel(client)
+    with pytest.raises(Refusal, match="Assets:Bank is the line's own account"):
+        client.edit(proposal, account="Assets:Bank")
+    client.approve(client.edit(proposal, account="Expenses:Gifts"))
+    assert client.balance("Expenses:Gifts") == "30.00"
+
+
+def test_an_entry_typed_with_only_the_lines_account_is_not_called_a_transfer(client):
+    edited = client.edit(fuel(client), text=HEAD + "  Assets:Bank 30.00 USD\n")
+    with pytest.raises(Refusal, match="posts only to the line's own account"):
+        client.edit(edited, account="Expenses:Gifts")
+
+
+def test_undo_of_a_proposals_id_names_its_commit_and_changes_nothing(client):
+    client.reconcile(statement(COFFEE, FUEL))
+    name = client.waiting()[0].id
+    with pytest.raises(Refusal, match="It is not written"):
+        undo.undo(client.ledger, name, "ann")
+    commit, written = approve.approve_every(client.ledger, "all", "ann").commit, client.text
+    with pytest.raises(Refusal, match=f"along with 1 other proposal, undo commit {commit}"):
+        undo.undo(client.ledger, name, "ann")
+    assert client.text == written
+
+
+def test_an_exchange_may_stay_in_the_lines_own_account(client):
+    edited = client.edit(fuel(client), text=HEAD + "  Expenses:Fuel 25.00 EUR @@ 30.00 USD\n")
+    postings = client.edit(edited, account="Assets:Bank").entries[0].postings
+    assert [(each.account, each.currency) for each in postings] == [("Assets:Bank", "USD"), ("Assets:Bank", "EUR")]
