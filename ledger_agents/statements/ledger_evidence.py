@@ -11,7 +11,7 @@ from operator import attrgetter
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.funds import find_bank_account
-from ledger_agents.domain.statement import Line
+from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.history.combined_funds import Combined
 from ledger_agents.history.postings import payee_of
 from ledger_agents.history.text import plain
@@ -59,6 +59,13 @@ class LedgerEvidence:
         """Returns how many of the lines each account has; with `or_flipped`, under the better sign."""
         counts = Counter(account for accounts in self.holders(lines) for account in accounts)
         return counts | self.overlap([line.flipped() for line in lines]) if or_flipped else counts
+
+    def balance_sign(self, statement: Statement) -> int:
+        """Returns 1 if the ledger has the statement's opening balance, -1 if it has the opposite, and otherwise 0."""
+        if not statement.opening_balance or not statement.lines:
+            return 0
+        own = self.books.bank_balance(statement.account, statement.currency, min(x.date for x in statement.lines))
+        return (own == statement.opening_balance) - (own == -statement.opening_balance)
 
     def usual_side(self, account: str, line: Line) -> int | None:
         """Returns 1 if the line's payee usually pays in, -1 if it is paid, 0 if both, and None if unknown."""

@@ -15,6 +15,13 @@ BOOKING_DATE = "booking-date"  # the topic of the saved answer that names the co
 CONFIRMED = "confirmed"  # the topic of the saved answer that says how a person has agreed to read a layout
 
 
+class PrintedSigns(Struct, frozen=True):
+    """What a PDF shows of its signs, apart from its lines and balances."""
+
+    chosen: bool  # it prints none, so the reader chose those under which the balance moves with the amounts
+    card: bool  # it has the words of a card's statement
+
+
 # These three are dataclasses because `read` puts them in a Pydantic document, which cannot hold a struct.
 @dataclass(frozen=True)
 class ColumnRole:
@@ -85,6 +92,7 @@ class Parsed:
     signed: bool = True  # the file says which way each amount goes
     debits_positive: bool = False  # although its format says that they are negative
     sides_unnamed: bool = False  # there are two columns of amounts, and nothing says which is money out
+    printed_signs: PrintedSigns | None = None  # of a PDF
     balances_signed: bool = True  # a debt is known to be written as a negative balance
     date_format: str = ""
     columns: tuple[ColumnRole, ...] = ()
@@ -118,6 +126,7 @@ def merged(parts: Sequence[Parsed]) -> Parsed:
         signed=all(part.signed for part in parts),
         debits_positive=any(part.debits_positive for part in parts),
         sides_unnamed=any(part.sides_unnamed for part in parts),
+        printed_signs=leading(parts).printed_signs,
         balances_signed=all(part.balances_signed for part in parts),
         date_format=leading(parts).date_format,
         columns=next((part.columns for part in parts if part.columns), ()),

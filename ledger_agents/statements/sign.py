@@ -13,12 +13,15 @@ from ledger_agents.statements.ledger_evidence import LedgerEvidence, sampled
 from ledger_agents.statements.parsed import GIVEN, REMEMBERED, Parsed
 from ledger_agents.statements.questions import AS_WRITTEN, FLIPPED, ask, preview
 from ledger_agents.statements.scoring.confirmation import TO_CONFIRM
+from ledger_agents.statements.sign_evidence import sign_evidence
 from ledger_agents.statements.text import excerpt
 from ledger_agents.statements.vocabulary import hints
 
 # The weights of a line's evidence. A lone refund looks like a purchase, so it takes more than a payee to flip a file.
 _CERTAIN, _LIKELY, _USUAL = 3, 2, 1
 _ENOUGH, _WORTH_KEEPING, _OVERWHELMING = 3, 6, 20
+_MOSTLY_IN = "has mostly positive amounts, and nothing shows that they are money in"
+_NOTHING_ELSE = "nothing shows otherwise"
 _FEW_LINES = 2
 _MANY_DEPOSITS = 4
 _WELL_KNOWN = 50  # postings; with fewer, an unknown payer is nothing unusual
@@ -41,6 +44,8 @@ def decide_sign(
     lines = [line for statement in statements for line in statement.lines if line.amount]
     account, remembered = statements[0].account, file.remembered.get("sign")
     direction = 0 if parsed.balances_signed else sum(map(balance_direction, statements))
+    if parsed.printed_signs and lines:
+        return _for_pdf(file, parsed, statements, lines, card, evidence)
     if parsed.signed or not lines:
         return _for_signed(file, parsed, lines, account, rises_with_debits=direction < 0 and bool(account) and not card)
     weights = _weights(sampled(lines), account, card, evidence)
@@ -52,13 +57,11 @@ def decide_sign(
     if remembered == FLIPPED and unsigned:
         return _held(f"{file.name} seems to give no sign to money in or to money out.", account, FLIPPED)
     if remembered:
-        if sum(weights) * (1 if remembered == FLIPPED else -1) < _OVERWHELMING:
-            return SignDecision(remembered, REMEMBERED)
-        raise _question(file, lines, f"Most lines contradict the remembered answer, {remembered}.")
+        return _remembered(file, lines, weights)
     decision = _for_card(lines, weights) if card else _for_bank(lines, weights, parsed.sides_unnamed)
     if decision and (card or not evidence or not _strange_deposits(lines, weights, account, evidence)):
         doubtful = parsed.assessments and not card and decision.value == AS_WRITTEN and _mostly_in(lines, weights)
-        return _held_once(file, account) if doubtful else decision
+        return _held_once(f"{file.name} {_MOSTLY_IN}.", account) if doubtful else decision
     if card and sum(weights) < 0 < _ENOUGH * sum(line.amount < 0 for line in lines) < len(lines):
         return _held(f"{file.name} has too few lines to prove that its purchases are positive.", account, FLIPPED)
     if card and unsigned:
@@ -67,6 +70,38 @@ def decide_sign(
     if evidence and not parsed.sides_unnamed and (len(lines) <= _FEW_LINES if card else min(weights) >= 0):
         return _held(f"{file.name} does not show whether its positive amounts are money in.", account)
     raise _question(file, lines, "Nothing shows which amounts are money out.")
+
+
+def _remembered(file: StatementFile, lines: Sequence[Line], weights: Sequence[int]) -> SignDecision:
+    remembered = file.remembered["sign"]
+    if sum(weights) * (1 if remembered == FLIPPED else -1) < _OVERWHELMING:
+        return SignDecision(remembered, REMEMBERED)
+    raise _question(file, lines, f"Most lines contradict the remembered answer, {remembered}.")
+
+
+def _for_pdf(
+    file: StatementFile,
+    parsed: Parsed,
+    statements: Sequence[Statement],
+    lines: Sequence[Line],
+    card: bool,
+    evidence: LedgerEvidence | None,
+) -> SignDecision:
+    """Decides the sign of a PDF by all the evidence, and holds it once where that conflicts or is thin."""
+    account = statements[0].account
+    weights = _weights(sampled(lines), account, card, evidence)
+    if "sign" in file.remembered:
+        return _remembered(file, lines, () if parsed.signed else weights)
+    found = sign_evidence(parsed, statements, [w for w in weights if abs(w) > _USUAL], card, evidence)
+    side = 1 if sum(found.values()) >= 0 else -1
+    value = AS_WRITTEN if side > 0 else FLIPPED
+    ranked = sorted(found, key=lambda name: -side * found[name])
+    support, against = (sum(max(way * weight, 0) for weight in found.values()) for way in (side, -side))
+    reason = f"by {ranked[0]}" if support else _NOTHING_ELSE
+    if support >= max(_LIKELY, _ENOUGH * against):
+        return SignDecision(value, reason, firm=support >= _ENOUGH and not against and not parsed.signed)
+    doubt = f"{ranked[0]} and {ranked[-1]} disagree on" if against else "too little shows"
+    return _held_once(f"{file.name}: {doubt} which amounts are money out.", account, value, reason)
 
 
 def _mostly_in(lines: Sequence[Line], weights: Sequence[int]) -> bool:
@@ -108,13 +143,12 @@ def _held(message: str, account: str, value: str = AS_WRITTEN) -> SignDecision:
     side, other = ("in", FLIPPED) if value == AS_WRITTEN else ("out", AS_WRITTEN)
     remedy = f"They were read as money {side}. Approve them if so, or have the file read again with the sign {other}."
     finding = Finding("statement-sign", "hold", message, remedy, account=account)
-    return SignDecision(value, "nothing shows otherwise", finding=finding)
+    return SignDecision(value, _NOTHING_ELSE, finding=finding)
 
 
-def _held_once(file: StatementFile, account: str) -> SignDecision:
-    message = f"{file.name} has mostly positive amounts, and nothing shows that they are money in."
+def _held_once(message: str, account: str, value: str = AS_WRITTEN, reason: str = _NOTHING_ELSE) -> SignDecision:
     finding = Finding("statement-sign", "hold", message, TO_CONFIRM, account=account)
-    return SignDecision(AS_WRITTEN, "nothing shows otherwise", finding=finding, confirmable=True)
+    return SignDecision(value, reason, finding=finding, confirmable=True)
 
 
 def _for_signed(

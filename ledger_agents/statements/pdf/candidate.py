@@ -9,7 +9,7 @@ from decimal import Decimal
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Line, Place, Statement
 from ledger_agents.statements.balances import balance_direction
-from ledger_agents.statements.parsed import Parsed, SkippedRow
+from ledger_agents.statements.parsed import Parsed, PrintedSigns, SkippedRow
 from ledger_agents.statements.pdf.columns import Roles, Shape, signs_for
 from ledger_agents.statements.pdf.document import Entry, Table
 from ledger_agents.statements.pdf.figures import Ends, balance_of
@@ -55,11 +55,16 @@ class Builder:
             _sign_by_balance(in_order, [*(figure.token for figure in search.balances.openings), *beside])
         running = [draft.balance for draft in in_order if draft.balance]
         ends = search.balances.ends([draft.amount for draft in drafts], running)
+        if ends.nameless and not running and _has_total_as_line(drafts):
+            ends = Ends()
         lines = [self._line(draft, ends.debt) for draft in drafts]
         statement = Statement(self.name, "", "", tuple(_without_misprints(lines, ends, drafts)), *ends[:2])
+        if self.of_debt and ends.nameless and not running:
+            statement = _with_ends_in_order(statement)
         direction = balance_direction(statement)
-        signed = self._states_sides(way, drafts, headings_fit=self.card or direction >= 0)
-        if not signed and self._runs_backwards(statement, direction):
+        signed = self._states_sides(way, drafts, headings_fit=self.card or self.of_debt or direction >= 0)
+        chosen = not signed and not any(self._prints_signs(table, way) for table in {d.table for d in drafts})
+        if chosen and direction < 0:  # so that all months are read alike; `sign.py` decides which way is right
             statement = statement.replace(lines=tuple(line.flipped() for line in statement.lines))
         elif (
             signed and direction < 0 and ends.debt and not self.card and _has_side([*running, *search.balances.stated])
@@ -80,13 +85,19 @@ class Builder:
             start=start,
             end=end,
         )
-        parsed = Parsed(statements=(statement,), signed=signed, balances_signed=False, skipped=self._skipped(way))
+        parsed = Parsed(
+            statements=(statement,),
+            signed=signed,
+            printed_signs=PrintedSigns(chosen, self.card),
+            balances_signed=False,
+            skipped=self._skipped(way),
+        )
         guesses = [Guess("the signs are not printed, and no balance shows them", False)] * any(
             draft.open_sign or (None in ends[:2] and not running and self._is_guessed(draft, way)) for draft in drafts
         )
         mostly_out = 2 * sum(line.amount < 0 for line in statement.lines) > len(lines)
         is_shown = (direction > 0 and (signed or ends.summed)) or (self.of_debt and _debt_grows_with_most(statement))
-        if ends.nameless and not running and (direction < 0 or not mostly_out) and not is_shown:
+        if ends.nameless and len(running) < 2 and (direction < 0 or not mostly_out) and not is_shown:
             guesses.append(Guess("no known word says which balance opens it", False))
         return Candidate(
             parsed, self._how(way), totals=totals, guesses=tuple(guesses), headers=-way.cost, picked=search.picked(way)
@@ -141,14 +152,13 @@ class Builder:
             votes[1 if shape.states_sides(way.roles[shape]) else by_heading] += count
         return not votes[-1] and votes[1] >= max(votes[0], 1)
 
-    def _runs_backwards(self, statement: Statement, direction: int) -> bool:
-        """Returns whether money out seems to be positive. `sign.py` has the last word, as it knows the account."""
-        if not self.card:
-            return direction < 0
-        balances = [balance for balance in (statement.opening_balance, statement.closing_balance) if balance]
-        if direction and balances and min(balances) > 0:  # a debt, which grows with money out
-            return direction > 0
-        return 2 * sum(line.amount > 0 for line in statement.lines) > len(statement.lines)
+    def _prints_signs(self, table: Table, way: Way) -> bool:
+        """Returns whether a table's signs come from its amounts, its headers or its heading."""
+        shape = self.search.shapes[table]
+        roles = way.roles[shape]
+        if roles.amount is None or roles.by_balance:
+            return shape.states_sides(roles)
+        return shape.columns[roles.amount].marks != {""} or bool(self.search.sides[table][0])
 
     def _is_guessed(self, draft: _Draft, way: Way) -> bool:
         sign = way.signs.get(draft.table)
@@ -164,6 +174,8 @@ class Builder:
         problems += [
             f"the rows beneath {quoted(entry)} have dates, but no amounts that can be read" for entry in merged
         ]
+        paired = (d.entry for d in drafts if _has_two_lines(d.entry, way.roles[search.shapes[d.table]]))
+        problems += [f"{quoted(entry)} seems to hold two lines" for entry in paired]
         shapes = {search.shapes[draft.table] for draft in drafts}
         tables = {draft.table for draft in drafts}
         used = {draft.entry for draft in drafts}
@@ -209,6 +221,18 @@ def _debt_grows_with_most(statement: Statement) -> bool:
     return 3 * abs(lead) >= len(lines) > 2 and grown == sum(line.amount for line in lines) * (1 if lead > 0 else -1)
 
 
+def _with_ends_in_order(statement: Statement) -> Statement:
+    """Returns a card's statement with its nameless balances swapped, if the debt then grows with the purchases.
+
+    Purchases are most of the lines and name several shops, unlike a loan's repayments.
+    """
+    opening, closing, lines = statement.opening_balance or 0, statement.closing_balance or 0, statement.lines
+    side = 2 * sum(line.amount > 0 for line in lines) > len(lines)
+    shops = {"".join(filter(str.isalpha, line.description)) for line in lines if (line.amount > 0) == side}
+    swapped = statement.replace(opening_balance=statement.closing_balance, closing_balance=statement.opening_balance)
+    return swapped if opening * closing >= 0 and len(shops) > 2 and _debt_grows_with_most(swapped) else statement
+
+
 def _is_like_a_line(group: Group) -> bool:
     """Returns whether a group is a dated entry amid the lines, which only its name sets apart from them."""
     entry = group.entries[0]
@@ -220,6 +244,23 @@ def _is_like_a_line(group: Group) -> bool:
         and is_amid
         and kind_of(entry.rows[0].words) == "total"
     )
+
+
+def _has_total_as_line(drafts: Sequence[_Draft]) -> bool:
+    """Returns whether a last, undated line is the sum of a side. The lines then fit other figures than the balances."""
+    if not drafts or drafts[-1].entry.dates:
+        return False
+    amounts = [draft.amount for draft in drafts if draft.entry.dates]
+    return abs(drafts[-1].amount) in (sum(x for x in amounts if x > 0), -sum(x for x in amounts if x < 0))
+
+
+def _has_two_lines(entry: Entry, roles: Roles) -> bool:
+    """Returns whether an entry has money in and money out with a date between them. Their net adds up as well."""
+    sides = [entry.cells[c] for c in (roles.debit, roles.credit) if c in entry.cells and entry.cells[c].value]
+    if len(sides) < 2:
+        return False
+    left, right = sorted(token.left for token in sides)
+    return any(left < token.left < right for token in entry.rows[0].of("date"))
 
 
 def _has_side(balances: Iterable[Token]) -> bool:

@@ -19,6 +19,7 @@ _MOST_COLUMNS = 5
 _FORBIDDEN = 100  # the cost of going against the user
 _SAMPLE = 120  # entries
 _MOST_UNSIGNED = 10  # between two balances
+_SIGNS = frozenset("+-")
 _GIVEN = {"amount": "amount", "debit": "debit", "credit": "credit", "balance": "balance", "ignore": "other"}
 _NOT_THE_ACCOUNTS = {"foreign", "aside", "units", "cheque", "identifier", "reference"}
 
@@ -195,22 +196,28 @@ def _find_columns(shape: Shape) -> None:
 
 
 def _mark_by_side_column(shape: Shape) -> None:
-    """Marks the amounts with the sides that a column of words such as Debit and Credit gives them."""
+    """Marks the amounts with the sides that a column of words such as Debit and Credit gives them.
+
+    A column of + and - gives only signs: on a card's statement, + is often a purchase.
+    """
     wanted = [index for index, column in enumerate(shape.columns) if column.role in ("amount", "")][:1]
     if not wanted or shape.columns[wanted[0]].marks - {"money_in", "money_out"} != {""}:
         return
     found = []
     for entry in (entry for table in shape.tables for entry in table.entries if entry.dates):
         token = entry.cells.get(wanted[0])
-        sides = {cell_meaning(text.text) for text in entry.texts if len(text.text) < 8} & {"money_in", "money_out"}
+        short = [text.text for text in entry.texts if len(text.text) < 8]
+        words = {cell_meaning(text) for text in short if text not in _SIGNS} & {"money_in", "money_out"}
+        marks = words or _SIGNS.intersection(short)
         if token and not token.mark:
-            if len(sides) != 1:
+            if len(marks) != 1:
                 return
-            found.append((token, sides.pop()))
-    for token, side in found:
-        token.mark, token.value = side, token.value if side == "money_in" else -token.value
+            found.append((token, min(marks)))
+    for token, mark in found:
+        token.mark, token.value = mark, token.value if mark in ("money_in", "+") else -token.value
     if found:
-        shape.columns[wanted[0]].marks = {"money_in", "money_out"}
+        is_signs = all(mark in _SIGNS for _, mark in found)
+        shape.columns[wanted[0]].marks = set(_SIGNS) if is_signs else {"money_in", "money_out"}
 
 
 def _name_columns(columns: list[Column], header: Sequence[Token]) -> None:

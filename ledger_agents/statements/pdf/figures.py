@@ -129,7 +129,7 @@ class Balances:
         starts = {abs(b.value + s * x) for b in running[:1] for x in _first_sums(amounts) for s in (1, -1)}
         for ends in self._summed:
             meets = abs(ends.opening or 0) in starts or abs(ends.closing or 0) in printed
-            if meets or (self.stated and not running):
+            if meets or ((self.stated or (into and out)) and not running):
                 return ends
         last = [f for f in self._loose if running and f.token.value == running[-1].value and not self.stated_closings]
         closings = sorted([*self._closings, *last], key=lambda figure: abs(figure.token.value) not in printed)
@@ -179,7 +179,8 @@ def _nameless_pairs(part: Part, newest_first: bool) -> dict[Decimal, list[Ends]]
     for first, last in combinations(figures[: 2 * _MOST], 2):
         around = first.at.index < part.start <= last.at.index
         opening, closing = (f.token.value for f in ((last, first) if newest_first and around else (first, last)))
-        pairs.setdefault(abs(closing - opening), []).append(Ends(opening, closing, nameless=True))
+        if opening != closing:  # a figure that is printed twice would fit lines that their own totals cancel
+            pairs.setdefault(abs(closing - opening), []).append(Ends(opening, closing, nameless=True))
     return pairs
 
 

@@ -14,20 +14,22 @@ from ledger_agents.domain.statement import Statement
 from ledger_agents.statements.balances import where, with_balances_checked, with_finding
 from ledger_agents.statements.dates import readings
 from ledger_agents.statements.file import DOWNLOAD, FileContext, StatementFile
-from ledger_agents.statements.parsed import Parsed, SkippedRow
+from ledger_agents.statements.parsed import Parsed, PrintedSigns, SkippedRow
 from ledger_agents.statements.pdf.bare_dates import with_bare_dates
 from ledger_agents.statements.pdf.broken_cells import token_rows, with_cents_joined
 from ledger_agents.statements.pdf.calendar import Calendar, booking_first, order_of
 from ledger_agents.statements.pdf.candidate import Builder, quoted
 from ledger_agents.statements.pdf.columns import give_roles, shapes_of
-from ledger_agents.statements.pdf.document import Document
+from ledger_agents.statements.pdf.document import Document, Entry
 from ledger_agents.statements.pdf.extract import needs_ocr, pages_in
 from ledger_agents.statements.pdf.identity import currency_of_part, numbered
 from ledger_agents.statements.pdf.labels import Figure
 from ledger_agents.statements.pdf.parts import Cutter, Part
 from ledger_agents.statements.pdf.periods import printed_dates
+from ledger_agents.statements.pdf.rows import Row
 from ledger_agents.statements.pdf.search import Search
 from ledger_agents.statements.pdf.side_by_side import unfolded
+from ledger_agents.statements.pdf.side_tables import are_no_lines, side_tables
 from ledger_agents.statements.pdf.strays import running_rows, stray_entries
 from ledger_agents.statements.pdf.tables import document_of
 from ledger_agents.statements.pdf.tokens import LEAP_YEAR, notation_of
@@ -62,6 +64,10 @@ class _Result:
 def _is_balanced(result: Score) -> bool:
     """Returns whether a reading has balances to bear out its lines. A total may be that of a mere section."""
     (statement,) = result.candidate.parsed.statements
+    return _has_balances(statement)
+
+
+def _has_balances(statement: Statement) -> bool:
     return _has_ends(statement) or any(line.balance is not None for line in statement.lines)
 
 
@@ -79,18 +85,53 @@ def _adds_up(result: Score) -> bool:
 
 def read_pdf(file: StatementFile) -> Parsed:
     rows, unread = pages_in(file.name, file.data, file.password)
+    document, running = _document_of(rows)
+    try:
+        parsed = _read_with_strays(file, document, running, unread)
+    except Refusal:
+        if without := _without_side_tables(file, rows, document, unread):
+            return without
+        raise
+    return parsed if _is_beyond_doubt(parsed) else _without_side_tables(file, rows, document, unread) or parsed
+
+
+def _document_of(rows: list[Row]) -> tuple[Document, set[int]]:
+    """Returns the document of the rows, and the indexes of its running heads and feet."""
     notation = notation_of(rows := with_cents_joined(rows))
     running = running_rows(tokens := unfolded(token_rows(rows, notation)))
-    document = document_of(tokens := with_bare_dates(tokens, notation, running), running)
+    return document_of(with_bare_dates(tokens, notation, running), running), running
+
+
+def _read_with_strays(file: StatementFile, document: Document, running: set[int], unread: Sequence[int]) -> Parsed:
+    """Reads a document without its stray entries, or with them if it is then in doubt."""
     if strays := stray_entries(document):
         with suppress(Refusal):  # the whole document is read next, and gives the reason
-            parsed = _read(file, document_of(tokens, running | {at.index for e in strays for at in e.rows}), unread)
+            aside = running | {at.index for entry in strays for at in entry.rows}
+            parsed = _read(file, document_of(document.rows, aside), unread)
             if _is_beyond_doubt(parsed):
-                notes = (SkippedRow(0, "note", quoted(entry)) for entry in strays)
-                return replace(parsed, skipped=(*parsed.skipped, *notes))
+                return _with_notes(parsed, strays)
     for entry in strays:
         entry.stray = True
     return _read(file, document, unread)
+
+
+def _without_side_tables(
+    file: StatementFile, rows: Sequence[Row], document: Document, unread: Sequence[int]
+) -> Parsed | None:
+    """Returns the reading without some side tables, if its balances then prove it."""
+    for tables in side_tables(document):
+        entries = [entry for table in tables for entry in table.entries if entry.dates]
+        gone = {(at.row.page, at.row.top) for entry in entries for at in entry.rows}
+        with suppress(Refusal):
+            parsed = _read_with_strays(file, *_document_of([r for r in rows if (r.page, r.top) not in gone]), unread)
+            is_proved = all(map(_has_balances, parsed.statements)) and _is_beyond_doubt(parsed)
+            if is_proved and are_no_lines(tables, document, parsed):
+                return _with_notes(parsed, entries)
+    return None
+
+
+def _with_notes(parsed: Parsed, entries: Sequence[Entry]) -> Parsed:
+    return replace(parsed, skipped=(*parsed.skipped, *(SkippedRow(0, "note", quoted(entry)) for entry in entries)))
 
 
 def _is_beyond_doubt(parsed: Parsed) -> bool:
@@ -113,12 +154,14 @@ def _read(file: StatementFile, document: Document, unread: Sequence[int]) -> Par
     parts = [_decided(result, context) for result in results]
     statements = numbered([(r.part, parsed.statements[0]) for r, parsed in zip(results, parts, strict=True)])
     signed = all(part.signed for part in parts)
+    chosen = all(part.printed_signs and part.printed_signs.chosen for part in parts)
     # A saved answer on the sign holds only for files whose signs were come by in the same way.
-    context.layout += "|signed" if signed else "|card" if reader.is_card else ""
+    context.layout += "|signed" if signed else "|chosen" if chosen else ""
     return context.result(
         Parsed(
             statements=tuple(statements),
             signed=signed,
+            printed_signs=PrintedSigns(chosen, reader.is_card),
             balances_signed=False,
             date_format=reader.order,
             findings=tuple(islice(reader.unread_accounts(statements), 1)),

@@ -40,14 +40,16 @@ def stray_entries(document: Document) -> list[Entry]:
     """Returns the entries of the small tables that are unlike the largest. The arithmetic must bear out their loss."""
     if len(document.tables) < 2:
         return []
-    alike = Counter(_kind(table) for table in document.tables for _ in _dated(table))
-    largest = max(document.tables, key=lambda table: (alike[_kind(table)], len(_dated(table)), bool(table.header)))
-    spellings = Counter(_spelling(entry.dates[0]) for entry in _dated(largest))
+    alike = Counter(kind_of_table(table) for table in document.tables for _ in dated_entries(table))
+    largest = max(
+        document.tables, key=lambda table: (alike[kind_of_table(table)], len(dated_entries(table)), bool(table.header))
+    )
+    spellings = Counter(_spelling(entry.dates[0]) for entry in dated_entries(largest))
     firsts = [entry.amounts[0] for entry in largest.entries[:60] if not entry.doubtful]
     firsts += [cell for cell in largest.header if header_meanings(cell.text) & (MONEY_HEADERS - {"balance"})]
 
     def is_stray(table: Table) -> bool:
-        if table is largest or table.listed or len(dated := _dated(table)) > _FEW or not dated:
+        if table is largest or table.listed or len(dated := dated_entries(table)) > _FEW or not dated:
             return False
         if all(any(_RATE.fullmatch(token.text) for token in entry.texts) for entry in dated):
             return True
@@ -66,14 +68,14 @@ def stray_entries(document: Document) -> list[Entry]:
         )
         return not in_line or not any(_spelling(entry.dates[0]) in spellings for entry in dated)
 
-    return [entry for table in document.tables if is_stray(table) for entry in _dated(table)]
+    return [entry for table in document.tables if is_stray(table) for entry in dated_entries(table)]
 
 
-def _kind(table: Table) -> tuple[str, ...]:
-    return *(_spelling(entry.dates[0]) for entry in _dated(table)[:1]), *(cell.text for cell in table.header)
+def kind_of_table(table: Table) -> tuple[str, ...]:
+    return *(_spelling(entry.dates[0]) for entry in dated_entries(table)[:1]), *(cell.text for cell in table.header)
 
 
-def _dated(table: Table) -> list[Entry]:
+def dated_entries(table: Table) -> list[Entry]:
     return [entry for entry in table.entries if entry.dates]
 
 

@@ -10,9 +10,10 @@ from ledger_agents.statements.read import read_source
 from ledger_agents.statements.saved_answers import SavedAnswers
 
 
-def judged(layout, months, data):
+def judged(layout, months, data, account=None):
     """Returns the outcome and its reason. `months` holds the truth, so a spoilt file that passes is misread."""
-    source = Source("statement.pdf", data, "Liabilities:Card" if layout.card else "Assets:Bank")
+    own = "Liabilities:Card" if layout.card else "Assets:Bank"
+    source = Source("statement.pdf", data, own if account is None else account)
     try:
         with tempfile.TemporaryDirectory() as home:
             statements = read_source(source, None, SavedAnswers(Path(home), "")).statements

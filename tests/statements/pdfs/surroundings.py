@@ -86,3 +86,38 @@ def surrounded(layout, index):
         around(sheet, month, inner)
 
     return replace(layout, draw=draw)
+
+
+def side_table(layout, heading, header, places, cells, ahead=False):
+    """Returns a layout with a table of five dated rows after it. `cells` gives a row's cells from its number."""
+
+    def draw(sheet, month):
+        layout.draw(sheet, month)
+        sheet.on_new_page = None
+        row = columns(sheet, 40, *places)
+        row(heading, 4)
+        row(header)
+        for n in range(1, 6):
+            row(f"{(month.end if ahead else month.start) + 4 * n * DAY:%d %b %Y}|{cells(n)}")
+
+    return replace(layout, draw=draw)
+
+
+SIDE_TABLES = {
+    "interest": (
+        "Llog",
+        "Dyddiad|Gweddill|Dyddiau|Lluoswm",
+        (-220, -300, -430),
+        lambda n: f"{n}17.31|4|{n * 400 + 69}.24",
+    ),
+    "instalments": (
+        "Your plan",
+        "Due date|Capital|Interest|Amount",
+        (-250, -350, -450),
+        lambda n: f"8{n}.10|{9 - n}.35|89.45",
+        True,
+    ),
+    "rewards": ("Cashback", "Date|Shop|Earned", (150, -400), lambda n: f"Larch Bakery|{n}.{n}7"),
+    "rates": ("Exchange", "Date|Currency|Rate", (150, -300), lambda n: f"Dollar|1.{n}3"),
+    "upcoming": ("Coming up", "Date|Description|Amount", (120, -550), lambda n: f"Nord Gas|-{n}3.19", True),
+}

@@ -3,7 +3,6 @@ from decimal import Decimal
 
 import pytest
 
-from ledger_agents.statements.pdf import extract, native
 from tests.statements.pdfs.generator import Layout, invent, printed, spoilt
 from tests.statements.pdfs.judge import judged
 from tests.statements.pdfs.layouts import LAYOUTS
@@ -12,13 +11,7 @@ from tests.statements.pdfs.surroundings import SURROUNDINGS, rates, surrounded
 
 # `python -m benchmarks.pdfs` tries each layout with both producers and many more months.
 NUMBERED = [pytest.param(seed, layout, id=layout.name) for seed, layout in enumerate(LAYOUTS)]
-
-
-@pytest.fixture(autouse=True)
-def no_child(monkeypatch):
-    """Runs PDFium in this process, as starting a child takes longer than reading. `test_files.py` has the child."""
-    limits = {"limits": extract._LIMITS}
-    monkeypatch.setattr(extract, "_replies", lambda _, data, request: native._read_pdf(data, request | limits))
+pytestmark = pytest.mark.usefixtures("no_child")
 
 
 @pytest.mark.parametrize(("seed", "layout"), NUMBERED)
