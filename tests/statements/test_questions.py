@@ -188,3 +188,10 @@ def test_columns_can_be_named_and_are_remembered():
 def test_a_bad_answer_is_refused_and_not_remembered(answers):
     assert refusal(UNSURE, **answers).code == "bad-answer"
     assert not saved_answers().path.exists()
+
+
+@pytest.mark.parametrize(("purchase", "payment"), ["+-", "-+"])
+def test_a_cards_column_of_plus_and_minus_does_not_name_the_sides(purchase, payment):
+    rows = [f"2025-01-1{day},Shop {day},{purchase},{day}.10\n" for day in (3, 4, 5)]
+    found = statement(f"Date,Description,Sign,Amount\n{''.join(rows)}2025-01-17,Thank you,{payment},50.00\n", CARD)
+    assert (amounts(found), rules(found)) == (numbers("-3.10 -4.10 -5.10 50.00"), [])

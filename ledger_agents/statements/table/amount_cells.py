@@ -88,6 +88,8 @@ class AmountReader(Struct):
         unknown = [index for index, value in enumerate(values) if value and not sides[index]]
         if direction and not unknown:
             self.roles.give("direction", [direction])
+            if self.context.file.of_debt and set(direction.cells(self.rows)) <= {"+", "-", ""}:
+                self.signed = False  # on a card's statement, + is often a purchase
             return sided(values, sides)
         self.signed = False
         if any(value and value < 0 for value in values):
