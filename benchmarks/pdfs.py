@@ -13,6 +13,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from tests.statements.pdfs.fourth_batch import FOURTH_BATCH
 from tests.statements.pdfs.generator import invent, printed, spoilt
 from tests.statements.pdfs.judge import judged
 from tests.statements.pdfs.layouts import LAYOUTS
@@ -21,7 +22,8 @@ from tests.statements.pdfs.surroundings import surrounded
 from tests.statements.pdfs.third_batch import THIRD_BATCH
 
 _ROWS_A_PAGE = 55
-_BATCHES = {"second_batch": SECOND_BATCH, "third_batch": THIRD_BATCH}  # read only when named
+# Read only when named.
+_BATCHES = {"second_batch": SECOND_BATCH, "third_batch": THIRD_BATCH, "fourth_batch": FOURTH_BATCH}
 
 
 def accuracy(seeds: int, only: str, keep: Path | None, around: bool) -> bool:

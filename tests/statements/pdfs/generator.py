@@ -54,7 +54,7 @@ class Month:
 class Sheet:
     """Pages of text. Places are in points from the top left corner."""
 
-    font: str = "Helvetica"  # or Times, Courier, or with reportlab alone STSong-Light or HeiseiMin-W3
+    font: str = "Helvetica"  # or Times, Courier, or with reportlab alone a CID font such as STSong-Light
     size: float = 8
     pages: list[list[tuple]] = field(default_factory=lambda: [[]])
     y: float = 50
