@@ -13,13 +13,13 @@ from ledger_agents.commit.swap import Swap
 if __name__ == "__main__":
     (name, moment), publish = sys.argv[1:], Swap.publish
 
-    def faulty_publish(swap):
+    def faulty_publish(swap, **options):
         Swap.publish = publish
         if moment == "after":
-            publish(swap)
+            publish(swap, **options)
         os.kill(os.getpid(), signal.Signals[name])
         if moment == "before":
-            publish(swap)
+            publish(swap, **options)
 
     Swap.publish = faulty_publish
     sys.argv[1:] = ["worker"]
