@@ -260,8 +260,8 @@ def test_a_file_made_by_a_shared_commit_goes_with_its_entries(client, include, o
 def test_an_emptied_file_of_the_users_own_stays(client):
     client.main.with_name("savings.beancount").write_text("")
     client.type_in('include "savings.beancount"\n')
-    client.reconcile(JUNE, statement("2025-06-20,INTEREST,1.00", account=SAVINGS, name="saved.csv"), apply="all")
-    assert "INTEREST" in files_of(client)["savings.beancount"]
+    client.reconcile(JUNE, statement("2025-06-20,COMET FUEL 90,-21.00", account=SAVINGS, name="saved.csv"), apply="all")
+    assert "COMET FUEL 90" in files_of(client)["savings.beancount"]
     take_back(client, "saved.csv")
     assert files_of(client)["savings.beancount"] == ""
 
