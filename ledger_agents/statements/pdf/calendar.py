@@ -15,7 +15,7 @@ from ledger_agents.statements.pdf.labels import TokenRow
 from ledger_agents.statements.pdf.parts import Part
 from ledger_agents.statements.pdf.periods import printed_dates, printed_months
 from ledger_agents.statements.pdf.tokens import CLOCK, Token
-from ledger_agents.statements.vocabulary import header_meanings, printed_meanings
+from ledger_agents.statements.vocabulary import printed_meanings
 
 _MONTH = dt.timedelta(35)
 _AFTER_STATEMENT = 10  # days by which a line may follow a date that is printed on its statement
@@ -30,34 +30,6 @@ _DAY_FIRST_CURRENCIES = {"GBP", "EUR", "AUD", "NZD", "INR", "BRL", "CHF", "SGD",
 class Dated(NamedTuple):
     date: dt.date | None  # None if no such day exists
     other: dt.date | None = None
-
-
-def booking_first(tables: Sequence[Table]) -> None:
-    """Puts the booking date first in each entry that has two dates."""
-    for table in tables:
-        pairs = [entry for entry in table.entries if len(entry.dates) > 1]
-        ranks = [_rank(text) for text in _headers_over(pairs[0].dates[:2], table.header)] if pairs else [0, 0]
-        if ranks[1] > ranks[0]:
-            for entry in pairs:
-                entry.dates = [entry.dates[1], entry.dates[0]]
-
-
-def _headers_over(dates: Sequence[Token], header: Sequence[Token]) -> list[str]:
-    """Returns the header of each of two dates. Headers that nearly touch come as a single cell, which is cut."""
-    first, second = ([cell for cell in header if cell.overlaps(date)] for date in dates)
-    if len(first) == 1 and first == second:
-        (cell,) = first
-        edge = len(cell.text) * ((dates[0].right + dates[1].left) / 2 - cell.left) / (cell.right - cell.left)
-        cut = min((space.start() for space in re.finditer(" ", cell.text)), key=lambda at: abs(at - edge), default=0)
-        return [cell.text[:cut], cell.text[cut + 1 :]]
-    return [" ".join(cell.text for cell in cells) for cells in (first, second)]
-
-
-def _rank(header: str) -> int:
-    meanings = header_meanings(header)
-    if not meanings & {"date", "booking", "value", "purchase"}:
-        return -1
-    return 2 if "booking" in meanings else -1 if "value" in meanings else 0 if "purchase" in meanings else 1
 
 
 def order_of(document: Document, context: FileContext, currency: str) -> str:

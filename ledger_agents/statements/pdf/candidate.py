@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import accumulate, islice
 
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.statement import Line, Place, Statement
@@ -13,7 +14,7 @@ from ledger_agents.statements.parsed import Parsed, PrintedSigns, SkippedRow
 from ledger_agents.statements.pdf.columns import Roles, Shape, signs_for
 from ledger_agents.statements.pdf.document import Entry, Table
 from ledger_agents.statements.pdf.figures import Ends, balance_of
-from ledger_agents.statements.pdf.labels import kind_of
+from ledger_agents.statements.pdf.labels import Figure, kind_of
 from ledger_agents.statements.pdf.search import Group, Search, Way
 from ledger_agents.statements.pdf.tokens import Token
 from ledger_agents.statements.pdf.totals import totals_for
@@ -176,6 +177,10 @@ class Builder:
         ]
         paired = (d.entry for d in drafts if _has_two_lines(d.entry, way.roles[search.shapes[d.table]]))
         problems += [f"{quoted(entry)} seems to hold two lines" for entry in paired]
+        problems += [
+            f"{quoted(entry)} has no date, and makes up for what the lines above it lack of their total"
+            for entry in _stand_ins(drafts, search.part.figures)
+        ]
         shapes = {search.shapes[draft.table] for draft in drafts}
         tables = {draft.table for draft in drafts}
         used = {draft.entry for draft in drafts}
@@ -252,6 +257,18 @@ def _has_total_as_line(drafts: Sequence[_Draft]) -> bool:
         return False
     amounts = [draft.amount for draft in drafts if draft.entry.dates]
     return abs(drafts[-1].amount) in (sum(x for x in amounts if x > 0), -sum(x for x in amounts if x < 0))
+
+
+def _stand_ins(drafts: Sequence[_Draft], figures: Sequence[Figure]) -> Iterator[Entry]:
+    """Yields the undated lines that a total printed above them needs. A total sums up the rows above it."""
+    totals = [figure for figure in figures if figure.kind == "total"]
+    for index, draft in enumerate(drafts):
+        if draft.entry.of_statement and not draft.entry.dates:
+            between = range(draft.table.end, draft.entry.rows[0].index)
+            sums = accumulate(each.amount for each in drafts[index::-1])
+            printed = {abs(total.token.value) for total in totals if total.at.index in between}
+            if printed and printed.intersection(map(abs, islice(sums, 1, None))):
+                yield draft.entry
 
 
 def _has_two_lines(entry: Entry, roles: Roles) -> bool:

@@ -126,9 +126,12 @@ def shapes_of(tables: Sequence[Table]) -> dict[Table, Shape]:
 def give_roles(shapes: Iterable[Shape], context: FileContext) -> None:
     """Applies the user's ROLE=COLUMN pairs. A number counts the columns of amounts alone."""
     for role, _, name in (pair.partition("=") for pair in context.answer("columns").split(",") if pair):
+        if role.strip().lower() == "date":  # `date_columns.py` applies it
+            continue
         named = [c for s in shapes for n, c in enumerate(s.columns, 1) if fold(name) in (fold(c.header), str(n))]
         if not named or not (given := _GIVEN.get(role.strip().lower())):
-            remedy = f"In a PDF, the answer gives {', '.join(_GIVEN)} to columns of amounts, by header or number."
+            roles = f"{', '.join(_GIVEN)} to columns of amounts, and date to a column of dates"
+            remedy = f"In a PDF, the answer gives {roles}, by header or number."
             raise context.refusal(f'has no column for "{excerpt(role)}={excerpt(name)}"', remedy, "bad-answer")
         for column in named:
             column.given = given

@@ -66,6 +66,9 @@ class Balances:
         is_opened = self.stated_openings or any("earlier" in printed_meanings(figure.label) for figure in loose)
         if is_opened and not self.stated_closings:  # a card's closing balance may be called its total
             closings += totals
+        # Lines that lead only to a summary's subtotal lack a whole side.
+        subtotals = [figure for summary in summaries for figure in summary.subtotals]
+        closings = [figure for figure in closings if figure not in subtotals]
         self._pairs: dict[Decimal, list[Ends]] = {}
         self._nameless = {} if self.stated else _nameless_pairs(part, newest_first)
         for opening in openings:
@@ -86,7 +89,7 @@ class Balances:
             self._pairs.setdefault(abs(Decimal(ends.closing or 0) - (ends.opening or 0)), []).append(ends)
 
     def _ends_of(self, summary: Summary) -> list[Ends]:
-        first, last, crosses = summary
+        first, last, crosses, _ = summary
         opening = self._value(first, False)
         closing = abs(last.token.value) * (-1 if (opening < 0) != crosses else 1)
         if (first.token.mark or last.token.mark) and closing != self._value(last, False):
@@ -122,6 +125,8 @@ class Balances:
             pairs = sorted(
                 pairs, key=lambda ends: ((ends.closing or 0) - (ends.opening or 0) != into - out, not ends.summed)
             )
+        if _are_unmarked_debts(running, self.stated):
+            pairs = sorted(pairs, key=lambda ends: not ends.debt)
         for ends in (*pairs, *nameless):
             if not printed or abs(ends.closing or 0) in printed or len(printed) < 2:
                 return ends
@@ -138,6 +143,14 @@ class Balances:
             closings = self._boxed
         opening, closing = (self._value(found[0], False) if found else None for found in (self.openings, closings))
         return Ends(opening, closing)
+
+
+def _are_unmarked_debts(running: Sequence[Token], stated: Sequence[Token]) -> bool:
+    """Returns whether running balances without a mark are owed: the others have CR, or DR is stated for the same."""
+    unmarked = {token.value for token in running if token.value and not token.mark}
+    if {token.mark for token in running if token.value} == {"", "money_in"}:
+        return True
+    return any(token.mark == "money_out" and abs(token.value) in unmarked for token in stated)
 
 
 def _is_among(figure: Figure, stated: Sequence[Figure]) -> bool:

@@ -1,7 +1,7 @@
 """Reads a PDF or an image: each part in the way that its own arithmetic bears out, or else held for a person."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -14,16 +14,18 @@ from ledger_agents.domain.statement import Statement
 from ledger_agents.statements.balances import where, with_balances_checked, with_finding
 from ledger_agents.statements.dates import readings
 from ledger_agents.statements.file import DOWNLOAD, FileContext, StatementFile
-from ledger_agents.statements.parsed import Parsed, PrintedSigns, SkippedRow
+from ledger_agents.statements.parsed import Assessment, Parsed, PrintedSigns, SkippedRow
 from ledger_agents.statements.pdf.bare_dates import with_bare_dates
 from ledger_agents.statements.pdf.broken_cells import token_rows, with_cents_joined
-from ledger_agents.statements.pdf.calendar import Calendar, booking_first, order_of
+from ledger_agents.statements.pdf.calendar import Calendar, order_of
 from ledger_agents.statements.pdf.candidate import Builder, quoted
 from ledger_agents.statements.pdf.columns import give_roles, shapes_of
-from ledger_agents.statements.pdf.document import Document, Entry
+from ledger_agents.statements.pdf.date_columns import DateColumns
+from ledger_agents.statements.pdf.document import Document, Entry, Table
 from ledger_agents.statements.pdf.extract import needs_ocr, pages_in
 from ledger_agents.statements.pdf.identity import currency_of_part, numbered
 from ledger_agents.statements.pdf.labels import Figure
+from ledger_agents.statements.pdf.page_columns import in_reading_order
 from ledger_agents.statements.pdf.parts import Cutter, Part
 from ledger_agents.statements.pdf.periods import printed_dates
 from ledger_agents.statements.pdf.rows import Row
@@ -84,6 +86,19 @@ def _adds_up(result: Score) -> bool:
 
 
 def read_pdf(file: StatementFile) -> Parsed:
+    parsed = _best_reading(file)
+    return replace(parsed, assessments=tuple(map(_held_for_dates, parsed.assessments)))
+
+
+def _held_for_dates(assessment: Assessment) -> Assessment:
+    """Holds a reading once for a guessed booking date. This comes last, as it says nothing on which rows are lines."""
+    if not assessment.assumed:
+        return assessment
+    reasons = [assessment.reason] * (assessment.outcome == "held") + list(assessment.assumed)
+    return replace(assessment, outcome="held", reason="; ".join(reasons), confirmable=True)
+
+
+def _best_reading(file: StatementFile) -> Parsed:
     rows, unread = pages_in(file.name, file.data, file.password)
     document, running = _document_of(rows)
     try:
@@ -98,7 +113,7 @@ def read_pdf(file: StatementFile) -> Parsed:
 def _document_of(rows: list[Row]) -> tuple[Document, set[int]]:
     """Returns the document of the rows, and the indexes of its running heads and feet."""
     notation = notation_of(rows := with_cents_joined(rows))
-    running = running_rows(tokens := unfolded(token_rows(rows, notation)))
+    running = running_rows(tokens := unfolded(in_reading_order(token_rows(rows, notation))))
     return document_of(with_bare_dates(tokens, notation, running), running), running
 
 
@@ -151,7 +166,7 @@ def _read(file: StatementFile, document: Document, unread: Sequence[int]) -> Par
         return context.result(reader.without_lines())
     if not reader.is_statement(results):
         raise reader.no_statement()
-    parts = [_decided(result, context) for result in results]
+    parts = [_decided(result, context, reader.date_guesses) for result in results]
     statements = numbered([(r.part, parsed.statements[0]) for r, parsed in zip(results, parts, strict=True)])
     signed = all(part.signed for part in parts)
     chosen = all(part.printed_signs and part.printed_signs.chosen for part in parts)
@@ -171,7 +186,7 @@ def _read(file: StatementFile, document: Document, unread: Sequence[int]) -> Par
     )
 
 
-def _decided(result: _Result, context: FileContext) -> Parsed:
+def _decided(result: _Result, context: FileContext, date_guesses: Mapping[Table, Guess]) -> Parsed:
     """Returns the scorer's choice for a part. A reading that nothing proves is held, and so is such a scanned line."""
     unproved = () if result.adds_up or result.scores[0].failed else (Guess("no balance or total checks it", False),)
     parsed = choose([replace(s.candidate, guesses=(*s.candidate.guesses, *unproved)) for s in result.scores], context)
@@ -188,7 +203,11 @@ def _decided(result: _Result, context: FileContext) -> Parsed:
         statement = with_finding(statement, "its lines and its printed balances disagree")
     currency = currency_of_part(result.part)
     lines = [line.replace(currency=currency) for line in lines] if currency else lines
-    return replace(parsed, statements=(statement.replace(lines=tuple(lines), currency=currency),))
+    rows = {line.row for line in lines}
+    guessed = (t for t in result.part.tables if t in date_guesses and any(e.number in rows for e in t.entries))
+    assessment = replace(assessment, assumed=tuple(dict.fromkeys(date_guesses[table].text for table in guessed)))
+    statement = statement.replace(lines=tuple(lines), currency=currency)
+    return replace(parsed, statements=(statement,), assessments=(assessment,))
 
 
 class _Reader:
@@ -202,13 +221,15 @@ class _Reader:
         self._shapes = shapes_of(document.tables)
         self._invoices = self._invoice_pages()
         self.order, self.is_card = "", "card" in self._words
+        self.date_guesses: dict[Table, Guess] = {}
         if document.tables:
-            booking_first(document.tables)
+            date_columns = DateColumns(document.tables)
             largest = max(document.tables, key=lambda table: len(table.entries))
             context.layout = "pdf:" + "|".join(fold(cell.text) for cell in largest.header)
             give_roles(set(self._shapes.values()), context)
             whole = Part(document.tables, document.figures, self._outside)
             self.order = order_of(document, context, currency_of_part(whole))
+            self.date_guesses = date_columns.settle(self.order, context)
 
     def _invoice_pages(self) -> set[int]:
         """Returns the pages that call themselves an invoice, and nothing that a bank sends."""

@@ -105,9 +105,10 @@ def figures_of(state: Gathering, at: TokenRow) -> list[Figure]:
     if {"balance"} not in roles or figures[-1].kind not in ("carried", "closing") or figures[-1].beneath:
         return figures
     # The row of a balance may have the totals of the two sides as well.
-    return [
-        replace(f, kind="total") if r in ({"debit"}, {"credit"}) else f for f, r in zip(figures, roles, strict=True)
-    ]
+    sides = [role in ({"debit"}, {"credit"}) for role in roles]
+    if any(sides):  # the other side's header need not be known
+        sides = [side or (bool(f.column) and not role) for side, f, role in zip(sides, figures, roles, strict=True)]
+    return [replace(figure, kind="total") if side else figure for figure, side in zip(figures, sides, strict=True)]
 
 
 def stand_side_by_side(state: Gathering, at: TokenRow, dates: list[Token], amounts: list[Token]) -> bool:

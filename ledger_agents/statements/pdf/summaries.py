@@ -20,6 +20,7 @@ class Summary(NamedTuple):
     first: Figure
     last: Figure
     crosses: bool  # the balances are on different sides of zero
+    subtotals: Sequence[Figure]  # balances on the way, as after the payments and before the purchases
 
 
 def summaries_in(figures: Sequence[Figure]) -> Iterator[Summary]:
@@ -36,13 +37,17 @@ def summaries_in(figures: Sequence[Figure]) -> Iterator[Summary]:
 
 def _from(first: Figure, following: Sequence[Figure]) -> Iterator[Summary]:
     """Yields the summaries that open with a figure. Each adds a figure and takes another away, unlike a mere total."""
-    reached: set[tuple[Decimal, frozenset[int]]] = {(abs(first.token.value), frozenset())}
-    for figure in following:
+    # A balance, the signs of the figures that led to it, and the indexes of the subtotals that were passed.
+    reached: set[tuple[Decimal, frozenset[int], tuple[int, ...]]] = {(abs(first.token.value), frozenset(), ())}
+    for index, figure in enumerate(following):
         size = abs(figure.token.value)
-        ends = {balance for balance, signs in reached if len(signs) == 2 and abs(balance) == size}
+        ends = {(balance, passed) for balance, signs, passed in reached if len(signs) == 2 and abs(balance) == size}
         if ends and size and figure.kind != "opening":
-            yield Summary(first, figure, max(ends) < 0)
+            balance, passed = max(ends)
+            yield Summary(first, figure, balance < 0, [following[each] for each in passed])
         if figure.kind in ("opening", "closing"):
             return
+        restated = {(b, signs, (*passed, index)) for b, signs, passed in reached if len(signs) == 1 and abs(b) == size}
         if size:
-            reached = {(balance + sign * size, signs | {sign}) for balance, signs in reached for sign in (1, -1)}
+            reached = {(b + sign * size, signs | {sign}, passed) for b, signs, passed in reached for sign in (1, -1)}
+        reached |= restated

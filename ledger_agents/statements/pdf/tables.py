@@ -26,6 +26,7 @@ from ledger_agents.statements.vocabulary import printed_meanings
 
 _MOST_TRAILING = 6
 _LONGEST_HEADING = 70
+_FLUSH = 1  # points
 
 
 def document_of(rows: Sequence[TokenRow], aside: Container[int]) -> Document:
@@ -170,7 +171,7 @@ def _undated(state: Gathering, at: TokenRow, amounts: list[Token]) -> None:
     elif apart and state.opened and state.follows_opening(at):
         state.add(replace(_entry([at], state.opened[1], amounts), doubtful=kind_of(at.words) == "total"))
         state.once_a_day = True
-    elif state.open and last and not any(token.apart for token in amounts) and state.continues(at):
+    elif state.open and last and _are_in_description(amounts, last) and state.continues(at):
         state.waiting.append(TokenRow(at.index, at.row, [replace(t, kind="text") for t in at.tokens]))
         _note(state, at)
     elif apart and state.open and last and _is_in_table(state, at, last):
@@ -194,6 +195,12 @@ def _undated(state: Gathering, at: TokenRow, amounts: list[Token]) -> None:
             state.table.entries.append(replace(_entry([at], [], amounts), doubtful=True, of_statement=below))
         _note(state, at)
         _outside(state, at)
+
+
+def _are_in_description(amounts: Sequence[Token], last: Entry) -> bool:
+    """Returns whether a row's amounts are amid text, or start where the last entry's text does, as a foreign amount."""
+    starts = [token.left for token in last.texts[:1] if token.right < last.amounts[0].left]
+    return all(not token.apart or any(abs(token.left - left) < _FLUSH for left in starts) for token in amounts)
 
 
 def _is_in_table(state: Gathering, at: TokenRow, last: Entry) -> bool:

@@ -3,6 +3,7 @@ from decimal import Decimal
 
 import pytest
 
+from tests.statements.pdfs.fourth_batch import FOURTH_BATCH
 from tests.statements.pdfs.generator import Layout, invent, printed, spoilt
 from tests.statements.pdfs.judge import judged
 from tests.statements.pdfs.layouts import LAYOUTS
@@ -47,7 +48,7 @@ def test_a_month_that_few_seeds_give_is_read_with_no_doubt(name, seed):
 
 
 def named(name):
-    return next(layout for layout in (*LAYOUTS, *SECOND_BATCH) if layout.name == name)
+    return next(layout for layout in (*LAYOUTS, *SECOND_BATCH, *FOURTH_BATCH) if layout.name == name)
 
 
 @pytest.mark.parametrize("name", ["Italian card", "Brazilian app with day totals"])
@@ -104,3 +105,45 @@ def test_a_sections_total_does_not_stand_in_for_its_lines():
 def test_a_days_total_does_not_stand_in_for_its_missing_lines(seed):
     months = invent(layout := named("Brazilian app with day totals"), seed)
     assert judged(layout, months, printed(layout, spoilt(layout, months, "dropped", seed)))[0] == "held"
+
+
+@pytest.mark.parametrize(
+    ("name", "seed", "count"),
+    [
+        pytest.param("building society by the quarter", 1, 4, id="totals share a row with the closing balance"),
+        pytest.param("South African with accrued charges", 1, 9, id="an overdraft has Dr in the summary alone"),
+        pytest.param("British card in newspaper columns", 0, 4, id="a foreign amount starts a row of text"),
+        pytest.param("British card in newspaper columns", 8, 70, id="a list goes on in a second column"),
+        pytest.param("Brazilian card with categories", 0, 9, id="a summary has a subtotal"),
+    ],
+)
+def test_a_layout_is_read_whole_and_held_without_a_row(name, seed, count):
+    months = invent(layout := named(name), seed, count=count)
+    assert judged(layout, months, printed(layout, months)) == ("right", "")
+    assert judged(layout, months, printed(layout, spoilt(layout, months, "dropped", seed)))[0] == "held"
+
+
+@pytest.mark.parametrize("lost", range(4))
+def test_an_undated_figure_below_a_total_does_not_stand_in_for_a_lost_line(lost):
+    """The fourth line is also printed as the next instalment."""
+    (month,) = invent(layout := named("Brazilian card with categories"), 0, count=4)
+    moves = [move for index, move in enumerate(month.moves) if index != lost]
+    assert judged(layout, [month], printed(layout, [replace(month, moves=moves)]))[0] == "held"
+
+
+def test_two_columns_run_over_pages_between_balances_that_span_the_page():
+    def draw(sheet, month):
+        sheet.row((40, f"Statement from {month.start:%d %b %Y} to {month.end:%d %b %Y}"))
+        sheet.row((40, "Opening balance"), (-555, f"{month.opening}"))
+        for index, move in enumerate(month.moves):
+            if index and not index % 20:
+                sheet.new_page()
+            left, y = (40, 315)[index // 10 % 2], 100 + 14 * (index % 10)
+            for x, text in ((left, f"{move.date:%d %b}"), (left + 40, move.text), (-left - 240, f"{move.amount}")):
+                sheet.put(x, y, text)
+        sheet.y = 250
+        sheet.row((40, "Closing balance"), (-555, f"{month.closing}"))
+
+    months = invent(layout := Layout("two columns", draw), 0, count=33)
+    assert judged(layout, months, printed(layout, months)) == ("right", "")
+    assert judged(layout, months, printed(layout, spoilt(layout, months, "dropped", 0)))[0] == "held"
