@@ -260,4 +260,6 @@ def _reason(line: Line, settlement: Settlement, extra: Postings) -> str:
     if left:
         rest = f"leaves {left} open" if left > 0 else f"is {-left} more than is owed"
         return f"Pays towards {settlement}, and {rest}"
+    if settlement.cites_another:
+        return f"Has the amount of {settlement}, but cites another invoice, which may have been paid twice"
     return f"Pays {settlement}" if settlement.is_named else f"Has the amount of {settlement}, which is open"

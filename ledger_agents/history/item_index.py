@@ -1,9 +1,10 @@
 """Looks up, for a bank line, the open items that its text names and the accounts that such lines have gone to."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cache, cached_property
+from itertools import chain
 
 from msgspec import Struct
 
@@ -34,7 +35,7 @@ class Named(Struct, frozen=True):
 
 class ItemIndex:
     def __init__(self, items: OpenItems) -> None:
-        self._payments = items.payments
+        self._payments, self._paid_by = items.payments, items.paid_by
         self._by_account: dict[tuple[str, str], list[OpenItem]] = defaultdict(list)
         self._by_party: dict[tuple[str, str], list[OpenItem]] = defaultdict(list)
         self._by_number: dict[str, list[OpenItem]] = defaultdict(list)
@@ -77,6 +78,16 @@ class ItemIndex:
     def parties_of(self, line: Line) -> set[str]:
         """Returns the parties whose payments have had the line's text. A bank may know a client by another name."""
         return self._parties.get(stem(line.description), set())
+
+    def cites_another(self, text: BankText, items: Sequence[OpenItem]) -> bool:
+        """Whether the text cites an invoice other than these items, such as one of their party's that is paid."""
+        own = frozenset(number for item in items for number in numbers_of(item.entry))
+        if not (others := text.numbers - own):
+            return False
+        party, account = payee_key(items[0].entry), items[0].account
+        paid = (entry for payment in self._confirmed(account) for entry in self._paid_by[id(payment)])
+        known = chain(paid, (item.entry for item in self._by_party[party, account]))
+        return text.cites_another(own) or any(payee_key(e) == party and numbers_of(e) & others for e in known)
 
     def differences_of(self, item: OpenItem) -> UsualDifferences:
         """Returns what the latest payments of the item's party have left unpaid, such as a bank's fee."""

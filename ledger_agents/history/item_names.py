@@ -14,6 +14,7 @@ from ledger_agents.history.text import CACHED_TEXTS, account_gist, folded, words
 _SHORTEST_CUT = 4  # letters that a bank leaves of a word
 _SHORTEST_JOINED = 7  # letters of a name that is found without its spaces
 _LONG_NUMBER = 5  # digits that name an item with no word such as "invoice" before them
+_COUNTER = 3  # last digits in which the numbers of a series differ
 _COMMON = re.compile(
     r"ltd|limited|llc|llp|inc|corp|co|company|plc|gmbh|ag|kg|ug|bv|sa|sas|sarl|srl|ab|oy|pty|mrs?|ms|dr|and|und|the|of|"
     r"to|for|from|with|inv|invoices?|bills?|rechnung|fa[ck]tur[ae]?|payments?|paid|transfer|accounts?|clients?|"
@@ -29,6 +30,7 @@ class BankText(Struct, frozen=True):
     joined: str
     numbers: frozenset[str]
     announced: frozenset[str]  # the numbers that are called an invoice's, or are too long to be chance
+    called: frozenset[str]  # the first kind alone
 
     @classmethod
     def of(cls, line: Line) -> Self:
@@ -42,7 +44,7 @@ class BankText(Struct, frozen=True):
         cited += [number for each in cited if len(set(map(len, its := each.split("/")))) == 1 for number in its]
         numbers = _numbers(text) | (called := _numbers(" ".join(cited)))
         announced = called | {number for number in numbers if len(number) >= _LONG_NUMBER}
-        return cls(frozenset(words(text)), "".join(words(text)), numbers, announced)
+        return cls(frozenset(words(text)), "".join(words(text)), numbers, announced, called)
 
     def spells(self, name: str) -> bool:
         """Whether each word of a name is in the text. A bank may join the words, or cut the last short."""
@@ -59,6 +61,11 @@ class BankText(Struct, frozen=True):
         """Whether the text has the party that an account is named for, as in Assets:Receivable:Fern."""
         return self.spells(_party_in(account))
 
+    def cites_another(self, own: frozenset[str]) -> bool:
+        """Whether the text has an invoice's number, or one of the same series, that is none of these numbers."""
+        series = {_series_of(number) for number in own if len(number) >= _LONG_NUMBER}
+        return bool(own) and any(n in self.called or _series_of(n) in series for n in self.numbers - own)
+
     def shares_a_word(self, entry: Transaction) -> bool:
         return any(len(word) >= _SHORTEST_CUT and word in self.words for word in _telling_words(_all_text(entry)))
 
@@ -66,6 +73,10 @@ class BankText(Struct, frozen=True):
 def numbers_of(entry: Transaction) -> frozenset[str]:
     """Returns the numbers by which a payment may cite the entry."""
     return _numbers(" ".join([*entry.links, entry.narration, *(value for _, value in entry.meta)]))
+
+
+def _series_of(number: str) -> tuple[int, str]:
+    return len(number), number[:-_COUNTER]
 
 
 def _all_text(entry: Transaction) -> str:

@@ -39,6 +39,7 @@ class Settlement(Struct, frozen=True):
     difference: Decimal = Decimal(0)  # the items less the line: a discount or a fee
     left: Decimal = Decimal(0)  # of the items, after a payment in part; below zero if they are overpaid
     is_return: bool = False  # the line takes back a payment, which stands as its item
+    cites_another: bool = False  # the text has another invoice's number, so the line may pay that one, even again
 
     def __str__(self) -> str:
         return " and ".join(str(item) for item, _ in self.parts)
@@ -100,7 +101,8 @@ class Settlements:
             return None
         # An employer who owes an outlay also pays wages, and a shop that sent a bill also takes cards.
         is_clear = settlement.is_clear and not self._past.is_booked_otherwise(line)
-        return Settlement(settlement.parts, is_named=True, is_clear=is_clear)
+        other = self._index.cites_another(named.text, [item for item, _ in settlement.parts])
+        return Settlement(settlement.parts, is_named=True, is_clear=is_clear and not other, cites_another=other)
 
     def _converted(self, line: Line, named: Named) -> Settlement | None:
         """Returns the settlement of items in another currency, by the bank's own figure or the latest price."""

@@ -193,3 +193,25 @@ def test_an_invoice_that_is_paid_twice_leaves_a_credit_which_its_refund_settles(
     proposals = categoriser(BOOKS, invoice("2024-06-02", "Lark Inc", 50, "80.00")).propose(lines)
     assert list(map(others, proposals)) == [{OWED: "-80.00"}, {OWED: "-80.00"}, {OWED: "80.00"}]
     assert [proposal.sure for proposal in proposals] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "sure"),
+    [
+        ("MOSS STUDIO 3", False),
+        ("MOSS STUDIO INV 99", False),
+        ("MOSS STUDIO 2024-099", False),
+        ("MOSS STUDIO REF 88213307", True),
+        ("MOSS STUDIO 2024-044", True),
+    ],
+)
+def test_a_payment_that_cites_another_invoice_is_not_sure_of_the_open_one(text, sure):
+    proposal = propose(BOOKS + invoice("2024-06-02", "Moss Studio", "2024-044", "310.00"), line(text, "310.00"))
+    assert (proposal.new_entry.links, proposal.sure) == (("inv-2024-044",), sure)
+    assert ("cites another invoice" in proposal.reason) != sure
+
+
+def test_a_payment_that_comes_twice_in_a_run_is_not_sure_of_an_equal_invoice():
+    lines = [line("FERN LTD 41", "600.00", TODAY + dt.timedelta(day)) for day in (0, 2)]
+    first, second = categoriser(BOOKS, invoice("2024-06-11", "Fern Ltd", 43, "600.00")).propose(lines)
+    assert (first.new_entry.links, first.sure, second.sure) == (("inv-41",), True, False)
