@@ -18,4 +18,11 @@ OPENING_WORDS = frozenset(_OPENING.split())
 LINKING_WORDS = frozenset({"to", "from", "an", "von", "vers", "naar", "till", "fran"})
 """They say which way money went, so the name comes after them."""
 
+_NAME_OPENERS = """
+the on off in at of my our big little old new great good golden grand royal happy lucky wild red green blue black white
+silver north south east west zum zur der die das le la les au chez el los il
+"""
+NAME_OPENERS = frozenset(_NAME_OPENERS.split())
+"""Shops' names often have one of these before another word: BIG APPLE BAGELS."""
+
 BANK_WORDS = OPENING_WORDS | LINKING_WORDS | frozenset(_FOLLOWING.split())

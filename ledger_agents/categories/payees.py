@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ledger_agents.categories.abroad import without_stated
 from ledger_agents.categories.bank_words import BANK_WORDS
-from ledger_agents.categories.printed_names import is_other_trade, is_printed
+from ledger_agents.categories.printed_names import is_inside_a_name, is_other_trade, is_printed
 from ledger_agents.categories.tidy import tidy
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.postings import Example
@@ -71,7 +71,7 @@ def _namesakes(line: Line, alike: Sequence[tuple[Example, float]]) -> list[Examp
     examples = [example for example, _ in alike if not is_anonymous or example.bank.number == line.amount]
     text = gist(line.counterparty or line.description)
     named = ((name, example) for example in examples if (name := _name(example)) and is_printed(name, text))
-    printed = next((name for name, example in named if not is_other_trade(name, text, example)), "")
+    printed = next((name for name, example in named if not _is_another_name(name, line, example, examples)), "")
     # A name that the bank does not print is safe only if this very text has always meant it.
     parties = (_name(example) for example in examples if _is_same_party(line, example))
     latest = next(parties, "")
@@ -79,6 +79,14 @@ def _namesakes(line: Line, alike: Sequence[tuple[Example, float]]) -> list[Examp
     is_nickname = len(set(same[:3])) == 1 and (not printed or printed in same)
     name = latest if is_nickname else printed
     return [example for example in examples if name and _name(example) == name]
+
+
+def _is_another_name(name: str, line: Line, example: Example, alike: Sequence[Example]) -> bool:
+    """Returns whether the example's name, which the line prints, is only a word of another merchant's name."""
+    text = line.counterparty or line.description
+    same_way = (e for e in alike if e.bank.account == line.account and e.bank.number * line.amount > 0)
+    usual = {e.bank_text for e in same_way if e.bank_text}
+    return is_other_trade(name, gist(text), example) or is_inside_a_name(name, text, usual)
 
 
 def _is_same_party(line: Line, example: Example) -> bool:

@@ -4,15 +4,17 @@ Banks drop spaces and vowels, and cut names short. They never change a letter: T
 """
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from itertools import accumulate
 
 from msgspec import Struct
 
-from ledger_agents.categories.bank_words import BANK_WORDS, OPENING_WORDS
+from ledger_agents.categories.bank_words import BANK_WORDS, NAME_OPENERS, OPENING_WORDS
 from ledger_agents.categories.merchant_kinds import fit_of_names, kind_of_chain, kind_of_trade
+from ledger_agents.categories.tidy import tidy
 from ledger_agents.history.postings import Example
-from ledger_agents.history.text import gist
+from ledger_agents.history.text import folded, gist
 
 _SHORT_NAME = 6  # letters; a shorter name must stand in the text in full
 _LONG_NAME = 10  # a longer one may run on into the next word
@@ -42,11 +44,31 @@ def is_printed(payee: str, text: str) -> bool:
 
 def is_other_trade(payee: str, text: str, example: Example) -> bool:
     """Returns whether a name of one word is only a part of another trade's name, as Shell is of SHELL BEACH CAFE."""
-    name = gist(payee)
-    if " " in name or (kind := kind_of_trade(text)) is None:
+    if not (name := _only_word(payee)) or (kind := kind_of_trade(text)) is None:
         return False
     its_kinds = kind_of_trade(name), kind_of_trade(gist(example.text)), kind_of_chain(name, example.bank.currency)
     return kind not in its_kinds and not _suits(kind, example.account)
+
+
+def is_inside_a_name(payee: str, text: str, usual_texts: Collection[str]) -> bool:
+    """Returns whether a name of one word stands in the middle of another, as Target does in ON TARGET ARCHERY.
+
+    An unknown word in front may be the bank's own, unless `usual_texts` show how this bank prints such lines.
+    """
+    name = _only_word(payee)
+    found = re.search(rf"\b([^\W\d_]+) {name} ([^\W\d_]+)\b", folded(text)) if name else None
+    if not found or found[2] in _OPTIONAL or gist(tidy(text)).partition(" ")[0] == name:
+        return False
+    before = found[1]
+    if any(before in gist(usual).split() for usual in usual_texts):
+        return False
+    return before in NAME_OPENERS or (bool(usual_texts) and before not in BANK_WORDS)
+
+
+def _only_word(payee: str) -> str:
+    """Returns the name without its legal form, if that leaves one word."""
+    words = [word for word in gist(payee).split() if word not in _OPTIONAL]
+    return words[0] if len(words) == 1 else ""
 
 
 @lru_cache(maxsize=1_000)

@@ -67,6 +67,10 @@ def test_a_stranger_does_not_get_a_known_payees_name(text, payee):
         ("Portland Water", "KITE LOFT PORTLAND WA"),
         ("Shell", "SHELL BEACH CAFE"),
         ("Orange", "MARLOW PIZZA ORANGE CA"),
+        ("Target", "ON TARGET ARCHERY"),
+        ("Shell", "THE SHELL SHACK"),
+        ("Apple", "CRISPY APPLE WORKSHOP"),
+        ("Fern Ltd", "FERN HILL CAFE"),
     ],
 )
 def test_a_name_that_is_nearly_a_known_payees_stays_its_own(known, text):
@@ -88,6 +92,9 @@ def test_a_name_that_is_nearly_a_known_payees_stays_its_own(known, text):
         ("Dr Anna Schmidt", "ANNA SCHMIDT"),
         ("Quaver", "XFR PUR QUAVER.COM"),
         ("Luigi", "LUIGI PIZZERIA LEEDS"),
+        ("Target", "KORTTIOSTO TARGET LEEDS"),
+        ("Target", "CARD PAYMENT AT TARGET LEEDS"),
+        ("Gap", "THE GAP 4471 LEEDS"),
     ],
 )
 def test_a_known_payee_is_found_as_banks_spell_it(known, text):
@@ -132,3 +139,14 @@ def test_a_long_preamble_does_not_make_two_merchants_one():
 def test_a_counterparty_keeps_the_users_name_for_it():
     history = weekly(3, "BRKWL EST RENT {}", "-10.00", "Expenses:House", payee="Old Tom")
     assert texts(history, "BRKWL EST RENT 9", counterparty="BRKWL EST")[0] == "Old Tom"
+
+
+def test_a_name_of_one_word_is_not_taken_from_inside_another_in_a_typed_ledger():
+    history = weekly(3, "", "-10.00", "Expenses:House", payee="Target")
+    assert texts(history, "ON TARGET ARCHERY")[0] == "On Target Archery"
+
+
+@pytest.mark.parametrize(("text", "amount"), [("OSTO TARGET YORK", "-10.00"), ("PALAUTUS TARGET YORK", "4.00")])
+def test_the_banks_own_word_before_a_name_makes_no_other_name(text, amount):
+    history = weekly(3, "OSTO TARGET LEEDS {}", "-10.00", "Expenses:House", payee="Target")
+    assert texts(history, text, amount=amount)[0] == "Target"
