@@ -10,6 +10,7 @@ from ledger_agents.categories.choice import AccountChoice
 from ledger_agents.categories.details import unquoted_keys, with_details
 from ledger_agents.categories.loans import says_extra
 from ledger_agents.categories.own_transfers import OwnTransfers
+from ledger_agents.categories.payees import namesakes_of
 from ledger_agents.categories.predict import RELATED, Prediction
 from ledger_agents.categories.recurring import Recurring
 from ledger_agents.categories.sure import is_sure
@@ -71,7 +72,10 @@ class EntryHabits:
         account = examples[0].account if examples else best.account
         # A refund in part is divided as the payee's purchases are.
         models = best.precedents if best.purchase and best.purchase.bank.number != -line.amount else examples
-        postings = self.postings(line, account, models if is_same_payee else (), refused)
+        if not is_same_payee:  # a long text is little like any other, but may still print the payee's name
+            named = {id(example) for example in namesakes_of(line, prediction.alike)}
+            models = [example for example in models if id(example) in named]
+        postings = self.postings(line, account, models, refused)
         if not postings:
             account, postings = best.account, splits.whole(line, best.account)
         first, *others = (Suggestion(g.account, g.confidence, reasons.for_guess(line, g)) for g in prediction.guesses)

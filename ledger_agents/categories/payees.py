@@ -46,7 +46,7 @@ class NamingStyle(Struct, frozen=True):
 
     def texts(self, line: Line, alike: Sequence[tuple[Example, float]], account: str) -> tuple[str, str]:
         """Returns the payee and the narration."""
-        namesakes = _namesakes(line, alike)
+        namesakes = namesakes_of(line, alike)
         payee = namesakes[0].entry.payee if namesakes else ""
         if self.bank_text:
             return payee or (_new_name(line) if self.payees else ""), line.description
@@ -65,7 +65,7 @@ def _name(example: Example) -> str:
     return example.entry.payee or ("" if _is_bank_text(example) else example.entry.narration)
 
 
-def _namesakes(line: Line, alike: Sequence[tuple[Example, float]]) -> list[Example]:
+def namesakes_of(line: Line, alike: Sequence[tuple[Example, float]]) -> list[Example]:
     """Returns the past entries that bear the name of this line's payee. A text that is merely similar names no one."""
     is_anonymous = names_no_payee(line)
     examples = [example for example, _ in alike if not is_anonymous or example.bank.number == line.amount]

@@ -88,8 +88,10 @@ def _refunded_shares(line: Line, examples: Sequence[Example]) -> Split | None:
     """Returns the split of a refund in part, if exact shares or a tax have divided the payee's other entries."""
     places = splits.places(line, examples)
     past = [split for example in examples if len(example.others) > 1 and (split := _split_of(example, line, places))]
-    if len(past) * 2 <= len(examples) or not (habit := usual(past, line.amount)):
+    if len(past) * 2 <= len(examples) or not (habit := usual(past, line.amount) if past[1:] else past):
         return None
+    if not past[1:]:
+        return _with_share_of_tax(past[0], line.amount, places)
     split = fitted(habit, line.amount, places)
     # A price that never changed proves no share, but its tax is one.
     is_taxed = all(
@@ -98,6 +100,16 @@ def _refunded_shares(line: Line, examples: Sequence[Example]) -> Split | None:
     return (
         None if (split.estimated and not is_taxed) or set(split.parts.items()) & set(habit[0].parts.items()) else split
     )
+
+
+def _with_share_of_tax(purchase: Split, amount: Decimal, places: int) -> Split | None:
+    """Returns a part of a payee's only purchase, if all that it has beside its main posting is tax."""
+    taxes = {slot: number for slot, number in purchase.parts.items() if slot != purchase.main}
+    if abs(amount) > abs(purchase.amount) or not all(is_named_tax(s[0]) and n * amount < 0 for s, n in taxes.items()):
+        return None
+    shares = {slot: rounded(number * amount / purchase.amount, places) for slot, number in taxes.items()}
+    parts = {purchase.main: -amount - sum(shares.values()), **shares}
+    return Split(purchase.date, amount, parts, purchase.main, frozenset(parts))
 
 
 def _split_of(example: Example, line: Line, places: int) -> Split | None:

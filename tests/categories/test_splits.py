@@ -1,5 +1,7 @@
 import datetime as dt
 
+import pytest
+
 from tests.categories.helpers import HABITS, TODAY, entry, line, others, propose, weekly
 
 
@@ -75,3 +77,12 @@ def test_a_refund_in_part_of_a_price_that_never_changed_gives_back_its_tax_as_an
     proposal = propose(history, line("QUAVER 9", "6.00"))
     assert others(proposal) == {"Expenses:Music": "-5.00", "Expenses:Tax": "-1.00"}
     assert all(posting.is_estimate for posting in proposal.new_entry.postings[1:])
+
+
+@pytest.mark.parametrize("purchases", [1, 4])
+def test_a_refund_in_part_with_a_long_text_gives_back_its_tax(purchases):
+    legs = "Expenses:House 100.00 EUR", "Expenses:Tax 20.00 EUR"
+    history = HABITS + weekly(purchases, "", "-120.00", *legs, payee="Paperworks", narration="Supplies")
+    text = "PAPERWORKS REFUND CARD 4421 STORE 2231 HAUPTSTRASSE BERLIN RETURNED GOODS CREDIT NOTE 9912"
+    proposal = propose(history, line(text, "24.00"))
+    assert (others(proposal), proposal.sure) == ({"Expenses:House": "-20.00", "Expenses:Tax": "-4.00"}, False)
