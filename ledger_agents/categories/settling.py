@@ -101,8 +101,12 @@ class Settling:
         if not all(self._allowed.takes(line, item.account, item.currency) for item in items):
             return None
         account = items[0].account
-        if items[0].is_balance and learnt.account == account and len(learnt.postings) == 1:
+        if items[0].is_balance and learnt.account == account and len(learnt.postings) == len(items) == 1:
             return learnt
+        if items[0].is_balance and items[1:] and learnt.account in {item.account for item in items}:
+            first = Suggestion(account, NAMED, _reason(line, settlement, ()))
+            paid = learnt.overruled(first, _settling(line, settlement, is_whole=True))
+            return replace(learnt, suggestions=paid.suggestions, postings=paid.postings, sure=False)
         is_usual = any(p.account == account and p.number * line.amount < 0 for p in learnt.postings)
         has_interest = any(self._items.books.kind_of(p.account) == "income" for p in learnt.postings)
         if settlement.left and is_usual and has_interest and not items[0].entry.links:

@@ -22,6 +22,7 @@ from ledger_agents.domain.statement import Line
 from ledger_agents.history.differences import is_discount
 from ledger_agents.history.item_index import ItemIndex, Named, PastLines
 from ledger_agents.history.open_items import MOST_COMBINED, OpenItem, OpenItems, adding_up, combinations_of
+from ledger_agents.history.owed_accounts import is_named_tax
 from ledger_agents.history.prices import PriceTable
 from ledger_agents.history.text import folded
 
@@ -61,14 +62,15 @@ class Settlements:
             return found
         ordered = sorted((line for line in lines if line.amount), key=lambda line: line.date)
         named = {line.key: self._index.named(line) for line in ordered}
+        unnamed = self._by_amount, self._less_usual_fee, self._returned
         rounds = (
             (self._cited,),
-            (self._cited, self._cited_inexactly),
+            (self._cited, self._with_outlays, self._cited_inexactly),
             (self._clear,),
-            (self._exact, self._converted, self._outlay, self._with_difference),
+            (self._exact, self._converted, self._outlay, self._with_outlays, self._with_difference),
             (self._exact, self._in_part),
             (self._again,),
-            (self._cited, self._exact, self._by_balance, self._by_amount, self._less_usual_fee, self._returned),
+            (self._cited, self._exact, self._by_balance, self._by_net_tax, *unnamed),
         )
         for steps, line in product(rounds, ordered):
             tries = (step(line, named[line.key]) for step in steps if line.key not in found)
@@ -133,13 +135,27 @@ class Settlements:
         """Returns the outlays that a party pays back exactly, which is likelier than a part of its invoices."""
         if not _payable(named.by_party, line) or _payable(named.cited, line):
             return None
+        chosen = self._outlays_of(line.amount, line, named)
+        return Settlement(_in_full(chosen), is_named=False) if chosen else None
+
+    def _with_outlays(self, line: Line, named: Named) -> Settlement | None:
+        """Returns the invoices that a line pays and the outlays that make up what it has on top of them."""
+        items = self._candidates(line, named)
+        if not items or (rest := line.amount - _total(items)) <= 0 or line.amount < 0:
+            return None
+        chosen = self._outlays_of(rest, line, named)
+        is_apart = chosen and set(chosen).isdisjoint(items)
+        return Settlement(_in_full([*items, *chosen]), is_named=True) if is_apart else None
+
+    def _outlays_of(self, amount: Decimal, line: Line, named: Named) -> Sequence[OpenItem]:
+        """Returns outlays of the amount that share a word with the line, or else one that has its odd cents."""
         for _, items in self._index.latest(line):
-            outlays = [item for item in items if self.items.is_outlay(item) and 0 < item.amount / line.amount <= 1]
-            mentioned = adding_up((item for item in outlays if named.text.shares_a_word(item.entry)), line.amount)
-            odd = ([item] for item in outlays if item.amount == line.amount and line.amount % 1)
+            outlays = [item for item in items if self.items.is_outlay(item) and 0 < item.amount / amount <= 1]
+            mentioned = adding_up((item for item in outlays if named.text.shares_a_word(item.entry)), amount)
+            odd = ([item] for item in outlays if item.amount == amount and amount % 1)
             if chosen := next(mentioned, None) or next(odd, None):
-                return Settlement(_in_full(chosen), is_named=False)
-        return None
+                return chosen
+        return ()
 
     def _again(self, line: Line, named: Named) -> Settlement | None:
         """Returns a second payment of an item that the line cites and that another line has settled."""
@@ -201,6 +217,25 @@ class Settlements:
                 return Settlement([(items[0], line.amount)] if items[0].is_balance else _in_full(items), is_named)
         return None
 
+    def _by_net_tax(self, line: Line, named: Named) -> Settlement | None:
+        """Returns the settlement of the tax collected less the tax paid, where each has an account of its own."""
+        for account, items in self._index.latest(line):
+            if not items or not items[0].is_balance or account not in self._tax_accounts:
+                continue
+            others = [name for name in self._tax_accounts if name not in (account, line.account)]
+            groups = [*([name] for name in others), *([others] if others[1:] else [])]
+            for day, group in product([line.date + dt.timedelta(1), *_month_ends(line.date)], groups):
+                due = {name: self._books.balance(name, line.currency, day) for name in (account, *group)}
+                owed = due.pop(account)
+                if owed + sum(due.values()) != line.amount or not 0 < owed / items[0].amount <= 1:
+                    continue
+                booked = self._past.accounts(line)
+                is_named = account in booked or is_named_tax(f":{line.description}") or bool(due.keys() & booked)
+                if is_named or (_is_telling(line) and not booked):
+                    rest = [OpenItem(items[0].entry, name, line.currency, n, True) for name, n in due.items() if n]
+                    return Settlement([(items[0], owed), *_in_full(rest)], is_named)
+        return None
+
     def _by_amount(self, line: Line, named: Named) -> Settlement | None:
         """Returns the settlement of items that have the line's amount, where nothing says that it is something else."""
         for account, its in self._index.latest(line):
@@ -236,6 +271,10 @@ class Settlements:
             item = OpenItem(payment, account, line.currency, line.amount)
             return Settlement(_in_full([item]), is_named=True, is_return=True)
         return None
+
+    @cached_property
+    def _tax_accounts(self) -> list[str]:
+        return [name for name in self._books.accounts if self._books.is_own(name) and is_named_tax(name)]
 
     @cached_property
     def _prices(self) -> PriceTable:

@@ -215,3 +215,28 @@ def test_a_payment_that_comes_twice_in_a_run_is_not_sure_of_an_equal_invoice():
     lines = [line("FERN LTD 41", "600.00", TODAY + dt.timedelta(day)) for day in (0, 2)]
     first, second = categoriser(BOOKS, invoice("2024-06-11", "Fern Ltd", 43, "600.00")).propose(lines)
     assert (first.new_entry.links, first.sure, second.sure) == (("inv-41",), True, False)
+
+
+@pytest.mark.parametrize("text", ["FERN LTD INV 41", "FERN LTD 41 AND TRAIN"])
+def test_one_payment_settles_an_invoice_and_an_outlay(text):
+    outlay = entry("2024-06-12", "RAIL", "-86.40", OUTLAYS, payee="Rail", narration="Train")
+    proposal = propose(BOOKS + OPEN_OUTLAYS + outlay, line(text, "686.40"))
+    assert (others(proposal), proposal.new_entry.links) == ({OWED: "-600.00", OUTLAYS: "-86.40"}, ("inv-41",))
+    assert not proposal.sure
+
+
+@pytest.mark.parametrize("paid_before", [0, 2])
+@pytest.mark.parametrize(("input_tax", "amount"), [("195.00", "-645.00"), ("900.00", "60.00")])
+def test_a_quarters_vat_clears_both_its_accounts(paid_before, input_tax, amount):
+    def accrued(day, collected, paid):
+        return invoice(day, "", 0, f"-{collected}", "Liabilities:VAT") + invoice(day, "", 0, paid, "Assets:InputVAT")
+
+    history = HABITS + OPENS + "2015-01-01 open Assets:InputVAT\n"
+    for n in range(1, paid_before + 1):
+        legs = f"Liabilities:VAT {n}60.00 EUR", f"Assets:InputVAT -{n}0.00 EUR"
+        history += accrued(f"2023-0{n}-05", f"{n}60.00", f"{n}0.00")
+        history += entry(f"2023-0{n}-20", "REVENUE VAT", f"-{60 + n * 90}.00", *legs, payee="Revenue")
+    history += accrued("2024-05-05", "840.00", input_tax) + accrued("2024-07-02", "50.00", "7.00")
+    proposal = propose(history, line("REVENUE VAT", amount, TODAY + dt.timedelta(6)))
+    assert others(proposal) == {"Liabilities:VAT": "840.00", "Assets:InputVAT": f"-{input_tax}"}
+    assert not proposal.sure and not any(posting.is_estimate for posting in proposal.new_entry.postings)
