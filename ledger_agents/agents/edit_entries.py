@@ -17,6 +17,7 @@ from ledger_agents.ledger.style import Style
 from ledger_agents.matching.rebook import Share, rebooked, with_funds
 
 _ABOUT_ACCOUNT = re.compile(r"\. (?:Chosen by|Choose an account)")
+_NUMBER = re.compile(r"\d+(?:[-/]\d+)*")
 
 
 def with_fields(proposal: Proposal, change: Edit, books: Books, actor: str) -> Proposal:
@@ -105,15 +106,26 @@ def _with_words(change: Change, edit: Edit) -> Change:
     # The ledger's own metadata, and a receipt's link, go only when they are named.
     meta = {k: v for k, v in entry.meta if edit.meta is None or change.before or k.startswith(DOCUMENT_KEY)}
     meta = {key: value for key, value in (meta | (edit.meta or {})).items() if value or key not in (edit.meta or {})}
+    links = entry.links if edit.links is None else _labels(edit.links, "^")
+    narration = entry.narration if change.before else _renumbered(entry, links)
     entry = entry.replace(
         payee=entry.payee if edit.payee is None else edit.payee.strip(),
-        narration=entry.narration if edit.narration is None else edit.narration.strip(),
+        narration=narration if edit.narration is None else edit.narration.strip(),
         tags=entry.tags if edit.tags is None else _labels(edit.tags, "#"),
-        links=entry.links if edit.links is None else _labels(edit.links, "^"),
+        links=links,
         meta=tuple(meta.items()),
     )
     render.entry_lines(entry.replace(postings=(), meta=tuple((edit.meta or {}).items())), Style())
     return change.replace(after=entry)
+
+
+def _renumbered(entry: Transaction, links: Sequence[str]) -> str:
+    """Returns the narration with the new links' numbers in place of the old links'. A bank's text stays as it is."""
+    old, new = (", ".join(found[0] for link in its if (found := _NUMBER.search(link))) for its in (entry.links, links))
+    is_banks = any(mark.text == entry.narration for posting in entry.postings for mark in posting.marks)
+    if not old or not new or is_banks or ", ".join(_NUMBER.findall(entry.narration)) != old:
+        return entry.narration
+    return entry.narration.replace(old, new)
 
 
 def _labels(given: Sequence[str], sign: str) -> tuple[str, ...]:

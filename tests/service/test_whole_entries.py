@@ -113,3 +113,11 @@ def test_an_edit_changes_or_removes_the_links(client):
     client.edit(edited, account="Income:Pay")
     client.approve(client.edit(*client.waiting(), account="Assets:Receivable", links=[]))
     assert client.text.count("^") == 1
+
+
+@pytest.mark.parametrize(("narration", "after"), [("Payment 7", "Payment 8"), ("Room 17", "Room 17")])
+def test_a_narration_that_cites_the_invoice_follows_a_new_link(client, narration, after):
+    client.type_in(INVOICE)
+    client.reconcile(statement("2025-06-20,FERN LTD,600.00"))
+    worded = client.edit(*client.waiting(), narration=narration)
+    assert client.edit(worded, links=["inv-8"]).entries[0].narration == after
