@@ -65,6 +65,12 @@ def is_inside_a_name(payee: str, text: str, usual_texts: Collection[str]) -> boo
     return before in NAME_OPENERS or (bool(usual_texts) and before not in BANK_WORDS)
 
 
+def may_be_another(payee: str, text: str) -> bool:
+    """Returns whether the text alone suggests that a name of one word belongs to another merchant's name."""
+    name, kind = _only_word(payee), kind_of_trade(gist(text))
+    return bool(name) and (kind not in (None, kind_of_trade(name)) or is_inside_a_name(payee, text, ()))
+
+
 def _only_word(payee: str) -> str:
     """Returns the name without its legal form, if that leaves one word."""
     words = [word for word in gist(payee).split() if word not in _OPTIONAL]

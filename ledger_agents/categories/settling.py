@@ -11,6 +11,7 @@ from ledger_agents.categories.allowed_accounts import AllowedAccounts
 from ledger_agents.categories.choice import AccountChoice
 from ledger_agents.categories.details import with_payment_details
 from ledger_agents.categories.exchange import Exchange, is_named_exchange
+from ledger_agents.categories.printed_names import may_be_another
 from ledger_agents.categories.splits import Postings
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Posting, Transaction, as_estimate
@@ -21,7 +22,7 @@ from ledger_agents.history.item_names import BankText, numbers_of
 from ledger_agents.history.open_items import OpenItems, adding_up
 from ledger_agents.history.postings import GUESS_FLAG
 from ledger_agents.history.settlements import Settlement, Settlements
-from ledger_agents.history.text import account_gist
+from ledger_agents.history.text import account_gist, stem
 
 CLEAR, NAMED, BY_AMOUNT = 0.99, 0.85, 0.6  # confidences; no history measures them
 MIN_PAYMENTS = 3  # that show how the user books a payment
@@ -129,7 +130,7 @@ class Settling:
         choice = AccountChoice(
             learnt.overruled(first, postings).suggestions,
             (*postings, *extra, *moved),
-            sure=settlement.is_clear and is_habit,
+            sure=settlement.is_clear and is_habit and not _may_be_a_namesake(line, invoices, payments),
             payee=invoices[0].payee or None if is_party else None,
             narration=None if settlement.is_return else _narration(invoices, payments),
             links=tuple(sorted(settlement.links)),
@@ -203,6 +204,17 @@ class Settling:
         first, second = moves[0]
         number = (first.number * factor).quantize(first.number)
         return tuple(as_estimate(Posting(p.account, n, p.currency)) for p, n in ((first, number), (second, -number)))
+
+
+def _may_be_a_namesake(line: Line, invoices: Sequence[Transaction], payments: Sequence[Transaction]) -> bool:
+    """Returns whether only a word of a longer name ties the line to the invoices, as TAMARIND CAFE to Tamarind Inc."""
+    if not invoices or any(numbers_of(entry) & BankText.of(line).numbers for entry in invoices):
+        return False
+    party = invoices[0].payee
+    known = (mark.text for e in payments if e.payee == party for posting in e.postings for mark in posting.marks)
+    return may_be_another(party, line.counterparty or line.description) and stem(line.description) not in map(
+        stem, known
+    )
 
 
 def _only_moves(payment: Transaction, account: str) -> Postings:

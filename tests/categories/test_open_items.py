@@ -240,3 +240,10 @@ def test_a_quarters_vat_clears_both_its_accounts(paid_before, input_tax, amount)
     proposal = propose(history, line("REVENUE VAT", amount, TODAY + dt.timedelta(6)))
     assert others(proposal) == {"Liabilities:VAT": "840.00", "Assets:InputVAT": f"-{input_tax}"}
     assert not proposal.sure and not any(posting.is_estimate for posting in proposal.new_entry.postings)
+
+
+@pytest.mark.parametrize(
+    ("text", "sure"), [("FERN RESTAURANT REFUND", False), ("THE FERN SHACK", False), ("FERN RESTAURANT INV 41", True)]
+)
+def test_a_word_of_another_merchants_name_does_not_make_a_payment_sure(text, sure):
+    assert propose(BOOKS, line(text, "600.00")).sure == sure
