@@ -4,6 +4,7 @@ import os
 import subprocess
 from collections import defaultdict
 from collections.abc import Mapping
+from pathlib import Path
 
 from ledger_agents.commit.journal import WritePlan
 from ledger_agents.store.audit import storable
@@ -21,7 +22,8 @@ def commit_paths(exists: Mapping[str, bool], message: str) -> str:
     try:
         repositories: dict[str, list[str]] = defaultdict(list)
         for path in exists:
-            top = _git(os.path.dirname(path), "rev-parse", "--show-toplevel").removesuffix("\n")
+            folder = next(filter(Path.is_dir, Path(path).parents))  # an undo removes the folders that it empties
+            top = _git(str(folder), "rev-parse", "--show-toplevel").removesuffix("\n")
             if exists[path] or _git(top, "ls-files", "--", path):  # git has never heard of some removed files
                 repositories[top].append(path)
         for top, paths in repositories.items():
