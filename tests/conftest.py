@@ -1,3 +1,6 @@
+import gc
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
@@ -8,6 +11,17 @@ settings.register_profile(
 settings.load_profile("seeded")
 # Hypothesis also draws on the constants of whatever modules are imported, which would tie examples to the tests' order.
 providers._get_local_constants = lambda: providers._local_constants
+
+
+def pytest_xdist_auto_num_workers():
+    """Tests spend about a third of their time waiting for the disk, a server or a browser."""
+    return (os.cpu_count() or 1) + 1
+
+
+def pytest_collection_finish():
+    """Keeps the collector from scanning every imported module and collected test again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
 
 
 @pytest.fixture(autouse=True)
