@@ -71,25 +71,27 @@ class Balances:
         closings = [figure for figure in closings if figure not in subtotals]
         self._pairs: dict[Decimal, list[Ends]] = {}
         self._nameless = {} if self.stated else _nameless_pairs(part, newest_first)
+        named = {*self.openings, *loose}  # any other zero, such as that of the fees, leads to every total
         for opening in openings:
             for closing in closings:
                 known = opening.kind or closing.kind or opening in loose or _both_adjoin(opening, closing, part)
-                if opening is not closing and known and not _is_later(opening, closing):
+                is_mere_total = closing.kind == "total" and not (opening.token.value or opening in named)
+                if opening is not closing and known and not is_mere_total and not _is_later(opening, closing):
                     for debt in (False, True):
                         first, last = self._value(opening, debt), self._value(closing, debt)
                         self._pairs.setdefault(abs(last - first), []).append(Ends(first, last, debt))
-        self._summed = [
-            ends
+        self._summed = {  # with the sizes of the figures between the balances
+            ends: {abs(figure.token.value) for figure in summary.steps}
             for summary in summaries
             if not _is_later(summary.first, summary.last)
             if _is_among(summary.first, self.stated_openings) and _is_among(summary.last, self.stated_closings)
             for ends in self._ends_of(summary)
-        ]
+        }
         for ends in self._summed:
             self._pairs.setdefault(abs(Decimal(ends.closing or 0) - (ends.opening or 0)), []).append(ends)
 
     def _ends_of(self, summary: Summary) -> list[Ends]:
-        first, last, crosses, _ = summary
+        first, last, crosses, *_ = summary
         opening = self._value(first, False)
         closing = abs(last.token.value) * (-1 if (opening < 0) != crosses else 1)
         if (first.token.mark or last.token.mark) and closing != self._value(last, False):
@@ -132,9 +134,9 @@ class Balances:
                 return ends
         # A summary that meets the lines at one end shows what is missing at the other.
         starts = {abs(b.value + s * x) for b in running[:1] for x in _first_sums(amounts) for s in (1, -1)}
-        for ends in self._summed:
+        for ends, steps in self._summed.items():
             meets = abs(ends.opening or 0) in starts or abs(ends.closing or 0) in printed
-            if meets or ((self.stated or (into and out)) and not running):
+            if meets or ((self.stated or (into and out) or into + out in steps) and not running):
                 return ends
         last = [f for f in self._loose if running and f.token.value == running[-1].value and not self.stated_closings]
         closings = sorted([*self._closings, *last], key=lambda figure: abs(figure.token.value) not in printed)

@@ -47,6 +47,7 @@ def are_no_lines(tables: Sequence[Table], document: Document, parsed: Parsed) ->
     sizes = {abs(line.amount) for line in parsed.lines}
     if any(sizes & _sums(its) for its in (tables, *([table] for table in tables))):
         return False  # the table's total stands in for its lines
+    has_loose_line = _has_loose_line(document, parsed)  # which may be a subtotal of tables that lack a row
     if _surround_a_line(tables, parsed) or _lead_to_an_opening(tables, parsed):
         return False
     for table in tables:
@@ -57,9 +58,15 @@ def are_no_lines(tables: Sequence[Table], document: Document, parsed: Parsed) ->
         alike = any(_looks_like(table, other) for other in kept)
         closings = [f for f in _figures_below(table, document) if alike or f.kind in ("closing", "carried")]
         is_closed = {abs(figure.token.value) for figure in closings} - _sums([table]) - balances
-        if is_closed or alike + _has_running_balance(entries) > ahead:
+        if is_closed or (has_loose_line and not ahead) or alike + _has_running_balance(entries) > ahead:
             return False
     return True
+
+
+def _has_loose_line(document: Document, parsed: Parsed) -> bool:
+    """Returns whether a reading takes an undated row outside the tables for a line."""
+    loose = {(at.row.page, round(at.row.top, 1)) for at in document.outside if not at.of("date") and at.of("money")}
+    return any(line.place and (line.place.page, line.place.box[1]) in loose for line in parsed.lines)
 
 
 def _figures_below(table: Table, document: Document) -> list[Figure]:

@@ -21,6 +21,7 @@ class Summary(NamedTuple):
     last: Figure
     crosses: bool  # the balances are on different sides of zero
     subtotals: Sequence[Figure]  # balances on the way, as after the payments and before the purchases
+    steps: Sequence[Figure]  # all figures between the first and the last
 
 
 def summaries_in(figures: Sequence[Figure]) -> Iterator[Summary]:
@@ -44,7 +45,7 @@ def _from(first: Figure, following: Sequence[Figure]) -> Iterator[Summary]:
         ends = {(balance, passed) for balance, signs, passed in reached if len(signs) == 2 and abs(balance) == size}
         if ends and size and figure.kind != "opening":
             balance, passed = max(ends)
-            yield Summary(first, figure, balance < 0, [following[each] for each in passed])
+            yield Summary(first, figure, balance < 0, [following[each] for each in passed], following[:index])
         if figure.kind in ("opening", "closing"):
             return
         restated = {(b, signs, (*passed, index)) for b, signs, passed in reached if len(signs) == 1 and abs(b) == size}

@@ -147,3 +147,16 @@ def test_two_columns_run_over_pages_between_balances_that_span_the_page():
     months = invent(layout := Layout("two columns", draw), 0, count=33)
     assert judged(layout, months, printed(layout, months)) == ("right", "")
     assert judged(layout, months, printed(layout, spoilt(layout, months, "dropped", 0)))[0] == "held"
+
+
+@pytest.mark.parametrize(
+    ("name", "seed", "how"),
+    [
+        pytest.param("American card with two holders", 4, "dropped", id="the holders' subtotals are no lines"),
+        pytest.param("Swedish card invoice", 4, "dropped", id="the only payment is lost"),
+        pytest.param("Swedish card invoice", 6, "changed", id="the payments are not left out"),
+    ],
+)
+def test_the_total_of_the_purchases_does_not_prove_a_spoilt_card(name, seed, how):
+    months = invent(layout := named(name), seed)
+    assert judged(layout, months, printed(layout, spoilt(layout, months, how, seed)))[0] == "held"
