@@ -181,6 +181,8 @@ class Builder:
             f"{quoted(entry)} has no date, and makes up for what the lines above it lack of their total"
             for entry in _stand_ins(drafts, search.part.figures)
         ]
+        figures = (d.entry for d in drafts if d.entry.stray and d.entry.doubtful and d.entry.dates)
+        problems += [f"{quoted(entry)} stands apart from the lines, and may be a total" for entry in figures]
         shapes = {search.shapes[draft.table] for draft in drafts}
         tables = {draft.table for draft in drafts}
         used = {draft.entry for draft in drafts}

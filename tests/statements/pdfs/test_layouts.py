@@ -160,3 +160,8 @@ def test_two_columns_run_over_pages_between_balances_that_span_the_page():
 def test_the_total_of_the_purchases_does_not_prove_a_spoilt_card(name, seed, how):
     months = invent(layout := named(name), seed)
     assert judged(layout, months, printed(layout, spoilt(layout, months, how, seed)))[0] == "held"
+
+
+def test_a_total_beside_an_address_that_reads_as_a_date_does_not_stand_in_for_a_lost_line():
+    months = invent(layout := named("Australian with dot leaders"), 4)
+    assert judged(layout, months, printed(layout, spoilt(layout, months, "dropped", 4)))[0] == "held"
