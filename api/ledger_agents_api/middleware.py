@@ -38,7 +38,7 @@ class SecurityMiddleware:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        request, began, status = Request(scope), time.perf_counter(), None
+        request, path, began, status = Request(scope), scope["path"], time.perf_counter(), None
 
         async def with_headers(message: Message) -> None:
             nonlocal status
@@ -55,6 +55,8 @@ class SecurityMiddleware:
             refusal = error if isinstance(error, Refusal) else unexpected(error)
             if status is None:
                 await refusal_response(refusal)(scope, receive, with_headers)
+        if status in (200, 304) and path.startswith("/static/"):  # a page's files would scroll the sign-in link away
+            return None
         # Only the route's pattern is logged, because a path or a query can hold a payee or a sign-in secret.
         route = getattr(scope.get("route"), "path", "-")
         log.info("%s %s %s %.0f ms", request.method, route, status, 1000 * (time.perf_counter() - began))
