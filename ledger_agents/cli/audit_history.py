@@ -1,5 +1,6 @@
 """Prints an entry's history from the audit log."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ if TYPE_CHECKING:
     from ledger_agents.service.audit import EntryHistory
 
 CHANGED = "CHANGED AFTER IT WAS WRITTEN"
+_DIRECTIVE = re.compile(r"\S+\s+(?!txn\b)[a-z]+\s")  # a date, then a keyword such as `document`
 
 
 def say(*lines: str) -> None:
@@ -32,8 +34,10 @@ def history_lines(history: "EntryHistory") -> Iterator[str]:
 
     yield f"Proposal {history.proposal} on {history.ledger}"
     yield from (f"Bank line: {line}" for line in history.lines)
-    yield from (f"Entry: {line}" for entry in history.entries for line in entry.strip().splitlines()[:1])
+    headings = [line for entry in history.entries for line in entry.strip().splitlines()[:1]]
+    yield from (f"Entry: {line}" for line in headings if not _DIRECTIVE.match(line))
     yield from (f"    {posting}" for posting in history.postings)
+    yield from (f"Entry: {line}" for line in headings if _DIRECTIVE.match(line))
     yield f"Reason: {history.reason}"
     yield f"Handed in by {', '.join(history.proposers)}. {' '.join(history.files)}"
     for step in history.steps:
