@@ -18,7 +18,7 @@ from ledger_agents.domain.trades import NEW_SECURITY
 from ledger_agents.rules_file.load import load_rules
 from ledger_agents.service import readings
 from ledger_agents.service.confirmed_layouts import released
-from ledger_agents.service.superseded import delete, misplaced, superseded
+from ledger_agents.service.superseded import damaged, delete, misplaced, superseded
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.statements.scoring.confirmation import lifts_when_confirmed
 from ledger_agents.store import answers, queue, statements
@@ -54,6 +54,19 @@ class Waiting:
         """Returns the proposed text that can still be approved, with the reviewer's findings on it."""
         texts = (item for item in self.items.values() if item.proposal.is_text and item.status == "waiting")
         return [item.proposal.replace(findings=item.findings) for item in texts]
+
+    def without(self, gone: Sequence[Received]) -> "Waiting":
+        """Returns the queue as if the statements had never been handed in. Its proposals stay."""
+        files = {(each.statement.source, each.statement.account, each.statement.currency) for each in gone}
+
+        def stays(statement: Statement) -> bool:
+            return (statement.source, statement.account, statement.currency) not in files
+
+        return replace(
+            self,
+            received=[each for each in self.received if stays(each.statement)],
+            stored_near=lambda near: list(filter(stays, self.stored_near(near))),
+        )
 
     def version_of(self, name: str) -> str | None:
         return self.items[name].version if name in self.items else None
@@ -104,21 +117,32 @@ def plan_all(
     from ledger_agents.agents.requests import Reconcile
 
     said = f"Reconcile {', '.join(source.name for source in sources) or 'what waits'}."
-    request = Reconcile(said=said, sources=sources, backlog=before.backlog(), flag_guesses=flag_guesses, edit=edit)
-    outcome = run.chat(request, ignoring=[each.reading for each in misplaced(run.ledger, before.received, sources)])
+    ignoring = [each.reading for each in misplaced(run.ledger, before.received, sources)]
+
+    def planned(backlog: Backlog) -> "Outcome":
+        request = Reconcile(said=said, sources=sources, backlog=backlog, flag_guesses=flag_guesses, edit=edit)
+        return run.chat(request, ignoring=ignoring)
+
+    outcome = planned(before.backlog())
     facts, main = outcome.review.plan.facts, run.ledger.main
+    earlier = [*(each.statement for each in before.received), *facts.statement_lines.earlier]
+    if gone := damaged(run.ledger, earlier, facts.handed_in):  # that is known only once the new files are read
+        run.notes += [f"{each.statement.file} replaces the earlier file that did not add up." for each in gone]
+        before = before.without(gone)
+        outcome = planned(before.backlog())
+        facts = outcome.review.plan.facts
     handed_in = facts.statement_lines.to_store[len(facts.statement_lines.to_store) - facts.new_statements :]
     new = [Received(id_of(statement), statement, run.id, run.actor) for statement in handed_in]
     received = {each.id: each for each in (*before.received, *new)}
     items = {name: item for name, item in before.items.items() if item.proposal.is_text}
     items |= {item.proposal.id: _as_shown(item, before) for item in _queued(outcome.review, received, run)}
     store = run.ledger.store
-    replaced = superseded(run.ledger, before.received, new, any(source.answers for source in sources))
+    replaced = [*gone, *superseded(run.ledger, before.received, new, any(source.answers for source in sources))]
     given = answers.given(store, main) if replaced else []
     keep_readings = readings.keeping(store, main, [*zip(sources, facts.readings, strict=True)], run.id, run.actor)
     with store.writing() as session:
         if replaced:
-            delete(session, main, replaced, given, {each.reading for each in new})
+            delete(session, main, replaced, given, {each.reading for each in new} | _staying(before, replaced))
         keep_readings(session)
         for each in new:
             statements.receive(session, main, each)
@@ -127,6 +151,12 @@ def plan_all(
         queue.set_planned_for(session, main, state_of(facts.books.digest, facts.rules_file))
     used = {name for item in items.values() for name in item.statements}
     return outcome, replace(before, items=items, received=[each for each in received.values() if each.id in used])
+
+
+def _staying(before: Waiting, gone: Sequence[Received]) -> set[str]:
+    """Returns the readings that keep a waiting statement, as a file with several currencies may."""
+    ids = {each.id for each in gone}
+    return {each.reading for each in before.received if each.id not in ids}
 
 
 def _queued(review: Review, received: Mapping[str, Received], run: "Run") -> list[Queued]:

@@ -7,11 +7,11 @@ from sqlmodel import Session
 
 from ledger_agents.domain.errors import Conflict
 from ledger_agents.domain.record import sha256
-from ledger_agents.domain.statement import Source, period_of
+from ledger_agents.domain.statement import Source, Statement, period_of
 from ledger_agents.service.workspace import Ledger
 from ledger_agents.store import answers, queue, readings, statements
 from ledger_agents.store.answers import StoredAnswer
-from ledger_agents.store.statements import Received
+from ledger_agents.store.statements import Received, id_of
 
 
 def delete(
@@ -61,7 +61,11 @@ def superseded(ledger: Ledger, waiting: Sequence[Received], new: Sequence[Receiv
     accounts = {each.statement.account for each in new if each.reading in kept}
     stored = [each for account in accounts for each in statements.every(store, main, account) if each.reading in kept]
     earlier = {each.id: each for each in (*stored, *waiting) if each.statement.source in files}.values()
-    differing = [e for e in earlier if e.reading in names and not any(_amounts(e) == _amounts(n) for n in new)]
+    differing = [
+        e
+        for e in earlier
+        if e.reading in names and not any(_amounts(e.statement) == _amounts(n.statement) for n in new)
+    ]
     written = with_decisions(ledger, differing, only_written=True) if answered else set()
     if clash := next((each for each in differing if each.id in written), None):
         raise Conflict(
@@ -74,5 +78,28 @@ def superseded(ledger: Ledger, waiting: Sequence[Received], new: Sequence[Receiv
     return [each for each in others if each.id not in decided]
 
 
-def _amounts(received: Received) -> Counter[object]:
-    return Counter((line.date, line.amount, line.currency) for line in received.statement.lines)
+def damaged(ledger: Ledger, earlier: Sequence[Statement], new: Sequence[Statement]) -> list[Received]:
+    """Returns the undecided statements that did not add up, and that a whole download of their name replaces."""
+    ids = [id_of(old) for old in earlier if not _adds_up(old) and any(_is_whole_copy(each, old) for each in new)]
+    found = statements.received(ledger.store, ledger.main, ids) if ids else []
+    decided = with_decisions(ledger, found)
+    return [each for each in found if each.id not in decided]
+
+
+def _adds_up(statement: Statement) -> bool:
+    return all(finding.rule != "statement-balance" for finding in statement.findings)
+
+
+def _is_whole_copy(new: Statement, old: Statement) -> bool:
+    """Whether the new statement adds up, and has the old statement's name and days and at least half of its lines."""
+    if (new.file, new.account, new.currency) != (old.file, old.account, old.currency) or new.source == old.source:
+        return False
+    if new.opening_balance is None or new.closing_balance is None or new.typed or new.broken_off or not _adds_up(new):
+        return False
+    (first, last), (old_first, old_last) = period_of(new), period_of(old)
+    shared = (_amounts(new) & _amounts(old)).total()  # a bank may give every download the same name
+    return first <= old_first and old_last <= last and 2 * shared >= len(old.lines)
+
+
+def _amounts(statement: Statement) -> Counter[object]:
+    return Counter((line.date, line.amount, line.currency) for line in statement.lines)
