@@ -133,6 +133,11 @@ def find_bank_account(books: "Books", account: str) -> str:
     return account
 
 
+def cancels_out(entry: Transaction, accounts: frozenset[str], currency: str) -> bool:
+    """Whether an entry's postings in the accounts add up to zero, so that no money is on its way to the bank."""
+    return not sum(each.number for each in entry.postings if each.account in accounts and each.currency == currency)
+
+
 def reported(entry: Transaction, accounts: frozenset[str]) -> list[int]:
     """Returns the indexes of an entry's postings in the accounts, leaving out moves among those accounts."""
     inside = {index: posting for index, posting in enumerate(entry.postings) if posting.account in accounts}

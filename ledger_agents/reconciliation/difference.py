@@ -4,6 +4,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from ledger_agents.domain.days import shifted
+from ledger_agents.domain.funds import cancels_out
 from ledger_agents.domain.statement import Line, period_of
 from ledger_agents.matching import bank_balances as bank
 from ledger_agents.matching.base_rates import BaseRates
@@ -105,7 +106,10 @@ class BankComparison:
         oldest = shifted(min(self.projected.first_marked_day(self.account) or self.start, self.start), -LATEST_LAG)
         refs = [ref for ref in self.projected.unmarked_refs(self.account) if oldest <= ref[0].date <= self.end]
         postings = [
-            posting for posting in uncleared_postings(books, refs, *account_currency) if not self._is_opening(posting)
+            posting
+            for posting in uncleared_postings(books, refs, *account_currency)
+            if not self._is_opening(posting)
+            and not cancels_out(posting.entry, frozenset([self.account]), self.currency)
         ]
         if not postings:
             return []

@@ -10,7 +10,7 @@ from msgspec import Struct
 from ledger_agents.checks.proof.records import Leg, cleared_by, legs_from, open_amount
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Transaction
-from ledger_agents.domain.funds import reported
+from ledger_agents.domain.funds import cancels_out, reported
 from ledger_agents.domain.proposal import Change
 from ledger_agents.domain.reconciliation import Outstanding
 from ledger_agents.domain.statement import Statement
@@ -78,8 +78,20 @@ class Side(Struct, frozen=True):
         return total
 
     def uncleared(self, end: dt.date) -> list[tuple[dt.date, Decimal]]:
-        amounts = ((leg[0].date, open_amount(self.books, leg)) for leg in self.legs if leg[0].date <= end)
-        return [(date, amount) for date, amount in amounts if amount]
+        """The dates and amounts that may be outstanding."""
+        return [
+            (entry.date, amount)
+            for entry, amount in self._open(end)
+            if not cancels_out(entry, self.accounts, self.currency)
+        ]
+
+    def cancelling(self, end: dt.date) -> list[Transaction]:
+        """The entries in which an uncleared posting undoes a cleared one."""
+        return [entry for entry, _ in self._open(end) if cancels_out(entry, self.accounts, self.currency)]
+
+    def _open(self, end: dt.date) -> list[tuple[Transaction, Decimal]]:
+        amounts = ((leg[0], open_amount(self.books, leg)) for leg in self.legs if leg[0].date <= end)
+        return [(entry, amount) for entry, amount in amounts if amount]
 
     def expected_at_bank(self, end: dt.date, outstanding: Iterable[Outstanding]) -> Decimal:
         """The balance that the bank should show. An item counts as outstanding only if it is an uncleared posting."""

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from msgspec import Struct
 
+from ledger_agents.checks.levels import named
 from ledger_agents.checks.proof.balances import Side, added_up, closing_of, shortfall_of
 from ledger_agents.checks.proof.pairing import UNDATED_SHIFT, Pairing, as_recorded, face
 from ledger_agents.checks.proof.partly_loaded import unloaded
@@ -138,3 +139,8 @@ def _about_balance(report: Reconciliation, periods: Periods, side: Side, *, line
         yield f"The balance is not proved: {statement.file} counts lines that the bank has corrected since."
     elif closing != expected:
         yield f"The books differ from the closing balance of {statement.file} by {closing - expected:f}."
+        cancelling = [
+            f"{named(entry)} has postings on {report.account} that cancel out. Book its other side to another account."
+            for entry in side.cancelling(report.end)
+        ]
+        yield from _first_few(list(dict.fromkeys(cancelling)), "entries cancel out")
