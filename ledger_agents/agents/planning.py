@@ -18,6 +18,7 @@ from ledger_agents.domain.waiting_text import finding_on, with_awaited
 from ledger_agents.history.combined_funds import Combined
 from ledger_agents.matching.funds import plan_with_funds, with_fund_findings
 from ledger_agents.matching.identity.questions import hold_for
+from ledger_agents.reconciliation.assertion_corrections import held_corrections
 from ledger_agents.reconciliation.assertions import assertion_changes
 
 MOST_REVISIONS = 3
@@ -64,6 +65,7 @@ def first_plan(facts: Facts, categorisers: CategoriserCache) -> list[Proposal]:
         reason = "; ".join(f"{'Corrects' if change.before else 'Asserts'} {change.after}" for change in due)
         # This proposal lets due assertions be written alone. The writer works out their changes with each draft.
         proposals.append(Proposal(short_id(reason), "balance", (), (), reason, sure=True, confidence=1.0))
+    proposals += held_corrections(facts.books, proposals, facts.rules)
     dismissed = {proposal.id for proposal in facts.backlog.rejected if not proposal.lines}
     proposals = [_with_question(p, facts) for p in proposals if p.id not in dismissed]
     corrections = [p for p in facts.statement_lines.corrections if p.lines[0].key not in edited_keys]

@@ -21,6 +21,7 @@ from ledger_agents.agents.proving import line_findings, without_unproved_asserti
 from ledger_agents.agents.requests import ApproveReviewed
 from ledger_agents.agents.transcript import about_errors, finding_lines, findings_detail, listed
 from ledger_agents.agents.work import Findings, Plan, Review
+from ledger_agents.checks.levels import graded
 from ledger_agents.checks.run import screen
 from ledger_agents.checks.trial import verify, verify_undo
 from ledger_agents.domain.books import Books
@@ -33,7 +34,8 @@ from ledger_agents.domain.rebase import rebase
 from ledger_agents.domain.review_pass import ReviewPass
 from ledger_agents.ledger.changed_files import hash_on_disk
 from ledger_agents.ledger.source_text import LedgerText
-from ledger_agents.reconciliation.assertions import own_assertion_corrections
+from ledger_agents.reconciliation.assertion_corrections import corrections_for_undo
+from ledger_agents.rules_file.load import complete
 
 Trial = Callable[[LedgerText, Draft], Books]
 MOST_ROUNDS = 10  # the reconciler's revisions, and then drafts without what it gave up
@@ -64,6 +66,8 @@ class Reviewer(Agent):
         entries = [proposal for proposal in plan.live if not proposal.is_assertions_only]
         waiting = [p for p in facts.backlog.waiting if plan.approved is not None and p.id not in plan.approved]
         findings = _joined(screen(entries, facts.books, facts.rules, dt.date.today(), waiting), drafted.findings)
+        held = {p.id: graded(p.findings, complete(facts.rules)) for p in plan.live if p.is_assertions_only}
+        findings = _joined(findings, held)
         after = facts.books
         if not _objections(plan, findings) or _deserves_all_findings(drafted):
             try:
@@ -104,7 +108,8 @@ class Reviewer(Agent):
         after = self._trial(facts.text, drafted.draft)
         # A ledger that goes back to the very bytes it had may get its old errors back with them.
         restores = after.digest in plan.earlier_states
-        if not restores and not plan.proposals and (corrections := own_assertion_corrections(after, facts.rules)):
+        corrections = [] if restores or plan.proposals else corrections_for_undo(facts.books, after, facts.rules)
+        if corrections:
             proposal = Proposal("assertions", "balance", (), tuple(corrections), "Follows the undo")
             said = listed("Later assertions must follow the undo.", (str(change.after) for change in corrections))
             return Planned(said=said, plan=replace(plan, proposals=[proposal]))

@@ -13,8 +13,8 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.entries import Balance, Money
 from ledger_agents.domain.findings import Finding
 from ledger_agents.domain.proposal import Change
+from ledger_agents.history.clearing import OUTSTANDING_DAYS, has_cleared_near
 
-OUTSTANDING_DAYS, CLEARING_DAYS = 45, 10
 _Key = tuple[dt.date, str, str]  # an assertion's date, account and currency
 _REMEDY = "Check the date and the amount, and whether the ledger already has this entry. Or correct the assertion."
 
@@ -115,7 +115,4 @@ def _may_be_outstanding(move: Move, assertion: Balance, books: Books) -> bool:
     """Returns whether the movement is recent, and the bank has cleared no such amount around its day."""
     if (assertion.date - move.date).days > OUTSTANDING_DAYS:
         return False
-    postings = books.postings.get(assertion.account, [])
-    recent = postings[bisect_left(postings, -CLEARING_DAYS, key=lambda pair: (pair[0].date - move.date).days) :]
-    near = (entry.postings[index] for entry, index in recent if (entry.date - move.date).days <= CLEARING_DAYS)
-    return not any(posting.marks and posting.number == move.number for posting in near)
+    return not has_cleared_near(books, assertion.account, move.number, move.date)

@@ -151,6 +151,11 @@ class Proposal(Record, frozen=True):
         return self.action == "balance"
 
     @property
+    def is_held_correction(self) -> bool:
+        """Whether the proposal corrects assertions for entries that the statements should have listed."""
+        return self.is_assertions_only and bool(self.findings)
+
+    @property
     def is_text(self) -> bool:
         """Whether the proposal is ledger text that someone sent in, with no statement behind it."""
         return self.action == "text"

@@ -7,4 +7,5 @@ The bank closes March at 975.00. The books have 675.00, after a cheque for 300.0
       bank_balance: "975.00 EUR"
 
 Start at report.py. difference.py does the arithmetic, and hints.py says where to look if the difference is not zero.
+assertions.py adds assertions, and assertion_corrections.py keeps the earlier ones true.
 """

@@ -32,7 +32,8 @@ from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.matching.deduplicate import StatementLines
 from ledger_agents.matching.projected_books import ProjectedBooks
-from ledger_agents.reconciliation.assertions import assertion_changes, leaves_banks_figure
+from ledger_agents.reconciliation.assertion_gaps import leaves_banks_figure
+from ledger_agents.reconciliation.assertions import assertion_changes
 from ledger_agents.reconciliation.holdings import HELD_WITH
 
 _HEAD = ("flag", "payee", "narration", "tags", "links", "meta")

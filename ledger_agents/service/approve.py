@@ -80,7 +80,7 @@ def approve_in(run: Run, seen: Seen, *, flag_guesses: bool = False) -> DecisionD
         lines = [now.items[i.proposal.id] for i in lines if now.version_of(i.proposal.id) == i.version]
     if lines := [item for item in lines if not item.proposal.awaits]:
         due = [item for name, item in now.items.items() if item.proposal.is_assertions_only and name not in seen]
-        # Assertions that are due go with any write.
+        due = [item for item in due if not item.findings]  # they go with any write, unless they are held
         outcome, _ = write(run, [*lines, *due], now, flag_guesses=flag_guesses)
         outcomes.append(outcome)
         # A line that is not the one it resembled can leave that one unlisted, which is the next question.

@@ -35,6 +35,7 @@ def is_chosen(item: Queued, apply: Apply) -> bool:
     partly_loaded = any(finding.rule == "partly-loaded" for finding in item.findings)
     can_be_written = item.status == "waiting" and not item.proposal.needs_account and not partly_loaded
     can_be_written &= all(finding.rule != "changed-gains" for finding in item.findings)  # a person must see that
+    can_be_written &= not (item.proposal.is_assertions_only and item.findings)  # it could hide a doubled entry
     return can_be_written and (apply == "all" or (apply == "sure" and is_sure(item)))
 
 

@@ -5,7 +5,8 @@ import pytest
 from ledger_agents.domain.entries import Balance
 from ledger_agents.domain.proposal import Change, Proposal
 from ledger_agents.matching.deduplicate import StatementLines
-from ledger_agents.reconciliation.assertions import assertion_changes, own_assertion_corrections
+from ledger_agents.reconciliation.assertion_corrections import corrections_for_undo, held_corrections
+from ledger_agents.reconciliation.assertions import assertion_changes
 from tests.matching.helpers import CHART, GIRO, SampleLedger, day, entry, opening, statement
 
 START = opening("1000.00")
@@ -85,8 +86,18 @@ def test_a_late_row_corrects_it():
 
 def test_backdated_entries_found_typed_in_correct_it():
     sample = reconciled(entry("03-29 -300.00 Roofer"))
-    sample.type_in(entry("03-28 -12.34 Tailor") + entry("02-11 -1.00 Kiosk"))
+    sample.type_in(entry("03-28 -12.34 Tailor") + entry("03-22 -1.00 Kiosk"))
     assert corrections(sample) == ["661.66"]
+
+
+def test_the_correction_for_an_entry_too_old_to_be_outstanding_is_held():
+    sample = reconciled(entry("03-29 -300.00 Roofer"))
+    sample.type_in(entry("03-28 -12.34 Tailor") + entry("02-11 -1.00 Kiosk"))
+    assert corrections(sample) == []
+    (held,) = held_corrections(sample.books, [], sample.rules)
+    assert ["Kiosk" in finding.message for finding in held.findings] == [True]
+    (change,) = assertion_changes(StatementLines(), sample.books, [held], sample.rules)
+    assert change.after.amount.number == Decimal("661.66")
 
 
 def test_taking_out_an_outstanding_entry_corrects_it():
@@ -97,11 +108,12 @@ def test_taking_out_an_outstanding_entry_corrects_it():
 
 def test_damage_to_a_cleared_posting_keeps_failing_unless_it_is_an_undo():
     sample = reconciled()
+    before = sample.books
     sample.retype(sample.text.replace("20.00", "27.13"))
     assert corrections(sample) == []
-    assert [change.after.amount.number for change in own_assertion_corrections(sample.books, sample.rules)] == [
-        Decimal("967.87")
-    ]
+    (change,) = corrections_for_undo(before, sample.books, sample.rules)
+    assert change.after.amount.number == Decimal("967.87")
+    assert corrections_for_undo(sample.books, sample.books, sample.rules) == []  # it failed before the undo
 
 
 def test_a_failing_assertion_stays_when_the_damaged_posting_is_put_right():
@@ -115,7 +127,7 @@ def test_a_failing_assertion_stays_when_the_damaged_posting_is_put_right():
 
 def test_a_users_assertion_is_never_changed():
     sample = SampleLedger(START, f"2026-03-31 balance {GIRO} 1000.00 EUR\n", entry("03-28 -12.34 Tailor"))
-    assert corrections(sample) == own_assertion_corrections(sample.books, sample.rules) == []
+    assert corrections(sample) == held_corrections(sample.books, [], sample.rules) == []
 
 
 def test_the_assertion_follows_the_removal_of_a_cleared_entry():
