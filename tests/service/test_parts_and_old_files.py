@@ -34,6 +34,18 @@ def test_a_line_that_neither_cardholders_later_file_lists_is_asked_about(client)
     assert june(client) == amounts(*HIS, *HERS)
 
 
+def test_the_only_other_line_of_a_file_of_coffees_is_asked_about_when_it_is_gone(client):
+    coffees = ("2025-06-03,JUNIPER COFFEE,-4.00", "2025-06-04,JUNIPER COFFEE,-4.00")
+    first, gone = "2025-06-01,COMET FUEL,-16.37", "2025-06-02,Elm Bistro Leeds,-80.85"
+    hand_in(client, first, *coffees)
+    hand_in(client, gone, *(row.replace("JUNIPER COFFEE", "Juniper Coffee Leeds") for row in coffees))
+    hand_in(client, *coffees, *HERS[1:])
+    hand_in(client, first, *coffees, WEEK[4], "2025-06-10,COMET FUEL,-85.17", LATER, "2025-06-20,COMET FUEL,-89.31")
+    assert [str(p.lines[0].amount) for p in client.waiting() if p.question and "take it back" in p.question.text] == [
+        "-80.85"
+    ]
+
+
 def test_a_coffee_does_not_become_the_other_cardholders_discarded_coffee(client):
     hand_in(client, *HIS, COFFEE, apply="none")
     client.approve(client.waiting()[0])

@@ -68,6 +68,9 @@ class Agreement:
         self._left_out: dict[int, set[Decimal]] = defaultdict(set)
         self._cut_off: Counter[int] = Counter()  # a file that begins within a day may begin between twins
         self._shared_lines = Counter(order for seen in paired for order in seen.listed_by)
+        keys = {seen.key for seen in paired}
+        alike = (seen for seen in near if seen in paired or (seen.repeats and seen.repeats.key in keys))
+        self._alike_lines = Counter(order for seen in alike for order in seen.listed_by)
         for seen in near:
             for order in seen.listed_by or (_MARKS,):
                 if seen in paired and paired[seen].amount == seen.line.amount:
@@ -91,10 +94,13 @@ class Agreement:
 
     def is_left_out_of_its_part(self, seen: SeenLine) -> bool:
         """Whether the rows repeat a statement of an unpaired line, but for a few lines."""
-        gaps = ((self._left_out[order], self._shared[order]) for order in seen.listed_by)
-        return any(
-            seen.line.amount in gap and len(gap) <= min(len(shared), FEW) and len(shared) > 1 for gap, shared in gaps
-        )
+        gaps = ((self._left_out[order], order) for order in seen.listed_by)
+        return any(seen.line.amount in gap and len(gap) <= self._most_left_out(order) for gap, order in gaps)
+
+    def _most_left_out(self, order: int) -> int:
+        """How many of a statement's amounts the rows may lack and still repeat it. Coffees alone vouch for one."""
+        shared = len(self._shared[order])
+        return min(shared, FEW) if shared > 1 else int(self._alike_lines[order] > 1)
 
     def _agrees(self, order: int, amount: Decimal, in_parts: bool) -> bool:
         others, missing = len(self._shared[order]) - (amount in self._shared[order]), len(self._left_out[order])
