@@ -23,7 +23,7 @@ from ledger_agents.history.postings import Example, payee_key
 from ledger_agents.history.transfers import own_words
 
 REFUND = 0.9  # the confidence that a refund goes where its purchase went; no history measures it
-TRANSFER = 0.7  # likewise, that a line with a new text is a usual transfer
+TRANSFER = 0.7  # likewise, that a line with a new text is a transfer
 EXTRA = 0.8  # likewise, that a lender's odd line is an extra repayment
 SAME_PAYEE = 0.6  # the likeness from which an entry is a model for more than its account
 
@@ -45,13 +45,8 @@ class EntryHabits:
             return one_off
         choice = self._by_text(line, prediction, refused) if prediction.guesses else AccountChoice((), ())
         is_known = any(guess.likeness >= TRANSFER_LIKENESS or guess.purchase for guess in prediction.guesses[:1])
-        if not is_known and (transfers := self._transfers.like(line)):
-            account = transfers[0].account
-            if postings := self.postings(line, account, transfers, refused):
-                first = Suggestion(
-                    account, TRANSFER, f"It looks like your transfers with {account}, such as {transfers[0].entry}"
-                )
-                choice = self._worded(choice.overruled(first, postings), transfers, line)
+        if not is_known:
+            choice = self._as_transfer(line, choice, refused) or choice
         choice = self._trips.tagged(choice, line, prediction.guesses[0].precedents if prediction.guesses else ())
         if any(posting.is_estimate for posting in choice.postings):
             return choice.doubted("The amounts marked as estimates are not on the statement")
@@ -87,6 +82,18 @@ class EntryHabits:
             same_way = [example for example in examples if example.bank.number * line.amount > 0]
             choice = self._worded(choice, same_way, line)
         return choice.doubted(doubt) if doubt else choice
+
+    def _as_transfer(self, line: Line, choice: AccountChoice, refused: frozenset[str]) -> AccountChoice | None:
+        """Returns the choice for a new text that seems to be a usual transfer, or that names the other account."""
+        named, transfers = self._transfers.named(line), self._transfers.like(line)
+        if transfers and named in ("", account := transfers[0].account):
+            reason = f"It looks like your transfers with {account}, such as {transfers[0].entry}"
+            postings = self.postings(line, account, transfers, refused)
+            first = Suggestion(account, TRANSFER, reason)
+            return self._worded(choice.overruled(first, postings), transfers, line) if postings else None
+        if named and self._allowed.take_all(line, postings := splits.whole(line, named), refused):
+            return choice.overruled(Suggestion(named, TRANSFER, f"Its text tells of a transfer with {named}"), postings)
+        return None
 
     def _one_off(self, line: Line, prediction: Prediction, refused: frozenset[str]) -> AccountChoice | None:
         """Returns the choice for a line that its payee's split does not fit: an extra repayment, or a small payment."""

@@ -1,4 +1,4 @@
-"""Recognises a transfer from one side alone, where the ledger has only ever had the other bank's text for it.
+"""Recognises a transfer from one side alone, by the account that it names or by earlier transfers with another text.
 
 2025-02-22 * "Visa" "Card payment"          The card's first statement has "PAYMENT - THANK YOU". No entry is worded
   Assets:Bank        -412.37 USD            like that, but money has only ever come onto the card in this way.
@@ -8,11 +8,12 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from ledger_agents.domain.books import Books
 from ledger_agents.domain.statement import Line
 from ledger_agents.history.item_names import BankText
+from ledger_agents.history.own_accounts import OwnAccounts
 from ledger_agents.history.postings import Example
 from ledger_agents.history.text import folded
 from ledger_agents.history.transfers import past_by_account, says_transfer
@@ -40,6 +41,18 @@ class OwnTransfers:
         signs = [(self._signs(line, its, len(its) / sum(map(len, past.values()))), its) for its in unseen]
         count, examples = max(signs, key=lambda each: each[0], default=(0, []))
         return examples if count >= 2 else ()
+
+    def named(self, line: Line) -> str:
+        """Returns the account that a text such as TRANSFER TO SAVINGS names, if it names one and nothing else."""
+        text = line.description
+        if not says_transfer(text) or self._own.subject(text, line.account) - {"card"}:
+            return ""
+        named = self._own.numbered(text, line.account) or set(self._own.named(text, line.account))
+        return named.pop() if len(named) == 1 else ""
+
+    @cached_property
+    def _own(self) -> OwnAccounts:
+        return OwnAccounts(self._books, ())
 
     def _signs(self, line: Line, examples: Sequence[Example], share: float) -> int:
         """Returns how many signs there are that the line is such a transfer."""

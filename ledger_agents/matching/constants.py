@@ -244,8 +244,6 @@ MIRRORED_TEXT_FACTOR = 300.0
 SHARED_REFERENCE_FACTOR = 1000.0
 # The same, for texts that differ in one word: perhaps "to" and "from" in another language. [estimate]
 ALIKE_TEXT_FACTOR = 20.0
-# Banks print this many last digits of an account's number. [convention]
-MIN_ACCOUNT_DIGITS = 4
 # From this many digits on, two numbers do not agree by chance. [estimate]
 MIN_REFERENCE_DIGITS = 6
 # From this confidence on, a suggested category makes a payee known. [estimate]

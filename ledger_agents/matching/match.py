@@ -13,6 +13,7 @@ from ledger_agents.domain.books import Books
 from ledger_agents.domain.proposal import Proposal
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line
+from ledger_agents.history.own_accounts import OwnAccounts
 from ledger_agents.history.text import without_digits
 from ledger_agents.matching.bank_balances import first_balance
 from ledger_agents.matching.candidates import MatchCandidate
@@ -40,7 +41,6 @@ from ledger_agents.matching.solver import choose, weigh
 from ledger_agents.matching.transfers.between_lines import Transfers
 from ledger_agents.matching.transfers.odds import TransferOdds
 from ledger_agents.matching.transfers.typed import with_typed_transfers
-from ledger_agents.matching.transfers.wording import OwnAccounts
 from ledger_agents.matching.twin_links import with_twins_linked
 from ledger_agents.matching.uncleared import UnclearedPosting
 from ledger_agents.matching.wrong_account import wrong_account_candidates

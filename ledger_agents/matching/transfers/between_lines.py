@@ -12,6 +12,7 @@ from ledger_agents.domain.entries import SIGNATURE, Balance, Mark, within
 from ledger_agents.domain.proposal import Proposal, other_postings
 from ledger_agents.domain.rules import Rules
 from ledger_agents.domain.statement import Line
+from ledger_agents.history.own_accounts import is_called_transit
 from ledger_agents.matching.candidates import CandidateKind, MatchCandidate
 from ledger_agents.matching.constants import (
     CONFIRMED_CATEGORY_FACTOR,
@@ -30,7 +31,6 @@ from ledger_agents.matching.deduplicate import AccountCurrency
 from ledger_agents.matching.evidence import MatchEvidence
 from ledger_agents.matching.transfers.fees import Fees, classes_near, fee_chance, size_class
 from ledger_agents.matching.transfers.odds import TransferOdds, TransferSide, is_less_fee
-from ledger_agents.matching.transfers.wording import is_called_transit
 from ledger_agents.matching.uncleared import Place, UnclearedPosting, postings_between
 
 

@@ -14,6 +14,7 @@ from ledger_agents.domain.days import shifted
 from ledger_agents.domain.entries import Posting
 from ledger_agents.domain.mark_index import MarkIndex
 from ledger_agents.domain.statement import Line
+from ledger_agents.history.own_accounts import OwnAccounts
 from ledger_agents.history.transfers import says_transfer
 from ledger_agents.matching.base_rates import BaseRates
 from ledger_agents.matching.constants import (
@@ -42,7 +43,7 @@ from ledger_agents.matching.evidence import MatchEvidence
 from ledger_agents.matching.exchange_rates import Rates
 from ledger_agents.matching.payee_score import NameScorer
 from ledger_agents.matching.transfers.fees import fee_chance
-from ledger_agents.matching.transfers.wording import OwnAccounts
+from ledger_agents.matching.transfers.wording import mirroring
 from ledger_agents.matching.uncleared import postings_between
 
 
@@ -96,7 +97,7 @@ class TransferOdds:
         """Returns the odds that the two lines are one transfer, against each being something else."""
         sent, received = out.line, into.line
         alone = self._of_side(out, received.account), self._of_side(into, sent.account)
-        mirror = self.own.mirroring(_text(sent), sent.account, _text(received), received.account)
+        mirror = mirroring(self.own, _text(sent), sent.account, _text(received), received.account)
         naming = self.naming(sent, received.account), self.naming(received, sent.account)
         if min(naming) > 1 or max(naming) == ACCOUNT_NUMBER_FACTOR:
             mirror = max(mirror, NAMING_EACH_OTHER_FACTOR)
