@@ -15,6 +15,8 @@ from ledger_agents.statements.vocabulary import header_meanings
 
 INDENT = 6  # points
 NEAR = 1.3  # heights of text between the rows of a single entry
+STACKED = 0.5  # heights of text between two dates of a single entry
+WIDER = 0.25  # heights of text by which a gap between entries exceeds a gap within one
 FAR = 5  # heights of text between the entries of a single table
 
 
@@ -60,7 +62,7 @@ class Gathering:
         stacked_date = bool(
             date and (at.of("date", "number") or CLOCK.match(at.row.text)) and len(at.tokens[0].text) < 12
         )
-        return before[-1].row.gap_to(at.row) < (2 * NEAR if indented else 0.5 * stacked_date) and (
+        return before[-1].row.gap_to(at.row) < (2 * NEAR if indented else STACKED * stacked_date) and (
             indented or stacked_date
         )
 
@@ -74,6 +76,17 @@ class Gathering:
         under_header = self.header_row is not None and self.header_row.row.page == at.row.page
         return (aligned or under_header) and (bool(self.day) or self.once_a_day)
 
+    def take_stacked(self, at: TokenRow, date: Token) -> TokenRow | None:
+        """Takes the waiting row whose date stands right above this date, and nearer to it than to the entry before."""
+        above = self.waiting[-1] if self.waiting else None
+        if not above or len(dates := above.of("date")) != 1 or not dates[0].overlaps(date):
+            return None
+        gap, earlier = above.row.gap_to(at.row), self.document.rows[max(above.index - 1, 0)]
+        is_alike = dates[0].yearless == date.yearless and abs(len(dates[0].text) - len(date.text)) < 2
+        return (
+            self.waiting.pop() if is_alike and gap < STACKED and earlier.row.gap_to(above.row) > gap + WIDER else None
+        )
+
     def settle(self, following: TokenRow | None = None) -> list[TokenRow]:
         """Gives the waiting rows to the last entry, and returns those that stand nearer to the following row."""
         waiting, self.waiting = self.waiting, []
@@ -82,7 +95,7 @@ class Gathering:
         if entry and following and waiting:
             chain = [entry.rows[-1], *waiting, following]
             gaps = [upper.row.gap_to(lower.row) for upper, lower in pairwise(chain)]
-            cut = gaps.index(max(gaps)) if max(gaps) > gaps[-1] + 0.25 else cut
+            cut = gaps.index(max(gaps)) if max(gaps) > gaps[-1] + WIDER else cut
         for at in waiting[:cut]:
             if entry and entry.rows[-1].row.gap_to(at.row) < NEAR and len(at.tokens) > len(at.of("date")):
                 entry.rows.append(at)

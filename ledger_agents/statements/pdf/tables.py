@@ -138,11 +138,14 @@ def _outside(state: Gathering, at: TokenRow) -> None:
 
 
 def _dated(state: Gathering, at: TokenRow, dates: list[Token], amounts: list[Token]) -> None:
-    rows = [*(row for row in state.settle(at) if not row.of("date")), at]
+    above = state.take_stacked(at, dates[0]) if len(dates) == 1 else None
+    own = [above, at] if above else [at]
+    rows = [*(row for row in state.settle(own[0]) if not row.of("date")), *own]
     if stand_side_by_side(state, at, dates, amounts):
         _add_list(state, at, dates, amounts)
     else:
         texts = [t for row in rows for t in row.tokens if t.kind != "date" and t not in amounts]
+        dates = [*above.of("date"), *dates] if above else dates
         state.add(entry := Entry(rows, dates, amounts, texts, doubtful=kind_of(label_of(at)) not in ("", "beside")))
         if entry.doubtful and len(amounts) == 1:
             _note(state, at)

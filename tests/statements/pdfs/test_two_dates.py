@@ -74,3 +74,21 @@ def test_the_user_chooses_the_date_once(headers, answer, index):
 
 def test_a_date_column_that_the_file_lacks_is_refused():
     assert 'has no column for "date=3"' in refusal(dated(UNKNOWN, MIXED), columns="date=3").message
+
+
+@pytest.mark.parametrize("text_row", [0, 1])
+@pytest.mark.parametrize(("headers", "index"), [("Booking date,Value date", 0), ("Value date,Booking date", 1)])
+def test_stacked_dates_above_their_amount_follow_their_headers(headers, index, text_row):
+    sheet, (upper, lower) = Sheet(), headers.split(",")
+    sheet.row((40, "Statement from 01 May 2025 to 30 May 2025"))
+    sheet.row((40, "Opening balance"), (-550, "100.00"))
+    sheet.row((40, upper), (220, "Description"), (-550, "Amount"), space=3)
+    sheet.row((40, lower), space=1.2)
+    for one, other in BOTH_IN_ORDER:
+        text = [[(220, "Larch Bakery")] * (row == text_row) for row in (0, 1)]
+        sheet.row((40, f"{one} May 2025"), *text[0], space=2)
+        sheet.row((40, f"{other} May 2025"), *text[1], (-550, "-4.50"), space=1.2)
+    sheet.row((40, "Closing balance"), (-550, "86.50"), space=3)
+    found = statement(by_reportlab(sheet))
+    assert (days(found), rules(found)) == (column(BOTH_IN_ORDER, index), [])
+    assert [line.description for line in found.lines] == ["Larch Bakery"] * 3
