@@ -46,6 +46,14 @@ def test_the_only_other_line_of_a_file_of_coffees_is_asked_about_when_it_is_gone
     ]
 
 
+def test_a_twin_that_begins_a_file_is_asked_about_although_a_later_coffee_could_be_that_days(client):
+    coffee, twin = "2025-06-{:02},JUNIPER COFFEE,-4.00".format, "2025-06-03,ELM BISTRO,-72.09"
+    earlier = ("2025-06-01,COMET FUEL,-56.31", "2025-06-02,COMET FUEL,-70.03", coffee(2), coffee(2), coffee(3), twin)
+    client.reconcile(statement(*earlier), apply="all")
+    client.reconcile(statement(twin, "2025-06-03,HARBOUR TRUST,-76.53", coffee(4), name="new.csv"), apply="sure")
+    assert "-72.09" in [str(each.lines[0].amount) for each in client.waiting() if each.question]
+
+
 def test_a_coffee_does_not_become_the_other_cardholders_discarded_coffee(client):
     hand_in(client, *HIS, COFFEE, apply="none")
     client.approve(client.waiting()[0])

@@ -152,7 +152,11 @@ class _Aligner:
             return "other"
         day = [seen for seen in self.near if seen.line.date == first and seen not in self.optional]
         has_new_rows = sum(seen.line.date == self.pairs[seen].row.date for seen in credible) < len(self.rows)
-        if has_new_rows and any(seen not in credible for seen in day):
+        # A later day's fare could be this day's, but that is no sign that the file has the whole day.
+        listed = {
+            seen for seen in credible if self.pairs[seen].row.date == first or self.pairs[seen].odds >= DISTINCTIVE
+        }
+        if has_new_rows and any(seen not in listed for seen in day):
             return "a part of the day"
         rows = [self.positions[seen] for seen in day if seen in credible and seen.listed_by]
         return "other" if rows == list(range(len(rows))) else "the day in another order"
