@@ -13,6 +13,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from tests.statements.pdfs.fifth_batch import FIFTH_BATCH
 from tests.statements.pdfs.fourth_batch import FOURTH_BATCH
 from tests.statements.pdfs.generator import invent, printed, spoilt
 from tests.statements.pdfs.judge import judged
@@ -23,7 +24,12 @@ from tests.statements.pdfs.third_batch import THIRD_BATCH
 
 _ROWS_A_PAGE = 55
 # Read only when named.
-_BATCHES = {"second_batch": SECOND_BATCH, "third_batch": THIRD_BATCH, "fourth_batch": FOURTH_BATCH}
+_BATCHES = {
+    "second_batch": SECOND_BATCH,
+    "third_batch": THIRD_BATCH,
+    "fourth_batch": FOURTH_BATCH,
+    "fifth_batch": FIFTH_BATCH,
+}
 
 
 def accuracy(seeds: int, only: str, keep: Path | None, around: bool) -> bool:
