@@ -35,7 +35,10 @@ _NUMERIC_CELL = re.compile(_WEEKDAY + _NUMERIC + _AFTER)
 _NAMED_CELL = re.compile(_WEEKDAY + _NAMED + _AFTER)
 _COMPACT_CELL = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)(?:\d{6}|\.0|[ T]\d\d:?\d\d.{0,20})?")
 _CLOCK_BEFORE_YEAR = re.compile(r" \d\d:\d\d:\d\d(?: [A-Z]{3,4})?(?= \d{4}$)")
-_IN_TEXT = (re.compile(r"(?<![\d.,])\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}"), re.compile(rf"(?<!\w){_NAMED}"))
+_IN_TEXT = (
+    re.compile(r"(?<![\d.,])\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}"),
+    re.compile(rf"(?<!\w){_NAMED}(?![.,]?\d)"),  # in `Oct 31 1,250.00`, 1 is no year
+)
 
 
 class DateParts(NamedTuple):

@@ -15,6 +15,7 @@ from ledger_agents.statements.pdf.tokens import Token
 from ledger_agents.statements.vocabulary import header_meanings, printed_meanings
 
 ADJACENT = 2  # rows
+_PAGE_BREAK = 8  # rows of a foot and a running head
 _NEAREST = 20  # figures or lines
 _MOST = 12  # figures of a kind that are tried
 
@@ -50,7 +51,7 @@ class Balances:
         in_turn = [*before, *(figure for figure in part.figures if figure.at.index >= part.start)]
         totals = [figure for figure in (*reversed(after), *before) if figure.kind == "total"][:_MOST]
         summaries = [*summaries_in(before[:_NEAREST][::-1]), *summaries_in(after)]
-        near = [] if newest_first else [f for f in after if f.at.index - part.end <= ADJACENT + 1]
+        near = [] if newest_first else [f for f in after if _ends_table(f, part)]
         self._boxed = [f for f in near if f.kind == "balance" and f.beneath and not f.at.of("date")]
         if newest_first:
             before, after, above, below = after, before, below, above
@@ -201,6 +202,12 @@ def _nameless_pairs(part: Part, newest_first: bool) -> dict[Decimal, list[Ends]]
 
 def _adjoins(figure: Figure, distance: int) -> bool:
     return figure.kind == "balance" and not figure.beneath and distance <= ADJACENT
+
+
+def _ends_table(figure: Figure, part: Part) -> bool:
+    """Returns whether a figure follows the last line closely, on its page or at the top of the next."""
+    turned = figure.at.row.page > part.tables[-1].page
+    return figure.at.index - part.end <= ADJACENT + 1 + _PAGE_BREAK * turned
 
 
 def _next_days_balance(figure: Figure, others: Sequence[Figure]) -> Figure | None:

@@ -3,6 +3,7 @@ from decimal import Decimal
 
 import pytest
 
+from tests.statements.pdfs.fifth_batch import FIFTH_BATCH
 from tests.statements.pdfs.fourth_batch import FOURTH_BATCH
 from tests.statements.pdfs.generator import Layout, invent, printed, spoilt
 from tests.statements.pdfs.judge import judged
@@ -48,7 +49,18 @@ def test_a_month_that_few_seeds_give_is_read_with_no_doubt(name, seed):
 
 
 def named(name):
-    return next(layout for layout in (*LAYOUTS, *SECOND_BATCH, *FOURTH_BATCH) if layout.name == name)
+    return next(layout for layout in (*LAYOUTS, *SECOND_BATCH, *FOURTH_BATCH, *FIFTH_BATCH) if layout.name == name)
+
+
+def test_a_balance_after_a_day_and_month_is_not_their_year():
+    months = invent(layout := named("canadian_chequing_with_date_after_amounts"), 0)
+    assert judged(layout, months, printed(layout, months)) == ("right", "")
+
+
+def test_a_closing_box_on_the_next_page_shows_that_the_last_row_is_missing():
+    (month,) = invent(layout := named("spanish_extracto_mensual_with_concept_lines"), 0)
+    assert judged(layout, [month], printed(layout, [month])) == ("right", "")
+    assert judged(layout, [month], printed(layout, [replace(month, moves=month.moves[:-1])]))[0] == "held"
 
 
 @pytest.mark.parametrize("name", ["Italian card", "Brazilian app with day totals"])
