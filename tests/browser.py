@@ -8,13 +8,14 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support import missing
 
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # the first takes half the CPU time
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
 def chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or missing("chromium")
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None) or missing("chromium")
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as launched:
         yield launched
 

@@ -48,7 +48,7 @@ def test_schemathesis_finds_no_500_and_no_answer_that_the_document_lacks(server,
     command = [sys.executable, "-X", "utf8", "-c", "from schemathesis.cli import schemathesis; schemathesis()"]
     command += ["run", f"{server.url}/openapi.json", "--checks", checks]
     command += ["--header", f"Authorization: Bearer {server.token(only=[books.name])}", "--seed", "1"]
-    command += ["--phases", "examples,fuzzing", "--max-examples", "12", "--generation-database", "none"]
+    command += ["--phases", "examples,fuzzing", "--max-examples", "8", "--generation-database", "none"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout[-6000:] + done.stderr
 

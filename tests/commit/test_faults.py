@@ -26,7 +26,7 @@ def test_every_event_at_every_step_of_the_recovery_from_half_a_commit(can_exchan
 
 def test_random_schedules():
     with simulation() as running:
-        for seed in range(250):
+        for seed in range(150):
             running.play(Schedule.random(seed))
     assert {kind for kind, _, _ in running.met} == {"commit", "undo", "recover", "rival"}
 

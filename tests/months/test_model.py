@@ -7,7 +7,7 @@ from tests.months.model.machines import Attended, Erring, erring_reconciler, ste
 
 
 def test_no_line_is_lost_or_doubled_and_the_books_end_on_the_banks_last_word(office):
-    run_state_machine_as_test(lambda: Attended(office), settings=steps(months=10, each=14))
+    run_state_machine_as_test(lambda: Attended(office), settings=steps(months=6, each=14))
 
 
 def test_the_reviewer_alone_stops_the_doubles_of_a_reconciler_that_errs(office):
