@@ -1,7 +1,4 @@
-"""The program's entry point. Most of a small run is Python starting and stopping, so both are kept short.
-
-The savings given here are median CPU times of a cold job on 1,000 transactions, which takes 635 ms in all.
-"""
+"""The program's entry point. Most of a small run is Python starting and stopping, so both are kept short."""
 
 import atexit
 import gc
@@ -77,9 +74,9 @@ def tune_for_one_job() -> None:
     from pydantic import BaseModel
 
     gc.set_threshold(2_000_000, 20, 20)  # a job makes almost no garbage
-    # Saves 23 ms. AutoGen defines a hundred models, and a job uses few of them.
+    # AutoGen defines a hundred models, and a job uses few of them.
     BaseModel.model_config["defer_build"] = True
-    # Saves 19 ms. AutoGen imports jsonref, which imports requests if it can, for remote schemas that we never use.
+    # AutoGen imports jsonref, which imports requests if it can, for remote schemas that we never use.
     if "requests" not in sys.modules:
         sys.modules["requests"] = None  # type: ignore[assignment]
         try:
