@@ -5,6 +5,7 @@ the files and the ledger of each month that fails.
 """
 
 import argparse
+import math
 import shutil
 import sys
 import tempfile
@@ -48,7 +49,7 @@ def main():
             played.append((Erring if given.erring else Attended)(office))
             return played[-1]
 
-        for number in range(given.first, given.first + given.months // MONTHS_PER_SEED):
+        for number in range(given.first, given.first + math.ceil(given.months / MONTHS_PER_SEED)):
             try:
                 run_state_machine_as_test(seed(number)(machine), settings=steps(MONTHS_PER_SEED, STEPS))
             except Exception as error:
