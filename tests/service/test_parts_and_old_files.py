@@ -135,3 +135,42 @@ def test_a_coffee_is_asked_about_if_the_only_other_line_of_its_file_returns_with
     hand_in(client, "2025-06-05,ELM BISTRO,-52.11", COFFEE)
     hand_in(client, *HIS, "2025-06-05,ELM BISTRO,-58.87", COFFEE)
     assert "-4.00" in [str(each.lines[0].amount) for each in client.waiting() if each.question]
+
+
+def download(rows, series, *, has_ids=True):
+    """Rows are `DAY AMOUNT TEXT`. Each series gives a row another id."""
+    fields = [row.split(" ", 2) for row in rows]
+    if not has_ids:
+        return statement(*(f"2025-06-{day},{text},{amount}" for day, amount, text in fields))
+    numbered = (f"{day} {amount} {series}{day}{amount[1:].replace('.', '')}0 {text}" for day, amount, text in fields)
+    return ofx(*numbered, period=(fields[0][0], fields[-1][0]))
+
+
+COFFEES = ("07 -4.00 JUNIPER COFFEE", "09 -4.00 JUNIPER COFFEE")
+
+
+def discard_all_but(client, text):
+    client.approve(next(each for each in client.waiting() if text in each.lines[0].description))
+    undo.discard(client.ledger, None, "ann")
+
+
+@pytest.mark.parametrize("has_ids", [True, False])
+def test_daily_coffees_do_not_make_a_short_discarded_file_the_other_cardholders(client, has_ids):
+    his = sorted((*COFFEES, "08 -82.43 COMET FUEL", "12 -32.87 LINDEN GROCER"))
+    hers = sorted((*COFFEES, "04 -12.55 OAK PHARMACY", "12 -68.05 PLUM BAKERY"))
+    client.reconcile(download(his, "H", has_ids=has_ids), apply="none")
+    discard_all_but(client, "COMET")
+    client.reconcile(download(hers, "S", has_ids=has_ids), apply="all")
+    client.reconcile(download([*his, "15 -73.71 LINDEN GROCER"], "H", has_ids=has_ids), apply="sure")
+    waiting = [line.amount for each in client.waiting() for line in each.lines]
+    assert [str(amount) for amount in (*june(client), *waiting)].count("-4.00") == 4
+
+
+@pytest.mark.parametrize("has_ids", [True, False])
+def test_discarded_coffees_that_return_under_new_ids_are_not_doubled_unattended(client, has_ids):
+    old = download(sorted((*COFFEES, "02 -41.37 COMET FUEL", "08 -50.00 ELM BISTRO")), "A", has_ids=has_ids)
+    client.reconcile(old, apply="none")
+    discard_all_but(client, "COMET")
+    client.reconcile(download(sorted((*COFFEES, "08 -57.50 ELM BISTRO")), "B", has_ids=has_ids), apply="all")
+    client.reconcile(old, apply="sure")
+    assert [str(amount) for amount in june(client)].count("-4.00") == 2

@@ -29,14 +29,22 @@ def split_into_parts(near: Sequence[SeenLine]) -> list[list[SeenLine]]:
 
 
 def are_apart(one: Statement, other: Statement) -> bool:
-    """Whether, on the days that both cover, each statement has more amounts of its own than the two share."""
+    """Whether, on the days that both cover, each statement has more amounts of its own than the two share.
+
+    An amount that recurs in both does not count as shared, since two cardholders may have one habit.
+    """
     if not one.lines or not other.lines:
         return False
     starts, ends = zip(covered_days(one), covered_days(other), strict=True)
     first, last = max(starts), min(ends)
     shared = {row.amount for row in one.lines} & {row.amount for row in other.lines}
+    habits = _recurring(one) & _recurring(other)
     ours, theirs = ({row.amount for row in each.lines if first <= row.date <= last} for each in (one, other))
-    return min(len(ours - shared), len(theirs - shared)) > len((ours | theirs) & shared)
+    return min(len(ours - shared), len(theirs - shared)) > len((ours | theirs) & shared - habits)
+
+
+def _recurring(statement: Statement) -> set[Decimal]:
+    return {amount for amount, count in Counter(row.amount for row in statement.lines).items() if count > 1}
 
 
 def closest_first(parts: Sequence[Sequence[SeenLine]], rows: Sequence[Line]) -> Sequence[Sequence[SeenLine]]:
