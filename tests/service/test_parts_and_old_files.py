@@ -174,3 +174,37 @@ def test_discarded_coffees_that_return_under_new_ids_are_not_doubled_unattended(
     client.reconcile(download(sorted((*COFFEES, "08 -57.50 ELM BISTRO")), "B", has_ids=has_ids), apply="all")
     client.reconcile(old, apply="sure")
     assert [str(amount) for amount in june(client)].count("-4.00") == 2
+
+
+def test_one_shared_coffee_does_not_make_a_discarded_day_the_other_cardholders(client):
+    his, hers = (COFFEES[0], "07 -82.43 COMET FUEL"), (COFFEES[0], "07 -68.05 PLUM BAKERY")
+    client.reconcile(download(his, "H"), apply="none")
+    discard_all_but(client, "COMET")
+    client.reconcile(download(hers, "S"), apply="all")
+    client.reconcile(download(his, "H"), apply="sure")
+    waiting = [line.amount for each in client.waiting() for line in each.lines]
+    assert [str(amount) for amount in (*june(client), *waiting)].count("-4.00") == 2
+
+
+def test_a_coffee_that_broke_off_is_not_completed_by_the_other_cardholders_file(client):
+    his = ("01 -51.11 COMET FUEL", "02 -82.39 PLUM BAKERY", "05 -40.08 ELM BISTRO", COFFEES[0])
+    hers = ("02 -62.91 MILLER HARDWARE", "05 -36.89 MILLER HARDWARE", "07 -26.98 OAK PHARMACY", COFFEES[0])
+    hers_later = ("09 -36.67 MILLER HARDWARE", "12 -59.59 HARBOUR BOOKS")
+    cut = download(his, "H", has_ids=False)
+    client.reconcile(cut.replace(data=cut.data[:-1]), apply="sure")
+    client.reconcile(download(hers_later, "S", has_ids=False), apply="sure")
+    for rows in ((*hers, *hers_later), (*his, "16 -51.17 OAK PHARMACY")):
+        client.reconcile(download(rows, "", has_ids=False), apply="sure")
+    waiting = [line.amount for each in client.waiting() for line in each.lines]
+    assert [str(amount) for amount in (*june(client), *waiting)].count("-4.00") == 2
+
+
+@pytest.mark.parametrize(("stated", "in_table"), [("-50.00", "-57.50"), ("-57.50", "-50.00")])
+def test_a_tip_stands_where_a_table_ends_before_the_day_that_an_earlier_file_states(client, stated, in_table):
+    rows = ("02 -41.37 A900001 COMET FUEL", f"03 {stated} A900002 ELM BISTRO", "04 -26.29 A900003 OAK PHARMACY")
+    client.reconcile(ofx(*rows, period=("01", "05")), apply="all")
+    table = ("2025-06-02,COMET FUEL,-41.37", f"2025-06-03,ELM BISTRO,{in_table}", "2025-06-04,OAK PHARMACY,-26.29")
+    hand_in(client, *table)
+    say(client, "same")
+    approve_all(client)
+    assert june(client) == ["-26.29", "-41.37", "-57.50"]

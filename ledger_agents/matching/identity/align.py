@@ -17,7 +17,7 @@ from ledger_agents.matching.identity.pairing import pair
 from ledger_agents.matching.identity.parts import Agreement, split_into_parts
 from ledger_agents.matching.identity.recurrence import Recurrence
 from ledger_agents.matching.identity.relation import CREDIBLE, Coverage, Extent, Pair, Weighing
-from ledger_agents.matching.identity.revisions import is_read_anew, is_revision, stated_corrections
+from ledger_agents.matching.identity.revisions import StatementEnd, is_read_anew, is_revision, stated_corrections
 from ledger_agents.matching.identity.seen_lines import SeenLine, covered_days, is_trusted
 
 UNLIKELY = 0.4  # the most for a line that is not listed, where keeping it is the safer first answer
@@ -68,7 +68,7 @@ class _Aligner:
     ) -> None:
         self.statement, self.rows, self.period = statement, statement.lines, covered_days(statement)
         self.lines, self.near, self.in_parts = lines, near, in_parts
-        self.has_later_lines = any(seen.line.date > self.period[1] for seen in lines)
+        self.end = StatementEnd(statement, lines)
         first, last = shifted(self.period[0], -DAYS_OF_HISTORY), shifted(self.period[1], DAYS_OF_HISTORY)
         history = [seen for seen in lines if first <= seen.line.date <= last]
         recurrence = Recurrence(self.rows, [seen.line for seen in history])
@@ -126,8 +126,8 @@ class _Aligner:
         row, copies = self.pairs[seen].row, seen.copies.values()
         if self.differences.is_lasting(row.bank_id) and any(copy.bank_id == row.bank_id for copy in copies):
             return False
-        if row.broken_off or seen.line.broken_off:
-            return False
+        if row.broken_off or seen.line.broken_off:  # its amount may be cut short, so only the other lines tell
+            return self._agreement.may_be_of_another_part(seen, in_parts=self.in_parts)
         if all(copy.amount != row.amount for copy in copies):
             return True
         if seen in self._balanced or self.odds.has_its_balance(row, seen):
@@ -162,8 +162,7 @@ class _Aligner:
         return "other" if rows == list(range(len(rows))) else "the day in another order"
 
     def _revises(self, seen: SeenLine) -> bool:
-        row = self.pairs[seen].row
-        return is_revision(row, seen, self.differences, self.period, is_latest=not self.has_later_lines)
+        return is_revision(self.pairs[seen].row, seen, self.differences, self.end)
 
     def _chance_of_withdrawn(self, seen: SeenLine, same: float, weighing: Weighing) -> float:
         """The chance that the bank took the line back, or 0 where that is not worth asking."""
@@ -177,7 +176,7 @@ class _Aligner:
         if chance <= least and not (is_due or self._agreement.is_left_out_of_its_part(seen)):
             return 0.0
         # Without the earlier statement, this one may be an old download from before a late row.
-        may_be_late = self.has_later_lines and seen.line.date >= shifted(self.period[1], -MAX_SHIFT)
+        may_be_late = bool(self.end.later_lines) and seen.line.date >= shifted(self.period[1], -MAX_SHIFT)
         is_unlikely = same > DIFFERENT or (may_be_late and not seen.listed_by)
         return min(max(chance, WORTH_ASKING), UNLIKELY if is_unlikely else MOST_WITHOUT_PROOF)
 

@@ -14,7 +14,7 @@ from ledger_agents.matching.identity.align import align
 from ledger_agents.matching.identity.alignment import SAME, Alignment
 from ledger_agents.matching.identity.cleared_lines import share
 from ledger_agents.matching.identity.older_download import apply_later_statements
-from ledger_agents.matching.identity.parts import are_apart
+from ledger_agents.matching.identity.parts import may_be_apart
 from ledger_agents.matching.identity.rejected_elsewhere import link_rejected, rejected_elsewhere
 from ledger_agents.matching.identity.saved_over import apply_replacement
 from ledger_agents.matching.identity.seen_lines import SeenLine, SeenLines, covered_days, with_running_balances, wording
@@ -59,9 +59,9 @@ def identify(statement: Statement, seen: SeenLines, books: Books, order: int) ->
 
 
 def _other_parts_keys(statement: Statement, seen: SeenLines) -> set[str]:
-    """Returns the keys of another part's discarded lines. A row that took such a key would become that line."""
+    """Returns the keys of discarded lines that may be another part's. A row with such a key would become that line."""
     orders = {order for line in seen.forgotten for order in line.listed_by}
-    apart = {order for order in orders if are_apart(statement, seen.statements[order])}
+    apart = {order for order in orders if may_be_apart(statement, seen.statements[order])}
     return {line.key for line in seen.forgotten if line.listed_by and line.listed_by <= apart}
 
 

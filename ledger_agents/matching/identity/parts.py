@@ -29,18 +29,30 @@ def split_into_parts(near: Sequence[SeenLine]) -> list[list[SeenLine]]:
 
 
 def are_apart(one: Statement, other: Statement) -> bool:
-    """Whether, on the days that both cover, each statement has more amounts of its own than the two share.
+    """Whether each statement has more amounts of its own than the two share."""
+    own, shared = _own_and_shared(one, other)
+    return own > shared
+
+
+def may_be_apart(one: Statement, other: Statement) -> bool:
+    """Whether each statement has amounts of its own, and at least as many as the two share."""
+    own, shared = _own_and_shared(one, other)
+    return own >= max(shared, 1)
+
+
+def _own_and_shared(one: Statement, other: Statement) -> tuple[int, int]:
+    """Counts, on the days that both cover, the amounts that each has at least of its own, and those that they share.
 
     An amount that recurs in both does not count as shared, since two cardholders may have one habit.
     """
     if not one.lines or not other.lines:
-        return False
+        return 0, 0
     starts, ends = zip(covered_days(one), covered_days(other), strict=True)
     first, last = max(starts), min(ends)
     shared = {row.amount for row in one.lines} & {row.amount for row in other.lines}
     habits = _recurring(one) & _recurring(other)
     ours, theirs = ({row.amount for row in each.lines if first <= row.date <= last} for each in (one, other))
-    return min(len(ours - shared), len(theirs - shared)) > len((ours | theirs) & shared - habits)
+    return min(len(ours - shared), len(theirs - shared)), len((ours | theirs) & shared - habits)
 
 
 def _recurring(statement: Statement) -> set[Decimal]:

@@ -4,11 +4,20 @@ from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 
-from ledger_agents.domain.statement import Line, Period, Statement
+from ledger_agents.domain.statement import Line, Statement
 from ledger_agents.matching.identity.alignment import Alignment, Link
 from ledger_agents.matching.identity.format_differences import FormatDifferences
 from ledger_agents.matching.identity.odds import MOST_TIP
-from ledger_agents.matching.identity.seen_lines import UNSETTLED_DAYS, SeenLine, wording
+from ledger_agents.matching.identity.seen_lines import UNSETTLED_DAYS, SeenLine, covered_days, wording
+
+
+class StatementEnd:
+    """The last day of a statement, and what has been seen beyond it."""
+
+    def __init__(self, statement: Statement, lines: Sequence[SeenLine]) -> None:
+        self.day, self.is_stated = covered_days(statement)[1], statement.end is not None
+        self.later_lines = [seen for seen in lines if seen.line.date > self.day]
+        self.later_statements = {order for seen in self.later_lines for order in seen.listed_by}
 
 
 def stated_corrections(statement: Statement, lines: Sequence[SeenLine]) -> Alignment:
@@ -33,7 +42,7 @@ def stated_corrections(statement: Statement, lines: Sequence[SeenLine]) -> Align
     return result
 
 
-def is_revision(row: Line, seen: SeenLine, differences: FormatDifferences, period: Period, *, is_latest: bool) -> bool:
+def is_revision(row: Line, seen: SeenLine, differences: FormatDifferences, statement_end: StatementEnd) -> bool:
     """Whether the bank has changed the line. The row may instead be an older download's, or in another format."""
     old = seen.line
     if row.typed and not old.typed:  # an assistant's statement corrects nothing that a bank has said
@@ -42,17 +51,24 @@ def is_revision(row: Line, seen: SeenLine, differences: FormatDifferences, perio
         return False
     if old.broken_off:
         return True
-    if seen.listed_until:
-        is_older = seen.listed_until > period[1]
-    else:
-        is_unsettled = (period[1] - row.date).days <= UNSETTLED_DAYS and not is_latest
-        has_tip = abs(row.amount) < abs(old.amount) <= abs(row.amount) * Decimal(str(MOST_TIP))
-        is_older = is_unsettled and (has_tip or old.date > row.date or row.amount == old.amount)
+    is_older = _is_older(row, seen, statement_end)
     if is_older or row.amount != old.amount:
         return not is_older
     is_full_mark = bool(old.description) and seen.has_banks_date
     is_new_wording = all((copy.date, copy.description) != (row.date, row.description) for copy in seen.copies.values())
     return differences.keeps_format and is_full_mark and is_new_wording and row.ofx == old.ofx
+
+
+def _is_older(row: Line, seen: SeenLine, end: StatementEnd) -> bool:
+    """Whether the row was downloaded before the seen line. Where the files' days do not show it, the change must."""
+    old = seen.line
+    has_tip = abs(row.amount) < abs(old.amount) <= abs(row.amount) * Decimal(str(MOST_TIP))
+    looks_older = has_tip or old.date > row.date or row.amount == old.amount
+    if not seen.listed_until:
+        return looks_older and bool(end.later_lines) and (end.day - row.date).days <= UNSETTLED_DAYS
+    # A table ends with its last row, though it may have been downloaded days later.
+    is_shown = end.is_stated or not seen.listed_by.isdisjoint(end.later_statements)
+    return seen.listed_until > end.day and (is_shown or looks_older)
 
 
 def is_read_anew(row: Line, seen: SeenLine) -> bool:
