@@ -208,3 +208,15 @@ def test_a_tip_stands_where_a_table_ends_before_the_day_that_an_earlier_file_sta
     say(client, "same")
     approve_all(client)
     assert june(client) == ["-26.29", "-41.37", "-57.50"]
+
+
+def test_the_latest_statement_gives_the_amount_of_two_lines_that_a_person_says_are_one(client):
+    def week(cost, *later):
+        return ("2025-06-02,COMET FUEL,-41.37", f"2025-06-03,ELM BISTRO,{cost}", "2025-06-04,COMET FUEL,-26.29", *later)
+
+    hand_in(client, *week("-50.00", "2025-06-05,COMET FUEL,-38.12"))
+    hand_in(client, *week("-57.50"))  # an earlier week, downloaded later
+    hand_in(client, *week("-57.50", "2025-06-05,COMET FUEL,-38.12", LATER))
+    say(client, "same")
+    approve_all(client)
+    assert june(client) == amounts(*week("-57.50", "2025-06-05,COMET FUEL,-38.12", LATER))

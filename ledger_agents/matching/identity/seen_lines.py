@@ -122,6 +122,15 @@ class SeenLine:
     def has_wording(self, line: Line) -> bool:
         return any(wording(copy) == wording(line) for copy in self.copies.values())
 
+    def takes_amount_of(self, row: Line, end: dt.date) -> bool:
+        """Whether a row has another amount, in a statement that goes on further than all that list the line.
+
+        A row is aligned before a person says that two lines are one, so it may not know that it changes the amount.
+        """
+        if row.amount == self.line.amount or row.typed or row.broken_off or end <= (self.listed_until or end):
+            return False
+        return not any(copy.corrects for copy in self.copies.values())
+
     def add(self, copy: Line) -> None:
         if copy.revises:
             self.outdated |= {wording(each) for each in self.copies.values()}
@@ -198,7 +207,7 @@ class SeenLines:
             self.fetches.add(statement.order)
         for row in with_running_balances(statement).lines:
             seen = self._line_of(row)
-            seen.add(row)
+            seen.add(row.replace(revises=True) if seen.takes_amount_of(row, end) else row)
             seen.listed_by.add(statement.order)
             seen.files.add(statement.file)
             seen.is_active |= active
