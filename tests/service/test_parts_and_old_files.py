@@ -220,3 +220,12 @@ def test_the_latest_statement_gives_the_amount_of_two_lines_that_a_person_says_a
     say(client, "same")
     approve_all(client)
     assert june(client) == amounts(*week("-57.50", "2025-06-05,COMET FUEL,-38.12", LATER))
+
+
+def test_an_equal_purchase_with_another_lasting_id_is_asked_about(client):
+    earlier = ("01 -13.95 COMET FUEL", "03 -59.87 COMET FUEL", "04 -28.91 OAK PHARMACY", "06 -69.61 ELM BISTRO")
+    hers = ofx("09 -39.57 S7024548 CITY CINEMA", "09 -81.19 S7022965 COMET FUEL", period=("02", "09"))
+    client.reconcile(hers, apply="all")
+    client.reconcile(download(earlier, "", has_ids=False), apply="all")
+    client.reconcile(download((*earlier[1:], "09 -39.57 CITY CINEMA", "10 -54.31 ELM BISTRO"), "H"))
+    assert "-39.57" in [str(each.lines[0].amount) for each in client.waiting() if each.question]

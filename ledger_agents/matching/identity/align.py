@@ -124,7 +124,8 @@ class _Aligner:
     def _needs_a_person(self, seen: SeenLine) -> bool:
         """Whether a second reading of the pair remains, however unlikely, that no id or running balance rules out."""
         row, copies = self.pairs[seen].row, seen.copies.values()
-        if self.differences.is_lasting(row.bank_id) and any(copy.bank_id == row.bank_id for copy in copies):
+        is_lasting = self.differences.is_lasting(row.bank_id)
+        if is_lasting and any(copy.bank_id == row.bank_id for copy in copies):
             return False
         if row.broken_off or seen.line.broken_off:  # its amount may be cut short, so only the other lines tell
             return self._agreement.may_be_of_another_part(seen, in_parts=self.in_parts)
@@ -132,6 +133,8 @@ class _Aligner:
             return True
         if seen in self._balanced or self.odds.has_its_balance(row, seen):
             return False
+        if is_lasting and any(copy.bank_id and copy.ofx == row.ofx for copy in copies):  # another id: perhaps a twin
+            return True
         is_common = self.pairs[seen].odds < DISTINCTIVE
         if self._meeting == "a part of the day" or (is_common and self._meeting == "the day in another order"):
             return True
