@@ -137,8 +137,8 @@ def test_a_coffee_is_asked_about_if_the_only_other_line_of_its_file_returns_with
     assert "-4.00" in [str(each.lines[0].amount) for each in client.waiting() if each.question]
 
 
-def download(rows, series, *, has_ids=True):
-    """Rows are `DAY AMOUNT TEXT`. Each series gives a row another id."""
+def download(rows, series="", *, has_ids=True):
+    """Rows are `DAY AMOUNT TEXT`. Gives OFX whose ids begin with `series`, or CSV without ids."""
     fields = [row.split(" ", 2) for row in rows]
     if not has_ids:
         return statement(*(f"2025-06-{day},{text},{amount}" for day, amount, text in fields))
@@ -147,6 +147,10 @@ def download(rows, series, *, has_ids=True):
 
 
 COFFEES = ("07 -4.00 JUNIPER COFFEE", "09 -4.00 JUNIPER COFFEE")
+
+
+def booked_or_waiting(client):
+    return june(client) + [str(line.amount) for each in client.waiting() for line in each.lines]
 
 
 def discard_all_but(client, text):
@@ -162,8 +166,7 @@ def test_daily_coffees_do_not_make_a_short_discarded_file_the_other_cardholders(
     discard_all_but(client, "COMET")
     client.reconcile(download(hers, "S", has_ids=has_ids), apply="all")
     client.reconcile(download([*his, "15 -73.71 LINDEN GROCER"], "H", has_ids=has_ids), apply="sure")
-    waiting = [line.amount for each in client.waiting() for line in each.lines]
-    assert [str(amount) for amount in (*june(client), *waiting)].count("-4.00") == 4
+    assert booked_or_waiting(client).count("-4.00") == 4
 
 
 @pytest.mark.parametrize("has_ids", [True, False])
@@ -173,7 +176,7 @@ def test_discarded_coffees_that_return_under_new_ids_are_not_doubled_unattended(
     discard_all_but(client, "COMET")
     client.reconcile(download(sorted((*COFFEES, "08 -57.50 ELM BISTRO")), "B", has_ids=has_ids), apply="all")
     client.reconcile(old, apply="sure")
-    assert [str(amount) for amount in june(client)].count("-4.00") == 2
+    assert june(client).count("-4.00") == 2
 
 
 def test_one_shared_coffee_does_not_make_a_discarded_day_the_other_cardholders(client):
@@ -182,21 +185,19 @@ def test_one_shared_coffee_does_not_make_a_discarded_day_the_other_cardholders(c
     discard_all_but(client, "COMET")
     client.reconcile(download(hers, "S"), apply="all")
     client.reconcile(download(his, "H"), apply="sure")
-    waiting = [line.amount for each in client.waiting() for line in each.lines]
-    assert [str(amount) for amount in (*june(client), *waiting)].count("-4.00") == 2
+    assert booked_or_waiting(client).count("-4.00") == 2
 
 
 def test_a_coffee_that_broke_off_is_not_completed_by_the_other_cardholders_file(client):
     his = ("01 -51.11 COMET FUEL", "02 -82.39 PLUM BAKERY", "05 -40.08 ELM BISTRO", COFFEES[0])
     hers = ("02 -62.91 MILLER HARDWARE", "05 -36.89 MILLER HARDWARE", "07 -26.98 OAK PHARMACY", COFFEES[0])
     hers_later = ("09 -36.67 MILLER HARDWARE", "12 -59.59 HARBOUR BOOKS")
-    cut = download(his, "H", has_ids=False)
+    cut = download(his, has_ids=False)
     client.reconcile(cut.replace(data=cut.data[:-1]), apply="sure")
-    client.reconcile(download(hers_later, "S", has_ids=False), apply="sure")
+    client.reconcile(download(hers_later, has_ids=False), apply="sure")
     for rows in ((*hers, *hers_later), (*his, "16 -51.17 OAK PHARMACY")):
-        client.reconcile(download(rows, "", has_ids=False), apply="sure")
-    waiting = [line.amount for each in client.waiting() for line in each.lines]
-    assert [str(amount) for amount in (*june(client), *waiting)].count("-4.00") == 2
+        client.reconcile(download(rows, has_ids=False), apply="sure")
+    assert booked_or_waiting(client).count("-4.00") == 2
 
 
 @pytest.mark.parametrize(("stated", "in_table"), [("-50.00", "-57.50"), ("-57.50", "-50.00")])
@@ -226,6 +227,6 @@ def test_an_equal_purchase_with_another_lasting_id_is_asked_about(client):
     earlier = ("01 -13.95 COMET FUEL", "03 -59.87 COMET FUEL", "04 -28.91 OAK PHARMACY", "06 -69.61 ELM BISTRO")
     hers = ofx("09 -39.57 S7024548 CITY CINEMA", "09 -81.19 S7022965 COMET FUEL", period=("02", "09"))
     client.reconcile(hers, apply="all")
-    client.reconcile(download(earlier, "", has_ids=False), apply="all")
+    client.reconcile(download(earlier, has_ids=False), apply="all")
     client.reconcile(download((*earlier[1:], "09 -39.57 CITY CINEMA", "10 -54.31 ELM BISTRO"), "H"))
     assert "-39.57" in [str(each.lines[0].amount) for each in client.waiting() if each.question]

@@ -127,7 +127,7 @@ class _Aligner:
         is_lasting = self.differences.is_lasting(row.bank_id)
         if is_lasting and any(copy.bank_id == row.bank_id for copy in copies):
             return False
-        if row.broken_off or seen.line.broken_off:  # its amount may be cut short, so only the other lines tell
+        if row.broken_off or seen.line.broken_off:  # the amount may be cut short, so other rows must show the part
             return self._agreement.may_be_of_another_part(seen, in_parts=self.in_parts)
         if all(copy.amount != row.amount for copy in copies):
             return True
@@ -179,7 +179,7 @@ class _Aligner:
         if chance <= least and not (is_due or self._agreement.is_left_out_of_its_part(seen)):
             return 0.0
         # Without the earlier statement, this one may be an old download from before a late row.
-        may_be_late = bool(self.end.later_lines) and seen.line.date >= shifted(self.period[1], -MAX_SHIFT)
+        may_be_late = self.end.has_later_lines and seen.line.date >= shifted(self.period[1], -MAX_SHIFT)
         is_unlikely = same > DIFFERENT or (may_be_late and not seen.listed_by)
         return min(max(chance, WORTH_ASKING), UNLIKELY if is_unlikely else MOST_WITHOUT_PROOF)
 

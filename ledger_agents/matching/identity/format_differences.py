@@ -63,7 +63,7 @@ class FormatDifferences:
         self.reworded = min(max(self.reworded, REWORDED), 1 - REWORDED)
 
         ids = Counter(row.bank_id != old.bank_id for row, old in anchors if row.bank_id and old.bank_id)
-        ids[True] = max(ids[True] - 1, 0)
+        ids[True] = max(ids[True] - 1, 0)  # a single new id may belong to a second, equal purchase
         ids[True] += sum(len({x.bank_id for x in seen.copies.values() if x.bank_id}) > 1 for seen in varying)
         if not ids[True]:
             ids += _ids_of_equal_lines(rows, near)

@@ -41,9 +41,10 @@ def may_be_apart(one: Statement, other: Statement) -> bool:
 
 
 def _own_and_shared(one: Statement, other: Statement) -> tuple[int, int]:
-    """Counts, on the days that both cover, the amounts that each has at least of its own, and those that they share.
+    """Returns the smaller of the statements' counts of unshared amounts, and the count of shared amounts.
 
-    An amount that recurs in both does not count as shared, since two cardholders may have one habit.
+    Only the days that both cover count. An amount that recurs in both is not counted as shared, since two
+    cardholders may have the same habit.
     """
     if not one.lines or not other.lines:
         return 0, 0
@@ -52,7 +53,7 @@ def _own_and_shared(one: Statement, other: Statement) -> tuple[int, int]:
     shared = {row.amount for row in one.lines} & {row.amount for row in other.lines}
     habits = _recurring(one) & _recurring(other)
     ours, theirs = ({row.amount for row in each.lines if first <= row.date <= last} for each in (one, other))
-    return min(len(ours - shared), len(theirs - shared)), len((ours | theirs) & shared - habits)
+    return min(len(ours - shared), len(theirs - shared)), len((ours | theirs) & (shared - habits))
 
 
 def _recurring(statement: Statement) -> set[Decimal]:

@@ -16,8 +16,9 @@ class StatementEnd:
 
     def __init__(self, statement: Statement, lines: Sequence[SeenLine]) -> None:
         self.day, self.is_stated = covered_days(statement)[1], statement.end is not None
-        self.later_lines = [seen for seen in lines if seen.line.date > self.day]
-        self.later_statements = {order for seen in self.later_lines for order in seen.listed_by}
+        later = [seen for seen in lines if seen.line.date > self.day]
+        self.has_later_lines = bool(later)
+        self.later_statements = {order for seen in later for order in seen.listed_by}
 
 
 def stated_corrections(statement: Statement, lines: Sequence[SeenLine]) -> Alignment:
@@ -60,15 +61,15 @@ def is_revision(row: Line, seen: SeenLine, differences: FormatDifferences, state
 
 
 def _is_older(row: Line, seen: SeenLine, end: StatementEnd) -> bool:
-    """Whether the row was downloaded before the seen line. Where the files' days do not show it, the change must."""
+    """Whether the row was downloaded before the seen line. If the files' days cannot tell, a tip or a date does."""
     old = seen.line
     has_tip = abs(row.amount) < abs(old.amount) <= abs(row.amount) * Decimal(str(MOST_TIP))
     looks_older = has_tip or old.date > row.date or row.amount == old.amount
     if not seen.listed_until:
-        return looks_older and bool(end.later_lines) and (end.day - row.date).days <= UNSETTLED_DAYS
+        return looks_older and end.has_later_lines and (end.day - row.date).days <= UNSETTLED_DAYS
     # A table ends with its last row, though it may have been downloaded days later.
-    is_shown = end.is_stated or not seen.listed_by.isdisjoint(end.later_statements)
-    return seen.listed_until > end.day and (is_shown or looks_older)
+    ends_earlier = end.is_stated or not seen.listed_by.isdisjoint(end.later_statements)
+    return seen.listed_until > end.day and (ends_earlier or looks_older)
 
 
 def is_read_anew(row: Line, seen: SeenLine) -> bool:

@@ -123,9 +123,9 @@ class SeenLine:
         return any(wording(copy) == wording(line) for copy in self.copies.values())
 
     def takes_amount_of(self, row: Line, end: dt.date) -> bool:
-        """Whether a row has another amount, in a statement that goes on further than all that list the line.
+        """Whether a row has another amount, and its statement ends later than every statement that lists the line.
 
-        A row is aligned before a person says that two lines are one, so it may not know that it changes the amount.
+        `Line.revises` does not cover this: it is set before a person answers that two lines are the same.
         """
         if row.amount == self.line.amount or row.typed or row.broken_off or end <= (self.listed_until or end):
             return False
